@@ -4,10 +4,8 @@ import (
 	"context"
 	_ "embed"
 	"strings"
-	"sync"
 
 	"icode/domain/clip"
-	"icode/domain/history"
 	"icode/ports"
 )
 
@@ -18,46 +16,6 @@ const (
 	titlePrompts     = 6
 	titleSourceBytes = 600 // of each message
 )
-
-// roleModel connects, when first needed, to the model that a setting names for
-// work beside the conversation. What that work costs counts towards the session.
-func (f Factory) roleModel(a *Agent, role ports.TextKey) func() (ports.Model, error) {
-	return sync.OnceValues(func() (ports.Model, error) {
-		model, profile := a.model, a.spec.Model
-		if selector := a.spec.Config.Settings().Text(role); selector != "" {
-			var err error
-			if profile, err = a.spec.Config.Model(selector); err != nil {
-				return nil, err
-			}
-			if model, err = f.Connector.Connect(profile); err != nil {
-				return nil, err
-			}
-		}
-		return metered{model, profile.Price, a.spec.Host}, nil
-	})
-}
-
-type metered struct {
-	model ports.Model
-	price ports.Price
-	host  Host
-}
-
-func (m metered) Generate(ctx context.Context, request ports.Request, onDelta func(ports.Delta)) (ports.Reply, error) {
-	reply, err := m.model.Generate(ctx, request, onDelta)
-	if err != nil {
-		return reply, err
-	}
-	usage := reply.Usage
-	if usage.Input == 0 {
-		usage = history.EstimateUsage(request, reply)
-	}
-	if usage.Cost == 0 {
-		usage.Cost = m.price.Cost(usage)
-	}
-	m.host.Spend(usage)
-	return reply, nil
-}
 
 // WritesTitles reports whether titles are to be asked of a model.
 func (a *Agent) WritesTitles() bool {

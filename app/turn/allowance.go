@@ -1,9 +1,11 @@
 package turn
 
 import (
+	"cmp"
 	"context"
 	"sync"
 
+	"icode/domain/history"
 	"icode/ports"
 )
 
@@ -27,6 +29,42 @@ func WithMaxCost(ctx context.Context, limit float64) context.Context {
 func allowanceOf(ctx context.Context) *allowance {
 	found, _ := ctx.Value(allowanceKey{}).(*allowance)
 	return found
+}
+
+// Metered is a model for work beside the conversation, such as a judge's, which the limit of cost covers too.
+type Metered struct {
+	Model   ports.Model
+	Profile ports.ModelProfile
+	Spend   func(ports.Usage)
+}
+
+// Generate implements ports.Model.
+func (m Metered) Generate(ctx context.Context, request ports.Request, onDelta func(ports.Delta)) (ports.Reply, error) {
+	allowance := allowanceOf(ctx)
+	if err := allowance.permit(m.Profile); err != nil {
+		return ports.Reply{}, err
+	}
+	reply, err := m.Model.Generate(ctx, request, onDelta)
+	if err != nil {
+		return reply, err
+	}
+	usage := price(m.Profile, request, reply)
+	allowance.spend(usage.Cost)
+	m.Spend(usage)
+	return reply, nil
+}
+
+// price is what an exchange used and cost, estimated where the server did not say.
+func price(model ports.ModelProfile, request ports.Request, reply ports.Reply) ports.Usage {
+	usage := reply.Usage
+	if usage.Input == 0 {
+		usage = history.EstimateUsage(request, reply)
+		usage.Output, usage.Cost = cmp.Or(reply.Usage.Output, usage.Output), reply.Usage.Cost
+	}
+	if usage.Cost == 0 {
+		usage.Cost = model.Price.Cost(usage)
+	}
+	return usage
 }
 
 func (a *allowance) spend(cost float64) {

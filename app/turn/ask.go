@@ -86,18 +86,13 @@ func (t *turn) keep(request ports.Request, reply ports.Reply) (*ports.Reply, err
 	return &reply, t.journal.Store(ports.Item{Reply: &reply})
 }
 
-// account is what an exchange used and cost, estimated where the server did not say.
+// account learns from what an exchange used, and pays for it.
 func (t *turn) account(request ports.Request, reply ports.Reply) ports.Usage {
-	usage := reply.Usage
-	if usage.Input == 0 {
-		usage = history.EstimateUsage(request, reply)
-	} else {
-		t.warnIfCut(request, usage)
-		t.Gauge.observe(request, usage)
+	if reply.Usage.Input > 0 {
+		t.warnIfCut(request, reply.Usage)
+		t.Gauge.observe(request, reply.Usage)
 	}
-	if usage.Cost == 0 {
-		usage.Cost = t.Profile.Price.Cost(usage)
-	}
+	usage := price(t.Profile, request, reply)
 	t.allowance.spend(usage.Cost)
 	return usage
 }

@@ -92,3 +92,16 @@ func TestTimeoutExits124AndLeavesASessionThatContinues(t *testing.T) {
 		w.Run(task("Go", "--max-cost", bad)...).Exits(2)
 	}
 }
+
+func TestMaxCostCountsTheJudge(t *testing.T) {
+	w := harness.New(t)
+	model := w.Model(fake.Chat, fake.Reply(fake.Usage(10, 10), bash("touch made")))
+	judge := w.Serve(fake.Reply(fake.Usage(1000, 1000), fake.Say("Hm.")))
+	w.Profile("fake", model.URL, fake.Chat, "price: {input: 100, output: 100}")
+	w.Profile("judge", judge.URL, fake.Chat, "price: {input: 100, output: 100}")
+	w.Setenv("CHRYS_MODEL_PROFILE_APPROVAL_JUDGE", "judge")
+
+	failure := w.Run(task("Go", "--approval", "auto", "--max-cost", "0.1", "--json")...).Fails(ports.CodeMaxCost)
+
+	harness.Contains(t, failure.Error, "$0.2020")
+}
