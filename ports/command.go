@@ -65,6 +65,8 @@ type (
 type Reconfigure struct {
 	// Agent and Model are selectors, and Dir is absolute. Empty keeps the session's own.
 	Agent, Model, Dir string
+	// Effort is how hard the model thinks. Empty keeps the session's own, and DefaultEffort drops it.
+	Effort string
 	// AgentFile is the absolute path of a profile that beats all others, and is the
 	// agent unless Agent names another.
 	AgentFile string

@@ -11,6 +11,9 @@ const (
 // CodeConstraint is the refusal to bind a model or an effort that a hard rule forbids.
 const CodeConstraint Code = "profile.constraint_violation"
 
+// DefaultEffort is the user's choice to leave the effort to the agent and the model.
+const DefaultEffort = "default"
+
 // Models finds models.
 type Models interface {
 	// Model finds and resolves a profile by id, name or "provider/model-id"; ""

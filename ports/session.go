@@ -77,6 +77,9 @@ type SessionInfo struct {
 	Mode       ApprovalMode `json:"mode"`
 	Vision     bool         `json:"vision"`
 	Resumed    bool         `json:"resumed"`
+	// Effort is how hard the model thinks, or empty if that is left to its server. Efforts is the choice.
+	Effort  string   `json:"effort,omitempty"`
+	Efforts []string `json:"efforts,omitempty"`
 }
 
 // UsageTotals is what a session has spent and how full its window is. It is also an Event.

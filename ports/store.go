@@ -65,6 +65,8 @@ type Binding struct {
 	TitledAt int `json:"titled_at,omitempty"`
 	// ModelChosen is set when the user picked the session's model themselves.
 	ModelChosen bool `json:"model_chosen,omitempty"`
+	// Effort is the one that the user picked for the session, if any.
+	Effort string `json:"effort,omitempty"`
 }
 
 // SessionQuery selects sessions, newest first. Zero fields select everything.

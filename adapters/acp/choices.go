@@ -1,6 +1,7 @@
 package acp
 
 import (
+	"cmp"
 	"context"
 	"slices"
 
@@ -11,9 +12,10 @@ import (
 
 // The ids of the config options.
 const (
-	optionMode  = "mode"
-	optionModel = "model"
-	optionAgent = "agent"
+	optionMode   = "mode"
+	optionModel  = "model"
+	optionAgent  = "agent"
+	optionEffort = "effort"
 )
 
 type choice struct{ id, name, description string }
@@ -76,7 +78,16 @@ func (c choices) options() []sdk.SessionConfigOption {
 		selector(optionMode, "Approval", sdk.SessionConfigOptionCategoryMode, string(c.info.Mode), c.modeList),
 		selector(optionModel, "Model", sdk.SessionConfigOptionCategoryModel, c.info.Model, c.modelList),
 		selector(optionAgent, "Agent", "", c.info.Agent, c.agentList),
+		c.effortOption(),
 	}
+}
+
+func (c choices) effortOption() sdk.SessionConfigOption {
+	current := cmp.Or(c.info.Effort, ports.DefaultEffort)
+	list := each(c.info.Efforts, func(effort string) choice { return choice{id: effort, name: effort} })
+	list = append(list, choice{ports.DefaultEffort, ports.DefaultEffort, "That of the agent or the model"})
+	list = including(list, choice{id: current, name: current})
+	return selector(optionEffort, "Effort", sdk.SessionConfigOptionCategoryThoughtLevel, current, list)
 }
 
 func selector(id, name string, category sdk.SessionConfigOptionCategory, current string, list []choice) sdk.SessionConfigOption {
@@ -106,8 +117,10 @@ func (s *session) choose(ctx context.Context, option, value string) error {
 		return s.do(ctx, ports.SetMode{Mode: ports.ApprovalMode(value)})
 	case option == optionAgent:
 		return s.do(ctx, ports.Reconfigure{Agent: value})
+	case option == optionEffort:
+		return s.do(ctx, ports.Reconfigure{Effort: value})
 	case option != optionModel:
-		return invalid("There is no config option %.80q. Choose mode, model or agent.", option)
+		return invalid("There is no config option %.80q. Choose mode, model, agent or effort.", option)
 	}
 	if info := s.snapshot().Info; info.ModelBound && value != info.Model {
 		return invalid("The agent %s has its own model, %s. Switch the agent, or change its profile.", info.Agent, info.ModelLabel)

@@ -24,6 +24,7 @@ func commands() []command {
 	return []command{
 		{"approval", "Show or switch the approval mode", "manual, auto, plan or bypass", switches(optionMode)},
 		{"model", "Show or switch the model", "a profile, or provider/model-id", switches(optionModel)},
+		{"effort", "Show or switch how hard the model thinks", "an effort, or default", switches(optionEffort)},
 		{"agent", "Show or switch the agent", "an agent's name", switches(optionAgent)},
 		{"compact", "Summarise the conversation to make room", "what to keep above all", (*session).compact},
 		{"rollback", "Go back to before an earlier turn", "N, to N or undo", (*session).rollbackCommand},

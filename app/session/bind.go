@@ -70,8 +70,24 @@ func (b *binder) choose(change ports.Reconfigure) error {
 	if err != nil {
 		return err
 	}
-	model, warnings := profile.BindMain(b.binding.Agent, model, b.config)
+	if err := b.chooseEffort(model, change.Effort); err != nil {
+		return err
+	}
+	model, warnings := profile.BindMain(b.binding.Agent, model, b.binding.Effort, b.config)
 	b.model, b.warnings = model, append(b.warnings, warnings...)
+	return nil
+}
+
+// chooseEffort carries an earlier choice over to another model, if that has it.
+func (b *binder) chooseEffort(model ports.ModelProfile, choice string) error {
+	effort, err := profile.ChooseEffort(model, cmp.Or(choice, b.binding.Effort, ports.DefaultEffort))
+	if err != nil && choice != "" {
+		return err
+	}
+	if err != nil {
+		b.warn("effort_unsupported", "%s has no effort %s, so its default is used.", model.Name, b.binding.Effort)
+	}
+	b.binding.Effort = effort
 	return nil
 }
 

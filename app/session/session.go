@@ -11,6 +11,7 @@ import (
 
 	"icode/app/agent"
 	"icode/app/rollback"
+	"icode/domain/profile"
 	"icode/ports"
 )
 
@@ -195,6 +196,8 @@ func (s *session) info() ports.SessionInfo {
 		Mode:       s.desk.mode,
 		Vision:     s.model.Vision,
 		Resumed:    s.options.Resume != "",
+		Effort:     s.model.Tuning.Effort,
+		Efforts:    profile.Efforts(s.model),
 	}
 }
 

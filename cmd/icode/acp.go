@@ -23,6 +23,7 @@ type acpCmd struct {
 	Agent          string    `short:"a" xor:"agent" placeholder:"AGENT" help:"The agent of new sessions, by name, display name or id (default: Code)."`
 	AgentFile      *string   `xor:"agent" placeholder:"FILE" help:"The agent in this Markdown or YAML file, for new sessions."`
 	Model          string    `short:"m" placeholder:"MODEL" help:"The model of new sessions: a profile, or provider/model-id."`
+	Effort         string    `placeholder:"EFFORT" help:"How hard the model of new sessions thinks, such as off, low, medium or high."`
 	Approval       string    `enum:"manual,auto,plan,bypass" default:"manual" placeholder:"MODE" help:"The approval mode that sessions start in: manual, auto, plan or bypass (default: manual)."`
 	Workdir        string    `short:"C" placeholder:"DIR" help:"The working directory of sessions for which the client sends none."`
 	AskUserTimeout timeLimit `placeholder:"SECONDS" help:"How long the agent waits for answers to its questions (default: no limit)."`
@@ -44,7 +45,7 @@ func (l *timeLimit) Decode(ctx *kong.DecodeContext) error {
 
 func (c *acpCmd) Run(ctx context.Context, w *wiring) (err error) {
 	defaults := ports.OpenOptions{
-		Reconfigure: ports.Reconfigure{Model: c.Model},
+		Reconfigure: ports.Reconfigure{Model: c.Model, Effort: c.Effort},
 		Mode:        ports.ApprovalMode(c.Approval),
 		AskTimeout:  new(time.Duration(c.AskUserTimeout)),
 	}

@@ -24,6 +24,7 @@ type chatCmd struct {
 	Agent     string  `short:"a" xor:"agent" placeholder:"AGENT" help:"The agent, by name, display name or id (see 'icode agents')."`
 	AgentFile *string `xor:"agent,resume" placeholder:"FILE" help:"The agent in this Markdown or YAML file, for a new session."`
 	Model     string  `short:"m" placeholder:"MODEL" help:"A model profile (see 'icode models'), or provider/model-id."`
+	Effort    string  `placeholder:"EFFORT" help:"How hard the model thinks, such as off, low, medium or high."`
 	Workdir   string  `short:"C" placeholder:"DIR" help:"The working directory."`
 
 	Approval ports.ApprovalMode `enum:",manual,auto,plan,bypass" default:"" placeholder:"MODE" help:"The approval mode: manual, auto, plan or bypass (default: the setting)."`
@@ -43,7 +44,8 @@ func (c *chatCmd) Run(ctx context.Context, w *wiring) (err error) {
 			"The chat needs a terminal. In a script or a pipe, use: icode run \"your task\" -a Code (see icode --help).")
 	}
 	launch := chat.Launch{Continue: c.Continue, Settings: w.userConfig().Settings()}
-	launch.Resume, launch.Agent, launch.Model, launch.Mode = deref(c.Session), c.Agent, c.Model, c.Approval
+	launch.Resume, launch.Mode = deref(c.Session), c.Approval
+	launch.Reconfigure = ports.Reconfigure{Agent: c.Agent, Model: c.Model, Effort: c.Effort}
 	if c.Workdir != "" || c.Session == nil {
 		if launch.Dir, err = workDir(c.Workdir); err != nil {
 			return err

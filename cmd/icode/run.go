@@ -20,6 +20,7 @@ type runCmd struct {
 	Agent        string    `short:"a" xor:"agent" placeholder:"AGENT" help:"The agent, by name, display name or id (see 'icode agents'). This or --agent-file is required."`
 	AgentFile    *string   `xor:"agent,new" placeholder:"FILE" help:"The agent in this Markdown or YAML file, for a new session."`
 	Model        string    `short:"m" placeholder:"MODEL" help:"A model profile (see 'icode models'), or provider/model-id."`
+	Effort       string    `placeholder:"EFFORT" help:"How hard the model thinks, such as off, low, medium or high."`
 	Workdir      string    `short:"C" placeholder:"DIR" help:"The working directory."`
 	Session      *string   `short:"s" xor:"new" placeholder:"ID" help:"Continue a session."`
 	Rebuild      bool      `help:"With --session, take the agent's profile from disk again."`
@@ -81,7 +82,7 @@ func (c *runCmd) Run(ctx context.Context, w *wiring) error {
 	options := ports.OpenOptions{
 		Surface:     ports.SurfaceCLI,
 		Resume:      deref(c.Session),
-		Reconfigure: ports.Reconfigure{Agent: c.Agent, Model: c.Model, Rebuild: c.Rebuild},
+		Reconfigure: ports.Reconfigure{Agent: c.Agent, Model: c.Model, Effort: c.Effort, Rebuild: c.Rebuild},
 		Mode:        c.Approval,
 	}
 	if c.Workdir != "" || c.Session == nil {

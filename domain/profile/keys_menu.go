@@ -137,13 +137,6 @@ func allowList(d *ports.Decoder, node ports.Node, key string) []string {
 }
 
 // effortName gives an effort its one spelling.
-func effortName(effort string) string {
-	if effort = strings.ToLower(strings.TrimSpace(effort)); effort == "off" {
-		return "none"
-	}
-	return effort
-}
-
 func effortNames(efforts []string) []string {
 	for i, effort := range efforts {
 		efforts[i] = effortName(effort)

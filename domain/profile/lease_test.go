@@ -68,7 +68,7 @@ func TestALeaseHasNoBranchesAndLeavesItsCallerAlone(t *testing.T) {
 		"allowed_subagents: [{name: x, model_profiles: [{alias: a, prompt_overrides: {main: {files: f}}}]}]": "cannot have the branch main",
 	})
 	lead := agentOf(t, "lead", "allowed_subagents: [{name: lead, deny_models: [deep], "+leaseMenu+"}]")
-	model, warnings := profile.BindMain(lead, models().named("deep"), models())
+	model, warnings := profile.BindMain(lead, models().named("deep"), "", models())
 	same(t, "the caller", model.Tuning.Effort+codes(warnings)+prompts(lead, "deep", ports.PositionMain), "You are lead. {}")
 }
 

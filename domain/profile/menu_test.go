@@ -371,11 +371,11 @@ model_profiles:
 func TestTheUsersModelAlwaysRunsTheMainAgent(t *testing.T) {
 	s, agent := models("support_efforts: [low]", "default_effort: low"), agentOf(t, "lead", menu, "preferred_models: [fast]", "discouraged_models: [deep]")
 	for name, want := range map[string]string{"fast": "", "deep": "", "huge": refused} {
-		model, warnings := profile.BindMain(agent, s.named(name), s)
+		model, warnings := profile.BindMain(agent, s.named(name), "", s)
 		same(t, "model", model.Name, name)
 		same(t, "warnings on "+name, codes(warnings), want)
 	}
-	model, warnings := profile.BindMain(agentOf(t, "lead", "thinking_effort: max"), s.named("deep"), s)
+	model, warnings := profile.BindMain(agentOf(t, "lead", "thinking_effort: max"), s.named("deep"), "", s)
 	same(t, "an effort that it lacks", model.Tuning.Effort+" "+codes(warnings), "low effort_unsupported")
 }
 

@@ -51,10 +51,12 @@ func tune(model ports.ModelProfile, agent ports.AgentProfile, effort string, mod
 	return model
 }
 
-// BindMain tunes the model of a session's main agent. The user's choice always
-// holds: a hard rule that it breaks gives a warning, and advice gives none.
-func BindMain(agent ports.AgentProfile, model ports.ModelProfile, models ports.Models) (tuned ports.ModelProfile, warnings []ports.Warning) {
-	effort := cmp.Or(ownEffort(agent, model, models), model.Tuning.Effort)
+// BindMain tunes the model of a session's main agent. The user's choice of model and
+// effort always holds: a hard rule that it breaks gives a warning, and advice gives none.
+func BindMain(
+	agent ports.AgentProfile, model ports.ModelProfile, chosenEffort string, models ports.Models,
+) (tuned ports.ModelProfile, warnings []ports.Warning) {
+	effort := cmp.Or(chosenEffort, ownEffort(agent, model, models), model.Tuning.Effort)
 	if !supports(model, effort) {
 		warnings = append(warnings, ports.Warnf("effort_unsupported",
 			"%s asks for the effort %s, and %s supports %s, so the model's default is used.", agent.Name, effort, model.Name, wordList(model.Efforts)))

@@ -245,7 +245,7 @@ func TestACPSwitchesOnlyTheSessionAndWritesNoSetting(t *testing.T) {
 	e.Prompt(session, "Hi")
 
 	harness.List(t, "modes", harness.Texts(e.Updates("current_mode_update"), "currentModeId"), "bypass")
-	harness.List(t, "options", harness.Texts(options.Get("configOptions").List(), "currentValue"), "bypass", "other", "QA")
+	harness.List(t, "options", harness.Texts(options.Get("configOptions").List(), "currentValue"), "bypass", "other", "QA", "default")
 	harness.Contains(t, lastRequest(other).System, "read-only")
 	harness.Equal(t, "settings", w.Read(w.Config+"/settings.yaml"), settings)
 	fresh := e.Call("session/new", in(w.Dir, ""))

@@ -72,6 +72,11 @@ func (s *Screen) runtimeActions() action.Table {
 			Disabled: s.needsIdle, Run: s.switchModel,
 		},
 		{
+			Name: "effort", Usage: "[level]", Help: "Choose how hard the model thinks",
+			More:      "The choice is kept with the session. With default, the agent or the model decides again.",
+			Arguments: s.effortArguments, Disabled: s.needsIdleSession, Run: s.switchEffort,
+		},
+		{
 			Name: "agent", Usage: "[name]", Help: "Switch agent, and keep the conversation",
 			More:     "Without a name it opens the agent editor, as /agents does. Type # to pick an agent from a list.",
 			Disabled: s.needsIdle, Run: s.agentCommand,

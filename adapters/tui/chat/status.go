@@ -40,6 +40,9 @@ func (s *Screen) drawStatus(c ui.Canvas) {
 		{line: label(theme.Text, info.AgentLabel), click: s.pickAgent},
 		{line: label(theme.Text, info.ModelLabel), click: s.command("model")},
 	}
+	if info.Effort != "" {
+		segments = append(segments, segment{line: label(theme.Muted, info.Effort), click: s.command("effort")})
+	}
 	figure := func(spare int, tab details.Tab, colour theme.Token, text string) {
 		segments = append(segments, segment{line: label(colour, text), click: func() { s.showDetails(tab) }, right: true, spare: spare})
 	}

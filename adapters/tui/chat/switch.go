@@ -14,6 +14,10 @@ import (
 func (s *Screen) reconfigure(change ports.Reconfigure) {
 	wanted := s.wanted
 	wanted.Agent, wanted.Model, wanted.Dir = cmp.Or(change.Agent, wanted.Agent), cmp.Or(change.Model, wanted.Model), cmp.Or(change.Dir, wanted.Dir)
+	wanted.Effort = cmp.Or(change.Effort, wanted.Effort)
+	if change.Model != "" && s.state.isOpen() {
+		wanted.Effort = "" // a new session would refuse an effort that this model lacks
+	}
 	if !s.state.isOpen() {
 		s.open(wanted)
 		return
