@@ -3,7 +3,6 @@ module icode
 go 1.26.8
 
 require (
-	charm.land/catwalk v0.52.1
 	code.dny.dev/ssrf v0.3.0
 	github.com/JohannesKaufmann/dom v0.3.1
 	github.com/JohannesKaufmann/html-to-markdown/v2 v2.5.2

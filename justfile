@@ -46,6 +46,11 @@ interop:
 dist *targets:
     go run ./cmd/dist "$@"
 
+# Rewrite the built-in windows and prices from the newest release of pi's model data
+catalog:
+    dir=$(mktemp -d) && trap 'rm -r "$dir"' EXIT && \
+        go run ./cmd/catalog "$dir/$(npm pack --silent --pack-destination "$dir" @earendil-works/pi-ai@latest)" domain/models/catalog.tsv
+
 # Measure the tables of docs/performance.md, or some: just bench -peers race grep
 [positional-arguments]
 bench *args: build

@@ -2,6 +2,8 @@ package ports
 
 import (
 	"encoding/json"
+	"net/url"
+	"strings"
 	"time"
 )
 
@@ -16,9 +18,18 @@ const (
 	ProviderGLM        Provider = "glm-openai"
 	ProviderGemini     Provider = "gemini"
 	ProviderOpenRouter Provider = "openrouter"
+	ProviderXAI        Provider = "xai"
+	ProviderGroq       Provider = "groq"
+	ProviderMistral    Provider = "mistral"
+	ProviderMoonshot   Provider = "moonshot"
+	ProviderZAI        Provider = "zai"
+	ProviderAzure      Provider = "azure"
+	ProviderBedrock    Provider = "bedrock"
+	ProviderVertex     Provider = "vertex"
 	ProviderOllama     Provider = "ollama"
 	ProviderLMStudio   Provider = "lmstudio"
 	ProviderLlamaCpp   Provider = "llamacpp"
+	ProviderVLLM       Provider = "vllm"
 	ProviderMock       Provider = "mock" // answers offline by repeating the prompt
 )
 
@@ -58,11 +69,16 @@ type ModelProfile struct {
 	APIKey   string
 	// KeyHint says where the key is set, for messages: a variable or a file.
 	KeyHint string
+	// KeyCommand is a shell command that prints the key, in place of APIKey.
+	KeyCommand string
 
 	MaxContextTokens int
 	MaxOutputTokens  int
 	Vision           bool
 	Price            Price
+	Quirks           Quirks
+	// Assumed marks the limits that neither the file nor the catalogue vouches for.
+	Assumed Assumed
 
 	ConnectTimeout time.Duration
 	ReadTimeout    time.Duration // the longest silence
@@ -80,10 +96,15 @@ type ModelProfile struct {
 
 	// Tuning is the model's own until it is bound to an agent, and then that of both.
 	Tuning Tuning
-	// Efforts is nil unless the file says which the model supports.
+	// Efforts is nil unless the file or the catalogue says which the model supports.
 	Efforts   []string
 	Overrides Branched[PromptOverrides]
 	Cognition Branched[Cognition]
+}
+
+// Assumed marks the facts of a profile that its server may correct.
+type Assumed struct {
+	Window, Output, Price bool
 }
 
 // Origin is what this profile's replies are marked with.
@@ -91,36 +112,11 @@ func (p ModelProfile) Origin() Origin {
 	return Origin{Format: p.Format, BaseURL: p.BaseURL, ModelID: p.ModelID}
 }
 
-// Price is in US dollars per million tokens.
-type Price struct {
-	Input, Output, CacheRead, CacheWrite float64
-}
-
-// Cost prices a usage. Cached tokens with no price of their own cost as input.
-func (p Price) Cost(u Usage) float64 {
-	orInput := func(price float64) float64 {
-		if price == 0 {
-			return p.Input
-		}
-		return price
+// Host is the name of the profile's server, in lower case and without a port.
+func (p ModelProfile) Host() string {
+	address, err := url.Parse(p.BaseURL)
+	if err != nil {
+		return ""
 	}
-	fresh := max(0, u.Input-u.CacheRead-u.CacheWrite)
-	return (float64(fresh)*p.Input + float64(u.Output)*p.Output +
-		float64(u.CacheRead)*orInput(p.CacheRead) + float64(u.CacheWrite)*orInput(p.CacheWrite)) / 1e6
-}
-
-// ModelFacts is what is publicly known of a hosted model.
-type ModelFacts struct {
-	ModelID          string
-	MaxContextTokens int
-	MaxOutputTokens  int
-	Vision           bool
-	Price            Price
-}
-
-// ModelCatalog knows the hosted models. Its first use is slow (milliseconds).
-type ModelCatalog interface {
-	Lookup(provider Provider, modelID string) (ModelFacts, bool)
-	// Suggest names a provider's usual model for coding.
-	Suggest(provider Provider) (ModelFacts, bool)
+	return strings.ToLower(address.Hostname())
 }

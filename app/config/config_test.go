@@ -9,11 +9,11 @@ import (
 	"sync"
 	"testing"
 
-	"icode/adapters/catalog"
 	"icode/adapters/koanf"
 	"icode/adapters/osfs"
 	"icode/adapters/yamldoc"
 	"icode/app/config"
+	"icode/domain/models"
 	"icode/ports"
 )
 
@@ -38,7 +38,7 @@ func home(t testing.TB, files, env strs) config.Deps {
 		Home: filepath.Join(root, ".chrys"), UserHome: root, Dir: filepath.Join(root, "project"),
 		Getenv:   func(name string) string { return env[name] },
 		Builtins: []ports.AgentProfile{{ID: "b1", Name: "Code", DisplayName: "Code Agent", Source: ports.SourceBuiltin}},
-		Files:    osfs.Files{}, YAML: yamldoc.YAML{}, Store: koanf.Store{Files: osfs.Files{}}, Catalog: &catalog.Catalog{},
+		Files:    osfs.Files{}, YAML: yamldoc.YAML{}, Store: koanf.Store{Files: osfs.Files{}}, Catalog: models.Catalog{},
 	}
 }
 

@@ -36,15 +36,14 @@ func (p Probe) Offered(ctx context.Context, draft ports.ModelDraft) ([]ports.Mod
 		return nil, err
 	}
 	for i, stated := range models {
-		if known, ok := c.deps.Catalog.Lookup(profile.Provider, stated.ModelID); ok {
-			known.MaxContextTokens = cmp.Or(stated.MaxContextTokens, known.MaxContextTokens)
-			models[i] = known
-		}
+		known := c.deps.Catalog.Describe(profile.Provider, profile.Host(), stated.ModelID)
+		known.MaxContextTokens = cmp.Or(stated.MaxContextTokens, known.MaxContextTokens)
+		models[i] = known
 	}
 	// Services list their models for speech and embeddings too, which the catalogue leaves out.
-	usual, _ := c.deps.Catalog.Suggest(profile.Provider)
+	usual := c.deps.Catalog.Suggest(profile.Provider)
 	rank := func(m ports.ModelFacts) int {
-		return slices.Index([]bool{m.ModelID == usual.ModelID, m.Price != ports.Price{}, true}, true)
+		return slices.Index([]bool{m.ModelID == usual, m.Price != ports.Price{}, true}, true)
 	}
 	slices.SortStableFunc(models, func(a, b ports.ModelFacts) int { return rank(a) - rank(b) })
 	return models, nil

@@ -9,7 +9,6 @@ import (
 	"testing"
 	"time"
 
-	"icode/adapters/catalog"
 	"icode/adapters/koanf"
 	"icode/adapters/osfs"
 	"icode/adapters/proc"
@@ -23,6 +22,7 @@ import (
 	"icode/app/config"
 	"icode/app/prompt"
 	"icode/app/session"
+	"icode/domain/models"
 	"icode/ports"
 	fake "icode/test/fakemodel"
 	"icode/test/harness"
@@ -51,7 +51,7 @@ func open(t *testing.T, options ports.OpenOptions, script ...fake.Step) *bench {
 		Config: func(dir, _ string) ports.Config {
 			return config.New(config.Deps{
 				Home: home, Dir: dir, Getenv: getenv, Builtins: prompt.Builtins(),
-				Files: files, YAML: yamldoc.YAML{}, Store: koanf.Store{Files: files}, Catalog: &catalog.Catalog{},
+				Files: files, YAML: yamldoc.YAML{}, Store: koanf.Store{Files: files}, Catalog: models.Catalog{},
 			})
 		},
 		Agents: agent.Factory{

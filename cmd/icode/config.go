@@ -3,13 +3,13 @@ package main
 import (
 	"context"
 
-	"icode/adapters/catalog"
 	"icode/adapters/koanf"
 	"icode/adapters/osfs"
 	"icode/adapters/web"
 	"icode/adapters/yamldoc"
 	"icode/app/config"
 	"icode/app/prompt"
+	"icode/domain/models"
 )
 
 // config is the settings and profiles that apply in a directory.
@@ -24,7 +24,7 @@ func (w *wiring) configWith(dir, agentFile string) *config.Config {
 		Files:     files,
 		YAML:      yamldoc.YAML{},
 		Store:     koanf.Store{Files: files},
-		Catalog:   &catalog.Catalog{},
+		Catalog:   models.Catalog{},
 		ASCIIHost: web.New().ASCIIHost,
 	})
 }

@@ -71,7 +71,7 @@ func WithModel(draft ports.ModelDraft, facts ports.ModelFacts) ports.ModelDraft 
 	draft.Values[ports.ModelKeyVision] = strconv.FormatBool(facts.Vision || facts.Price == ports.Price{})
 	if facts.MaxContextTokens > 0 {
 		limits := service{}.defaults()
-		learn(&limits, facts)
+		Entry{}.learn(&limits, facts)
 		draft.Values[ports.ModelKeyContext] = strconv.Itoa(limits.MaxContextTokens)
 		draft.Values[ports.ModelKeyOutput] = strconv.Itoa(limits.MaxOutputTokens)
 	}

@@ -17,15 +17,17 @@ type env map[string]string
 
 func (e env) get(name string) string { return e[name] }
 
-// catalog knows the model "known", and counts how often it is asked.
-type catalog struct{ asked int }
+// catalog knows the model "known".
+type catalog struct{}
 
-func (c *catalog) Lookup(_ ports.Provider, id string) (ports.ModelFacts, bool) {
-	c.asked++
-	return ports.ModelFacts{ModelID: id, MaxContextTokens: 8000, MaxOutputTokens: 8000, Price: ports.Price{Input: 3}}, id == "known"
+func (catalog) Describe(_ ports.Provider, _, id string) ports.ModelFacts {
+	if id != "known" {
+		return ports.ModelFacts{ModelID: id}
+	}
+	return ports.ModelFacts{ModelID: id, MaxContextTokens: 8000, MaxOutputTokens: 8000, Price: ports.Price{Input: 3}}
 }
 
-func (c *catalog) Suggest(p ports.Provider) (ports.ModelFacts, bool) { return c.Lookup(p, "known") }
+func (catalog) Suggest(ports.Provider) string { return "known" }
 
 func decode(t *testing.T, file, content string) modelprofile.Entry {
 	t.Helper()
@@ -42,7 +44,7 @@ func resolve(t *testing.T, keys string, vars env) (ports.ModelProfile, error) {
 	if entry.Err != nil {
 		return ports.ModelProfile{}, entry.Err
 	}
-	return entry.Resolve(vars.get, &catalog{})
+	return entry.Resolve(vars.get, catalog{})
 }
 
 func TestEveryKeyIsRead(t *testing.T) {
@@ -78,12 +80,12 @@ price: {input: 1, output: 2, cache_read: 0.1, cache_write: 1.25}
 	}
 }
 
-func TestAFileKeepsItsDefaultsAndLearnsOnlyItsPrice(t *testing.T) {
+func TestAFileLearnsWhatItOmits(t *testing.T) {
 	got, err := resolve(t, "max_context_tokens: 99\nmax_output_tokens: 0\napi_style: other\nchat_options: '{bad'", env{"OPENAI_API_KEY": "k"})
 	want := ports.ModelProfile{
 		ID: "m", Name: "M", Path: "m.yaml", Provider: ports.ProviderOpenAI, Format: ports.FormatChat, ModelID: "known",
 		BaseURL: "https://api.openai.com/v1", APIKey: "k", KeyHint: "OPENAI_API_KEY",
-		MaxContextTokens: 200000, MaxOutputTokens: 32000, Price: ports.Price{Input: 3},
+		MaxContextTokens: 8000, MaxOutputTokens: 4000, Price: ports.Price{Input: 3},
 		ConnectTimeout: 10 * time.Second, ReadTimeout: 5 * time.Minute, HTTPRetries: 2,
 		VerifySSL: true, Stream: true, ThinkingBinding: ports.ThinkingAuto, InterleavedThinking: true,
 	}
@@ -132,18 +134,17 @@ func TestAModelNeedsNoFile(t *testing.T) {
 		vars     env
 		want     string
 	}{
-		{"openai/known", env{"OPENAI_API_KEY": "k"}, "responses known https://api.openai.com/v1 8000/4000 vision=false asked=1"},
-		{"openai/known", env{"OPENAI_BASE_URL": "http://127.0.0.1:9/v1/"}, "chat_completions known http://127.0.0.1:9/v1 200000/32000 vision=true asked=0"},
-		{"Anthropic/new", env{"ANTHROPIC_API_KEY": "k"}, "messages new https://api.anthropic.com 200000/32000 vision=true asked=1"},
-		{"ollama/hf.co/a/b:Q4", nil, "chat_completions hf.co/a/b:Q4 http://localhost:11434/v1 200000/32000 vision=true asked=0"},
+		{"openai/known", env{"OPENAI_API_KEY": "k"}, "responses known https://api.openai.com/v1 8000/4000 vision=false"},
+		{"openai/known", env{"OPENAI_BASE_URL": "http://127.0.0.1:9/v1/"}, "chat_completions known http://127.0.0.1:9/v1 8000/4000 vision=false"},
+		{"Anthropic/new", env{"ANTHROPIC_API_KEY": "k"}, "messages new https://api.anthropic.com 200000/32000 vision=true"},
+		{"ollama/hf.co/a/b:Q4", nil, "chat_completions hf.co/a/b:Q4 http://localhost:11434/v1 200000/32000 vision=true"},
 	} {
 		entry, err := modelprofile.Set{}.Find(c.selector, c.vars.get)
 		if err != nil {
 			t.Fatal(err)
 		}
-		var known catalog
-		p, err := entry.Resolve(c.vars.get, &known)
-		got := fmt.Sprintf("%s %s %s %d/%d vision=%v asked=%d", p.Format, p.ModelID, p.BaseURL, p.MaxContextTokens, p.MaxOutputTokens, p.Vision, known.asked)
+		p, err := entry.Resolve(c.vars.get, catalog{})
+		got := fmt.Sprintf("%s %s %s %d/%d vision=%v", p.Format, p.ModelID, p.BaseURL, p.MaxContextTokens, p.MaxOutputTokens, p.Vision)
 		if err != nil || got != c.want {
 			t.Errorf("%s: got %s, %v; want %s", c.selector, got, err, c.want)
 		}
@@ -179,7 +180,7 @@ func TestWithNoModelTheErrorGivesTheNextCommand(t *testing.T) {
 		{nil, nil, "ollama/MODEL"},
 		{modelprofile.Set{decode(t, "my lab.yaml", "{name: Lab, model_id: x}")}, nil, "'my lab'"},
 	} {
-		err := ports.AsError(c.set.NotConfigured(c.vars.get, &catalog{}))
+		err := ports.AsError(c.set.NotConfigured(c.vars.get, catalog{}))
 		if err.Code != ports.CodeModelNotConfigured || !strings.Contains(err.Message, "`icode config set model.profile.active "+c.want+"`") {
 			t.Errorf("got %v, want %s", err, c.want)
 		}

@@ -67,6 +67,7 @@ func (s service) defaults() ports.ModelProfile {
 		Format:              format,
 		MaxContextTokens:    200_000,
 		MaxOutputTokens:     32_000,
+		Assumed:             ports.Assumed{Window: true, Output: true, Price: true},
 		ConnectTimeout:      10 * time.Second,
 		ReadTimeout:         300 * time.Second,
 		HTTPRetries:         2,

@@ -4,8 +4,6 @@ import (
 	"cmp"
 	"encoding/json"
 	"fmt"
-	"net/netip"
-	"net/url"
 	"strings"
 	"unicode"
 
@@ -22,7 +20,7 @@ func (e Entry) Resolve(getenv func(string) string, catalog ports.ModelCatalog) (
 	if p.ModelID == "" {
 		r.Fail(e.source.Get("model_id"), "model_id is missing; add the name that the server gives the model")
 	}
-	address := r.address(e.service, &p)
+	r.address(e.service, &p)
 	r.key(e.service, &p)
 	p.Headers = r.headers("http_headers", e.headers)
 	p.Options = r.options(e.options)
@@ -33,31 +31,8 @@ func (e Entry) Resolve(getenv func(string) string, catalog ports.ModelCatalog) (
 		return ports.ModelProfile{}, ports.Errorf(ports.CodeModelNotConfigured,
 			"Model %s needs an API key. Set %s in the environment, or in the .env file of the icode home.", p.Name, e.service.keyVariable())
 	}
-	if e.source.Get("price").Kind == ports.NodeNull && !onThisMachine(address.Hostname()) {
-		if facts, known := catalog.Lookup(p.Provider, p.ModelID); known {
-			learn(&p, facts)
-		}
-	}
+	e.learn(&p, catalog.Describe(p.Provider, p.Host(), p.ModelID))
 	return p, nil
-}
-
-// learn takes only the price for a file, whose other keys have documented defaults.
-func learn(p *ports.ModelProfile, facts ports.ModelFacts) {
-	p.Price = facts.Price
-	if p.Path != "" {
-		return
-	}
-	p.Vision = facts.Vision
-	p.MaxContextTokens = cmp.Or(facts.MaxContextTokens, p.MaxContextTokens)
-	// The reply shares the window with the conversation.
-	p.MaxOutputTokens = min(cmp.Or(facts.MaxOutputTokens, p.MaxOutputTokens), p.MaxContextTokens/2)
-}
-
-func onThisMachine(host string) bool {
-	if address, err := netip.ParseAddr(host); err == nil {
-		return address.IsLoopback() || address.IsUnspecified()
-	}
-	return strings.HasSuffix("."+strings.ToLower(host), ".localhost")
 }
 
 // resolver keeps the first failure. Its messages never show a value, which may be secret.
@@ -67,17 +42,15 @@ type resolver struct {
 	getenv func(string) string
 }
 
-func (r *resolver) address(s service, p *ports.ModelProfile) *url.URL {
+func (r *resolver) address(s service, p *ports.ModelProfile) {
 	at, written := r.source.Get("base_url"), r.expand("base_url", p.BaseURL)
 	if written == "" {
 		at, written = ports.Node{Key: s.urlVariable()}, strings.TrimSpace(r.getenv(s.urlVariable()))
 	}
 	p.BaseURL = strings.TrimRight(cmp.Or(written, s.url), "/")
-	address, _ := url.Parse(p.BaseURL) // IsAddress sees the error too
 	if !IsAddress(p.BaseURL) {
 		r.Fail(at, "%s is not a web address; write one such as %s", at.Key, s.url)
 	}
-	return address
 }
 
 func (r *resolver) key(s service, p *ports.ModelProfile) {

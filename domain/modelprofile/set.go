@@ -105,8 +105,8 @@ func (s Set) NotConfigured(getenv func(string) string, catalog ports.ModelCatalo
 		if getenv(service.keyVariable()) == "" {
 			continue
 		}
-		if facts, ok := catalog.Suggest(service.provider); ok {
-			return say(service.keyVariable()+" is set, so", service.short+"/"+facts.ModelID)
+		if usual := catalog.Suggest(service.provider); usual != "" {
+			return say(service.keyVariable()+" is set, so", service.short+"/"+usual)
 		}
 	}
 	return say("For a hosted model, set one of "+strings.Join(variables, ", ")+

@@ -52,8 +52,10 @@ func FromYAML(document ports.Node) Entry {
 	decodeWire(&d, top, service, &p)
 
 	headers, options := decodeObject(&d, top.Get("http_headers")), decodeObject(&d, top.Get("chat_options"))
-	p.MaxContextTokens = atLeast(&d, top.Get("max_context_tokens"), 100, p.MaxContextTokens)
-	p.MaxOutputTokens = atLeast(&d, top.Get("max_output_tokens"), 1, cmp.Or(options.takeMaxTokens(), p.MaxOutputTokens))
+	window := atLeast(&d, top.Get("max_context_tokens"), 100, 0)
+	output := atLeast(&d, top.Get("max_output_tokens"), 1, options.takeMaxTokens())
+	p.MaxContextTokens, p.MaxOutputTokens = cmp.Or(window, p.MaxContextTokens), cmp.Or(output, p.MaxOutputTokens)
+	p.Assumed = ports.Assumed{Window: window == 0, Output: output == 0, Price: top.Get("price").Kind == ports.NodeNull}
 	options.restrict(&d, top.Get("chat_options"), p.Format)
 	return Entry{Profile: p, Err: d.Err, Warnings: d.Warnings, service: service, source: top, headers: headers, options: options}
 }
@@ -101,12 +103,11 @@ func choice[T ~string](d *ports.Decoder, node ports.Node, words ...T) T {
 }
 
 func atLeast(d *ports.Decoder, node ports.Node, least, fallback int) int {
-	n := d.Int(node, fallback)
-	if n < least {
-		d.Warn(node, "%s is %d, so %d is used; write at least %d", node.Key, n, fallback, least)
+	if n := d.Int(node, least); n < least {
+		d.Warn(node, "%s is %d, so the default is used; write at least %d", node.Key, n, least)
 		return fallback
 	}
-	return n
+	return d.Int(node, fallback)
 }
 
 func seconds(d *ports.Decoder, node ports.Node, fallback time.Duration) time.Duration {
