@@ -9,6 +9,7 @@ import (
 	"os"
 	"path/filepath"
 	"strings"
+	"sync"
 	"unicode/utf8"
 
 	sdk "github.com/coder/acp-go-sdk"
@@ -26,6 +27,8 @@ type buffers struct {
 	ports.Files
 	session *session
 	offered sdk.FileSystemCapabilities
+	// dropped holds, by path, the marks that the editor left out when it last handed the file over.
+	dropped sync.Map
 }
 
 func (b *buffers) Open(ctx context.Context, path string) (io.ReadCloser, error) {
@@ -33,7 +36,7 @@ func (b *buffers) Open(ctx context.Context, path string) (io.ReadCloser, error) 
 		return b.Files.Open(ctx, path)
 	}
 	known, inside := b.editorPath(path)
-	text, onDisk := b.isText(ctx, path)
+	saved, text, onDisk := b.saved(ctx, path)
 	if !inside || !text {
 		return b.Files.Open(ctx, path)
 	}
@@ -43,7 +46,9 @@ func (b *buffers) Open(ctx context.Context, path string) (io.ReadCloser, error) 
 	case !onDisk && response.Content == "": // clients say "no such file" in many ways, an empty buffer among them
 		return b.Files.Open(ctx, path)
 	case err == nil:
-		return io.NopCloser(strings.NewReader(response.Content)), nil
+		dropped := droppedMarks(saved, response.Content)
+		b.dropped.Store(path, dropped)
+		return io.NopCloser(strings.NewReader(dropped.restore(response.Content, saved))), nil
 	}
 	reason, code := clientError(err)
 	if code == rpcNotFound || code == rpcMethodNotFound {
@@ -58,7 +63,7 @@ func (b *buffers) Write(ctx context.Context, path string, content []byte, mode f
 		return b.Files.Write(ctx, path, content, mode)
 	}
 	known, inside := b.editorPath(path)
-	text, onDisk := b.isText(ctx, path)
+	_, text, onDisk := b.saved(ctx, path)
 	if !inside || !text || !carriable(content) {
 		return b.Files.Write(ctx, path, content, mode)
 	}
@@ -66,14 +71,19 @@ func (b *buffers) Write(ctx context.Context, path string, content []byte, mode f
 	if err := os.MkdirAll(filepath.Dir(path), 0o755); err != nil {
 		return err
 	}
+	loaded, _ := b.dropped.Load(path)
+	dropped, _ := loaded.(marks)
 	_, err := sdk.SendRequest[none](b.session.server.conn, ctx, sdk.ClientMethodFsWriteTextFile,
-		sdk.WriteTextFileRequest{SessionId: sdk.SessionId(b.session.id), Path: known, Content: string(content)})
+		sdk.WriteTextFileRequest{SessionId: sdk.SessionId(b.session.id), Path: known, Content: dropped.strip(string(content))})
 	if err != nil {
 		reason, _ := clientError(err)
 		return errors.New("the editor did not write it: " + reason)
 	}
 	if info, err := b.Stat(path); err == nil && !onDisk && mode&0o100 != 0 {
 		_ = os.Chmod(path, info.Mode()|info.Mode()&0o444>>2) // the content is written either way
+	}
+	if now, _, _ := b.saved(ctx, path); onDisk && differsInMarks(now, string(content)) {
+		return b.Files.Write(ctx, path, content, mode)
 	}
 	return nil
 }
@@ -89,15 +99,16 @@ func (b *buffers) editorPath(path string) (known string, inside bool) {
 	return "", false
 }
 
-// isText reports whether a file survives the trip to the editor, as one that is not there does.
-func (b *buffers) isText(ctx context.Context, path string) (text, onDisk bool) {
+// saved reads a file from disk, and reports whether it survives the trip to the
+// editor, as one that is not there does.
+func (b *buffers) saved(ctx context.Context, path string) (content string, text, onDisk bool) {
 	file, err := b.Files.Open(ctx, path)
 	if err != nil {
-		return errors.Is(err, fs.ErrNotExist), false
+		return "", errors.Is(err, fs.ErrNotExist), false
 	}
 	defer file.Close()
-	content, err := io.ReadAll(io.LimitReader(file, maxBufferBytes+1))
-	return err == nil && carriable(content), true
+	data, err := io.ReadAll(io.LimitReader(file, maxBufferBytes+1))
+	return string(data), err == nil && carriable(data), true
 }
 
 func carriable(content []byte) bool {

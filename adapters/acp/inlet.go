@@ -22,9 +22,11 @@ type inlet struct {
 	connection io.Writer
 	client     io.Writer
 	admitted   chan struct{}
+	load       *load
 	stopped    atomic.Bool
 	// awaitsReply describes the message that has yet to be admitted.
 	awaitsReply bool
+	size        int
 }
 
 // envelope is what the connection requires of a line.
@@ -87,7 +89,11 @@ func (i *inlet) pass(line []byte) {
 		}
 		return
 	}
-	i.awaitsReply = message.ID != nil
+	i.awaitsReply, i.size = message.ID != nil, len(line)
+	if i.awaitsReply && !isReply && !i.load.hasRoom(i.size) {
+		i.refuse(message, sdk.NewInvalidRequest(details("Too many requests are running. Wait for their answers.")))
+		return
+	}
 	handled := !isReply && (i.awaitsReply || message.Method != sdk.ProtocolMethodCancelRequest)
 	if _, err := i.connection.Write(append(line, '\n')); err == nil && handled {
 		<-i.admitted

@@ -77,7 +77,7 @@ func Serve(ctx context.Context, deps Deps, in io.Reader, out io.Writer) error {
 	output := &outlet{out: out, broken: make(chan struct{})}
 	checked, pipe := io.Pipe()
 	defer pipe.Close()
-	s.inlet = &inlet{connection: pipe, client: output, admitted: make(chan struct{}, 1)}
+	s.inlet = &inlet{connection: pipe, client: output, load: newLoad(), admitted: make(chan struct{}, 1)}
 	s.conn = sdk.NewConnection(s.handle, output, checked)
 	s.conn.SetLogger(slog.New(slog.DiscardHandler))
 
@@ -140,6 +140,8 @@ func (s *server) handle(ctx context.Context, method string, params json.RawMessa
 	if s.inlet.awaitsReply {
 		s.inFlight.Add(1)
 		context.AfterFunc(ctx, s.inFlight.Done) // the context ends once the reply is written
+		context.AfterFunc(ctx, s.inlet.load.addRequest(s.inlet.size))
+		defer func() { context.AfterFunc(ctx, s.inlet.load.queueReply()) }()
 	}
 	defer func() {
 		if cause := recover(); cause != nil {

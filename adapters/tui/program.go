@@ -64,6 +64,7 @@ func (p *Program) Run(main ui.Widget) error {
 	signals := make(chan os.Signal, 4)
 	signal.Notify(signals, append(resumeSignals(), os.Interrupt, syscall.SIGTERM, syscall.SIGHUP, syscall.SIGQUIT)...)
 	defer signal.Stop(signals)
+	defer p.insistOnEnding()()
 	tcell.SetEncodingFallback(tcell.EncodingFallbackASCII)
 	screen, err := tcell.NewScreen()
 	if err == nil {

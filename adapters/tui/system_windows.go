@@ -15,6 +15,8 @@ func guardTerminal() (release func()) { return func() {} }
 
 func stopUntilContinued() {}
 
+func discardOutput() {}
+
 // editorCommand takes the editor as a command line, so it may carry flags.
 func editorCommand(ctx context.Context, editor, path string) *exec.Cmd {
 	cmd := exec.CommandContext(ctx, "cmd")

@@ -39,22 +39,36 @@ type Approver struct {
 
 // Approve implements toolrun.Approver.
 func (a *Approver) Approve(ctx context.Context, call toolrun.Call) (json.RawMessage, error) {
-	mode := a.Host.Mode()
-	decision := a.decide(ctx, call, mode)
-	if needsAnswer(decision) && !call.Edited {
-		if err := a.State.takeFloor(ctx); err != nil {
-			return nil, err
+	decision := a.decide(ctx, call)
+	if !needsAnswer(decision) || call.Edited {
+		return nil, refusal(decision)
+	}
+	if err := a.State.takeFloor(ctx); err != nil {
+		return nil, err
+	}
+	defer a.State.leaveFloor()
+	for {
+		// While the call waited, the mode may have changed, or an answer left a rule that covers it.
+		decision = a.decide(ctx, call)
+		if !needsAnswer(decision) {
+			return nil, refusal(decision)
 		}
-		defer a.State.leaveFloor()
-		// An answer meanwhile may have left a rule that covers this call too.
-		if decision = a.decide(ctx, call, mode); needsAnswer(decision) {
-			return a.ask(ctx, call, decision)
+		edited, err := a.ask(ctx, call, decision)
+		if !errors.Is(err, errJudgeDismissed) {
+			return edited, err
 		}
 	}
-	if decision.Verdict == policy.Deny {
-		return nil, &toolrun.Denial{Problem: "denied", Message: "The call was refused: " + decision.Reason + ". It did not run. Do not try to get the same done another way."}
+}
+
+// refusal is nil unless the decision is to deny.
+func refusal(decision policy.Decision) error {
+	if decision.Verdict != policy.Deny {
+		return nil
 	}
-	return nil, nil
+	return &toolrun.Denial{
+		Problem: "denied",
+		Message: "The call was refused: " + decision.Reason + ". It did not run. Do not try to get the same done another way.",
+	}
 }
 
 // Withheld returns the test for the files that a search below root must pass over, or nil.
@@ -64,8 +78,8 @@ func (a *Approver) Withheld(root string) func(path string) bool {
 
 func needsAnswer(d policy.Decision) bool { return d.Verdict == policy.Ask || d.Verdict == policy.Judge }
 
-func (a *Approver) decide(ctx context.Context, call toolrun.Call, mode ports.ApprovalMode) policy.Decision {
-	return a.Policy.Decide(call.CallInfo, mode, func() []string {
+func (a *Approver) decide(ctx context.Context, call toolrun.Call) policy.Decision {
+	return a.Policy.Decide(call.CallInfo, a.Host.Mode(), func() []string {
 		project := a.Policy.Project()
 		saved, err := a.Saved.Rules(ctx, project)
 		if err != nil && a.State.firstComplaint() {

@@ -121,3 +121,42 @@ func TestArgumentsTooLongToReviewAreNotCutShort(t *testing.T) {
 	call.Arguments = []byte(`{"reason": "` + strings.Repeat("a", 32<<10) + `"}`)
 	harness.Contains(t, denial(t, a, call), "too long to review")
 }
+
+// switcher changes its mode once that has been read a number of times.
+type switcher struct {
+	person
+	reads int
+}
+
+func (s *switcher) Mode() ports.ApprovalMode {
+	s.reads--
+	if s.reads < 0 {
+		return ports.ModePlan
+	}
+	return ports.ModeAuto
+}
+
+// lenient is a judge that passes everything.
+type lenient struct{}
+
+func (lenient) Generate(_ context.Context, request ports.Request, _ func(ports.Delta)) (ports.Reply, error) {
+	verdict := strings.Replace(request.Messages[0].Parts[0].Text, "{", `{"safe": true,`, 1)
+	return ports.Reply{Parts: []ports.Part{{Kind: ports.PartText, Text: verdict}}}, nil
+}
+
+func TestACallIsJudgedByTheModeInForceWhenItRuns(t *testing.T) {
+	for reads, when := range map[int]string{1: "while it was queued", 2: "during its review", 3: "never"} {
+		a := approver(t, nil)
+		a.Host = &switcher{person: person{err: ports.ErrNobodyToAsk}, reads: reads}
+		a.Judge = func() (ports.Model, error) { return lenient{}, nil }
+		call := bash("touch a")
+		call.Arguments = []byte("{}")
+		harness.Equal(t, "refused after a switch "+when, strings.Contains(denial(t, a, call), "plan"), when != "never")
+	}
+}
+
+func TestAJudgeThatPanicsPassesNothing(t *testing.T) {
+	a := approver(t, &person{mode: ports.ModeAuto, err: ports.ErrNobodyToAsk})
+	a.Judge = func() (ports.Model, error) { panic("no judge") }
+	harness.Contains(t, denial(t, a, bash("go test")), "needs approval", "a bug in icode")
+}

@@ -12,6 +12,7 @@ import (
 	"strings"
 	"time"
 
+	"icode/app/crash"
 	"icode/domain/clip"
 	"icode/ports"
 )
@@ -28,6 +29,9 @@ const (
 	noteChars      = 400
 )
 
+// errJudgeDismissed means that the judge passed a call after the user had left auto mode.
+var errJudgeDismissed = errors.New("the approval mode changed during the review")
+
 // askWithJudge opens a question while the judge works on it. A person's answer
 // comes first; without one, only a pass by the judge allows the call.
 func (a *Approver) askWithJudge(ctx context.Context, question *ports.Question) (ports.Answer, error) {
@@ -39,9 +43,12 @@ func (a *Approver) askWithJudge(ctx context.Context, question *ports.Question) (
 		review, note := a.review(ctx, pending.Approval)
 		revised := reviewed(pending, review, note)
 		if ctx.Err() == nil {
-			a.Host.Revise(revised)
+			if err := crash.Catch("The review", func() { a.Host.Revise(revised) }); err != nil {
+				a.Host.Emit(ports.Warnf("crash", "%v", err))
+			}
 		}
-		if judged <- revised; review == ports.ReviewPassed {
+		judged <- revised
+		if review == ports.ReviewPassed {
 			cancel()
 		}
 	}()
@@ -49,10 +56,14 @@ func (a *Approver) askWithJudge(ctx context.Context, question *ports.Question) (
 	if !errors.Is(err, ports.ErrNobodyToAsk) && !errors.Is(err, context.Canceled) {
 		return answer, err
 	}
-	if *question = <-judged; question.Approval.Review == ports.ReviewPassed {
-		return ports.Answer{Verdict: ports.AllowOnce}, nil
+	*question = <-judged
+	switch {
+	case question.Approval.Review != ports.ReviewPassed:
+		return answer, err
+	case a.Host.Mode() != ports.ModeAuto:
+		return ports.Answer{}, errJudgeDismissed
 	}
-	return answer, err
+	return ports.Answer{Verdict: ports.AllowOnce}, nil
 }
 
 func reviewed(question ports.Question, review ports.Review, note string) ports.Question {
@@ -65,7 +76,12 @@ func reviewed(question ports.Question, review ports.Review, note string) ports.Q
 func (a *Approver) review(ctx context.Context, approval *ports.Approval) (ports.Review, string) {
 	ctx, cancel := context.WithTimeout(ctx, judgeTimeout)
 	defer cancel()
-	switch ruling, err := a.consult(ctx, approval); {
+	var ruling ruling
+	err := crash.Guard("The review", func() (err error) {
+		ruling, err = a.consult(ctx, approval)
+		return err
+	})
+	switch {
 	case err != nil:
 		return ports.ReviewFailed, ports.AsError(err).Message
 	case *ruling.Safe:

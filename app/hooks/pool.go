@@ -5,6 +5,7 @@ import (
 	"sync"
 	"sync/atomic"
 
+	"icode/app/crash"
 	"icode/ports"
 )
 
@@ -23,6 +24,7 @@ type pool struct {
 	opened      chan struct{}
 	stopOpening context.CancelFunc
 	warned      sync.Map
+	emit        func(ports.Event)
 
 	mu      sync.Mutex
 	idle    int // how many more tasks may run at once
@@ -35,10 +37,17 @@ type task struct {
 	done chan struct{}
 }
 
-func newPool(parallel int) *pool {
-	p := &pool{idle: parallel, pending: map[*task]bool{}}
+func newPool(parallel int, emit func(ports.Event)) *pool {
+	p := &pool{idle: parallel, emit: emit, pending: map[*task]bool{}}
 	p.ctx, p.stop = context.WithCancel(context.Background())
 	return p
+}
+
+// survive runs hooks outside any turn, where a panic would end the process.
+func (p *pool) survive(work func()) {
+	if err := crash.Catch("A hook", work); err != nil {
+		p.emit(ports.Warnf("hook_failed", "%v", err))
+	}
 }
 
 // repeats reports whether the session has had a warning before.
@@ -70,7 +79,7 @@ func (p *pool) serve() {
 		t := p.queue[0]
 		p.queue[0], p.queue = nil, p.queue[1:]
 		p.mu.Unlock()
-		t.work(p.ctx)
+		p.survive(func() { t.work(p.ctx) })
 		close(t.done)
 		p.mu.Lock()
 		delete(p.pending, t)

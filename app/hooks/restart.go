@@ -15,10 +15,10 @@ func (r *Runner) RestartSession() {
 		stopEarlier()
 		stop()
 	}
-	go func() {
+	go r.pool.survive(func() {
 		defer close(opened)
 		<-earlier
 		r.Fire(ctx, hooks.SessionEnd, nil)
 		r.Fire(ctx, hooks.SessionStart, nil)
-	}()
+	})
 }

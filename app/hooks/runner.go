@@ -59,7 +59,7 @@ func New(deps Deps, spec Spec) (*Runner, []ports.Warning) {
 	if spec.Previous != nil {
 		r.pool = spec.Previous.pool
 	} else {
-		r.pool = newPool(r.set.MaxParallel)
+		r.pool = newPool(r.set.MaxParallel, spec.Emit)
 	}
 	return r, slices.DeleteFunc(warnings, r.pool.repeats)
 }

@@ -14,7 +14,7 @@ import (
 func (r *Runner) OpenSession(restored bool) {
 	ctx, stop := context.WithCancel(r.pool.ctx)
 	r.pool.opened, r.pool.stopOpening = make(chan struct{}), stop
-	go func() {
+	go r.pool.survive(func() {
 		defer close(r.pool.opened)
 		r.redeliver()
 		said := r.fire(ctx, hooks.Occasion{Event: hooks.SessionStart}).reminders
@@ -22,7 +22,7 @@ func (r *Runner) OpenSession(restored bool) {
 		if restored {
 			r.Fire(ctx, hooks.SessionRestored, hooks.Fields{"restored_session_id": r.scope.SessionID})
 		}
-	}()
+	})
 }
 
 // CloseSession runs the last hooks of a session that was opened, and returns
@@ -41,7 +41,7 @@ func (r *Runner) CloseSession() {
 	context.AfterFunc(opening, p.stopOpening)
 	<-p.opened
 
-	r.Fire(p.ctx, hooks.SessionEnd, nil)
+	p.survive(func() { r.Fire(p.ctx, hooks.SessionEnd, nil) })
 	p.waitForAsync(p.ctx)
 	grace, cancel := context.WithTimeout(p.ctx, r.set.ShutdownGrace)
 	defer cancel()

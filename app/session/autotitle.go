@@ -5,6 +5,7 @@ import (
 	"slices"
 	"time"
 
+	"icode/app/crash"
 	"icode/ports"
 )
 
@@ -44,7 +45,11 @@ func (s *session) autoTitle() {
 	go func() {
 		limited, release := context.WithTimeout(ctx, titleTimeout)
 		defer release()
-		title, err := current.Title(limited, items)
+		var title string
+		err := crash.Guard("The request", func() (err error) {
+			title, err = current.Title(limited, items)
+			return err
+		})
 		s.post(func() {
 			if ctx.Err() == nil {
 				s.takeTitle(title, turn, err)

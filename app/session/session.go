@@ -4,12 +4,14 @@
 package session
 
 import (
+	"cmp"
 	"context"
 	"iter"
 	"slices"
 	"sync"
 
 	"icode/app/agent"
+	"icode/app/crash"
 	"icode/app/rollback"
 	"icode/domain/profile"
 	"icode/ports"
@@ -56,7 +58,7 @@ func newSession(service *Service, options ports.OpenOptions) *session {
 		for {
 			select {
 			case work := <-s.inbox:
-				work()
+				s.failTurn(crash.Catch("The turn", work))
 			case <-s.closed:
 				return
 			}
@@ -68,7 +70,12 @@ func newSession(service *Service, options ports.OpenOptions) *session {
 // own runs work on the goroutine that owns the state, and waits for it.
 func (s *session) own(work func() error) error {
 	done := make(chan error, 1)
-	s.post(func() { done <- work() })
+	s.post(func() {
+		var refusal error
+		crashed := crash.Catch("The session's work", func() { refusal = work() })
+		s.failTurn(crashed)
+		done <- cmp.Or(crashed, refusal)
+	})
 	select {
 	case err := <-done:
 		return err

@@ -38,6 +38,10 @@ type bench struct {
 }
 
 func open(t *testing.T, options ports.OpenOptions, script ...fake.Step) *bench {
+	return openAltered(t, options, func(*session.Service) {}, script...)
+}
+
+func openAltered(t *testing.T, options ports.OpenOptions, alter func(*session.Service), script ...fake.Step) *bench {
 	t.Parallel()
 	home, dir, files := t.TempDir(), t.TempDir(), osfs.Files{}
 	model, err := fake.Start(script...)
@@ -60,6 +64,7 @@ func open(t *testing.T, options ports.OpenOptions, script ...fake.Step) *bench {
 			Processes: proc.New(), Shell: proc.DetectShell(getenv), Machine: prompt.Machine{Home: home, UserHome: home},
 		},
 	}
+	alter(service)
 	options.Dir, options.Model, options.Attended = dir, "openai/first", true
 	s, err := service.Open(t.Context(), options)
 	harness.Must(t, err)

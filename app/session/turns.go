@@ -2,12 +2,12 @@ package session
 
 import (
 	"context"
-	"fmt"
 	"strings"
 	"time"
 
 	"icode/app/agent"
 	"icode/app/answer"
+	"icode/app/crash"
 	"icode/app/turn"
 	"icode/domain/history"
 	"icode/ports"
@@ -18,6 +18,7 @@ type runningTurn struct {
 	number int
 	cancel context.CancelFunc
 	done   chan struct{} // closed after its TurnEnded
+	crash  error         // a panic on the session's goroutine, which fails the turn
 }
 
 func (s *session) prompt(ctx context.Context, prompt ports.Prompt) error {
@@ -180,36 +181,43 @@ func (s *session) startTurn(ctx context.Context, number int, work func(context.C
 	s.feed.publish(ports.TurnStarted{Turn: number, At: started.UTC()})
 	go func() {
 		var end ports.TurnEnded
-		defer func() {
-			if cause := recover(); cause != nil {
-				end = crashed(cause)
-			}
-			end.Turn, end.DurationMS = number, time.Since(started).Milliseconds()
-			traced(end)
-			s.post(func() { s.endTurn(end) })
-		}()
-		end = work(ctx)
+		if err := crash.Catch("The turn", func() { end = work(ctx) }); err != nil {
+			end = ports.TurnEnded{Outcome: ports.TurnFailed, Error: ports.AsError(err)}
+		}
+		end.Turn, end.DurationMS = number, time.Since(started).Milliseconds()
+		traced(end)
+		s.post(func() { s.endTurn(end) })
 	}()
 }
 
-func crashed(cause any) ports.TurnEnded {
-	return ports.TurnEnded{Outcome: ports.TurnFailed, Error: &ports.Error{
-		Code:    ports.CodeTurnFailed,
-		Message: "The turn stopped because of a bug in icode. The session is saved and can be continued.",
-		Detail:  fmt.Sprint(cause),
-	}}
+// failTurn ends the running turn after a panic beside it. With none, it warns.
+func (s *session) failTurn(crashed error) {
+	switch {
+	case crashed == nil:
+	case s.running == nil:
+		s.feed.publish(ports.Warnf("crash", "%v", crashed))
+	default:
+		s.running.crash = crashed
+		s.running.cancel()
+	}
 }
 
 func (s *session) endTurn(end ports.TurnEnded) {
 	s.running.cancel()
-	for id := range s.desk.questions {
-		s.closeQuestion(id)
+	s.failTurn(crash.Catch("The turn", func() {
+		for id := range s.desk.questions {
+			s.closeQuestion(id)
+		}
+		s.untitleBlocked(end)
+		end.Unsent = s.takeQueue()
+	}))
+	if s.running.crash != nil {
+		end.Outcome, end.Error = ports.TurnFailed, ports.AsError(s.running.crash)
 	}
-	s.untitleBlocked(end)
-	end.Unsent = s.takeQueue()
 	s.feed.publish(end)
 	close(s.running.done)
-	if s.running = nil; end.Outcome == ports.TurnOK {
+	s.running = nil
+	if end.Outcome == ports.TurnOK {
 		s.autoTitle()
 	}
 }

@@ -9,6 +9,7 @@ import (
 	"sync/atomic"
 	"time"
 
+	"icode/app/crash"
 	"icode/domain/clip"
 	"icode/domain/history"
 	"icode/ports"
@@ -41,7 +42,7 @@ func (g *Gate) begin(ctx context.Context, toolCall ports.ToolCall, refusal error
 		Title: ports.Title{Verb: clip.Line(toolCall.Name, problemChars)},
 	}
 	if c.err == nil && ctx.Err() == nil {
-		c.err = c.prepare(ctx, toolCall.Arguments)
+		c.err = crash.Guard("The call", func() error { return c.prepare(ctx, toolCall.Arguments) })
 	}
 	journal.Emit(ports.CallStarted{CallInfo: c.CallInfo, Arguments: cmp.Or(string(c.Arguments), toolCall.Arguments), Preview: c.Preview})
 	return c

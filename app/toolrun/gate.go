@@ -4,12 +4,14 @@
 package toolrun
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
 	"slices"
 	"sync"
 
+	"icode/app/crash"
 	"icode/ports"
 )
 
@@ -66,8 +68,8 @@ func (g *Gate) find(name string) ports.Tool {
 
 // Run carries out the calls of a reply and returns their results in order.
 // Neighbouring concurrent calls run side by side; any other is prepared only
-// when all before it are done. The error is the journal's: once a result cannot
-// be kept, nothing more runs.
+// when all before it are done. The error is the journal's, or a panic's:
+// after either, nothing more runs.
 func (g *Gate) Run(ctx context.Context, reply *ports.Reply, journal Journal) ([]ports.ToolResult, error) {
 	ctx, abort := context.WithCancelCause(ctx)
 	defer abort(nil)
@@ -86,8 +88,13 @@ func (g *Gate) Run(ctx context.Context, reply *ports.Reply, journal Journal) ([]
 		call := g.begin(ctx, toolCall, g.refusal(reply, calls, toolCall), journal)
 		finish := func() {
 			defer func() { <-slots }()
-			results[i] = call.traced(ctx, toolCall.Arguments)
-			if errs[i] = journal.Store(ports.Item{Result: &results[i]}); errs[i] != nil {
+			crashed := crash.Catch("The turn", func() { results[i] = call.traced(ctx, toolCall.Arguments) })
+			if crashed != nil {
+				call.err = errors.New("icode crashed around this call, which may or may not have run")
+				results[i] = call.settle(ctx, ports.ToolResult{CallInfo: call.CallInfo})
+			}
+			errs[i] = cmp.Or(journal.Store(ports.Item{Result: &results[i]}), crashed)
+			if errs[i] != nil {
 				abort(errs[i])
 			}
 		}

@@ -138,3 +138,31 @@ func TestACPStoresOnlyTheHunksOfAnEdit(t *testing.T) {
 	harness.Contains(t, e.Updates("tool_call_update")[0].Text("content.0.newText"), "far away", "new")
 	harness.Lacks(t, w.Run("sessions", "show", session, "--json").OK().Stdout, "far away")
 }
+
+func TestACPKeepsTheMarksThatAnEditorStrips(t *testing.T) {
+	for name, c := range map[string]struct{ saved, unsaved, want string }{
+		"CRLF":            {"one\r\ntwo\r\n", "", "one\r\n2\r\n"},
+		"mixed":           {"one\ntwo\r\nend\n", "", "one\n2\r\nend\n"},
+		"BOM":             {"\ufeffone\ntwo\n", "", "\ufeffone\n2\n"},
+		"unsaved changes": {"\ufeffone\r\ntwo\r\n", "more\n", "\ufeffone\r\n2\r\nmore\r\n"},
+	} {
+		t.Run(name, func(t *testing.T) {
+			w := harness.New(t)
+			w.Write("a.txt", c.saved)
+			w.Model(fake.Chat, editFile("a.txt", "two", "2"), fake.Say("Done."))
+			e := w.ACP(object{"fs": object{"readTextFile": true, "writeTextFile": true}}, "--approval", "bypass")
+			e.On(readText, func(harness.Value) any {
+				return object{"content": strings.NewReplacer("\r", "", "\ufeff", "").Replace(c.saved) + c.unsaved}
+			})
+			e.On(writeText, func(params harness.Value) any {
+				w.Write("a.txt", params.Text("content"))
+				return object{}
+			})
+
+			e.Prompt(e.NewSession(), "Edit")
+
+			harness.Equal(t, "file", w.Read("a.txt"), c.want)
+			harness.Lacks(t, e.Sent(writeText)[0].Text("content"), "\r", "\ufeff")
+		})
+	}
+}

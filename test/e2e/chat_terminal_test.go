@@ -43,6 +43,17 @@ func TestChatRestoresTheTerminalAfterASignal(t *testing.T) {
 	}
 }
 
+func TestChatEndsOnSIGTERMWhileTheTerminalIsStalled(t *testing.T) {
+	w := harness.New(t)
+	w.Model(fake.Chat)
+	chat := openChat(w)
+	chat.Stall()
+
+	chat.Signal(syscall.SIGTERM)
+
+	chat.Wait().Exits(130)
+}
+
 func TestChatRestoresTheTerminalAfterACrash(t *testing.T) {
 	w := harness.New(t)
 	w.Model(fake.Chat, fake.Say("Started."))
