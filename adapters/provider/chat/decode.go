@@ -49,7 +49,6 @@ type decoder struct {
 	usage     ports.Usage
 	finish    string
 	progress  wire.Progress
-	mould     mould
 }
 
 func (d *decoder) Progress() wire.Progress { return d.progress }
@@ -60,10 +59,6 @@ func (d *decoder) Decode(event wire.Event) error {
 			return fmt.Errorf("%w: no finish reason", wire.ErrCutOff)
 		}
 		d.progress = wire.Closed
-		return nil
-	}
-	if text, ok := d.mould.match(event.Data); ok && event.Name != "error" {
-		d.addText(text)
 		return nil
 	}
 	var piece chunk
@@ -81,7 +76,6 @@ func (d *decoder) Decode(event wire.Event) error {
 		}
 		return nil
 	}
-	d.mould.learn(event.Data, &piece)
 	return d.addChoice(piece.Choices[0])
 }
 
