@@ -31,6 +31,8 @@ func (i Item) Usage() Usage {
 		return i.Compaction.Usage
 	case i.SubAgent() != nil:
 		return i.SubAgent().Usage
+	case i.Notice != nil:
+		return i.Notice.Lost
 	}
 	return Usage{}
 }
@@ -93,6 +95,8 @@ type Notice struct {
 	Agent *AgentView `json:"agent,omitempty"`
 	// Failure is the error that ended a turn. It is for people, and comes with no Text.
 	Failure *Error `json:"failure,omitempty"`
+	// Lost is the usage of a reply that failed, and was charged for. It too comes with no Text.
+	Lost Usage `json:"lost,omitzero"`
 }
 
 // Omission is a kind of content that a conversation can do without.
@@ -102,6 +106,7 @@ type Omission string
 const (
 	OmitReasoning Omission = "reasoning"
 	OmitImages    Omission = "images"
+	OmitStructure Omission = "structure" // all but text; calls and results are retold in words
 )
 
 // Image is a PNG, JPEG, GIF or WebP picture.
@@ -116,6 +121,8 @@ type Reply struct {
 	Stop   StopReason `json:"stop"`
 	Origin Origin     `json:"origin"`
 	Usage  Usage      `json:"usage"`
+	// Warnings say how the request had to be changed before the server took it. They are not stored.
+	Warnings []Warning `json:"-"`
 }
 
 // StopReason says why a model stopped writing.
@@ -166,6 +173,9 @@ type ToolCall struct {
 	Name string `json:"name"`
 	// Arguments is the text as the model wrote it, which need not be valid JSON.
 	Arguments string `json:"arguments"`
+	// OwnID is the id in the form that its model reads a tool's name from, such as
+	// Kimi's functions.glob:0. Other providers refuse that form, so only that model is sent it.
+	OwnID string `json:"own_id,omitempty"`
 }
 
 // Text joins the reply's visible text.

@@ -22,8 +22,8 @@ type Connector interface {
 // call has a unique id of at most 40 characters from [A-Za-z0-9_-], a legal
 // name and a JSON object as arguments; its result follows at once, in call
 // order; no text is blank; reasoning and opaque data come from this model's
-// Origin. Neighbouring messages may share a role. Nobody changes a message once
-// it has been in a request, so a Model may keep what it made of it.
+// Origin, and so does an id of any other form (see ToolCall.OwnID). Neighbouring
+// messages may share a role.
 type Request struct {
 	SessionID       string
 	ParentSessionID string // set for sub-agents
@@ -45,12 +45,21 @@ const (
 )
 
 // Message is one entry of a request. User and tool messages hold text and
-// images; assistant messages hold the parts of a Reply.
+// images; assistant messages hold the parts of a Reply. Once a message has been
+// in a request, nobody changes its parts: a different message gets a new slice.
 type Message struct {
 	Role   Role
 	Parts  []Part
 	CallID string // tool messages: the call answered
 	Failed bool   // tool messages: the call did not succeed
+}
+
+// Same reports, without reading them, whether two messages are copies of one. What was worked
+// out for one then holds for the other. Equal messages that were built apart are not the same,
+// which costs only the work; history.Growing hands out the same ones from request to request.
+func (m Message) Same(other Message) bool {
+	return len(m.Parts) == len(other.Parts) && (len(m.Parts) == 0 || &m.Parts[0] == &other.Parts[0]) &&
+		m.Role == other.Role && m.CallID == other.CallID && m.Failed == other.Failed
 }
 
 // Delta is a piece of a reply that is still being written. It is also an Event.
@@ -67,6 +76,7 @@ const (
 	FailureTransient   Failure = "transient"   // network fault, cut-off stream, overload, rate limit
 	FailureUnreachable Failure = "unreachable" // no connection could be made
 	FailureTimeout     Failure = "timeout"     // silent for longer than the profile allows
+	FailureMalformed   Failure = "malformed"   // the server could not parse what the model wrote
 	FailureAuth        Failure = "auth"
 	FailureQuota       Failure = "quota"
 	FailureFiltered    Failure = "filtered"
@@ -76,9 +86,9 @@ const (
 	FailureRejected    Failure = "rejected"  // anything else that waiting cannot cure
 )
 
-// Passing reports whether waiting may cure a failure.
+// Passing reports whether asking again may cure a failure.
 func (f Failure) Passing() bool {
-	return f == FailureTransient || f == FailureUnreachable || f == FailureTimeout
+	return f == FailureTransient || f == FailureUnreachable || f == FailureTimeout || f == FailureMalformed
 }
 
 // ModelError is a failed model request. Neither text ever holds a secret.
@@ -91,6 +101,10 @@ type ModelError struct {
 	RetryAfter time.Duration
 	// ContextLimit is the window that an overflow error stated, if it did.
 	ContextLimit int
+	// TooManyBytes marks an overflow of the request's size in bytes, and not of the window.
+	TooManyBytes bool
+	// Usage is what a reply that was refused or lost midway is charged for.
+	Usage Usage
 }
 
 func (e *ModelError) Error() string {

@@ -113,8 +113,11 @@ func TestChatEchoesReasoningAsItCame(t *testing.T) {
 			`{"reasoning":"a","reasoning_details":[{"type":"reasoning.text","text":"a"}]}`,
 			`{"reasoning_details":[{"type":"reasoning.text","text":"b"},{"type":"reasoning.text","signature":"s"},{"type":"reasoning.encrypted","data":"x"}]}`,
 		},
-		`"tool_calls":[{"id":"c","type":"function","function":{"name":"f","arguments":"{}"},"extra_content":{"google":{"thought_signature":"s"}}}]`: {
-			`{"content":[{"type":"thinking","thinking":[{"type":"text","text":"ab"}]}]}`,
+		`"reasoning":"ab","extra_content":{"google":{"thought_signature":"s"}}`: {
+			`{"reasoning":"ab"}`, `{"extra_content":{"google":{"thought_signature":"s"}}}`,
+		},
+		`"reasoning":"ab","tool_calls":[{"id":"c","type":"function","function":{"name":"f","arguments":"{}"},"extra_content":{"google":{"thought_signature":"s"}}}]`: {
+			`{"reasoning":"ab"}`,
 			`{"tool_calls":[{"id":"c","function":{"name":"f","arguments":"{}"},"extra_content":{"google":{"thought_signature":"s"}}}]}`,
 		},
 	} {
@@ -131,14 +134,26 @@ func TestChatCanRequireAFinishReason(t *testing.T) {
 	_ = wantFailure(t, profile, ports.FailureTransient, "no finish reason")
 }
 
-func TestChatChunksThatOnlyLookAlikeAreStillDecoded(t *testing.T) {
-	deltas := []string{
-		`{"content":"a"}`, `{"content":"\"b\"\n"}`, `{"content":null}`,
-		`{"content":"c","reasoning_content":"hm"}`, `{"content":"d","reasoning_content":"hm"}`, `{"content":"\u00e9"}`,
+func TestChatEchoesReasoningThatCameInTheContent(t *testing.T) {
+	for delta, want := range map[string]string{
+		`[{"type":"thinking","thinking":[{"type":"text","text":"hm"}]}]`: `[
+			{"type":"thinking","thinking":[{"type":"text","text":"hm"}]},{"type":"text","text":"ok"}]`,
+		`"<think>hm</think>"`: `"<think>\nhm\n</think>\n\nok"`,
+	} {
+		reply := decode(t, ports.FormatChat, chatStream(`{"content":`+delta+`}`, `{"content":"ok"}`))
+		wantJSON(t, replay(t, reply, "messages"), `[{"role":"assistant","content":`+want+`}]`)
 	}
-	body := strings.ReplaceAll(chatStream(deltas...), `"error":null,`, "")
-	reply := generate(t, serve(t, ports.FormatChat, answer(http.StatusOK, body)))
-	if reply.Text() != "a\"b\"\ncdé" || reply.Parts[0].Text != "hmhm" {
-		t.Errorf("got %+v", reply.Parts)
+}
+
+func TestOpenRoutersCostIncludesWhatTheUsersOwnKeyPaid(t *testing.T) {
+	for ownKey, want := range map[string]string{"true": "1.25", "false": "0.25"} {
+		usage := `"usage":{"cost":0.25,"is_byok":` + ownKey + `,"cost_details":{"upstream_inference_cost":1}}`
+		for format, body := range map[ports.WireFormat]string{
+			ports.FormatChat:      `{"choices":[{"message":{"content":"a"}}],` + usage + `}`,
+			ports.FormatResponses: `{"output":[],` + usage + `}`,
+			ports.FormatMessages:  `{"content":[],` + usage + `}`,
+		} {
+			wantJSON(t, decode(t, format, body).Usage.Cost, want)
+		}
 	}
 }

@@ -78,6 +78,27 @@ func TestFilteredRepliesFail(t *testing.T) {
 	}
 }
 
+func TestAStoppedReplySaysWhyAndWhatItUsed(t *testing.T) {
+	const usage = `"usage":{"input_tokens":7,"output_tokens":2}}`
+	for _, test := range []struct {
+		format      ports.WireFormat
+		body, words string
+		want        ports.Failure
+	}{
+		{ports.FormatMessages, `{"stop_reason":"refusal","stop_details":{"category":"cyber","explanation":"Why."},`,
+			"refusal (cyber): Why.", ports.FailureFiltered},
+		{ports.FormatMessages, `{"stop_reason":"model_context_window_exceeded",`, "window", ports.FailureOverflow},
+		{ports.FormatChat, `{"choices":[{"finish_reason":"model_length"}],`, "window", ports.FailureOverflow},
+		{ports.FormatChat, `{"choices":[{"finish_reason":"stop","native_finish_reason":"MALFORMED_RESPONSE"}],`,
+			"could not parse", ports.FailureMalformed},
+		{ports.FormatChat, `{"choices":[{"finish_reason":"error","native_finish_reason":"MALFORMED_FUNCTION_CALL"}],`,
+			"could not parse", ports.FailureMalformed},
+	} {
+		failed := wantFailure(t, serve(t, test.format, answer(http.StatusOK, test.body+usage)), test.want, test.words)
+		wantJSON(t, failed.Usage, `{"input_tokens":7,"output_tokens":2}`)
+	}
+}
+
 func TestOversizedRepliesAreRefused(t *testing.T) {
 	huge := `{"a":"` + strings.Repeat("x", 17<<20)
 	for _, body := range []string{huge, "data: " + huge} {

@@ -44,24 +44,6 @@ func (t *turn) ask(ctx context.Context) (*ports.Reply, error) {
 	}
 }
 
-// persist sends a request until it is answered, or fails in a way that waiting
-// does not cure. Partial is the text that arrived on the last try.
-func (t *turn) persist(ctx context.Context, request ports.Request, show func(ports.Delta)) (reply ports.Reply, partial string, err error) {
-	if err := t.allowance.permit(t.Profile); err != nil {
-		return ports.Reply{}, "", err
-	}
-	for attempt := 1; ; attempt++ {
-		reply, partial, err = t.generate(ctx, request, show)
-		failure, ok := errors.AsType[*ports.ModelError](err)
-		if !ok || !failure.Failure.Passing() || ctx.Err() != nil {
-			return reply, partial, err
-		}
-		if err := t.backOff(ctx, failure, attempt); err != nil {
-			return ports.Reply{}, "", err
-		}
-	}
-}
-
 // generate makes one request, passing on its deltas and reporting long silences.
 func (t *turn) generate(ctx context.Context, request ports.Request, show func(ports.Delta)) (reply ports.Reply, partial string, err error) {
 	silence := watchSilence(silenceInterval, func(silent time.Duration) {

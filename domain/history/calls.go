@@ -4,6 +4,7 @@ import (
 	"encoding/json"
 	"fmt"
 	"slices"
+	"strconv"
 	"strings"
 
 	"icode/ports"
@@ -26,6 +27,7 @@ func Admit(reply ports.Reply, earlier []ports.Item) ports.Reply {
 			continue
 		}
 		call := *part.Call
+		call.OwnID = ownID(call.ID, earlier, reply.Parts[:i])
 		for tries := 1; ; tries++ {
 			calls, taken := findCall(call.ID, earlier, reply.Parts[:i])
 			if !taken && call.ID == legal(call.ID, maxIDLength) {
@@ -38,12 +40,30 @@ func Admit(reply ports.Reply, earlier []ports.Item) ports.Reply {
 	return reply
 }
 
+// ownID keeps an id of the form name:number, and counts on from a number that is taken.
+// For any other id it is empty.
+func ownID(id string, items []ports.Item, parts []ports.Part) string {
+	name, digits, _ := strings.Cut(strings.TrimSpace(id), ":")
+	number, err := strconv.ParseUint(digits, 10, 31)
+	if err != nil || len(name) > 2*maxNameLength {
+		return ""
+	}
+	for {
+		id = fmt.Sprintf("%s:%d", name, number)
+		calls, taken := findCall(id, items, parts)
+		if !taken {
+			return id
+		}
+		number = max(number+1, uint64(calls))
+	}
+}
+
 // findCall counts the calls in some items and parts, and reports whether one has an id.
 func findCall(id string, items []ports.Item, parts []ports.Part) (calls int, found bool) {
 	look := func(parts []ports.Part) {
 		for i := range parts {
 			if call := parts[i].Call; call != nil {
-				calls, found = calls+1, found || call.ID == id
+				calls, found = calls+1, found || call.ID == id || id != "" && call.OwnID == id
 			}
 		}
 	}

@@ -7,7 +7,8 @@ import (
 )
 
 // Growing gives the Messages of a conversation to which items are only added.
-// It builds just the new ones where it can, and hands out the others unchanged.
+// It builds just the new ones where it can, and hands out the others as they are,
+// so that ports.Message.Same lets Scale and the codecs skip them.
 type Growing struct {
 	builder
 	seen int // items

@@ -26,6 +26,7 @@ func TestAGrowingConversationGivesTheMessagesAndSizeOfAWholeOne(t *testing.T) {
 			choices := [][]ports.Item{
 				step, step, step, step, {user("q")}, {picture()}, {reply(text("a"))},
 				{omit(ports.OmitImages)}, {omit(ports.OmitReasoning)}, compaction(ports.CompactMasked), compaction(ports.CompactNote),
+				{omit(ports.OmitStructure)},
 			}
 			for _, item := range choices[random.IntN(len(choices))] {
 				item.Seq = len(items) + 1

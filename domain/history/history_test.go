@@ -143,11 +143,36 @@ func TestAnyConversationGivesAValidRequestThatOnlyGrows(t *testing.T) {
 			}
 			before = messages
 		}
+		if foreign := history.Messages(items, history.Target{Origin: origin("b")}); strings.Contains(sketch(foreign), "functions.") {
+			t.Fatalf("seed %d: another model was sent an id that it may refuse: %s", seed, sketch(foreign))
+		}
+		add(omit(ports.OmitStructure))
+		retold := history.Messages(items, history.Target{Origin: origin("a")})
+		if !reflect.DeepEqual(retold, history.Retell(before)) || validate(retold) != nil || history.Holds(retold, ports.OmitStructure) {
+			t.Fatalf("seed %d: retold as %s", seed, sketch(retold))
+		}
+	}
+}
+
+func TestAModelGetsItsOwnCallIDsBackAndNoneTwice(t *testing.T) {
+	var items []ports.Item
+	for _, id := range []string{"functions.read:0", " functions.read:7", "functions.read:0", "a.b"} {
+		admitted := history.Admit(*reply(call(id, "read", "{}")).Reply, items)
+		items = append(items, ports.Item{Seq: len(items) + 1, Reply: &admitted}, result(admitted.Calls()[0].ID, "out"))
+	}
+	var got []string
+	for _, message := range history.Messages(items, history.Target{Origin: origin("a")}) {
+		if message.Role == ports.RoleTool && !message.Failed {
+			got = append(got, message.CallID)
+		}
+	}
+	if want := "functions.read:0 functions.read:7 functions.read:2 call00004"; strings.Join(got, " ") != want {
+		t.Errorf("got %v, want %s", got, want)
 	}
 }
 
 func validate(messages []ports.Message) error {
-	id, name := regexp.MustCompile(`^[\w-]{1,40}$`), regexp.MustCompile(`^[\w-]{1,64}$`)
+	id, name := regexp.MustCompile(`^([\w-]{1,40}|functions\.read:\d+)$`), regexp.MustCompile(`^[\w-]{1,64}$`)
 	used := map[string]bool{}
 	var awaited []string
 	for _, message := range messages {

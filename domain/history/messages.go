@@ -46,6 +46,7 @@ func (b *builder) add(items []ports.Item) {
 	}
 	b.messages = slices.Grow(b.messages, len(items))
 	for _, item := range items {
+		start := len(b.messages)
 		switch {
 		case item.User != nil:
 			b.addUser(b.content(item.User.Text, item.User.Images, item.Seq))
@@ -58,6 +59,9 @@ func (b *builder) add(items []ports.Item) {
 			b.addUser(b.content("I ran this command myself:\n$ "+item.Ran.View.Terminal.Command+"\n"+output, nil, item.Seq))
 		case item.Reply != nil:
 			b.addReply(item.Reply, item.Seq)
+		}
+		if item.Seq < b.omitted[ports.OmitStructure] {
+			b.messages = append(b.messages[:start], Retell(b.messages[start:])...)
 		}
 	}
 }
@@ -87,7 +91,11 @@ func (b *builder) addReply(reply *ports.Reply, seq int) {
 	b.messages = append(b.messages, ports.Message{Role: ports.RoleAssistant, Parts: parts})
 	for _, part := range parts {
 		if part.Kind == ports.PartCall {
-			b.messages = append(b.messages, b.result(part.Call.ID))
+			result := b.result(part.Call.ID)
+			if part.Call.OwnID != "" && reply.Origin == b.target.Origin {
+				part.Call.ID, result.CallID = part.Call.OwnID, part.Call.OwnID // the call is replyParts' own copy
+			}
+			b.messages = append(b.messages, result)
 		}
 	}
 }
@@ -158,7 +166,8 @@ func Holds(messages []ports.Message, kind ports.Omission) bool {
 	for _, message := range messages {
 		for _, part := range message.Parts {
 			reasoning := part.Kind == ports.PartReasoning || part.Opaque != nil
-			if (kind == ports.OmitImages && part.Kind == ports.PartImage) || (kind == ports.OmitReasoning && reasoning) {
+			if kind == ports.OmitImages && part.Kind == ports.PartImage || kind == ports.OmitReasoning && reasoning ||
+				kind == ports.OmitStructure && (part.Kind != ports.PartText || reasoning) {
 				return true
 			}
 		}

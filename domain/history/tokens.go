@@ -1,6 +1,10 @@
 package history
 
-import "icode/ports"
+import (
+	"cmp"
+
+	"icode/ports"
+)
 
 // imageTokens is about what providers charge for one large image.
 const imageTokens = 1500
@@ -8,7 +12,7 @@ const imageTokens = 1500
 // Scale weighs requests. Of one that extends the last, it looks only at what is new.
 type Scale struct {
 	messages int
-	last     *ports.Part // of the last message weighed; a message that is built again has new parts
+	last     ports.Message // the last one weighed
 	size
 }
 
@@ -20,13 +24,15 @@ func (s *Scale) Tokens(request ports.Request) int {
 	return tokens(size.textBytes+size.reasoningBytes) + size.images*imageTokens
 }
 
-// EstimateUsage guesses at the tokens of an exchange that the server did not count.
+// EstimateUsage guesses at the tokens of an exchange, as far as the server did not count them.
 func EstimateUsage(request ports.Request, reply ports.Reply) ports.Usage {
 	output := 0
 	for _, part := range reply.Parts {
 		output += partBytes(part)
 	}
-	return ports.Usage{Input: new(Scale).Tokens(request), Output: tokens(output), Estimated: true}
+	usage := reply.Usage
+	usage.Input, usage.Output, usage.Estimated = new(Scale).Tokens(request), cmp.Or(usage.Output, tokens(output)), true
+	return usage
 }
 
 // WasCut reports whether a server counted so much less than it was sent that it
@@ -39,12 +45,12 @@ func (s *Scale) WasCut(request ports.Request, counted ports.Usage) (sent int, cu
 }
 
 func (s *Scale) measure(request ports.Request) size {
-	if s.last == nil || len(request.Messages) < s.messages || firstPart(request.Messages[s.messages-1]) != s.last {
+	if s.messages == 0 || len(request.Messages) < s.messages || !request.Messages[s.messages-1].Same(s.last) {
 		*s = Scale{}
 	}
 	for _, message := range request.Messages[s.messages:] {
 		s.add(message.Parts)
-		s.messages, s.last = s.messages+1, firstPart(message)
+		s.messages, s.last = s.messages+1, message
 	}
 	total := s.size
 	total.textBytes += len(request.System)
@@ -52,13 +58,6 @@ func (s *Scale) measure(request ports.Request) size {
 		total.textBytes += len(tool.Name) + len(tool.Description) + len(tool.Schema)
 	}
 	return total
-}
-
-func firstPart(message ports.Message) *ports.Part {
-	if len(message.Parts) == 0 {
-		return nil
-	}
-	return &message.Parts[0]
 }
 
 func (s *size) add(parts []ports.Part) {

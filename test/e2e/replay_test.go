@@ -62,12 +62,12 @@ func TestThinkingIsDroppedForAnotherModel(t *testing.T) {
 func TestRefusedSignatureIsDroppedAndRetriedOnce(t *testing.T) {
 	w := harness.New(t)
 	refuse := fake.Fail(http.StatusBadRequest, "invalid_request_error", "messages.1.content.0: Invalid `signature` in `thinking` block")
-	model := w.Model(fake.Messages, fake.Reply(fake.Think("Hm."), bash("true")), refuse, refuse)
+	model := w.Model(fake.Messages, fake.Reply(fake.Think("Hm."), bash("true")), refuse, refuse, refuse)
 
 	w.Run(task("Go")...).Exits(1)
 
-	harness.Equal(t, "requests", len(model.Requests()), 3)
-	harness.List(t, "reasoning", lastRequest(model).Reasoning())
+	harness.Equal(t, "requests", len(model.Requests()), 4) // the last is the history as plain text
+	harness.List(t, "reasoning", model.Requests()[2].Reasoning())
 }
 
 func TestThoughtSignatureIsEchoedOnItsCall(t *testing.T) {

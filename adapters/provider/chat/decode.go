@@ -25,6 +25,7 @@ type choice struct {
 	Delta        *delta          `json:"delta"`
 	Message      *delta          `json:"message"`
 	FinishReason string          `json:"finish_reason"`
+	NativeFinish string          `json:"native_finish_reason"` // OpenRouter quotes the provider behind it
 	Error        json.RawMessage `json:"error"`
 	Usage        *wire.Usage     `json:"usage"`
 }
@@ -37,18 +38,21 @@ type delta struct {
 	ReasoningDetails []json.RawMessage `json:"reasoning_details"`
 	ToolCalls        []callFragment    `json:"tool_calls"`
 	FunctionCall     *functionFragment `json:"function_call"` // the older form of one call
+	ExtraContent     json.RawMessage   `json:"extra_content"` // Gemini's signature of a reply
 }
 
 type decoder struct {
 	onDelta       func(ports.Delta)
 	requireFinish bool
 
-	text      strings.Builder
-	reasoning reasoning
-	calls     calls
-	usage     ports.Usage
-	finish    string
-	progress  wire.Progress
+	text         strings.Builder
+	reasoning    reasoning
+	calls        calls
+	usage        ports.Usage
+	finish       string
+	nativeFinish string
+	extra        json.RawMessage
+	progress     wire.Progress
 }
 
 func (d *decoder) Progress() wire.Progress { return d.progress }
@@ -91,6 +95,7 @@ func (d *decoder) addChoice(first choice) error {
 	if first.Message != nil && d.empty() {
 		d.add(first.Message, d.calls.begin)
 	}
+	d.nativeFinish = cmp.Or(first.NativeFinish, d.nativeFinish)
 	if first.FinishReason != "null" {
 		d.finish = cmp.Or(first.FinishReason, d.finish)
 	}
@@ -102,18 +107,18 @@ func (d *decoder) addChoice(first choice) error {
 
 func (d *decoder) add(piece *delta, addCall func(callFragment)) {
 	wire.Emit(d.onDelta, ports.PartReasoning, d.reasoning.add(piece))
-	d.addText(piece.Content.Text + piece.Refusal)
+	text := piece.Content.Text + piece.Refusal
+	d.text.WriteString(text)
+	wire.Emit(d.onDelta, ports.PartText, text)
+	if !wire.IsNull(piece.ExtraContent) {
+		d.extra = wire.Raw(textEcho{piece.ExtraContent})
+	}
 	for _, fragment := range piece.ToolCalls {
 		addCall(fragment)
 	}
 	if piece.FunctionCall != nil && len(piece.ToolCalls) == 0 {
 		addCall(callFragment{Function: *piece.FunctionCall})
 	}
-}
-
-func (d *decoder) addText(text string) {
-	d.text.WriteString(text)
-	wire.Emit(d.onDelta, ports.PartText, text)
 }
 
 func (d *decoder) empty() bool {
@@ -127,18 +132,23 @@ func (d *decoder) Reply() (ports.Reply, error) {
 	reply := ports.Reply{Stop: ports.StopDone, Usage: d.usage}
 	// Gemini adds its own reason after a colon.
 	switch reason, _, _ := strings.Cut(strings.ToLower(d.finish), ":"); reason {
-	case "length", "max_tokens", "model_length", "model_context_window_exceeded":
+	case "length", "max_tokens":
 		reply.Stop = ports.StopLength
+	case "model_length", "model_context_window_exceeded":
+		return ports.Reply{}, wire.WindowFull(d.finish).Costing(d.usage)
 	case "content_filter", "sensitive", "safety":
-		return ports.Reply{}, wire.Filtered(d.finish)
+		return ports.Reply{}, wire.Filtered(d.finish).Costing(d.usage)
 	case "error", "abort", "network_error", "insufficient_system_resource", "function_call_filter", "malformed_function_call":
-		return ports.Reply{}, wire.Aborted(d.finish)
+		return ports.Reply{}, wire.Aborted(strings.TrimSpace(d.finish + " " + d.nativeFinish)).Costing(d.usage)
+	}
+	if strings.HasPrefix(d.nativeFinish, "MALFORMED") && len(d.calls.list) == 0 && strings.TrimSpace(d.text.String()) == "" {
+		return ports.Reply{}, wire.Malformed(d.nativeFinish).Costing(d.usage)
 	}
 	if !d.reasoning.empty() {
 		reply.Parts = append(reply.Parts, d.reasoning.part())
 	}
 	if d.text.Len() > 0 {
-		reply.Parts = append(reply.Parts, ports.Part{Kind: ports.PartText, Text: d.text.String()})
+		reply.Parts = append(reply.Parts, ports.Part{Kind: ports.PartText, Text: d.text.String(), Opaque: d.extra})
 	}
 	reply.Parts = append(reply.Parts, d.calls.parts()...)
 	return reply, nil

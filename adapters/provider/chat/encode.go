@@ -20,12 +20,19 @@ type message struct {
 	ReasoningDetails []json.RawMessage `json:"reasoning_details,omitempty"`
 	ToolCalls        []toolCall        `json:"tool_calls,omitempty"`
 	ToolCallID       string            `json:"tool_call_id,omitempty"`
+	textEcho
+}
+
+// textEcho is the Opaque of a text part.
+type textEcho struct {
+	ExtraContent json.RawMessage `json:"extra_content,omitempty"`
 }
 
 type contentPart struct {
-	Type     string   `json:"type"`
-	Text     string   `json:"text,omitempty"`
-	ImageURL imageURL `json:"image_url,omitzero"`
+	Type     string        `json:"type"`
+	Text     string        `json:"text,omitempty"`
+	ImageURL imageURL      `json:"image_url,omitzero"`
+	Thinking []contentPart `json:"thinking,omitempty"`
 }
 
 type imageURL struct {
@@ -54,7 +61,7 @@ type reasoningEcho struct {
 const (
 	fieldReasoningContent = "reasoning_content"
 	fieldReasoning        = "reasoning"
-	fieldContent          = "content" // as thinking parts, which are not sent back
+	fieldContent          = "content" // as thinking parts, from Mistral
 )
 
 // encodeMessages notes in reasoned whether any message so far has had reasoning_content.
@@ -111,17 +118,20 @@ func userContent(parts []ports.Part) any {
 
 func assistantMessage(parts []ports.Part, dialect dialect) message {
 	out := message{Role: "assistant"}
+	text := wire.JoinText(parts)
+	if text != "" || !slices.ContainsFunc(parts, func(part ports.Part) bool { return part.Kind == ports.PartCall }) {
+		out.Content = text
+	}
 	for _, part := range parts {
 		switch part.Kind {
 		case ports.PartReasoning:
-			out.echoReasoning(part)
+			out.echoReasoning(part, text)
+		case ports.PartText:
+			_ = json.Unmarshal(part.Opaque, &out.textEcho) // most have none
 		case ports.PartCall:
 			out.ToolCalls = append(out.ToolCalls, toolCall{part.Call.ID, "function", functionCall{part.Call.Name, part.Call.Arguments}, part.Opaque})
 		default:
 		}
-	}
-	if text := wire.JoinText(parts); text != "" || len(out.ToolCalls) == 0 {
-		out.Content = text
 	}
 	if dialect.reasoningAlways && out.ReasoningContent == nil {
 		out.ReasoningContent = new("")
@@ -132,16 +142,24 @@ func assistantMessage(parts []ports.Part, dialect dialect) message {
 	return out
 }
 
-// echoReasoning sends reasoning back in the field that it came in.
-func (m *message) echoReasoning(part ports.Part) {
-	echo := reasoningEcho{Field: fieldReasoningContent}
-	_ = wire.Unmarshal(part.Opaque, &echo) // without it, the commonest field stands
+// echoReasoning sends reasoning back in the way that it came. The text is that of the message.
+func (m *message) echoReasoning(part ports.Part, text string) {
+	var echo reasoningEcho
+	_ = json.Unmarshal(part.Opaque, &echo) // reasoning from tags has none
 	switch {
+	case part.Opaque == nil:
+		m.Content = wire.ThinkOpen + "\n" + part.Text + "\n" + wire.ThinkClose + "\n\n" + text
 	case len(echo.Details) > 0:
 		m.ReasoningDetails = echo.Details
 	case echo.Field == fieldReasoning:
 		m.Reasoning = part.Text
 	case echo.Field == fieldReasoningContent:
 		m.ReasoningContent = &part.Text
+	case echo.Field == fieldContent:
+		content := []contentPart{{Type: "thinking", Thinking: []contentPart{{Type: "text", Text: part.Text}}}}
+		if text != "" {
+			content = append(content, contentPart{Type: "text", Text: text})
+		}
+		m.Content = content
 	}
 }

@@ -20,9 +20,10 @@ type event struct {
 }
 
 type reply struct {
-	Content    []json.RawMessage `json:"content"`
-	StopReason string            `json:"stop_reason"`
-	Usage      usage             `json:"usage"`
+	Content     []json.RawMessage `json:"content"`
+	StopReason  string            `json:"stop_reason"`
+	StopDetails stopDetails       `json:"stop_details"`
+	Usage       usage             `json:"usage"`
 }
 
 type delta struct {
@@ -33,7 +34,24 @@ type delta struct {
 	Citation    json.RawMessage `json:"citation"`
 	Content     string          `json:"content"` // of a compaction block
 	StopReason  string          `json:"stop_reason"`
+	StopDetails stopDetails     `json:"stop_details"`
 	Usage       usage           `json:"usage"`
+}
+
+// stopDetails says why the model refused.
+type stopDetails struct {
+	Category    string `json:"category"`
+	Explanation string `json:"explanation"`
+}
+
+func (s stopDetails) String() (text string) {
+	if s.Category != "" {
+		text = " (" + s.Category + ")"
+	}
+	if s.Explanation != "" {
+		text += ": " + s.Explanation
+	}
+	return text
 }
 
 type usage struct {
@@ -41,7 +59,7 @@ type usage struct {
 	Output     wire.Count `json:"output_tokens"`
 	CacheRead  wire.Count `json:"cache_read_input_tokens"`
 	CacheWrite wire.Count `json:"cache_creation_input_tokens"`
-	Cost       float64    `json:"cost"` // OpenRouter
+	wire.Charge
 }
 
 // update takes over what a later, cumulative report states.
@@ -51,7 +69,7 @@ func (u *usage) update(later usage) {
 		Output:     cmp.Or(later.Output, u.Output),
 		CacheRead:  cmp.Or(later.CacheRead, u.CacheRead),
 		CacheWrite: cmp.Or(later.CacheWrite, u.CacheWrite),
-		Cost:       cmp.Or(later.Cost, u.Cost),
+		Charge:     cmp.Or(later.Charge, u.Charge),
 	}
 }
 
@@ -61,6 +79,7 @@ type decoder struct {
 	byIndex  map[wire.Count]*incoming
 	usage    usage
 	stop     string
+	why      stopDetails
 	progress wire.Progress
 }
 
@@ -94,7 +113,8 @@ func (d *decoder) Decode(raw wire.Event) error {
 		d.extend(e.Index, &e.Delta)
 	case "message_delta":
 		d.usage.update(e.Delta.Usage)
-		if d.stop = cmp.Or(e.Delta.StopReason, d.stop); d.stop != "" {
+		d.stop, d.why = cmp.Or(e.Delta.StopReason, d.stop), cmp.Or(e.Delta.StopDetails, d.why)
+		if d.stop != "" {
 			d.progress = wire.Complete
 		}
 	case "message_stop":
@@ -112,7 +132,7 @@ func (d *decoder) addWhole(whole *reply) {
 	for _, raw := range whole.Content {
 		d.begin(raw)
 	}
-	d.stop = whole.StopReason
+	d.stop, d.why = whole.StopReason, whole.StopDetails
 	d.usage.update(whole.Usage)
 }
 
@@ -170,15 +190,17 @@ func (d *decoder) Reply() (ports.Reply, error) {
 		Output:     int(d.usage.Output),
 		CacheRead:  int(d.usage.CacheRead),
 		CacheWrite: int(d.usage.CacheWrite),
-		Cost:       max(0, d.usage.Cost),
+		Cost:       max(0, d.usage.Dollars()),
 	}}
 	switch d.stop {
-	case "max_tokens", "model_context_window_exceeded":
+	case "max_tokens":
 		whole.Stop = ports.StopLength
+	case "model_context_window_exceeded":
+		return ports.Reply{}, wire.WindowFull(d.stop).Costing(whole.Usage)
 	case "pause_turn":
 		whole.Stop = ports.StopPaused
 	case "refusal":
-		return ports.Reply{}, wire.Filtered(d.stop)
+		return ports.Reply{}, wire.Filtered(d.stop + d.why.String()).Costing(whole.Usage)
 	}
 	for _, block := range d.blocks {
 		if part, ok := block.part(); ok {

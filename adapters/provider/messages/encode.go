@@ -88,8 +88,13 @@ func (m message) lastBlock() *block {
 }
 
 func toolResult(source ports.Message) *block {
-	result := &block{Type: "tool_result", ToolUseID: source.CallID, IsError: source.Failed, Content: wire.JoinText(source.Parts)}
-	if wire.HasImage(source.Parts) {
+	result := &block{Type: "tool_result", ToolUseID: source.CallID}
+	switch {
+	case !wire.HasImage(source.Parts):
+		result.Content, result.IsError = wire.JoinText(source.Parts), source.Failed
+	case source.Failed: // with is_error, only text is allowed
+		result.Content = append([]any{&block{Type: typeText, Text: "The call failed."}}, encodeParts(source.Parts)...)
+	default:
 		result.Content = encodeParts(source.Parts)
 	}
 	return result

@@ -160,19 +160,19 @@ func (d *decoder) allDone() bool {
 }
 
 func (d *decoder) end(final *response, status string) error {
+	final.Usage.AddTo(&d.usage)
 	switch {
 	case wire.IsError(final.Error):
-		return wire.ParseFault(final.Error)
+		return wire.ParseFault(final.Error).Costing(d.usage)
 	case status == "failed", status == "cancelled":
-		return wire.Aborted(status)
+		return wire.Aborted(status).Costing(d.usage)
 	case status == "queued", status == "in_progress":
 		return &wire.Fault{Message: "the response is still " + status + "; background responses are not supported"}
 	case final.Incomplete.Reason == "content_filter":
-		return wire.Filtered(final.Incomplete.Reason)
+		return wire.Filtered(final.Incomplete.Reason).Costing(d.usage)
 	case status == "incomplete":
 		d.stop = ports.StopLength
 	}
-	final.Usage.AddTo(&d.usage)
 	// The closing list may be empty or abridged, so it counts only where it says more.
 	if len(final.Output) > len(d.items) || len(final.Output) == len(d.items) && !d.allDone() {
 		d.items = d.items[:0]

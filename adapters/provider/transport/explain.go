@@ -150,19 +150,19 @@ func (e explainer) addressAdvice() string {
 // fault explains a failure that the server reported.
 func (e explainer) fault(fault *wire.Fault) *ports.ModelError {
 	failure := fault.Failure()
-	explained := e.errorf(failure, fault.Error(), "%s", e.advice(failure, fault.Status))
-	explained.Status = fault.Status
+	explained := e.errorf(failure, fault.Error(), "%s", e.advice(failure, fault))
+	explained.Status, explained.Usage = fault.Status, fault.Usage
 	if fault.Status != 0 {
 		explained.Detail = strings.TrimSuffix(fmt.Sprintf("HTTP %d: %s", fault.Status, explained.Detail), ": ")
 	}
 	if failure == ports.FailureOverflow {
-		explained.ContextLimit = fault.ContextLimit()
+		explained.ContextLimit, explained.TooManyBytes = fault.ContextLimit(), fault.TooManyBytes()
 	}
 	return explained
 }
 
-func (e explainer) advice(failure ports.Failure, status int) string {
-	address, model := e.address, e.profile.ModelID
+func (e explainer) advice(failure ports.Failure, fault *wire.Fault) string {
+	address, model, status := e.address, e.profile.ModelID, fault.Status
 	switch {
 	case failure == ports.FailureAuth && e.profile.APIKey == "":
 		return fmt.Sprintf("%s wants an API key, and none is set. Set %s.", address, keyHint(e.profile))
@@ -171,7 +171,12 @@ func (e explainer) advice(failure ports.Failure, status int) string {
 	case failure == ports.FailureQuota:
 		return fmt.Sprintf("The account at %s is out of credit or quota for %s. Add credit, or choose another model.", address, model)
 	case failure == ports.FailureFiltered:
-		return fmt.Sprintf("The content filter of %s stopped %s. Reword the request, or choose another model.", address, model)
+		return fmt.Sprintf("The content filter of %s stopped %s. Reword the request, or choose another model. "+
+			"If something earlier sets it off, take that turn back with /rollback.", address, model)
+	case failure == ports.FailureMalformed:
+		return fmt.Sprintf("%s could not parse what %s wrote. If this goes on, choose another model.", address, model)
+	case failure == ports.FailureOverflow && fault.TooManyBytes():
+		return fmt.Sprintf("The request has more bytes than %s accepts. Shorten it, or raise the server's limit.", address)
 	case failure == ports.FailureOverflow:
 		return fmt.Sprintf("The conversation does not fit the context window of %s at %s. Shorten the request, or choose a model with a larger window.", model, address)
 	case failure == ports.FailureReasoning:

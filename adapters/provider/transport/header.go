@@ -10,6 +10,8 @@ import (
 	"time"
 	"unicode"
 
+	"golang.org/x/net/http/httpguts"
+
 	"icode/adapters/provider/wire"
 	"icode/ports"
 )
@@ -33,7 +35,7 @@ func fixedHeader(profile ports.ModelProfile, codec wire.Codec, version string, e
 	}
 	codec.Sign(header)
 	for name, values := range header {
-		if name == "" || strings.ContainsFunc(name, notInHeaderName) {
+		if !httpguts.ValidHeaderFieldName(name) {
 			return nil, fmt.Errorf("%q is not a valid header name", name)
 		}
 		if strings.ContainsFunc(values[0], unicode.IsControl) {
@@ -41,10 +43,6 @@ func fixedHeader(profile ports.ModelProfile, codec wire.Codec, version string, e
 		}
 	}
 	return header, nil
-}
-
-func notInHeaderName(r rune) bool {
-	return r <= ' ' || r > '~' || strings.ContainsRune(`"(),/:;<=>?@[\]{}`, r)
 }
 
 func keyHint(profile ports.ModelProfile) string {

@@ -116,13 +116,16 @@ func (m *Model) attempt(ctx context.Context, request ports.Request, body wire.Pa
 		defer watch.end()
 		return ports.Reply{}, m.refusal(response, watch)
 	}
-	reply, err := readReply(watch, m.codec.NewDecoder(onDelta), watch.hurry)
+	tags := wire.ThinkTags{OnDelta: onDelta}
+	reply, err := readReply(watch, m.codec.NewDecoder(tags.Add), watch.hurry)
 	if err != nil {
 		watch.end()
 		return ports.Reply{}, &failure{err: m.explain.brokenReply(err)}
 	}
 	released := watch.drain()
 	m.released.Store(&released)
+	tags.Flush()
+	reply.Parts = wire.SplitThinking(reply.Parts)
 	return reply, nil
 }
 

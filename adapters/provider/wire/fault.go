@@ -7,6 +7,8 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+
+	"icode/ports"
 )
 
 // Fault is a failure in a server's own words, from an error response or from
@@ -16,6 +18,9 @@ type Fault struct {
 	Code    string // its type and code, for programs
 	Message string
 	Window  int // the context window, where the error has a field for it
+	Usage   ports.Usage
+
+	details string // Google's, which name the quota that was spent
 }
 
 func (f *Fault) Error() string {
@@ -50,6 +55,8 @@ type errorObject struct {
 	Type     Literal         `json:"type"`
 	Code     Literal         `json:"code"`
 	Status   Literal         `json:"status"`
+	Param    Literal         `json:"param"`
+	Details  Literal         `json:"details"`
 	Window   Count           `json:"n_ctx"` // llama.cpp
 	Metadata struct {
 		Raw Literal `json:"raw"` // OpenRouter quotes the provider behind it
@@ -72,7 +79,7 @@ func ParseFault(data []byte) *Fault {
 	if json.Unmarshal(object.Error, &name) != nil {
 		_ = Unmarshal(object.Error, &object) // the inner fields, if any, replace the outer
 	}
-	fault := &Fault{Window: int(object.Window)}
+	fault := &Fault{Window: int(object.Window), details: string(object.Details)}
 	var codes []string
 	for _, code := range []Literal{object.Type, object.Code, object.Status} {
 		if status, err := strconv.Atoi(string(code)); err == nil && status >= 400 && status < 600 {
@@ -80,6 +87,9 @@ func ParseFault(data []byte) *Fault {
 		} else if code != "" && code != "error" && !slices.Contains(codes, string(code)) {
 			codes = append(codes, string(code))
 		}
+	}
+	if object.Param != "" {
+		codes = append(codes, "param "+string(object.Param))
 	}
 	fault.Code = strings.Join(codes, ", ")
 	words := strings.TrimSpace(name + " " + string(cmp.Or(object.Message, object.Detail)) + " " + string(object.Metadata.Raw))

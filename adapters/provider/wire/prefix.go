@@ -14,6 +14,9 @@ const openSteps = 3
 // Prefix keeps the JSON of the messages that one request shares with the next,
 // so that a step costs the same however long the conversation is. S is what a
 // format has to know of earlier messages to encode later ones.
+//
+// It knows a message again by ports.Message.Same. So the parts of a message must
+// never be changed in place, and a message that is built anew is encoded anew.
 type Prefix[S any] struct {
 	mu      sync.Mutex
 	sources []ports.Message
@@ -36,7 +39,7 @@ func (p *Prefix[S]) Settle(messages []ports.Message, encode func(*S, []ports.Mes
 	p.mu.Lock()
 	defer p.mu.Unlock()
 	w, known := jsonWriter{}, len(p.sources)
-	if known <= cut && startsStep(messages, known) && slices.EqualFunc(p.sources, messages[:known], identical) {
+	if known <= cut && startsStep(messages, known) && slices.EqualFunc(p.sources, messages[:known], ports.Message.Same) {
 		w.out, state = p.encoded, p.state
 	} else {
 		known = 0
@@ -51,10 +54,4 @@ func (p *Prefix[S]) Settle(messages []ports.Message, encode func(*S, []ports.Mes
 // startsStep reports whether a reply starts at i. No format joins messages across that point.
 func startsStep(messages []ports.Message, i int) bool {
 	return i > 0 && messages[i].Role == ports.RoleAssistant && messages[i-1].Role != ports.RoleAssistant
-}
-
-// identical goes by where the parts are, as those of a request are never changed.
-func identical(a, b ports.Message) bool {
-	return len(a.Parts) == len(b.Parts) && (len(a.Parts) == 0 || &a.Parts[0] == &b.Parts[0]) &&
-		a.Role == b.Role && a.CallID == b.CallID && a.Failed == b.Failed
 }

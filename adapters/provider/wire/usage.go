@@ -17,7 +17,24 @@ type Usage struct {
 	Cached            Count        `json:"cached_tokens"`               // Moonshot
 	CacheRead         Count        `json:"cache_read_input_tokens"`     // gateways to Anthropic
 	CacheCreation     Count        `json:"cache_creation_input_tokens"` // likewise
-	Cost              float64      `json:"cost"`                        // OpenRouter
+	Charge
+}
+
+// Charge is what OpenRouter says that a reply cost.
+type Charge struct {
+	Cost    float64 `json:"cost"`
+	OwnKey  bool    `json:"is_byok"`
+	Details struct {
+		Upstream float64 `json:"upstream_inference_cost"`
+	} `json:"cost_details"`
+}
+
+// Dollars is the whole cost. With the user's own key for the provider behind it, Cost is only the fee.
+func (c Charge) Dollars() float64 {
+	if c.OwnKey {
+		return c.Cost + c.Details.Upstream
+	}
+	return c.Cost
 }
 
 type usageDetails struct {
@@ -42,5 +59,5 @@ func (u *Usage) AddTo(usage *ports.Usage) {
 	raise(&usage.CacheRead, max(u.PromptDetails.Cached, u.InputDetails.Cached, u.CacheHit, u.Cached, u.CacheRead))
 	raise(&usage.CacheWrite, max(u.PromptDetails.CacheWrite, u.InputDetails.CacheWrite, u.CacheCreation))
 	raise(&usage.Reasoning, max(u.CompletionDetails.Reasoning, u.OutputDetails.Reasoning))
-	usage.Cost = max(usage.Cost, u.Cost)
+	usage.Cost = max(usage.Cost, u.Dollars())
 }
