@@ -25,6 +25,11 @@ func notFound(view, from, to string) error {
 	if lines := linesWith(view, to); len(lines) == 1 && strings.TrimSpace(to) != "" && !strings.Contains(from, to) {
 		message += fmt.Sprintf(", but new_string is at line %d, so the edit may be made already", lines[0])
 	}
+	return nearMiss(message, view, from)
+}
+
+// nearMiss adds to a message the part of view that is most like from.
+func nearMiss(message, view, from string) error {
 	wanted := strings.SplitN(strings.Trim(from, "\n"), "\n", nearLines+1)
 	wanted = wanted[:min(len(wanted), nearLines)]
 	first := nearest(view, wanted)
