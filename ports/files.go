@@ -22,6 +22,8 @@ type Files interface {
 	// Write replaces a file's content, keeping its links and metadata, or creates
 	// it, and its folders, with the given mode.
 	Write(ctx context.Context, path string, content []byte, mode fs.FileMode) error
+	// Remove deletes a file, or a link and not what it leads to.
+	Remove(path string) error
 }
 
 // Spiller keeps output that is too long for the model in the session's folder.

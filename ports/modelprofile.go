@@ -41,6 +41,7 @@ const (
 	FormatChat      WireFormat = "chat_completions"
 	FormatResponses WireFormat = "responses"
 	FormatMessages  WireFormat = "messages"
+	FormatGemini    WireFormat = "gemini"
 )
 
 // ThinkingBinding says what Anthropic should do with replayed thinking that no

@@ -6,4 +6,6 @@ package ports
 type Quirks struct {
 	// ThinksByBudget marks Claude up to 4.5, which refuses adaptive thinking.
 	ThinksByBudget bool
+	// Patches marks the models that are trained to change files with apply_patch.
+	Patches bool
 }

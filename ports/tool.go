@@ -32,6 +32,10 @@ const (
 	KindContext   ToolKind = "context"
 )
 
+// PatchTool is the name of the tool that applies a patch. Whatever guards
+// edit_file or write_file guards it too.
+const PatchTool = "apply_patch"
+
 // ToolSpec describes a tool to the model and to the gate.
 type ToolSpec struct {
 	Name        string
@@ -40,6 +44,11 @@ type ToolSpec struct {
 	Schema      json.RawMessage // JSON Schema of the arguments
 	// Qualified is an MCP tool's name in lists of tools: mcp__SERVER__TOOL.
 	Qualified string
+	// Grammar, in Lark, is set if the one argument is the text "input". Where a
+	// format has freeform tools, the model writes that text with no JSON around it.
+	Grammar string
+	// Unlisted marks a tool that is not offered, though a call to it runs.
+	Unlisted bool
 
 	// Concurrent calls that stand side by side in a reply run at the same time.
 	Concurrent bool

@@ -1,9 +1,15 @@
 package ports
 
+import (
+	"cmp"
+	"strings"
+)
+
 // View is how a call looks to people. At most one field is set; with none, the
 // result's text is shown. Front ends switch on this, never on a tool's name.
 type View struct {
 	Diff      *DiffView      `json:"diff,omitempty"`
+	Patch     *PatchView     `json:"patch,omitempty"`
 	Terminal  *TerminalView  `json:"terminal,omitempty"`
 	Locations *LocationsView `json:"locations,omitempty"`
 	Todo      *TodoView      `json:"todo,omitempty"`
@@ -11,10 +17,40 @@ type View struct {
 	Agent     *AgentView     `json:"agent,omitempty"`
 }
 
+// Diffs lists the changes to files that a view holds.
+func (v View) Diffs() []DiffView {
+	switch {
+	case v.Diff != nil:
+		return []DiffView{*v.Diff}
+	case v.Patch != nil:
+		return v.Patch.Files
+	}
+	return nil
+}
+
+// Unified joins a view's diffs as text. Those of a patch come under their files' names.
+func (v View) Unified() string {
+	var text strings.Builder
+	for _, diff := range v.Diffs() {
+		if v.Patch != nil {
+			text.WriteString("--- " + cmp.Or(diff.MovedFrom, diff.Path) + "\n+++ " + diff.Path + "\n")
+		}
+		text.WriteString(diff.Unified)
+	}
+	return text.String()
+}
+
+// PatchView is a change to several files.
+type PatchView struct {
+	Files []DiffView `json:"files"`
+}
+
 // DiffView is a change to one file.
 type DiffView struct {
-	Path    string `json:"path"` // absolute
-	Created bool   `json:"created,omitempty"`
+	Path      string `json:"path"` // absolute
+	Created   bool   `json:"created,omitempty"`
+	Deleted   bool   `json:"deleted,omitempty"`
+	MovedFrom string `json:"moved_from,omitempty"` // absolute
 	// Unified holds the hunks of a unified diff, without the two header lines.
 	// It is empty when the change is too large to show.
 	Unified string `json:"unified"`

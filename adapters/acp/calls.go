@@ -59,7 +59,7 @@ func (c calls) start(started ports.CallStarted) sdk.SessionUpdate {
 		Kind:       kind(started.Kind),
 		Status:     sdk.ToolCallStatusInProgress,
 		Locations:  locations(started.CallInfo, started.Preview),
-		Content:    diffs(started.Preview.Diff),
+		Content:    diffs(started.Preview),
 		RawInput:   rawInput(started.Arguments),
 	}}
 }
@@ -79,11 +79,11 @@ func (c calls) end(result ports.ToolResult) sdk.SessionUpdate {
 	if result.Status == ports.CallOK {
 		status = sdk.ToolCallStatusCompleted
 	}
-	diff := result.View.Diff
-	if call := c.running[result.ID]; call != nil && sameChange(call.preview.Diff, diff) {
-		diff = call.preview.Diff
+	view := result.View
+	if call := c.running[result.ID]; call != nil && slices.EqualFunc(call.preview.Diffs(), view.Diffs(), sameChange) {
+		view = call.preview
 	}
-	content := diffs(diff)
+	content := diffs(view)
 	if content == nil {
 		content = verbatim(result.Text)
 	}
@@ -94,7 +94,7 @@ func (c calls) end(result ports.ToolResult) sdk.SessionUpdate {
 		sdk.WithUpdateLocations(locations(result.CallInfo, result.View)))
 }
 
-func sameChange(a, b *ports.DiffView) bool { return a != nil && b != nil && a.Unified == b.Unified }
+func sameChange(a, b ports.DiffView) bool { return a.Unified == b.Unified }
 
 // title leaves out the verb that the kind of a command or a file already says.
 func title(info ports.CallInfo) string {
@@ -133,8 +133,10 @@ func rawInput(arguments string) json.RawMessage {
 func locations(info ports.CallInfo, view ports.View) []sdk.ToolCallLocation {
 	places := []sdk.ToolCallLocation{}
 	switch {
-	case view.Diff != nil:
-		places = append(places, sdk.ToolCallLocation{Path: view.Diff.Path, Line: optional(firstChange(view.Diff.Unified))})
+	case view.Diffs() != nil:
+		for _, diff := range view.Diffs() {
+			places = append(places, sdk.ToolCallLocation{Path: diff.Path, Line: optional(firstChange(diff.Unified))})
+		}
 	case view.Locations != nil:
 		for _, found := range view.Locations.Locations[:min(len(view.Locations.Locations), maxLocations)] {
 			places = append(places, sdk.ToolCallLocation{Path: found.Path, Line: optional(int64(found.Line))})

@@ -9,11 +9,18 @@ import (
 	"icode/ports"
 )
 
-// diffs shows a change as whole texts where it has them. The store keeps only
+func diffs(view ports.View) (content []sdk.ToolCallContent) {
+	for _, diff := range view.Diffs() {
+		content = append(content, fileDiff(diff)...)
+	}
+	return content
+}
+
+// fileDiff shows a change as whole texts where it has them. The store keeps only
 // hunks, each of which then becomes a diff of its own.
-func diffs(diff *ports.DiffView) (content []sdk.ToolCallContent) {
-	if diff == nil {
-		return nil
+func fileDiff(diff ports.DiffView) (content []sdk.ToolCallContent) {
+	if diff.MovedFrom != "" {
+		content = verbatim(diff.MovedFrom + " → " + diff.Path)
 	}
 	changes := hunks(diff.Unified)
 	if diff.Whole != nil {

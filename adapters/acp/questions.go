@@ -117,7 +117,7 @@ func (s *session) askPermission(ctx context.Context, call sdk.ToolCallUpdate, of
 }
 
 func approvalCall(id sdk.ToolCallId, approval ports.Approval) sdk.ToolCallUpdate {
-	content := diffs(approval.Preview.Diff)
+	content := diffs(approval.Preview)
 	// The title holds only the start of a command, and all of it is to be approved.
 	if terminal := approval.Preview.Terminal; terminal != nil && terminal.Command != title(approval.Call) {
 		content = verbatim(terminal.Command)

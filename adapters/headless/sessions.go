@@ -132,8 +132,8 @@ func resultHeading(result *ports.ToolResult) string {
 
 func resultExcerpt(result *ports.ToolResult) string {
 	text := result.Text
-	if diff := result.View.Diff; diff != nil && result.Status == ports.CallOK {
-		text = cmp.Or(diff.Unified, text)
+	if result.Status == ports.CallOK {
+		text = cmp.Or(result.View.Unified(), text)
 	}
 	lines := strings.Split(strings.TrimRight(text, "\n"), "\n")
 	shown := lines[:min(len(lines), transcriptResultRows)]

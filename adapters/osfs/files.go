@@ -129,3 +129,6 @@ func kindOf(mode fs.FileMode) string {
 	}
 	return "a special file"
 }
+
+// Remove deletes a file, or a link and not what it leads to.
+func (Files) Remove(path string) error { return os.Remove(path) }

@@ -86,8 +86,8 @@ func (p *page) call(heading string, result *ports.ToolResult) {
 	}
 	p.add("**%s**: %s", heading, literal(title))
 	language, text := "text", result.Text
-	if diff := result.View.Diff; diff != nil && diff.Unified != "" && result.Status == ports.CallOK {
-		language, text = "diff", diff.Unified
+	if diff := result.View.Unified(); diff != "" && result.Status == ports.CallOK {
+		language, text = "diff", diff
 	}
 	if text = strings.TrimRight(text, "\r\n"); text != "" {
 		fence := strings.Repeat("`", max(3, longestBackticks(text)+1))

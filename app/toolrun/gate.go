@@ -40,11 +40,13 @@ type Gate struct {
 	Tracer        ports.Tracer // may be nil
 }
 
-// Specs describes the tools, always in the same order.
+// Specs describes the tools on offer, always in the same order.
 func (g *Gate) Specs() []ports.ToolSpec {
 	var specs []ports.ToolSpec
 	for _, tool := range g.Tools() {
-		specs = append(specs, tool.Spec())
+		if spec := tool.Spec(); !spec.Unlisted {
+			specs = append(specs, spec)
+		}
 	}
 	return specs
 }

@@ -4,6 +4,7 @@ package diffview
 import (
 	"fmt"
 	"math"
+	"path/filepath"
 	"slices"
 	"strconv"
 	"strings"
@@ -29,6 +30,34 @@ func Stat(diff ports.DiffView) ui.Line {
 		line = append(line, ui.Ink(theme.Error, fmt.Sprintf(" -%d", diff.Removed)))
 	}
 	return line
+}
+
+// Total sums the line counts of some changes.
+func Total(diffs []ports.DiffView) (total ports.DiffView) {
+	for _, diff := range diffs {
+		total.Added, total.Removed = total.Added+diff.Added, total.Removed+diff.Removed
+	}
+	return total
+}
+
+// Summary is Stat, and what became of the file itself.
+func Summary(diff ports.DiffView, words ui.Catalogue) ui.Line {
+	var fate string
+	switch {
+	case diff.Created:
+		fate = words.T("new file")
+	case diff.Deleted:
+		fate = words.T("deleted")
+	case diff.MovedFrom != "":
+		from, err := filepath.Rel(filepath.Dir(diff.Path), diff.MovedFrom)
+		if err != nil {
+			from = diff.MovedFrom
+		}
+		fate = words.T("moved from %s", from)
+	default:
+		return Stat(diff)
+	}
+	return append(Stat(diff), ui.Ink(theme.Muted, " "+fate))
 }
 
 // Rows lays out the first lines of a change, and counts those left out.

@@ -40,7 +40,7 @@ func newApproval(card *Card) *approval {
 		a.why, widget.Gap{},
 		a.buttons, widget.Gap{}, a.reason)
 	card.dialog = widget.Dialog{Width: commandWidth, Body: a.form}
-	if asked.Preview.Diff != nil {
+	if asked.Preview.Diffs() != nil {
 		card.dialog.Width = diffWidth
 	}
 	a.refresh()

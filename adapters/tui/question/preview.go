@@ -55,12 +55,12 @@ func (a arguments) lines(width int) (lines []ui.Line) {
 func preview(env ui.Env, asked ports.Approval, width int) []ui.Line {
 	given, isObject := parseArguments(asked.Arguments)
 	switch view := asked.Preview; {
-	case view.Diff != nil:
-		lines := ui.Wrap(append(ui.Line{ui.Ink(theme.Muted, view.Diff.Path+"  ")}, diffview.Stat(*view.Diff)...), width)
-		if view.Diff.Unified == "" && view.Diff.Added+view.Diff.Removed > 0 {
-			return append(lines, widget.Paragraph(theme.Warning, env.T("The change is too large to show."))(width)...)
+	case view.Diffs() != nil:
+		var lines []ui.Line
+		for _, diff := range view.Diffs() {
+			lines = slices.Concat(lines, []ui.Line{nil}, fileChange(env, diff, width))
 		}
-		return append(lines, diffview.Lines(*view.Diff, width)...)
+		return lines[1:]
 	case view.Terminal != nil:
 		if name, ok := given.commandName(view); ok {
 			delete(given, name)
@@ -71,6 +71,14 @@ func preview(env ui.Env, asked ports.Approval, width int) []ui.Line {
 		return given.lines(width)
 	}
 	return widget.Paragraph(theme.Text, asked.Arguments)(width)
+}
+
+func fileChange(env ui.Env, diff ports.DiffView, width int) []ui.Line {
+	lines := ui.Wrap(append(ui.Line{ui.Ink(theme.Muted, diff.Path+"  ")}, diffview.Summary(diff, env.Catalogue)...), width)
+	if diff.Unified == "" && diff.Added+diff.Removed > 0 {
+		return append(lines, widget.Paragraph(theme.Warning, env.T("The change is too large to show."))(width)...)
+	}
+	return append(lines, diffview.Lines(diff, width)...)
 }
 
 // editable is the text to edit for a call, its command if it has one, and the

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"fmt"
 	"math"
+	"path/filepath"
 	"strings"
 
 	"icode/adapters/tui/diffview"
@@ -29,6 +30,8 @@ func (c *card) body(p *page) {
 		c.agentBody(p)
 	case c.view.Diff != nil:
 		c.diff(p, *c.view.Diff)
+	case c.view.Patch != nil:
+		c.patch(p, c.view.Patch.Files)
 	case c.view.Todo != nil:
 		todos(p, c.view.Todo.Todos)
 	case c.view.Countdown != nil && c.result == nil:
@@ -59,6 +62,15 @@ func (c *card) output() string {
 		return ""
 	}
 	return strings.TrimRight(text, "\n")
+}
+
+func (c *card) patch(p *page, files []ports.DiffView) {
+	for _, diff := range files {
+		name := ui.Ink(theme.Text, filepath.Base(diff.Path)+"  ")
+		heading := append(ui.Line{name}, diffview.Summary(diff, p.Catalogue)...)
+		p.add(rows.Hang(rows.Wrap(heading, p.width-gutter), rows.Blank(gutter))...)
+		c.diff(p, diff)
+	}
 }
 
 func (c *card) diff(p *page, diff ports.DiffView) {

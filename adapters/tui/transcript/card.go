@@ -56,8 +56,8 @@ func (c *card) expand(open bool) {
 func (c *card) text() string {
 	text := c.title.Verb + " " + c.title.Subject + "\n"
 	switch {
-	case c.view.Diff != nil:
-		return text + c.view.Diff.Unified
+	case c.view.Diffs() != nil:
+		return text + c.view.Unified()
 	case c.view.Todo != nil:
 		for _, todo := range c.view.Todo.Todos {
 			text += todo.Content + "\n"
@@ -133,10 +133,10 @@ func (c *card) progress(p *page) string {
 func (c *card) summary(p *page) ui.Line {
 	took := time.Duration(c.result.DurationMS) * time.Millisecond
 	switch {
-	case c.view.Diff != nil && c.view.Diff.Created:
-		return append(diffview.Stat(*c.view.Diff), ui.Ink(theme.Muted, " "+p.T("new file")))
 	case c.view.Diff != nil:
-		return diffview.Stat(*c.view.Diff)
+		return diffview.Summary(*c.view.Diff, p.Catalogue)
+	case c.view.Patch != nil:
+		return diffview.Stat(diffview.Total(c.view.Patch.Files))
 	case c.view.Locations != nil:
 		return ui.Line{ui.Ink(theme.Muted, p.phrase(c.view.Locations.Summary))}
 	case took >= time.Second && !c.answered():

@@ -78,18 +78,17 @@ func (g *group) troubles(p *page) (line ui.Line) {
 // changes names the files that were changed, or counts them if the names do not fit.
 func (g *group) changes(p *page, room int) (line ui.Line) {
 	var files []ports.DiffView
-	var total ports.DiffView
 	for _, c := range g.cards {
 		if !c.changedFile() {
 			continue
 		}
-		diff := c.view.Diff
-		at := slices.IndexFunc(files, func(file ports.DiffView) bool { return file.Path == diff.Path })
-		if at < 0 {
-			at, files = len(files), append(files, ports.DiffView{Path: diff.Path})
+		for _, diff := range c.view.Diffs() {
+			at := slices.IndexFunc(files, func(file ports.DiffView) bool { return file.Path == diff.Path })
+			if at < 0 {
+				at, files = len(files), append(files, ports.DiffView{Path: diff.Path})
+			}
+			files[at].Added, files[at].Removed = files[at].Added+diff.Added, files[at].Removed+diff.Removed
 		}
-		files[at].Added, files[at].Removed = files[at].Added+diff.Added, files[at].Removed+diff.Removed
-		total.Added, total.Removed = total.Added+diff.Added, total.Removed+diff.Removed
 	}
 	for _, file := range files {
 		line = append(append(line, ui.Ink(theme.Text, "  "+filepath.Base(file.Path)+" ")), diffview.Stat(file)...)
@@ -97,11 +96,11 @@ func (g *group) changes(p *page, room int) (line ui.Line) {
 	if len(files) == 0 || line.Width() <= room {
 		return line
 	}
-	return append(ui.Line{ui.Ink(theme.Text, "  "+p.N(len(files), "%d file", "%d files")+" ")}, diffview.Stat(total)...)
+	return append(ui.Line{ui.Ink(theme.Text, "  "+p.N(len(files), "%d file", "%d files")+" ")}, diffview.Stat(diffview.Total(files))...)
 }
 
 func (c *card) changedFile() bool {
-	return c.view.Diff != nil && c.result != nil && c.result.Status == ports.CallOK
+	return c.view.Diffs() != nil && c.result != nil && c.result.Status == ports.CallOK
 }
 
 // verbs tallies the other calls, as in "read ×3, shell".
