@@ -2,7 +2,6 @@ package osfs
 
 import (
 	"context"
-	"crypto/rand"
 	"errors"
 	"fmt"
 	"io/fs"
@@ -49,29 +48,29 @@ func create(path string, content []byte, mode fs.FileMode) error {
 	if err := os.MkdirAll(filepath.Dir(path), 0o755); err != nil {
 		return err
 	}
-	temp, err := createBeside(path, mode)
+	temp, err := newDraft(path, mode)
 	if err != nil {
 		return about(path, err)
 	}
-	defer discard(temp)
-	if err := fill(temp, content); err != nil {
+	defer temp.discard()
+	if err := temp.fill(content); err != nil {
 		return about(path, err)
 	}
-	return about(path, commit(temp, path))
+	return about(path, temp.commit())
 }
 
 // swap renames a copy with new content over a file. An unwritable folder, an
 // owner or attribute that cannot be copied, or a mount point gives errNoSwap.
 func swap(file *os.File, info fs.FileInfo, content []byte) error {
-	temp, err := createBeside(file.Name(), 0o600)
+	temp, err := newDraft(file.Name(), 0o600)
 	if err != nil {
 		return errNoSwap
 	}
-	defer discard(temp)
-	if err := fill(temp, content); err != nil {
+	defer temp.discard()
+	if err := temp.fill(content); err != nil {
 		return about(file.Name(), err)
 	}
-	if copyMetadata(temp, file, info) != nil || commit(temp, file.Name()) != nil {
+	if copyMetadata(temp.File, file, info) != nil || temp.commit() != nil {
 		return errNoSwap
 	}
 	return nil
@@ -97,31 +96,6 @@ func overwrite(file *os.File, info fs.FileInfo, content []byte) error {
 		return err
 	}
 	return file.Sync()
-}
-
-func createBeside(path string, mode fs.FileMode) (*os.File, error) {
-	name := filepath.Join(filepath.Dir(path), ".icode-"+rand.Text()[:10]+".tmp")
-	return os.OpenFile(name, os.O_WRONLY|os.O_CREATE|os.O_EXCL, mode)
-}
-
-func fill(temp *os.File, content []byte) error {
-	if _, err := temp.Write(content); err != nil {
-		return err
-	}
-	return temp.Sync()
-}
-
-func commit(temp *os.File, path string) error {
-	if err := temp.Close(); err != nil {
-		return err
-	}
-	return os.Rename(temp.Name(), path)
-}
-
-// discard removes a temporary file that was not committed.
-func discard(temp *os.File) {
-	temp.Close()
-	os.Remove(temp.Name())
 }
 
 // about makes an error name the file that was asked for, not its temporary copy.

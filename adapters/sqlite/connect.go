@@ -22,7 +22,7 @@ func (s *Store) connect(ctx context.Context, damaged fs.FileInfo) error {
 	if err != nil {
 		return err
 	}
-	defer lock.release()
+	defer lock.Close()
 
 	// Asked before closing, while no new file can have taken the old one's identity.
 	stillDamaged := damaged != nil && isAt(damaged, s.path())

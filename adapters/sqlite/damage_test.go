@@ -145,7 +145,7 @@ func TestWaitToOpenCanBeCancelled(t *testing.T) {
 	s := storedOnce(t, t.TempDir())
 	lock, err := tryLock(filepath.Join(s.dir, "sessions.lock"))
 	check(t, err)
-	defer lock.release()
+	defer lock.Close()
 	ctx, cancel := context.WithCancel(t.Context())
 	cancel()
 	_, err = s.List(ctx, ports.SessionQuery{})

@@ -3,48 +3,32 @@ package sqlite
 import (
 	"context"
 	"errors"
-	"os"
 	"time"
+
+	"github.com/gofrs/flock"
 )
 
 var errLocked = errors.New("locked by another process")
 
-// fileLock is an exclusive lock that the system frees when its process dies. It
-// also excludes other holders in the same process, and children do not inherit it.
-type fileLock struct{ file *os.File }
-
-// tryLock fails with errLocked if the lock is taken.
-func tryLock(path string) (*fileLock, error) {
-	file, err := os.OpenFile(path, os.O_RDWR|os.O_CREATE, privateFile)
-	if err != nil {
-		return nil, err
+// tryLock takes an exclusive lock that the system frees when its process dies. It
+// fails with errLocked if the lock is taken, also by another holder in this process.
+func tryLock(path string) (*flock.Flock, error) {
+	lock := flock.New(path)
+	locked, err := lock.TryLock()
+	if err == nil && !locked {
+		err = errLocked
 	}
-	if err := lockFile(file); err != nil {
-		_ = file.Close()
-		return nil, err
-	}
-	return &fileLock{file}, nil
+	return lock, err
 }
 
-// awaitLock polls, because a blocking lock could be neither cancelled nor timed out.
-func awaitLock(ctx context.Context, path string) (*fileLock, error) {
-	deadline := time.Now().Add(lockPatience)
-	for {
-		lock, err := tryLock(path)
-		if !errors.Is(err, errLocked) || time.Now().After(deadline) {
-			return lock, err
-		}
-		select {
-		case <-ctx.Done():
-			return nil, ctx.Err()
-		case <-time.After(time.Millisecond):
-		}
+// awaitLock is tryLock with patience.
+func awaitLock(ctx context.Context, path string) (*flock.Flock, error) {
+	patient, cancel := context.WithTimeout(ctx, lockPatience)
+	defer cancel()
+	lock := flock.New(path)
+	_, err := lock.TryLockContext(patient, time.Millisecond)
+	if errors.Is(err, context.DeadlineExceeded) && ctx.Err() == nil {
+		err = errLocked
 	}
-}
-
-// release unlocks before it closes: a child between fork and exec shares the open
-// file, and would keep the lock alive.
-func (l *fileLock) release() {
-	_ = unlockFile(l.file)
-	_ = l.file.Close()
+	return lock, err
 }

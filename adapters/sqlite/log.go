@@ -12,6 +12,8 @@ import (
 	"sync"
 	"time"
 
+	"github.com/gofrs/flock"
+
 	"icode/domain/clip"
 	"icode/ports"
 )
@@ -26,7 +28,7 @@ type sessionLog struct {
 	dir   string
 
 	mu   sync.Mutex
-	lock *fileLock // nil once closed
+	lock *flock.Flock // nil once closed
 }
 
 // Append stores an item and adds it to the session's totals, both or neither.
@@ -132,7 +134,7 @@ func (l *sessionLog) Close() error {
 	l.mu.Lock()
 	defer l.mu.Unlock()
 	if l.lock != nil {
-		l.lock.release()
+		_ = l.lock.Close() // it ends with the process at the latest
 		l.lock = nil
 	}
 	return nil

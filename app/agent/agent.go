@@ -26,6 +26,7 @@ type Factory struct {
 	Connector ports.Connector
 	Tracer    ports.Tracer // nil with telemetry off
 	Files     ports.Files
+	Locks     ports.FileLocks
 	YAML      ports.YAML
 	// Installed reports whether a program is on the PATH.
 	Installed func(program string) bool

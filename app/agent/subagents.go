@@ -3,7 +3,6 @@ package agent
 import (
 	"context"
 	"slices"
-	"sync"
 
 	"icode/app/approval"
 	"icode/app/subagent"
@@ -15,7 +14,6 @@ import (
 // family is what all the agents of a session share, at every depth.
 type family struct {
 	subagent.Family
-	writing sync.Mutex
 }
 
 // lineage is an agent's place among those of its session.

@@ -43,7 +43,7 @@ func (f Factory) equip(a, previous *Agent) {
 	all := slices.Concat(
 		files.New(files.Deps{
 			Files: cmp.Or(spec.Options.Files, f.Files), Workspace: a.workspace, Vision: spec.Model.Vision,
-			Converter: a.gets(documents.Spec()), Seen: spec.Seen, Writing: &a.family.writing,
+			Converter: a.gets(documents.Spec()), Seen: spec.Seen, Locks: f.Locks,
 		}),
 		search.New(search.Deps{
 			Searcher: f.Searcher, Withheld: a.approver.Withheld, Workspace: a.workspace,

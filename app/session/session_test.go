@@ -60,7 +60,7 @@ func openAltered(t *testing.T, options ports.OpenOptions, alter func(*session.Se
 		},
 		Agents: agent.Factory{
 			Approval:  approval.Deps{Parser: shellparse.Parser{}, Saved: approval.Store{Home: home, Files: files, Writer: koanf.Store{Files: files}}},
-			Connector: provider.NewConnector("test"), Files: files, Searcher: search.New(home, getenv),
+			Connector: provider.NewConnector("test"), Files: files, Locks: osfs.Locks{Dir: home}, Searcher: search.New(home, getenv),
 			Processes: proc.New(), Shell: proc.DetectShell(getenv), Machine: prompt.Machine{Home: home, UserHome: home},
 		},
 	}

@@ -116,6 +116,7 @@ func (w *wiring) sessions() *session.Service {
 			Connector: connector,
 			Tracer:    tracer,
 			Files:     files,
+			Locks:     osfs.Locks{Dir: filepath.Join(w.home, "locks")},
 			YAML:      yamldoc.YAML{},
 			Installed: installed,
 			Documents: docconv.New(processes, filepath.Join(w.home, "cache")),

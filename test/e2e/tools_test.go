@@ -155,3 +155,30 @@ func TestOnlyTheCodeAgentCanWriteAndNeitherCanAsk(t *testing.T) {
 	harness.Lacks(t, code+qa, "ask_user", "view_image")
 	harness.Equal(t, "file written", w.Exists("new.txt"), false)
 }
+
+func TestTwoProcessesEditingOneFileLoseNothing(t *testing.T) {
+	const each = 25
+	w := harness.New(t)
+	var before, want strings.Builder
+	var runs []*harness.Process
+	for _, name := range []string{"a", "b"} {
+		var script []fake.Step
+		for i := range each {
+			old, edited := fmt.Sprintf("old %s%d;\n", name, i), fmt.Sprintf("new %s%d;\n", name, i)
+			before.WriteString(old)
+			want.WriteString(edited)
+			script = append(script, editFile("f", old, edited))
+		}
+		w.Profile(name, w.Serve(append(script, fake.Say("Done."))...).URL, fake.Chat)
+	}
+	w.Write("f", before.String())
+
+	for _, name := range []string{"a", "b"} {
+		runs = append(runs, w.Start("run", "Edit", "-a", "Code", "-m", name))
+	}
+	for _, run := range runs {
+		run.Wait().OK()
+	}
+
+	harness.Equal(t, "file", w.Read("f"), want.String())
+}

@@ -7,6 +7,7 @@ import (
 	"io/fs"
 	"path/filepath"
 	"strings"
+	"unicode/utf8"
 
 	"icode/domain/edit"
 	"icode/ports"
@@ -32,6 +33,15 @@ type revision struct {
 // reviser is the part in which write_file and edit_file differ.
 type reviser func(current) (revision, error)
 
+// checked refuses a revision that would damage the file.
+func (revise reviser) checked(file current) (revision, error) {
+	next, err := revise(file)
+	if err != nil {
+		return next, err
+	}
+	return next, edit.CheckEncoding(file.text, next.text)
+}
+
 // planChange revises a file twice: now for the preview, and again when it runs,
 // since the file may change while approval is awaited.
 func (s *set) planChange(ctx context.Context, verb, path string, revise reviser) (ports.Plan, error) {
@@ -43,7 +53,7 @@ func (s *set) planChange(ctx context.Context, verb, path string, revise reviser)
 	if err != nil {
 		return ports.Plan{}, s.explain(t, err)
 	}
-	next, err := revise(previewed)
+	next, err := revise.checked(previewed)
 	if err != nil {
 		return ports.Plan{}, s.explain(t, err)
 	}
@@ -58,8 +68,11 @@ func (s *set) planChange(ctx context.Context, verb, path string, revise reviser)
 }
 
 func (s *set) change(ctx context.Context, t target, previewed current, revise reviser) (ports.Output, error) {
-	s.writing.Lock()
-	defer s.writing.Unlock()
+	unlock, err := s.locks.Lock(ctx, t.real)
+	if err != nil {
+		return ports.Output{}, err
+	}
+	defer unlock()
 	file, err := s.inspect(ctx, t)
 	if err != nil {
 		return ports.Output{}, err
@@ -68,7 +81,7 @@ func (s *set) change(ctx context.Context, t target, previewed current, revise re
 	if _, known := s.seen.Load(t.real); !known && file.exists {
 		file.stale = !bytes.Equal(file.data, previewed.data)
 	}
-	next, err := revise(file)
+	next, err := revise.checked(file)
 	if err != nil {
 		return ports.Output{}, err
 	}
@@ -83,6 +96,9 @@ func (s *set) change(ctx context.Context, t target, previewed current, revise re
 	}
 	diff := diffOf(t, file, next.text)
 	output := ports.Output{Text: next.report(diff), View: ports.View{Diff: diff}}
+	if !utf8.ValidString(file.text) && utf8.ValidString(next.text) {
+		output.Text += "\nThe file was in another encoding, and is now UTF-8."
+	}
 	if file.stale {
 		// The model still has not seen the other change, so an overwrite must stay refused.
 		if _, known := s.seen.Load(t.real); !known {

@@ -2,7 +2,6 @@
 package files
 
 import (
-	"cmp"
 	"context"
 	"crypto/sha256"
 	"encoding/hex"
@@ -24,13 +23,12 @@ type Deps struct {
 	Vision    bool              // whether the model takes images
 	Converter bool              // whether the agent has convert_document
 	Seen      []ports.FileStamp // from the session's earlier results, oldest first
-	// Writing, if set, is the lock on writes that is shared with other agents.
-	Writing *sync.Mutex
+	Locks     ports.FileLocks
 }
 
 // New returns read_file, write_file, edit_file and, with Vision, view_image.
 func New(deps Deps) []ports.Tool {
-	s := &set{files: deps.Files, workspace: deps.Workspace, vision: deps.Vision, converter: deps.Converter, writing: cmp.Or(deps.Writing, new(sync.Mutex))}
+	s := &set{files: deps.Files, workspace: deps.Workspace, vision: deps.Vision, converter: deps.Converter, locks: deps.Locks}
 	for _, stamp := range deps.Seen {
 		s.seen.Store(stamp.Path, stamp.Digest)
 	}
@@ -46,8 +44,8 @@ type set struct {
 	workspace tools.Workspace
 	vision    bool
 	converter bool
-	seen      sync.Map    // the digest that the model last knew, by real path
-	writing   *sync.Mutex // one for all files, since hard links give a file many real paths
+	seen      sync.Map        // the digest that the model last knew, by real path
+	locks     ports.FileLocks // held from reading a file to writing it
 }
 
 // target is the file that a call names.

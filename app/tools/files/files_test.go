@@ -35,7 +35,7 @@ func newBench(t *testing.T) *bench {
 }
 
 func (b *bench) restart(seen []ports.FileStamp) {
-	b.tools = files.New(files.Deps{Files: osfs.Files{}, Workspace: tools.Workspace{Dir: b.dir}, Vision: true, Seen: seen})
+	b.tools = files.New(files.Deps{Files: osfs.Files{}, Locks: osfs.Locks{Dir: b.TempDir()}, Workspace: tools.Workspace{Dir: b.dir}, Vision: true, Seen: seen})
 }
 
 func (b *bench) check(errs ...error) {
@@ -134,7 +134,7 @@ func TestImages(t *testing.T) {
 	b.fails("view_image", args{"path": "fake.png"}, "fake.png: the content is not")
 	b.allRefuse("shot.jpg", "view_image")
 
-	b.tools = files.New(files.Deps{Files: osfs.Files{}, Workspace: tools.Workspace{Dir: b.dir}})
+	b.tools = files.New(files.Deps{Files: osfs.Files{}, Locks: osfs.Locks{Dir: b.TempDir()}, Workspace: tools.Workspace{Dir: b.dir}})
 	b.fails("view_image", args{"path": "shot.jpg"}, "no such tool")
 	b.fails("read_file", args{"path": "shot.jpg"}, "cannot view images")
 }
