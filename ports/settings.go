@@ -22,6 +22,7 @@ const (
 	ApprovalTimeout     IntKey  = "approval.timeout_seconds" // 0: no limit
 	DenyCommands        ListKey = "approval.deny_commands"
 	DenyPaths           ListKey = "approval.deny_paths"
+	PassEnv             ListKey = "approval.pass_env"
 	ProjectSettings     BoolKey = "project.config_enabled"
 	ProjectHooks        BoolKey = "project.hooks_enabled"
 	ProjectSkills       BoolKey = "project.skills_enabled"

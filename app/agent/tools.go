@@ -119,6 +119,7 @@ func (f Factory) skills(a *Agent) Extension {
 	return skills.New(skills.Deps{
 		Library: &skills.Library{
 			Files: f.Files, YAML: f.YAML, Trusts: a.spec.Config.Trusts, Profile: profile,
+			Check: f.Approval.Unasked(a.spec.Config.Settings(), a.workspace.Dir).Check,
 			Roots: skills.Roots(profile.Skills, f.Machine.Home, a.workspace, a.spec.Config.Plugins()...),
 		},
 		Host:          a.spec.Host,

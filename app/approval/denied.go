@@ -1,6 +1,9 @@
 package approval
 
-import "icode/ports"
+import (
+	policy "icode/domain/approval"
+	"icode/ports"
+)
 
 // Denied returns the test for the paths that the settings deny to every agent at work in dir.
 func (d Deps) Denied(settings ports.Settings, dir string) func(path string) bool {
@@ -8,4 +11,9 @@ func (d Deps) Denied(settings ports.Settings, dir string) func(path string) bool
 		return denied
 	}
 	return func(string) bool { return false }
+}
+
+// Unasked is the disk for what reaches a model at work in dir without a tool call.
+func (d Deps) Unasked(settings ports.Settings, dir string) policy.Unasked {
+	return d.Policy(ports.AgentProfile{}, settings, dir).Unasked(d.Saved.Files)
 }

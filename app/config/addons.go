@@ -72,7 +72,7 @@ func (c *Config) Commands() []ports.PromptCommand {
 			}
 		}
 	}
-	reader := commands.Reader{Files: c.deps.Files, YAML: c.deps.YAML, Fill: plugins.Fill}
+	reader := commands.Reader{Files: c.unasked(), YAML: c.deps.YAML, Fill: plugins.Fill}
 	found := reader.Read(roots)
 	c.warn(reader.Warnings...)
 	return found

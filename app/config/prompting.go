@@ -134,6 +134,9 @@ func (c *Config) homeText(origin, name string) (string, error) {
 	if !c.inside(c.deps.Home, path) {
 		return "", at.Errorf("the prompt file %s is a link that leads out of %s; put the file itself there", name, c.deps.Home)
 	}
+	if err := c.unasked().Check(path); err != nil {
+		return "", at.Errorf("the prompt file %s cannot be used: %v; name another", name, err)
+	}
 	content, err := c.read(path)
 	if err != nil {
 		return "", err

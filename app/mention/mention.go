@@ -9,6 +9,7 @@ import (
 
 	"icode/app/picture"
 	"icode/app/tools"
+	"icode/domain/approval"
 	"icode/ports"
 )
 
@@ -19,6 +20,7 @@ type Service struct {
 	Files    ports.Files
 	Searcher ports.Searcher
 	UserHome string
+	Home     string // icode's own folder
 	// Settings are those in force in a directory.
 	Settings func(dir string) ports.Settings
 }
@@ -49,7 +51,12 @@ func (s Service) Index(ctx context.Context, dir string) (ports.PathIndex, error)
 
 // Image loads a picture, ready to send.
 func (s Service) Image(ctx context.Context, dir, path string) (ports.Image, error) {
-	file, err := s.Files.Open(ctx, ports.AbsPath(dir, s.UserHome, path))
+	path = ports.AbsPath(dir, s.UserHome, path)
+	if _, err := s.Files.Stat(path); err != nil { // a word that names no file deserves no refusal
+		return ports.Image{}, err
+	}
+	rule := approval.Policy{DenyPaths: s.Settings(dir).List(ports.DenyPaths), Dir: dir, UserHome: s.UserHome, Home: s.Home}
+	file, err := rule.Unasked(s.Files).Open(ctx, path)
 	if err != nil {
 		return ports.Image{}, err
 	}

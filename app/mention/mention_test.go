@@ -19,6 +19,8 @@ type allOn struct{ ports.Settings }
 
 func (allOn) Bool(ports.BoolKey) bool { return true }
 
+func (allOn) List(ports.ListKey) []string { return []string{"private"} }
+
 func tree(t testing.TB, paths ...string) (Service, string) {
 	home := t.TempDir()
 	dir := filepath.Join(home, "project")
@@ -62,7 +64,10 @@ func TestPathsAreRankedByHowWellTheyFit(t *testing.T) {
 }
 
 func TestImageSaysWhyItCannotLoad(t *testing.T) {
-	service, dir := tree(t, "text.png=words")
+	service, dir := tree(t, "text.png=words", "private/scan.png=words")
+	if _, err := service.Image(t.Context(), dir, "private/scan.png"); err == nil || !strings.Contains(err.Error(), "denies") {
+		t.Errorf("a denied file: %v", err)
+	}
 	if _, err := service.Image(t.Context(), dir, "gone.png"); !errors.Is(err, fs.ErrNotExist) {
 		t.Errorf("a missing file: %v", err)
 	}

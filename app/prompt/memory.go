@@ -9,6 +9,7 @@ import (
 
 	"icode/app/textfile"
 	"icode/app/tools"
+	"icode/domain/approval"
 	"icode/ports"
 )
 
@@ -21,7 +22,7 @@ const (
 
 // memoryLoader gathers instruction files, each once, until the budget is spent.
 type memoryLoader struct {
-	files     ports.Files
+	files     approval.Unasked
 	workspace tools.Workspace
 	budget    int // bytes; negative once a file has overflowed
 	seen      map[string]bool
@@ -29,7 +30,7 @@ type memoryLoader struct {
 	warnings  []ports.Warning
 }
 
-func newMemoryLoader(files ports.Files, userHome, dir string) *memoryLoader {
+func newMemoryLoader(files approval.Unasked, userHome, dir string) *memoryLoader {
 	return &memoryLoader{
 		files:     files,
 		workspace: tools.Workspace{Dir: dir, Home: userHome},
@@ -126,7 +127,7 @@ func (l *memoryLoader) load(ctx context.Context, path, boundary string) {
 	}
 	l.seen[target] = true
 
-	text, err := textfile.Read(ctx, l.files, target, l.budget)
+	text, err := textfile.Read(ctx, l.files, path, l.budget)
 	switch _, tooLarge := errors.AsType[*textfile.TooLargeError](err); {
 	case errors.Is(err, fs.ErrNotExist): // profiles are shared between projects, and not each has every file
 	case tooLarge:

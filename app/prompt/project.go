@@ -8,6 +8,7 @@ import (
 	"path/filepath"
 	"strings"
 
+	"icode/domain/approval"
 	"icode/ports"
 )
 
@@ -30,7 +31,9 @@ type MemoryFile struct {
 
 // LoadProject reads the user's own AGENTS.md, then each one from the repository
 // root down to dir, then what the agent's memory lists.
-func LoadProject(ctx context.Context, files ports.Files, machine Machine, dir string, memory ports.Memory) (Project, []ports.Warning) {
+func LoadProject(
+	ctx context.Context, files approval.Unasked, machine Machine, dir string, memory ports.Memory,
+) (Project, []ports.Warning) {
 	project := Project{Dir: dir, Root: RepositoryRoot(files, dir), listing: lister(files, dir)}
 	loader := newMemoryLoader(files, machine.UserHome, dir)
 	loader.guide(ctx, machine.Home, "")

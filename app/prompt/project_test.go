@@ -8,6 +8,7 @@ import (
 
 	"icode/adapters/osfs"
 	"icode/app/prompt"
+	"icode/domain/approval"
 	"icode/ports"
 )
 
@@ -63,7 +64,9 @@ func TestWhichFilesJoinThePrompt(t *testing.T) {
 		t.Run(c.name, func(t *testing.T) {
 			root := tree(t, c.files)
 			machine := prompt.Machine{Home: filepath.Join(root, "home"), UserHome: filepath.Join(root, "home")}
-			project, warnings := prompt.LoadProject(t.Context(), osfs.Files{}, machine, filepath.Join(root, "repo", "pkg"), c.memory)
+			dir := filepath.Join(root, "repo", "pkg")
+			files := approval.Policy{Dir: dir, Home: machine.Home, UserHome: machine.UserHome}.Unasked(osfs.Files{})
+			project, warnings := prompt.LoadProject(t.Context(), files, machine, dir, c.memory)
 			var texts []string
 			for _, file := range project.Files {
 				texts = append(texts, file.Text)

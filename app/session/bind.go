@@ -93,7 +93,8 @@ func (b *binder) chooseEffort(model ports.ModelProfile, choice string) error {
 
 func (v *Service) bindProject(ctx context.Context, b *binder, dir string) {
 	var warnings []ports.Warning
-	b.project, warnings = prompt.LoadProject(ctx, v.Agents.Files, v.Agents.Machine, dir, b.binding.Agent.Memory)
+	files := v.Agents.Approval.Unasked(b.config.Settings(), dir)
+	b.project, warnings = prompt.LoadProject(ctx, files, v.Agents.Machine, dir, b.binding.Agent.Memory)
 	b.project.ExtraDirs, b.warnings = b.extraDirs, append(b.warnings, warnings...)
 	b.project.Plugins = b.config.Plugins()
 	b.bindPrompt(v.Agents.Machine)

@@ -39,6 +39,11 @@ func (l *Library) read(ctx context.Context, path string, info fs.FileInfo, buffe
 }
 
 func (l *Library) parse(ctx context.Context, path string, info fs.FileInfo, buffer *bytes.Buffer) (frontmatter.Document, error) {
+	if l.Check != nil {
+		if err := l.Check(path); err != nil {
+			return frontmatter.Document{}, ports.Node{File: path}.Errorf("%v", err)
+		}
+	}
 	if err := l.read(ctx, path, info, buffer); err != nil {
 		return frontmatter.Document{}, err
 	}

@@ -64,6 +64,8 @@ type Library struct {
 	Trusts  func(ports.ProjectPart, string) bool
 	Roots   []Root
 	Profile ports.AgentProfile
+	// Check, if set, says why a file may not reach the model without a tool call.
+	Check func(path string) error
 
 	mu    sync.Mutex
 	cache map[folder]*finding // from the last scan

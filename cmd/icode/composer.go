@@ -24,6 +24,7 @@ func (w *wiring) mentions() ports.Mentions {
 		Files:    osfs.Files{},
 		Searcher: search.New(w.userHome, w.getenv),
 		UserHome: w.userHome,
+		Home:     w.home,
 		Settings: func(dir string) ports.Settings { return w.config(dir).Settings() },
 	}
 }

@@ -29,6 +29,7 @@ func (skillsListCmd) Run(ctx context.Context, w *wiring, parent *skillsCmd) erro
 		}
 		library := skills.Library{
 			Files: osfs.Files{}, YAML: yamldoc.YAML{}, Trusts: cfg.Trusts, Profile: profile,
+			Check: w.approval().Unasked(cfg.Settings(), cfg.Dir()).Check,
 			Roots: skills.Roots(profile.Skills, w.home, tools.Workspace{Dir: cfg.Dir(), Home: w.userHome}, cfg.Plugins()...),
 		}
 		catalog, warnings := library.Scan(ctx)

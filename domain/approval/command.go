@@ -50,7 +50,7 @@ func (s *shell) line(dialect ports.Dialect, text string) {
 		s.doubt("it uses %s, which cannot be checked", script.Opaque)
 	}
 	for _, name := range script.Variables {
-		if isSecretVariable(name) {
+		if IsSecretVariable(name) {
 			s.flag("$%s may be a secret", brief(name))
 		}
 	}

@@ -119,7 +119,7 @@ func (s *shell) environment(name string, args []ports.Word) bool {
 			return text != "pipefail" && (!isOption(text) || strings.Trim(text[1:], "euxo") != "")
 		})
 	case "printenv":
-		dumps, safe = dumps || anyUnknown(args) || slices.ContainsFunc(operands, isSecretVariable), true
+		dumps, safe = dumps || anyUnknown(args) || slices.ContainsFunc(operands, IsSecretVariable), true
 	case "ps":
 		dumps = anyUnknown(args) || mayGive(args, "E", "") || slices.ContainsFunc(texts(args), func(text string) bool {
 			return strings.Contains(text, "env") || !strings.ContainsAny(text, "-,=") && strings.Contains(text, "e")

@@ -1,0 +1,13 @@
+package config
+
+import (
+	"icode/domain/approval"
+	"icode/ports"
+)
+
+// unasked is the disk for the files whose text goes to the model.
+func (c *Config) unasked() approval.Unasked {
+	return approval.Policy{
+		DenyPaths: c.Settings().List(ports.DenyPaths), Dir: c.deps.Dir, UserHome: c.deps.UserHome, Home: c.deps.Home,
+	}.Unasked(c.deps.Files)
+}
