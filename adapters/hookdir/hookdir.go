@@ -15,8 +15,8 @@ import (
 	"icode/ports"
 )
 
-// keepFor is how long what a killed process left behind is kept.
-const keepFor = 30 * 24 * time.Hour
+// keepFor is how long what a killed process left behind is kept. A detached hook may still read it.
+const keepFor = 24 * time.Hour
 
 // Dir implements ports.HookMachine.
 type Dir struct {

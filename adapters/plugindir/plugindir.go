@@ -14,6 +14,7 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+	"time"
 
 	"icode/ports"
 )
@@ -37,13 +38,27 @@ type Staged struct {
 // Discard removes what is left of the copy.
 func (s *Staged) Discard() { _ = os.RemoveAll(s.scratch) }
 
+const scratchPrefix = ".adding-"
+
+// sweep removes the copies that a killed process left.
+func (d Dir) sweep() {
+	entries, _ := os.ReadDir(string(d)) // a folder that cannot be read fails next
+	for _, entry := range entries {
+		info, err := entry.Info()
+		if err == nil && strings.HasPrefix(entry.Name(), scratchPrefix) && time.Since(info.ModTime()) > time.Hour {
+			_ = os.RemoveAll(filepath.Join(string(d), entry.Name()))
+		}
+	}
+}
+
 // Stage copies a source to a hidden folder. The caller discards the result, also on an error.
 func (d Dir) Stage(ctx context.Context, source string) (staged *Staged, err error) {
 	staged = &Staged{}
 	if err = os.MkdirAll(string(d), 0o700); err != nil {
 		return staged, err
 	}
-	if staged.scratch, err = os.MkdirTemp(string(d), ".adding-"); err != nil {
+	d.sweep()
+	if staged.scratch, err = os.MkdirTemp(string(d), scratchPrefix); err != nil {
 		return staged, err
 	}
 	staged.Root = filepath.Join(staged.scratch, "new")

@@ -6,6 +6,7 @@ import (
 	"errors"
 	"os"
 	"os/exec"
+	"runtime"
 	"slices"
 	"syscall"
 	"time"
@@ -24,16 +25,32 @@ type group struct {
 	leader   *os.Process
 	started  time.Time
 	watchdog *watchdog
+	released chan struct{}
 }
 
 func (l *launcher) launch(cmd *exec.Cmd) (*group, error) {
-	cmd.SysProcAttr = &syscall.SysProcAttr{Setsid: true}
-	started := time.Now()
-	if err := cmd.Start(); err != nil {
+	l.watchdog.ready()
+	cmd.SysProcAttr = newSession()
+	g := &group{started: time.Now(), watchdog: &l.watchdog, released: make(chan struct{})}
+	started := make(chan error)
+	go func() {
+		// Linux ties the program to the thread that started it, so nothing else may use and end that.
+		runtime.LockOSThread()
+		defer runtime.UnlockOSThread()
+		if err := cmd.Start(); err != nil {
+			started <- err
+			return
+		}
+		l.watchdog.add(cmd.Process.Pid)
+		close(started)
+		<-g.released
+		_, _ = cmd.Process.Wait() // only reaps; blocks if the leader could not be killed
+	}()
+	if err := <-started; err != nil {
 		return nil, err
 	}
-	l.watchdog.add(cmd.Process.Pid)
-	return &group{leader: cmd.Process, started: started, watchdog: &l.watchdog}, nil
+	g.leader = cmd.Process
+	return g, nil
 }
 
 // wait returns how the leader ended, without reaping it.
@@ -109,7 +126,7 @@ func (g *group) signal(signal syscall.Signal) {
 
 func (g *group) release() {
 	g.watchdog.remove(g.leader.Pid)
-	go g.leader.Wait() //nolint:errcheck // only reaps; blocks if the leader could not be killed
+	close(g.released)
 }
 
 // unread is the number of bytes waiting in a pipe.

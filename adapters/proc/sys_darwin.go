@@ -48,3 +48,5 @@ func alive(pid int) bool {
 
 // latestPID is 0, as the kernel does not say which id it gave out last.
 func latestPID() int { return 0 }
+
+func newSession() *syscall.SysProcAttr { return &syscall.SysProcAttr{Setsid: true} }

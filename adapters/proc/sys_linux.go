@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"os"
 	"strconv"
+	"syscall"
 	"unsafe"
 
 	"golang.org/x/sys/unix"
@@ -54,4 +55,9 @@ func latestPID() int {
 	text, _ := os.ReadFile("/proc/sys/kernel/ns_last_pid")
 	pid, _ := strconv.Atoi(string(bytes.TrimSpace(text)))
 	return pid
+}
+
+// newSession has the kernel kill the program if this process dies before the watchdog has heard of it.
+func newSession() *syscall.SysProcAttr {
+	return &syscall.SysProcAttr{Setsid: true, Pdeathsig: syscall.SIGKILL}
 }

@@ -12,15 +12,32 @@ import (
 )
 
 // watchdogScript kills the groups on the last line it read when its input ends,
-// which happens however this process dies.
-const watchdogScript = `while read -r line; do groups=$line; done; for id in $groups; do kill -s KILL -- -$id; done`
+// which happens however this process dies. On Linux it also finds the other
+// groups of their sessions, such as those that timeout(1) makes.
+const watchdogScript = `while read -r line; do groups=$line; done
+[ -n "$groups" ] || exit 0
+for id in $groups; do kill -s KILL -- -$id; done
+for file in /proc/[0-9]*/stat; do
+	read -r stat <"$file" || continue
+	set -- ${stat##*) }
+	case " $groups " in *" $4 "*) [ -z "$4" ] || kill -s KILL -- -$3; esac
+done`
 
-// A watchdog is one small shell, started with the first program, that ends the
+// A watchdog is one small shell, started before the first program, that ends the
 // running groups if this process is killed and cannot end them itself.
 type watchdog struct {
 	mu     sync.Mutex
 	input  io.Writer
 	groups []int
+}
+
+// ready starts the shell ahead of the first program, which would run unwatched meanwhile.
+func (w *watchdog) ready() {
+	w.mu.Lock()
+	defer w.mu.Unlock()
+	if w.input == nil {
+		w.start()
+	}
 }
 
 func (w *watchdog) add(id int) {

@@ -7,14 +7,15 @@ import (
 	"os"
 	"path/filepath"
 	"time"
-
-	"icode/ports"
 )
 
 // connect opens the database afresh, first moving aside the file known to be
 // damaged, if any. Processes do this one at a time: SQLite's busy timeout covers
 // neither the switch to WAL nor a file that is renamed while it is being opened.
 func (s *Store) connect(ctx context.Context, damaged fs.FileInfo) error {
+	if s.isReadOnly() {
+		return s.connectReadOnly()
+	}
 	if err := os.MkdirAll(s.dir, privateDir); err != nil {
 		return err
 	}
@@ -33,10 +34,15 @@ func (s *Store) connect(ctx context.Context, damaged fs.FileInfo) error {
 			return err
 		}
 	}
-	if err := s.moveAside(); err != nil {
+	aside, err := s.moveAside()
+	if err != nil {
 		return err
 	}
-	s.db, err = openDatabase(s.path(), wal)
+	var rescued rescue
+	if s.db, err = openDatabase(s.path(), wal); err == nil {
+		rescued = salvage(s.db, aside)
+	}
+	s.warn(rescued.warning(aside))
 	return err
 }
 
@@ -51,20 +57,17 @@ func (s *Store) disconnect() error {
 
 // moveAside puts the database and its journals in a new folder, under their own
 // names, where SQLite's tools can still read them together.
-func (s *Store) moveAside() error {
+func (s *Store) moveAside() (path string, err error) {
 	aside, err := os.MkdirTemp(s.dir, "corrupt-"+time.Now().Format("20060102-150405")+"-")
 	if err != nil {
-		return err
+		return "", err
 	}
+	path = filepath.Join(aside, databaseName)
 	// The database goes last: SQLite discards a journal that it finds without one.
 	for _, suffix := range []string{"-wal", "-shm", "-journal", ""} {
-		err := os.Rename(s.path()+suffix, filepath.Join(aside, databaseName+suffix))
-		if err != nil && !errors.Is(err, fs.ErrNotExist) {
-			return err
+		if err := os.Rename(s.path()+suffix, path+suffix); err != nil && !errors.Is(err, fs.ErrNotExist) {
+			return "", err
 		}
 	}
-	s.warn(ports.Warnf("session_store_corrupt",
-		"The session database was damaged, so a new one was started. Earlier sessions are kept in %s; the .recover command of sqlite3 may rescue them.",
-		filepath.Join(aside, databaseName)))
-	return nil
+	return path, nil
 }

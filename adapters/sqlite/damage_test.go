@@ -75,8 +75,7 @@ func TestOpenSessionLearnsThatItsDatabaseWasReplaced(t *testing.T) {
 	root := t.TempDir()
 	log := create(t, open(t, root), ports.SessionRecord{ID: id(1)}, prompt(1, "hello"))
 	other := open(t, root)
-	other.warn = func(ports.Warning) {}
-	if err := other.moveAside(); err != nil {
+	if _, err := other.moveAside(); err != nil {
 		t.Skipf("this system cannot move an open file: %v", err)
 	}
 	create(t, other, ports.SessionRecord{ID: id(2)}, prompt(1, "other"))
@@ -161,4 +160,49 @@ func TestNetworkFileSystemGetsNoWAL(t *testing.T) {
 		_, err := os.Stat(s.path() + suffix)
 		wantEqual(t, os.IsNotExist(err), true)
 	}
+}
+
+// Whichever page is bad, every session is still listed, and at most those that shared the page lose items.
+func TestOneBadPageCostsOnlyWhatItHeld(t *testing.T) {
+	const page, sessions = 4096, 4
+	source := open(t, t.TempDir())
+	for i := range sessions {
+		create(t, source, ports.SessionRecord{ID: id(i)}, prompt(1, strings.Repeat("x", 7000)))
+	}
+	check(t, source.db.script("PRAGMA wal_checkpoint(TRUNCATE)"))
+	var itemsRoot int
+	check(t, source.db.scan("SELECT rootpage FROM sqlite_schema WHERE name = 'items'", nil, &itemsRoot))
+	healthy := contentOf(t, source.path())
+	for at := page; at < len(healthy); at += page {
+		if at/page+1 == itemsRoot || strings.Contains(healthy[at:at+page], "CREATE ") {
+			continue
+		}
+		root := t.TempDir()
+		plant(t, root, healthy[:at]+strings.Repeat("\xff", page)+healthy[at+page:])
+		s, whole := open(t, root), 0
+		s.warn = func(ports.Warning) {}
+		for i := range sessions {
+			items, err := s.Items(t.Context(), id(i))
+			check(t, err)
+			whole += len(items)
+		}
+		if all := listed(t, s, ports.SessionQuery{}); len(all) != sessions || whole < sessions-1 {
+			t.Errorf("with page %d bad, %d sessions are listed and %d are whole", at/page+1, len(all), whole)
+		}
+	}
+}
+
+func TestReadOnlyStoreCanBeReadAndIsLeftAlone(t *testing.T) {
+	s := storedOnce(t, t.TempDir())
+	s.writable = func(string) error { return os.ErrPermission }
+	files := func() string { return contentOf(t, s.path()) + contentOf(t, s.path()+"-wal") }
+	before := files()
+
+	wantEqual(t, listed(t, s, ports.SessionQuery{}), []string{id(1)})
+	wantItems(t, s, id(1), prompt(1, "hello"))
+	_, err := s.Create(t.Context(), ports.SessionRecord{ID: id(2)}, ports.Binding{})
+
+	wantError(t, err, ports.CodeStorage, "read-only")
+	check(t, s.Close())
+	wantEqual(t, files() == before, true)
 }

@@ -8,6 +8,7 @@ import (
 	"io/fs"
 	"net/url"
 	"os"
+	"path/filepath"
 
 	driver "modernc.org/sqlite"
 
@@ -25,6 +26,7 @@ type database struct {
 	pool       *sql.DB
 	conn       *sql.Conn
 	statements map[string]*sql.Stmt
+	readOnly   bool // path is a private copy of file
 }
 
 // openDatabase opens or creates the file at path and brings its schema up to date.
@@ -99,6 +101,9 @@ func (db *database) setUp(wal bool) error {
 // close leaves a small WAL for the next process. Checkpointing it, and starting
 // another, takes four fsyncs, which is most of what a short run would spend here.
 func (db *database) close() error {
+	if db.readOnly {
+		defer os.RemoveAll(filepath.Dir(db.path))
+	}
 	if wal, err := os.Stat(db.path + "-wal"); err == nil && wal.Size() < maxKeptWAL && isAt(db.file, db.path) {
 		// SQLite checkpoints as the last connection closes, unless that one is
 		// read-only. The driver has no switch for it. Failing here only costs time.

@@ -7,8 +7,10 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"runtime"
 	"strings"
 	"testing"
+	"time"
 
 	"icode/ports"
 )
@@ -118,9 +120,13 @@ func TestClaimExcludesItsOwnProcessAndIsNotInherited(t *testing.T) {
 	wantError(t, err, ports.CodeSessionBusy, "")
 
 	child := startWriter(t, t.TempDir(), id(2))
-	// Closed without unlocking, as by the death of the process.
-	check(t, log.(*sessionLog).lock.file.Close())
-	next, _, err := s.Claim(t.Context(), id(1))
+	// The collector closes the file without unlocking, as the death of the process would.
+	log.(*sessionLog).lock = nil
+	var next ports.SessionLog
+	for deadline := time.Now().Add(10 * time.Second); err != nil && time.Now().Before(deadline); {
+		runtime.GC()
+		next, _, err = s.Claim(t.Context(), id(1))
+	}
 	check(t, err)
 	check(t, next.Close())
 	wantError(t, next.Append(t.Context(), prompt(1, "late")), ports.CodeSessionClosed, "")

@@ -30,6 +30,8 @@ type Store struct {
 	dir     string
 	warn    func(ports.Warning)
 	network func(dir string) bool
+	// writable fails for a path that this user may not change.
+	writable func(path string) error
 
 	mu sync.Mutex
 	db *database // nil until first used
@@ -38,7 +40,7 @@ type Store struct {
 // New returns the store in root's sessions folder, without touching the disk.
 // warn is told when a damaged database is moved aside.
 func New(root string, warn func(ports.Warning)) *Store {
-	return &Store{dir: filepath.Join(root, "sessions"), warn: warn, network: onNetwork}
+	return &Store{dir: filepath.Join(root, "sessions"), warn: warn, network: onNetwork, writable: writable}
 }
 
 // Close closes the database. Claims end with their own logs.
@@ -62,7 +64,7 @@ func (s *Store) useExisting(ctx context.Context, work func(*database) error) err
 }
 
 // use runs work with the database to itself. If the database proves damaged, it
-// is moved aside and work runs once more, on a new one.
+// is moved aside and work runs once more, on a new one with what could be rescued.
 func (s *Store) use(ctx context.Context, work func(*database) error) error {
 	s.mu.Lock()
 	defer s.mu.Unlock()
@@ -72,7 +74,7 @@ func (s *Store) use(ctx context.Context, work func(*database) error) error {
 		}
 	}
 	err := work(s.db)
-	if isDamage(err) {
+	if isDamage(err) && !s.db.readOnly {
 		if err = s.connect(ctx, s.db.file); err == nil {
 			err = work(s.db)
 		}

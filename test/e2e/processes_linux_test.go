@@ -126,3 +126,14 @@ func TestTerminationSignalsKillCommandsToo(t *testing.T) {
 		})
 	}
 }
+
+func TestAKillEndsACommandInAGroupOfItsOwn(t *testing.T) {
+	w := harness.New(t)
+	w.Model(fake.Chat, bash("timeout 600 "+sleeper+"; true"))
+	process := w.Start(task("Go")...)
+	pid := sleeperID(t, w)
+
+	process.Signal(syscall.SIGKILL)
+
+	awaitDeath(t, pid)
+}
