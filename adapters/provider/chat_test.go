@@ -19,7 +19,7 @@ func chatStream(deltas ...string) string {
 func TestChatRequest(t *testing.T) {
 	got := send(t, ports.FormatChat, conversation(), nil)
 	const image = `{"type":"image_url","image_url":{"url":"data:image/png;base64,cG5n"}}`
-	wantJSON(t, got.body, `{"model":"m","stream":true,"stream_options":{"include_usage":true},"max_completion_tokens":100,
+	wantJSON(t, got.body, `{"model":"m","stream":true,"stream_options":{"include_usage":true},"max_tokens":100,
 		"tools":[{"type":"function","function":{"name":"f","description":"does","parameters":{"type":"object"}}}],
 		"messages":[{"role":"system","content":"rules"},
 		{"role":"user","content":[{"type":"text","text":"look"},`+image+`]},
@@ -35,23 +35,9 @@ func TestChatRequest(t *testing.T) {
 
 func TestChatOptionsShapeTheBody(t *testing.T) {
 	got := send(t, ports.FormatChat, hello(), withOptions(t, `{"temperature":1,"top_k":1,"n":1,"stream":false,"tool_choice":"auto",
-		"max_completion_tokens":null,"extra_body":{"top_k":40},"extra_headers":{"X-Lab":"7"}}`))
+		"max_tokens":null,"extra_body":{"top_k":40},"extra_headers":{"X-Lab":"7"}}`))
 	wantJSON(t, got.body, `{"model":"m","stream":false,"temperature":1,"top_k":40,"messages":[{"role":"user","content":"hi"}]}`)
 	wantJSON(t, got.header.Get("X-Lab"), `"7"`)
-}
-
-func TestChatDialects(t *testing.T) {
-	for name, want := range map[ports.Provider]string{
-		ports.ProviderDeepSeek: `"reasoning_content":""`,
-		ports.ProviderGemini:   "skip_thought_signature_validator",
-	} {
-		got := send(t, ports.FormatChat, conversation(), func(p *ports.ModelProfile) { p.Provider = name })
-		if strings.Count(string(got.body["messages"]), want) != 1 || string(got.body["max_tokens"]) != "100" {
-			t.Errorf("%s was sent %s", name, got.body)
-		}
-	}
-	got := send(t, ports.FormatChat, hello(), func(p *ports.ModelProfile) { p.Provider, p.ModelID = ports.ProviderOpenRouter, "anthropic/claude" })
-	wantJSON(t, got.body["cache_control"], `{"type":"ephemeral"}`)
 }
 
 func TestChatSortsFragmentsIntoCalls(t *testing.T) {

@@ -8,6 +8,7 @@ import (
 	"net/http"
 
 	"icode/adapters/provider/chat"
+	"icode/adapters/provider/mend"
 	"icode/adapters/provider/messages"
 	"icode/adapters/provider/mock"
 	"icode/adapters/provider/responses"
@@ -19,24 +20,27 @@ import (
 // NewConnector makes a connector whose models share their connections. Requests
 // name the version to the server.
 func NewConnector(version string) ports.Connector {
-	return NewRecordingConnector(version, nil)
+	return NewRecordingConnector(version, "", nil)
 }
 
-// NewRecordingConnector is NewConnector with every exchange passed through record, unless that is nil.
-func NewRecordingConnector(version string, record func(http.RoundTripper) http.RoundTripper) ports.Connector {
-	return &connector{version: version, pool: transport.Pool{Record: record}}
+// NewRecordingConnector is NewConnector with what refusals teach kept in a file, unless
+// its path is empty, and with every exchange passed through record, unless that is nil.
+func NewRecordingConnector(version, refusalsPath string, record func(http.RoundTripper) http.RoundTripper) ports.Connector {
+	return &connector{version: version, pool: transport.Pool{Record: record}, refusals: mend.Memory{Path: refusalsPath}}
 }
 
 type connector struct {
-	version string
-	pool    transport.Pool
+	version  string
+	pool     transport.Pool
+	refusals mend.Memory
 }
 
 func (c *connector) Connect(profile ports.ModelProfile) (ports.Model, error) {
 	if profile.Provider == ports.ProviderMock {
 		return mock.Model{Origin: profile.Origin()}, nil
 	}
-	model, err := c.connect(profile)
+	connect := func(mended ports.ModelProfile) (mend.Endpoint, error) { return c.connect(mended) }
+	model, err := mend.New(profile, connect, &c.refusals)
 	if err != nil {
 		return nil, ports.Errorf(ports.CodeInvalidInput, "The model %s cannot be used: %w.", cmp.Or(profile.Path, profile.ID), err)
 	}

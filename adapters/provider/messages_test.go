@@ -58,6 +58,7 @@ func TestMessagesThinkingKeys(t *testing.T) {
 		{other, ports.ThinkingError, `{"type":"disabled"}`, `{"type":"disabled"}`, ""},
 	} {
 		profile := profileAt(test.url, ports.FormatMessages)
+		profile.Quirks.AnthropicBetas = test.url == anthropic
 		profile.ThinkingBinding, profile.InterleavedThinking = test.binding, true
 		withOptions(t, `{"thinking":`+test.thinking+`}`)(&profile)
 		options, _ := wire.ParseOptions(profile)

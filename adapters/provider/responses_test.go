@@ -36,7 +36,7 @@ func TestResponsesOptionsDependOnTheService(t *testing.T) {
 		{ports.ProviderDeepSeek, `{"store":true}`, `"store":false`, true},
 	} {
 		profile := profileAt("https://api.openai.com/v1", ports.FormatResponses) // only encoded for
-		profile.Provider = test.provider
+		as(test.provider, "", "m")(&profile)
 		withOptions(t, test.options)(&profile)
 		options, _ := wire.ParseOptions(profile)
 		codec, err := responses.New(profile, options)

@@ -142,7 +142,7 @@ type Agent struct {
 
 // Build makes an agent. It starts nothing that it has to wait for.
 func (f Factory) Build(spec Spec) (*Agent, error) {
-	model, err := f.Connector.Connect(spec.Model)
+	model, err := f.connect(spec, spec.Model)
 	if err != nil {
 		return nil, err
 	}

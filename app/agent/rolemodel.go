@@ -7,6 +7,14 @@ import (
 	"icode/ports"
 )
 
+// connect also turns off a model's own quick retries where the user wants none at all.
+func (f Factory) connect(spec Spec, profile ports.ModelProfile) (ports.Model, error) {
+	if retries, set := spec.Config.Settings().Int(ports.MaxTransientRetries); set && retries == 0 {
+		profile.HTTPRetries = 0
+	}
+	return f.Connector.Connect(profile)
+}
+
 // roleModel connects, when first needed, to the model that a setting names for
 // work beside the conversation. What that work costs counts towards the session.
 func (f Factory) roleModel(a *Agent, role ports.TextKey) func() (ports.Model, error) {
@@ -17,7 +25,7 @@ func (f Factory) roleModel(a *Agent, role ports.TextKey) func() (ports.Model, er
 			if profile, err = a.spec.Config.Model(selector); err != nil {
 				return nil, err
 			}
-			if model, err = f.Connector.Connect(profile); err != nil {
+			if model, err = f.connect(a.spec, profile); err != nil {
 				return nil, err
 			}
 		}

@@ -2,6 +2,7 @@ package main
 
 import (
 	"net/http"
+	"path/filepath"
 
 	"icode/adapters/httplog"
 	"icode/adapters/otel"
@@ -20,7 +21,7 @@ func (w *wiring) diagnostics() (ports.Connector, ports.Tracer) {
 		w.onClose(log.Close)
 		record = log.Wrap
 	}
-	connector := provider.NewRecordingConnector(version(), record)
+	connector := provider.NewRecordingConnector(version(), filepath.Join(w.home, "cache", "refusals.json"), record)
 	if !settings.Bool(ports.TelemetryEnabled) {
 		return connector, nil
 	}

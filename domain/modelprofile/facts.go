@@ -11,6 +11,9 @@ import (
 // learn fills in what the file leaves out.
 func (e Entry) learn(p *ports.ModelProfile, facts ports.ModelFacts) {
 	p.Quirks = facts.Quirks
+	if p.Quirks.PrefersResponses && e.leavesFormatOpen(p) {
+		p.Format = ports.FormatResponses
+	}
 	if p.Assumed.Price && facts.Price != (ports.Price{}) {
 		p.Price, p.Assumed.Price = facts.Price, false
 	}
@@ -18,6 +21,14 @@ func (e Entry) learn(p *ports.ModelProfile, facts ports.ModelFacts) {
 		e.learnLimits(p, facts)
 	}
 	e.learnEffort(p, facts)
+}
+
+// leavesFormatOpen is false for a file that names its API, or has options or an
+// address (one of Azure's deployments) that were written for Chat Completions.
+func (e Entry) leavesFormatOpen(p *ports.ModelProfile) bool {
+	path, _, _ := strings.Cut(p.BaseURL, "?")
+	return p.Format == ports.FormatChat && e.source.Get("api_style").Kind == ports.NodeNull &&
+		len(p.Options) == 0 && len(p.Tuning.Params) == 0 && strings.HasSuffix(path, "/v1")
 }
 
 func (e Entry) learnLimits(p *ports.ModelProfile, facts ports.ModelFacts) {

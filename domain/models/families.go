@@ -14,31 +14,46 @@ type family struct {
 	// effort is asked for unless the user chooses one. It is empty where the model thinks well unasked.
 	effort string
 	quirks ports.Quirks
+	// on holds the quirks that it has only on some services.
+	on map[ports.Provider]ports.Quirks
 }
 
 // families is searched from the top, and the first row that fits is the only one
 // used. An id with no version, such as claude-opus-latest, counts as the newest.
 func families() []family {
+	claude := ports.Quirks{EagerToolInput: true, Cache: ports.CacheByMarks}
+	claudeOn := map[ports.Provider]ports.Quirks{ports.ProviderOpenRouter: {Cache: ports.CacheByField}}
+	mistral := ports.Quirks{AlternatingRoles: true, ShortCallIDs: true} // its tokenizer checks these, wherever it runs
 	return []family{
-		{name: "claude", since: version{4, 6}, maker: ports.ProviderAnthropic, effort: "high"},
+		{
+			name: "claude", since: version{5, 1}, maker: ports.ProviderAnthropic, effort: "high",
+			quirks: claude.With(ports.Quirks{HidesThinking: true, BindsThinking: true}), on: claudeOn,
+		},
+		{
+			name: "claude", since: version{4, 6}, maker: ports.ProviderAnthropic, effort: "high",
+			quirks: claude.With(ports.Quirks{HidesThinking: true}), on: claudeOn,
+		},
 		{
 			name: "claude", maker: ports.ProviderAnthropic, effort: "medium",
-			quirks: ports.Quirks{ThinksByBudget: true},
+			quirks: claude.With(ports.Quirks{ThinksByBudget: true}), on: claudeOn,
 		},
 		{name: "gpt oss", open: true},
-		{name: "gpt", since: version{5, 0}, maker: ports.ProviderOpenAI, effort: "medium"},
-		{name: "gpt", maker: ports.ProviderOpenAI},
-		{name: "o", maker: ports.ProviderOpenAI, effort: "medium"},
+		{
+			name: "gpt", since: version{5, 0}, maker: ports.ProviderOpenAI, effort: "medium",
+			quirks: ports.Quirks{HidesThinking: true},
+		},
+		{name: "gpt", maker: ports.ProviderOpenAI, quirks: ports.Quirks{NoEncryptedReasoning: true}},
+		{name: "o", maker: ports.ProviderOpenAI, effort: "medium", quirks: ports.Quirks{HidesThinking: true}},
 		{name: "gemini", maker: ports.ProviderGemini},
 		{name: "grok", maker: ports.ProviderXAI},
 		{name: "deepseek", maker: ports.ProviderDeepSeek, open: true},
 		{name: "glm", maker: ports.ProviderZAI, open: true},
 		{name: "kimi", maker: ports.ProviderMoonshot, open: true},
-		{name: "mistral", maker: ports.ProviderMistral, open: true, effort: "high"},
-		{name: "magistral", maker: ports.ProviderMistral, open: true, effort: "high"},
-		{name: "ministral", maker: ports.ProviderMistral, open: true},
-		{name: "codestral", maker: ports.ProviderMistral, open: true},
-		{name: "devstral", open: true},
-		{name: "qwen", open: true},
+		{name: "mistral", maker: ports.ProviderMistral, open: true, effort: "high", quirks: mistral},
+		{name: "magistral", maker: ports.ProviderMistral, open: true, effort: "high", quirks: mistral},
+		{name: "ministral", maker: ports.ProviderMistral, open: true, quirks: mistral},
+		{name: "codestral", maker: ports.ProviderMistral, open: true, quirks: mistral},
+		{name: "devstral", open: true, quirks: mistral},
+		{name: "qwen", open: true, on: map[ports.Provider]ports.Quirks{ports.ProviderOpenRouter: {Cache: ports.CacheByMarks}}},
 	}
 }

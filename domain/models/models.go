@@ -7,7 +7,6 @@ import (
 	"cmp"
 	"net/netip"
 	"path"
-	"reflect"
 	"slices"
 	"strings"
 
@@ -42,9 +41,9 @@ func (Catalog) Describe(provider ports.Provider, host, modelID string) ports.Mod
 	if slices.Contains(facts.Efforts, f.effort) {
 		facts.DefaultEffort = f.effort
 	}
-	facts.Quirks = overlay(f.quirks, s.quirks)
+	facts.Quirks = s.quirks.With(f.quirks).With(f.on[s.provider])
 	if ownHost {
-		facts.Quirks = overlay(facts.Quirks, s.ownQuirks)
+		facts.Quirks = facts.Quirks.With(s.ownQuirks)
 	}
 	return facts
 }
@@ -138,15 +137,4 @@ func onThisMachine(host string) bool {
 		return address.IsLoopback() || address.IsUnspecified()
 	}
 	return inDomain(host, "localhost")
-}
-
-// overlay gives base the fields that top sets.
-func overlay(base, top ports.Quirks) ports.Quirks {
-	merged, fields := reflect.ValueOf(&base).Elem(), reflect.ValueOf(top)
-	for i := range fields.NumField() {
-		if !fields.Field(i).IsZero() {
-			merged.Field(i).Set(fields.Field(i))
-		}
-	}
-	return base
 }

@@ -20,22 +20,53 @@ type service struct {
 }
 
 func services() []service {
+	openAI := ports.Quirks{CapField: "max_completion_tokens"}
+	openAIHost := ports.Quirks{PrefersResponses: true, Cache: ports.CacheByKey}
+	glm := ports.Quirks{ThinkingSwitch: true, ClearsThinking: true, ToolStream: true}
 	return []service{
-		{provider: ports.ProviderAnthropic, domains: []string{"api.anthropic.com"}, usual: "claude-sonnet-5-6"},
-		{provider: ports.ProviderOpenAI, domains: []string{"api.openai.com"}, usual: "gpt-6.2-sol"},
+		{
+			provider: ports.ProviderAnthropic, domains: []string{"api.anthropic.com"}, usual: "claude-sonnet-5-6",
+			ownQuirks: ports.Quirks{AnthropicBetas: true},
+		},
+		{
+			provider: ports.ProviderOpenAI, domains: []string{"api.openai.com"}, usual: "gpt-6.2-sol",
+			quirks: openAI, ownQuirks: openAIHost,
+		},
 		// Flash, since Pro has no quota on a free key.
-		{provider: ports.ProviderGemini, domains: []string{"generativelanguage.googleapis.com"}, usual: "gemini-3.8-flash"},
-		{provider: ports.ProviderDeepSeek, domains: []string{"api.deepseek.com"}, usual: "deepseek-flash"},
-		{provider: ports.ProviderZAI, domains: []string{"api.z.ai"}, usual: "glm-5.4"},
-		{provider: ports.ProviderGLM, domains: []string{"open.bigmodel.cn"}, list: ports.ProviderZAI, usual: "glm-5.4"},
-		{provider: ports.ProviderOpenRouter, domains: []string{"openrouter.ai"}, usual: "anthropic/claude-sonnet-5.6"},
+		{
+			provider: ports.ProviderGemini, domains: []string{"generativelanguage.googleapis.com"}, usual: "gemini-3.8-flash",
+			quirks: ports.Quirks{SignedCalls: true},
+		},
+		{
+			provider: ports.ProviderDeepSeek, domains: []string{"api.deepseek.com"}, usual: "deepseek-flash",
+			quirks: ports.Quirks{ReasoningAlways: true, ThinkingSwitch: true, NeverStores: true},
+		},
+		{
+			provider: ports.ProviderZAI, domains: []string{"api.z.ai"}, usual: "glm-5.4",
+			quirks: glm,
+		},
+		{
+			provider: ports.ProviderGLM, domains: []string{"open.bigmodel.cn"}, list: ports.ProviderZAI, usual: "glm-5.4",
+			quirks: glm,
+		},
+		{
+			provider: ports.ProviderOpenRouter, domains: []string{"openrouter.ai"}, usual: "anthropic/claude-sonnet-5.6",
+			quirks: ports.Quirks{NestedEffort: true},
+		},
 		{provider: ports.ProviderXAI, domains: []string{"api.x.ai"}, usual: "grok-4.7"},
 		{provider: ports.ProviderGroq, domains: []string{"api.groq.com"}, usual: "openai/gpt-oss-120b"},
-		{provider: ports.ProviderMistral, domains: []string{"mistral.ai"}, usual: "mistral-large-latest"},
-		{provider: ports.ProviderMoonshot, domains: []string{"api.moonshot.ai", "api.moonshot.cn"}, usual: "kimi-k3.1-pro"},
+		{
+			provider: ports.ProviderMistral, domains: []string{"mistral.ai"}, usual: "mistral-large-latest",
+			quirks: ports.Quirks{AlternatingRoles: true, ShortCallIDs: true, Cache: ports.CacheByKey},
+		},
+		{
+			provider: ports.ProviderMoonshot, domains: []string{"api.moonshot.ai", "api.moonshot.cn"}, usual: "kimi-k3.1-pro",
+			quirks: ports.Quirks{ReasoningAlways: true, ThinkingSwitch: true},
+		},
 		{
 			provider: ports.ProviderAzure, list: ports.ProviderOpenAI, usual: "gpt-6.2-sol",
 			domains: []string{"openai.azure.com", "cognitiveservices.azure.com", "services.ai.azure.com"},
+			quirks:  openAI, ownQuirks: openAIHost,
 		},
 		{
 			provider: ports.ProviderBedrock, usual: "global.anthropic.claude-sonnet-5-5",
@@ -44,6 +75,7 @@ func services() []service {
 		{
 			provider: ports.ProviderVertex, list: ports.ProviderGemini, usual: "gemini-3.8-flash",
 			domains: []string{"*aiplatform.googleapis.com"},
+			quirks:  ports.Quirks{SignedCalls: true},
 		},
 		{provider: ports.ProviderOllama, local: true},
 		{provider: ports.ProviderLMStudio, local: true},

@@ -13,7 +13,7 @@ const chatOptions = `audio frequency_penalty logit_bias logprobs max_completion_
 	metadata modalities n parallel_tool_calls prediction presence_penalty prompt_cache_key
 	prompt_cache_retention reasoning_effort response_format safety_identifier seed service_tier stop
 	store stream stream_options temperature tool_choice tools top_logprobs top_p user verbosity
-	web_search_options`
+	web_search_options cache_control reasoning thinking tool_stream`
 
 func (chatDialect) parse(r *Request, body object) error {
 	switch {

@@ -26,6 +26,8 @@ func (messagesDialect) parse(r *Request, body object) error {
 		return errors.New("max_tokens: field required")
 	case body.child("thinking").number("budget_tokens") >= body.number("max_tokens"):
 		return errors.New("max_tokens must be greater than thinking.budget_tokens")
+	case body.child("output_config").text("effort") == "minimal":
+		return errors.New("output_config.effort: Input should be 'low', 'medium', 'high', 'xhigh' or 'max'")
 	case bytes.Count(r.Body, []byte(`"cache_control":`)) > maxCacheBreakpoints:
 		return fmt.Errorf("a maximum of %d blocks with cache_control may be provided", maxCacheBreakpoints)
 	case len(messages) > 0 && messages[0].text("role") != "user":
@@ -87,6 +89,9 @@ func (r *Request) addUserBlock(b object) error {
 		result := Message{Role: Tool, CallID: b.text("tool_use_id")}
 		err := each("content", b.parts("content", "text"), result.addPlainBlock)
 		r.Messages = append(r.Messages, result)
+		if b["is_error"] == true && len(result.Images) > 0 {
+			return errors.New("tool_result: all content must be type `text` if `is_error` is true")
+		}
 		return cmp.Or(b.shape("type tool_use_id", "content is_error cache_control"), err)
 	}
 	n := len(r.Messages)

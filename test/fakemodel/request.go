@@ -16,6 +16,8 @@ type Request struct {
 	Body   []byte
 	// Rejected says why the request was refused; the view may then be incomplete.
 	Rejected error
+	// Refused marks a sound request that a Habit refused.
+	Refused bool
 
 	Model    string
 	Stream   bool
@@ -98,7 +100,7 @@ func (r Request) checkConversation() error {
 			break
 		}
 		for _, call := range message.Calls {
-			if err := call.check(); err != nil {
+			if err := call.check(r.Format); err != nil {
 				return err
 			}
 			if slices.Contains(seen, call.ID) {
@@ -113,8 +115,9 @@ func (r Request) checkConversation() error {
 	return nil
 }
 
-func (c ToolCall) check() error {
-	if !isWord(c.ID, 40) {
+func (c ToolCall) check(format Format) error {
+	kimis := format == Chat && strings.HasPrefix(c.ID, "functions."+c.Name+":") // its hosts take back what it writes
+	if !isWord(c.ID, 40) && !kimis {
 		return fmt.Errorf("the tool call id %q must match [a-zA-Z0-9_-]{1,40}", c.ID)
 	}
 	if _, err := decodeObject([]byte(c.Arguments)); err != nil {

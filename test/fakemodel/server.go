@@ -53,6 +53,7 @@ type Server struct {
 	mu        sync.Mutex
 	script    []Step
 	otherwise Step
+	habits    []Habit
 	offered   []string
 	requests  []Request
 }
@@ -137,6 +138,16 @@ func (s *Server) check(d dialect, request *Request) error {
 func (s *Server) admit(request Request) Step {
 	s.mu.Lock()
 	defer s.mu.Unlock()
+	for _, habit := range s.habits {
+		if request.Rejected != nil {
+			break
+		}
+		if refusal := habit(request); refusal != nil {
+			request.Refused = true
+			s.requests = append(s.requests, request)
+			return refusal
+		}
+	}
 	step := s.otherwise
 	if request.Rejected == nil && len(s.script) > 0 {
 		step, s.script = s.script[0], s.script[1:]

@@ -6,7 +6,6 @@ import (
 	"encoding/json"
 	"errors"
 	"net/http"
-	"strings"
 
 	"icode/adapters/provider/wire"
 	"icode/ports"
@@ -16,14 +15,7 @@ import (
 type Codec struct {
 	profile ports.ModelProfile
 	options wire.Options
-	dialect dialect
 	prefix  wire.Prefix[bool] // whether a message had reasoning_content
-}
-
-// dialect is what a server demands of the history beyond the common format.
-type dialect struct {
-	reasoningAlways bool // DeepSeek: reasoning_content on every assistant message
-	signedCalls     bool // Gemini: a thought signature on each message's first call
 }
 
 // New makes the codec of a profile.
@@ -32,10 +24,7 @@ func New(profile ports.ModelProfile, options wire.Options) (*Codec, error) {
 	if err := options.Take("n", "1", &choices); err != nil || choices != 1 {
 		return nil, errors.New("n in chat_options must be 1 or absent")
 	}
-	return &Codec{profile: profile, options: options, dialect: dialect{
-		reasoningAlways: profile.Provider == ports.ProviderDeepSeek || wire.OnHost(profile, "api.deepseek.com"),
-		signedCalls:     profile.Provider == ports.ProviderGemini || wire.OnHost(profile, "generativelanguage.googleapis.com"),
-	}}, nil
+	return &Codec{profile: profile, options: options}, nil
 }
 
 // Path implements wire.Codec.
@@ -62,37 +51,52 @@ type function struct {
 
 // Encode implements wire.Codec.
 func (c *Codec) Encode(request ports.Request) (wire.Payload, error) {
-	defaults := wire.Body{"model": c.profile.ModelID, "stream": c.options.Stream}
-	if c.options.Stream {
-		defaults["stream_options"] = json.RawMessage(`{"include_usage":true}`)
-	}
-	// OpenAI refuses a request with both caps, so one that the user names stands alone.
-	if c.profile.MaxOutputTokens > 0 && !c.options.Has("max_tokens") && !c.options.Has("max_completion_tokens") {
-		defaults[c.outputCap()] = cmp.Or(request.MaxOutputTokens, c.profile.MaxOutputTokens)
-	}
-	if c.profile.Provider == ports.ProviderOpenRouter && strings.HasPrefix(c.profile.ModelID, "anthropic/") {
-		defaults["cache_control"] = json.RawMessage(`{"type":"ephemeral"}`) // these models cache only when asked
-	}
 	tools := make([]any, len(request.Tools))
 	for i, spec := range request.Tools {
 		tools[i] = tool{"function", function{spec.Name, spec.Description, wire.Schema(spec)}}
 	}
-	body := c.options.Body(defaults, tools)
-	settled, reasoned, open, err := c.prefix.Settle(request.Messages, c.dialect.encodeMessages)
+	body := c.options.Body(c.defaults(request), tools)
+	settled, reasoned, open, err := c.prefix.Settle(request.Messages, func(reasoned *bool, steps []ports.Message) []any {
+		return wire.Elements(encodeMessages(steps, c.profile.Quirks, reasoned))
+	})
 	if err != nil {
 		return nil, err
 	}
-	list := wire.List{Settled: settled, After: c.dialect.encodeMessages(&reasoned, open)}
+	var system []message
 	if request.System != "" {
-		list.Before = []any{message{Role: "system", Content: request.System}}
+		system = []message{{Role: "system", Content: request.System}}
 	}
-	body["messages"] = list
+	latest := encodeMessages(open, c.profile.Quirks, &reasoned)
+	if c.profile.Quirks.Cache == ports.CacheByMarks && c.options.LeavesCaching() {
+		markForCache(system)
+		markForCache(latest)
+	}
+	body["messages"] = wire.List{Before: wire.Elements(system), Settled: settled, After: wire.Elements(latest)}
 	return body.Encode()
 }
 
-func (c *Codec) outputCap() string {
-	if c.profile.Provider == ports.ProviderOpenAI {
-		return "max_completion_tokens"
+// defaults are the fields that are sent unless the user's options say otherwise.
+func (c *Codec) defaults(request ports.Request) wire.Body {
+	quirks := c.profile.Quirks
+	body := wire.Body{"model": c.profile.ModelID, "stream": c.options.Stream}
+	if c.options.Stream {
+		body["stream_options"] = json.RawMessage(`{"include_usage":true}`)
 	}
-	return "max_tokens"
+	// OpenAI refuses a request with both caps, so one that the user names stands alone.
+	if c.profile.MaxOutputTokens > 0 && !c.options.Has("max_tokens") && !c.options.Has("max_completion_tokens") {
+		body[cmp.Or(quirks.CapField, "max_tokens")] = cmp.Or(request.MaxOutputTokens, c.profile.MaxOutputTokens)
+	}
+	if quirks.ClearsThinking {
+		body["thinking"] = json.RawMessage(`{"type":"enabled","clear_thinking":false}`)
+	}
+	if quirks.ToolStream && c.options.Stream && len(request.Tools) > 0 {
+		body["tool_stream"] = true
+	}
+	if quirks.Cache == ports.CacheByField {
+		body["cache_control"] = json.RawMessage(wire.Ephemeral)
+	}
+	if quirks.Cache == ports.CacheByKey && request.SessionID != "" {
+		body["prompt_cache_key"] = request.SessionID
+	}
+	return body
 }

@@ -29,10 +29,11 @@ type textEcho struct {
 }
 
 type contentPart struct {
-	Type     string        `json:"type"`
-	Text     string        `json:"text,omitempty"`
-	ImageURL imageURL      `json:"image_url,omitzero"`
-	Thinking []contentPart `json:"thinking,omitempty"`
+	Type         string          `json:"type"`
+	Text         string          `json:"text,omitempty"`
+	ImageURL     imageURL        `json:"image_url,omitzero"`
+	Thinking     []contentPart   `json:"thinking,omitempty"`
+	CacheControl json.RawMessage `json:"cache_control,omitempty"`
 }
 
 type imageURL struct {
@@ -65,7 +66,7 @@ const (
 )
 
 // encodeMessages notes in reasoned whether any message so far has had reasoning_content.
-func (d dialect) encodeMessages(reasoned *bool, sources []ports.Message) []any {
+func encodeMessages(sources []ports.Message, quirks ports.Quirks, reasoned *bool) []message {
 	out := make([]message, 0, len(sources))
 	// A tool message cannot hold an image, so images follow the last result.
 	var images []ports.Part
@@ -75,8 +76,8 @@ func (d dialect) encodeMessages(reasoned *bool, sources []ports.Message) []any {
 			out = append(out, message{Role: "user", Content: userContent(source.Parts)})
 		case ports.RoleAssistant:
 			// A server that has sent the field may be DeepSeek under another name.
-			d.reasoningAlways = d.reasoningAlways || *reasoned
-			encoded := assistantMessage(source.Parts, d)
+			quirks.ReasoningAlways = quirks.ReasoningAlways || *reasoned
+			encoded := assistantMessage(source.Parts, quirks)
 			*reasoned = encoded.ReasoningContent != nil
 			out = append(out, encoded)
 		case ports.RoleTool:
@@ -90,7 +91,13 @@ func (d dialect) encodeMessages(reasoned *bool, sources []ports.Message) []any {
 			}
 		}
 	}
-	return wire.Elements(out)
+	if quirks.ShortCallIDs {
+		shortenCallIDs(out)
+	}
+	if quirks.AlternatingRoles {
+		return alternate(out)
+	}
+	return out
 }
 
 func resultImages(result ports.Message) []ports.Part {
@@ -116,7 +123,7 @@ func userContent(parts []ports.Part) any {
 	return content
 }
 
-func assistantMessage(parts []ports.Part, dialect dialect) message {
+func assistantMessage(parts []ports.Part, quirks ports.Quirks) message {
 	out := message{Role: "assistant"}
 	text := wire.JoinText(parts)
 	if text != "" || !slices.ContainsFunc(parts, func(part ports.Part) bool { return part.Kind == ports.PartCall }) {
@@ -125,7 +132,9 @@ func assistantMessage(parts []ports.Part, dialect dialect) message {
 	for _, part := range parts {
 		switch part.Kind {
 		case ports.PartReasoning:
-			out.echoReasoning(part, text)
+			if !quirks.ReasoningNever {
+				out.echoReasoning(part, text)
+			}
 		case ports.PartText:
 			_ = json.Unmarshal(part.Opaque, &out.textEcho) // most have none
 		case ports.PartCall:
@@ -133,10 +142,10 @@ func assistantMessage(parts []ports.Part, dialect dialect) message {
 		default:
 		}
 	}
-	if dialect.reasoningAlways && out.ReasoningContent == nil {
+	if quirks.ReasoningAlways && !quirks.ReasoningNever && out.ReasoningContent == nil {
 		out.ReasoningContent = new("")
 	}
-	if dialect.signedCalls && len(out.ToolCalls) > 0 && wire.IsNull(out.ToolCalls[0].ExtraContent) {
+	if quirks.SignedCalls && len(out.ToolCalls) > 0 && wire.IsNull(out.ToolCalls[0].ExtraContent) {
 		out.ToolCalls[0].ExtraContent = json.RawMessage(unsigned)
 	}
 	return out

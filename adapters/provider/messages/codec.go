@@ -12,10 +12,7 @@ import (
 	"icode/ports"
 )
 
-const (
-	apiVersion    = "2023-06-01"
-	anthropicHost = "api.anthropic.com"
-)
+const apiVersion = "2023-06-01"
 
 // Codec implements wire.Codec.
 type Codec struct {
@@ -90,25 +87,33 @@ type tool struct {
 	Name        string          `json:"name"`
 	Description string          `json:"description,omitempty"`
 	InputSchema json.RawMessage `json:"input_schema"`
+	Eager       bool            `json:"eager_input_streaming,omitempty"`
 }
 
 // Encode implements wire.Codec.
 func (c *Codec) Encode(request ports.Request) (wire.Payload, error) {
+	eager := c.profile.Quirks.EagerToolInput && c.options.Stream && !c.profile.Quirks.Omits("eager_input_streaming")
 	tools := make([]any, len(request.Tools))
 	for i, spec := range request.Tools {
-		tools[i] = tool{spec.Name, spec.Description, wire.Schema(spec)}
+		tools[i] = tool{spec.Name, spec.Description, wire.Schema(spec), eager}
 	}
-	body := c.options.Body(wire.Body{"model": c.profile.ModelID, "stream": c.options.Stream, "max_tokens": cmp.Or(request.MaxOutputTokens, c.profile.MaxOutputTokens)}, tools)
+	maxTokens := cmp.Or(request.MaxOutputTokens, c.profile.MaxOutputTokens)
+	body := c.options.Body(wire.Body{"model": c.profile.ModelID, "stream": c.options.Stream, "max_tokens": maxTokens}, tools)
+	if !budgetFits(body["thinking"], request) {
+		delete(body, "thinking")
+	}
 	system := &block{Type: typeText, Text: request.System}
 	if request.System != "" {
 		body["system"] = []*block{system}
 	}
-	settled, _, open, err := c.prefix.Settle(request.Messages, func(_ *struct{}, steps []ports.Message) []any { return wire.Elements(encodeMessages(steps)) })
+	settled, _, open, err := c.prefix.Settle(request.Messages, func(_ *struct{}, steps []ports.Message) []any {
+		return wire.Elements(encodeMessages(steps))
+	})
 	if err != nil {
 		return nil, err
 	}
 	turns := encodeMessages(open)
-	if !c.options.Has("cache_control") {
+	if c.options.LeavesCaching() {
 		markForCache(system, turns)
 	}
 	body["messages"] = wire.List{Settled: settled, After: wire.Elements(turns)}

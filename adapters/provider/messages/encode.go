@@ -130,12 +130,11 @@ func encodeParts(parts []ports.Part) []any {
 // system prompt, at the end, and where the previous request ended, which the
 // server would not find by itself if many blocks have been added since.
 func markForCache(system *block, turns []message) {
-	const ephemeral = `{"type":"ephemeral"}`
-	system.CacheControl = json.RawMessage(ephemeral)
+	system.CacheControl = json.RawMessage(wire.Ephemeral)
 	left := 2
 	for _, turn := range slices.Backward(turns) {
 		if end := turn.lastBlock(); turn.Role == ports.RoleUser && end != nil {
-			end.CacheControl = json.RawMessage(ephemeral)
+			end.CacheControl = json.RawMessage(wire.Ephemeral)
 			if left--; left == 0 {
 				return
 			}

@@ -8,7 +8,6 @@ import (
 	"errors"
 	"net/http"
 	"slices"
-	"strings"
 
 	"icode/adapters/provider/wire"
 	"icode/ports"
@@ -18,21 +17,21 @@ const encryptedReasoning = "reasoning.encrypted_content"
 
 // Codec implements wire.Codec.
 type Codec struct {
-	profile  ports.ModelProfile
-	options  wire.Options
-	onOpenAI bool
-	prefix   wire.Prefix[struct{}]
+	profile ports.ModelProfile
+	options wire.Options
+	prefix  wire.Prefix[struct{}]
 }
 
 // New makes the codec of a profile.
 func New(profile ports.ModelProfile, options wire.Options) (*Codec, error) {
-	if profile.Provider == ports.ProviderDeepSeek {
+	if profile.Quirks.NeverStores {
 		delete(options.Fields, "store")
 	}
-	if err := errors.Join(nestVerbosity(options), includeReasoning(options, profile.ModelID)); err != nil {
+	err := errors.Join(nestVerbosity(options), includeReasoning(options, profile.Quirks), askForSummary(options, profile))
+	if err != nil {
 		return nil, err
 	}
-	return &Codec{profile: profile, options: options, onOpenAI: wire.OnHost(profile, "api.openai.com")}, nil
+	return &Codec{profile: profile, options: options}, nil
 }
 
 // nestVerbosity moves verbosity to text.verbosity.
@@ -51,8 +50,8 @@ func nestVerbosity(options wire.Options) error {
 
 // includeReasoning asks for reasoning in a form that can be sent back, unless the
 // user set include to null or the model is too old to know the request.
-func includeReasoning(options wire.Options, modelID string) error {
-	if string(options.Fields["include"]) == "null" || strings.HasPrefix(modelID, "gpt-4") || strings.HasPrefix(modelID, "gpt-3") {
+func includeReasoning(options wire.Options, quirks ports.Quirks) error {
+	if string(options.Fields["include"]) == "null" || quirks.NoEncryptedReasoning {
 		return nil
 	}
 	var include []string
@@ -63,6 +62,23 @@ func includeReasoning(options wire.Options, modelID string) error {
 		include = append(include, encryptedReasoning)
 	}
 	options.Fields["include"] = wire.Raw(include)
+	return nil
+}
+
+// askForSummary makes the model's reasoning visible, unless the user has said how or turned it off.
+func askForSummary(options wire.Options, profile ports.ModelProfile) error {
+	reasons := profile.Efforts == nil || len(profile.Efforts) > 0
+	if !reasons || !profile.Quirks.HidesThinking || string(options.Fields["reasoning"]) == "null" {
+		return nil
+	}
+	reasoning := map[string]json.RawMessage{}
+	if err := options.Take("reasoning", "an object", &reasoning); err != nil {
+		return err
+	}
+	if reasoning["summary"] == nil && string(reasoning["effort"]) != `"none"` {
+		reasoning["summary"] = wire.Raw("auto")
+	}
+	options.Fields["reasoning"] = wire.Raw(reasoning)
 	return nil
 }
 
@@ -90,7 +106,7 @@ func (c *Codec) Encode(request ports.Request) (wire.Payload, error) {
 	if c.profile.MaxOutputTokens > 0 {
 		defaults["max_output_tokens"] = cmp.Or(request.MaxOutputTokens, c.profile.MaxOutputTokens)
 	}
-	if c.onOpenAI && request.SessionID != "" {
+	if request.SessionID != "" {
 		defaults["prompt_cache_key"] = request.SessionID
 	}
 	tools := make([]any, len(request.Tools))

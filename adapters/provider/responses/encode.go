@@ -85,6 +85,14 @@ func inputContent(parts []ports.Part) []contentPart {
 	return content
 }
 
+// isItem is false for what Chat Completions echoed, before its server asked for this format.
+func isItem(opaque json.RawMessage) bool {
+	var item struct {
+		Type string `json:"type"`
+	}
+	return json.Unmarshal(opaque, &item) == nil && item.Type != ""
+}
+
 // appendReply sends messages and calls without their item ids, which would bind
 // them to reasoning that may since have been left out.
 func appendReply(items []any, parts []ports.Part) []any {
@@ -97,7 +105,7 @@ func appendReply(items []any, parts []ports.Part) []any {
 			items = append(items, text)
 		case part.Kind == ports.PartCall:
 			items = append(items, call{typeCall, part.Call.ID, part.Call.Name, part.Call.Arguments})
-		case !wire.IsNull(part.Opaque):
+		case isItem(part.Opaque):
 			items = append(items, part.Opaque)
 		}
 		if part.Kind != ports.PartReasoning {

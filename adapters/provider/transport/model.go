@@ -56,9 +56,12 @@ func (p *Pool) Model(profile ports.ModelProfile, codec wire.Codec, version strin
 	}, nil
 }
 
+// Body is what a request would be sent as.
+func (m *Model) Body(request ports.Request) (wire.Payload, error) { return m.codec.Encode(request) }
+
 // Generate implements ports.Model.
 func (m *Model) Generate(ctx context.Context, request ports.Request, onDelta func(ports.Delta)) (ports.Reply, error) {
-	body, err := m.codec.Encode(request)
+	body, err := m.Body(request)
 	if err != nil {
 		return ports.Reply{}, m.explain.unsendable(err)
 	}

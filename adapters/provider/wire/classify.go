@@ -35,6 +35,8 @@ func (f *Fault) Failure() ports.Failure {
 		return ports.FailureAuth
 	case f.Status > http.StatusInternalServerError:
 		return ports.FailureTransient
+	case text.has("roles must alternate", "system role not supported"): // a chat template's, which llama.cpp sends as a 500
+		return ports.FailureRejected
 	case text.refusedReasoning():
 		return ports.FailureReasoning
 	case text.has("image", "multimodal", "multi-modal") && f.Status != http.StatusNotFound,

@@ -1,11 +1,6 @@
 package wire
 
-import (
-	"slices"
-	"strings"
-
-	"icode/ports"
-)
+import "icode/ports"
 
 const (
 	effortNone = "none"
@@ -13,17 +8,18 @@ const (
 	minThinkingBudget = 1024
 )
 
-// setEffort asks for the profile's effort in the words of its service.
+// setEffort asks for the nearest effort that the model has, in the words of its service.
 func (o Options) setEffort(profile ports.ModelProfile) error {
-	effort := profile.Tuning.Effort
+	effort, quirks := profile.NearestEffort(profile.Tuning.Effort), profile.Quirks
 	switch {
-	case profile.Format == ports.FormatResponses, profile.Provider == ports.ProviderOpenRouter:
+	case effort == "":
+	case profile.Format == ports.FormatResponses, profile.Format == ports.FormatChat && quirks.NestedEffort:
 		return o.nest("reasoning", "effort", effort)
-	case effort == effortNone && hasThinkingSwitch(profile):
+	case effort == effortNone && (profile.Format == ports.FormatMessages || quirks.ThinkingSwitch):
 		o.Fields["thinking"] = With(nil, "type", "disabled")
 	case profile.Format == ports.FormatChat:
 		o.Fields["reasoning_effort"] = Raw(effort)
-	case thinksByBudget(profile.ModelID):
+	case quirks.ThinksByBudget:
 		if budget := thinkingBudget(profile); budget >= minThinkingBudget && !o.Has("thinking") {
 			o.Fields["thinking"] = Raw(Body{"type": "enabled", "budget_tokens": budget})
 		}
@@ -34,25 +30,6 @@ func (o Options) setEffort(profile ports.ModelProfile) error {
 		return o.nest("output_config", "effort", effort)
 	}
 	return nil
-}
-
-// hasThinkingSwitch reports whether thinking is turned off by a field of its own, and not by an effort.
-func hasThinkingSwitch(profile ports.ModelProfile) bool {
-	return profile.Format == ports.FormatMessages || profile.Provider == ports.ProviderDeepSeek || profile.Provider == ports.ProviderGLM
-}
-
-// thinksByBudget recognises Claude up to 4.5, which refuses adaptive thinking.
-// Its ids are such as claude-3-7-sonnet, claude-opus-4-20250514 and claude-haiku-4.5.
-func thinksByBudget(modelID string) bool {
-	_, name, _ := strings.Cut(modelID, "claude-")
-	numbers := strings.FieldsFunc(name, func(r rune) bool { return r < '0' || r > '9' })
-	switch {
-	case len(numbers) == 0:
-		return false
-	case numbers[0] != "4":
-		return numbers[0] == "3"
-	}
-	return len(numbers) == 1 || len(numbers[1]) == len("20250514") || slices.Contains([]string{"0", "1", "5"}, numbers[1])
 }
 
 // thinkingBudget stays below the cap on the reply, which falls to a quarter of the window as that fills.

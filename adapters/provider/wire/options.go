@@ -4,8 +4,7 @@ import (
 	"encoding/json"
 	"fmt"
 	"maps"
-	"net/url"
-	"strings"
+	"slices"
 
 	"icode/ports"
 )
@@ -16,11 +15,12 @@ type Options struct {
 	Headers map[string]string
 	Tools   []json.RawMessage // run by the provider
 	Stream  bool
+	omit    []string
 }
 
 // ParseOptions reads the profile's chat_options.
 func ParseOptions(profile ports.ModelProfile) (Options, error) {
-	options := Options{Fields: map[string]json.RawMessage{}, Stream: profile.Stream}
+	options := Options{Fields: map[string]json.RawMessage{}, Stream: profile.Stream, omit: profile.Quirks.Omit}
 	maps.Copy(options.Fields, profile.Options)
 	var extra map[string]json.RawMessage
 	if err := options.Take("extra_body", "an object", &extra); err != nil {
@@ -69,6 +69,7 @@ func (o Options) Body(defaults Body, tools []any) Body {
 			defaults[key] = value
 		}
 	}
+	o.leaveOut(defaults)
 	for _, tool := range o.Tools {
 		tools = append(tools, tool)
 	}
@@ -82,8 +83,24 @@ func (o Options) Body(defaults Body, tools []any) Body {
 	return defaults
 }
 
-// OnHost reports whether the profile's base URL is on the named host.
-func OnHost(profile ports.ModelProfile, host string) bool {
-	address, err := url.Parse(profile.BaseURL)
-	return err == nil && strings.EqualFold(address.Hostname(), host)
+// leaveOut removes the fields that the server refuses, also from the objects that tune thinking and text.
+func (o Options) leaveOut(body Body) {
+	for _, field := range o.omit {
+		delete(body, field)
+		for _, key := range []string{"thinking", "reasoning", "text"} {
+			var members map[string]json.RawMessage
+			if json.Unmarshal(Raw(body[key]), &members) == nil && members[field] != nil {
+				delete(members, field)
+				body[key] = members
+			}
+		}
+	}
+}
+
+// Ephemeral is the value of cache_control.
+const Ephemeral = `{"type":"ephemeral"}`
+
+// LeavesCaching reports whether icode is to set the cache's breakpoints.
+func (o Options) LeavesCaching() bool {
+	return !o.Has("cache_control") && !slices.Contains(o.omit, "cache_control")
 }

@@ -21,9 +21,6 @@ func (o Options) tune(profile ports.ModelProfile) error {
 	if tuning.Tier != "" && !o.Has("service_tier") {
 		o.Fields["service_tier"] = Raw(tier(profile))
 	}
-	if tuning.Effort == "" {
-		return nil
-	}
 	return o.setEffort(profile)
 }
 

@@ -5,6 +5,7 @@ import (
 	"testing"
 
 	"icode/adapters/provider/wire"
+	"icode/domain/models"
 	"icode/ports"
 )
 
@@ -27,6 +28,7 @@ func TestTuningFitsTheServiceAndTheModelsOwnOptions(t *testing.T) {
 		{ports.ProviderAnthropic, ports.FormatMessages, ports.Tuning{Effort: "low"}, `{"thinking":null}`, `{"output_config":{"effort":"low"},"thinking":null}`},
 	} {
 		profile := ports.ModelProfile{Provider: c.provider, Format: c.format, Tuning: c.tuning}
+		profile.Quirks = models.Catalog{}.Describe(c.provider, "", "m").Quirks
 		if err := json.Unmarshal([]byte(c.options), &profile.Options); err != nil {
 			t.Fatal(err)
 		}
@@ -56,6 +58,7 @@ func TestAnEffortIsATokenBudgetForClaudeBeforeAdaptiveThinking(t *testing.T) {
 		{"deepseek-v4-pro", "high", 200000, 64000, adaptive},
 	} {
 		options, err := wire.ParseOptions(ports.ModelProfile{Format: ports.FormatMessages, ModelID: c.model,
+			Quirks:           models.Catalog{}.Describe(ports.ProviderAnthropic, "", c.model).Quirks,
 			MaxContextTokens: c.window, MaxOutputTokens: c.output, Tuning: ports.Tuning{Effort: c.effort}})
 		if got := string(wire.Raw(options.Fields)); got != c.want || err != nil {
 			t.Errorf("%+v:\ngot %s (%v)", c, got, err)
