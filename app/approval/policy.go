@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	policy "icode/domain/approval"
+	"icode/domain/safegit"
 	"icode/ports"
 )
 
@@ -13,6 +14,9 @@ type Deps struct {
 	// Saved also gives the files and icode's own folder.
 	Saved    Store
 	UserHome string
+	// Processes runs git, to learn what a repository would make it do.
+	Processes ports.Processes
+	Path      []string // the folders of the PATH
 }
 
 // Policy is what decides on the calls of an agent in a working directory.
@@ -21,6 +25,7 @@ func (d Deps) Policy(agent ports.AgentProfile, settings ports.Settings, dir stri
 		Levels: agent.Approval, Filter: agent.ShellFilter, ReadOnly: agent.ReadOnly,
 		DenyCommands: slices.Concat(settings.List(ports.DenyCommands), agent.Approval.DenyCommands), DenyPaths: settings.List(ports.DenyPaths),
 		Dir: dir, UserHome: d.UserHome, Home: d.Saved.Home,
-		Disk: d.Saved.Files, Parser: d.Parser,
+		Disk: d.Saved.Files, Parser: d.Parser, Path: d.Path,
+		Repositories: safegit.Inspector{Run: d.runGit, Files: d.Saved.Files},
 	}
 }

@@ -3,6 +3,7 @@ package main
 import (
 	"context"
 	"errors"
+	"path/filepath"
 	"strings"
 
 	"icode/adapters/koanf"
@@ -17,9 +18,11 @@ import (
 func (w *wiring) approval() approval.Deps {
 	files := osfs.Files{}
 	return approval.Deps{
-		Parser:   shellparse.Parser{},
-		Saved:    approval.Store{Home: w.home, Files: files, Writer: koanf.Store{Files: files}},
-		UserHome: w.userHome,
+		Parser:    shellparse.Parser{},
+		Saved:     approval.Store{Home: w.home, Files: files, Writer: koanf.Store{Files: files}},
+		UserHome:  w.userHome,
+		Processes: w.processes,
+		Path:      filepath.SplitList(w.getenv("PATH")),
 	}
 }
 

@@ -44,7 +44,7 @@ func (c *doctorCmd) Run(ctx context.Context, w *wiring) error {
 }
 
 func (w *wiring) doctor(dir string, offline bool) doctor.Doctor {
-	cfg, files, processes := w.config(dir), osfs.Files{}, proc.New()
+	cfg, files, processes := w.config(dir), osfs.Files{}, w.processes
 	connector := w.mcpConnector(processes)
 	connector.Tokens.Update = func(context.Context, string, func() ([]byte, error)) error { return doctor.ErrRenewal }
 	servers := w.mcpManager(cfg)

@@ -6,7 +6,6 @@ import (
 	"icode/adapters/koanf"
 	mcpclient "icode/adapters/mcp"
 	"icode/adapters/osfs"
-	"icode/adapters/proc"
 	"icode/app/config"
 	"icode/app/mcp"
 	"icode/app/tools"
@@ -22,7 +21,7 @@ func (w *wiring) mcpManager(cfg *config.Config) mcp.Manager {
 	files := osfs.Files{}
 	return mcp.Manager{
 		Sources:   mcp.Sources{Files: files, Home: w.home, Workspace: tools.Workspace{Dir: cfg.Dir(), Home: w.userHome}, Trusts: cfg.Trusts, Getenv: w.variable, Plugins: cfg.Plugins()},
-		Connector: w.mcpConnector(proc.New()),
+		Connector: w.mcpConnector(w.processes),
 		Store:     koanf.Store{Files: files},
 		Agents:    w.agentProfiles().List,
 	}

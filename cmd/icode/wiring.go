@@ -27,9 +27,10 @@ import (
 // wiring builds the parts that commands need. Nothing is built, opened or read
 // until a command asks for it.
 type wiring struct {
-	home     string // icode's own folder
-	userHome string
-	getenv   func(string) string
+	home      string // icode's own folder
+	userHome  string
+	getenv    func(string) string
+	processes ports.Processes
 	// printer reports a command's error too: a command with --json sets its JSON first.
 	printer headless.Printer
 	// warn reports what belongs to no session. The chat takes it over from the printer.
@@ -51,6 +52,7 @@ func newWiring() *wiring {
 		getenv:   os.Getenv,
 		printer:  headless.Printer{Out: os.Stdout, Err: os.Stderr},
 	}
+	w.processes = proc.New()
 	w.warn = func(warning ports.Warning) { w.printer.Warn(warning) }
 	w.userConfig = sync.OnceValue(func() *config.Config { return w.config(w.home) })
 	return w
@@ -100,7 +102,7 @@ func (w *wiring) store() *sqlite.Store {
 
 // sessions is the core that every front end drives.
 func (w *wiring) sessions() *session.Service {
-	files, processes, shell := osfs.Files{}, proc.New(), proc.DetectShell(w.getenv)
+	files, processes, shell := osfs.Files{}, w.processes, proc.DetectShell(w.getenv)
 	var changes func(func()) func()
 	if w.reloader != nil {
 		changes = w.reloader.Listen

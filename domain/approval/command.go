@@ -18,6 +18,9 @@ type shell struct {
 	*review
 	dirs  []string // every folder that it may be in by now
 	depth int
+	// filtered is set if a program may pass on only a part of what another prints.
+	filtered bool
+	gitRisks map[string][]ports.GitRisk // by folder
 }
 
 func dialectOf(name string) (dialect ports.Dialect, known bool) {
@@ -28,7 +31,7 @@ func dialectOf(name string) (dialect ports.Dialect, known bool) {
 }
 
 func (r *review) commandLine(call ports.CallInfo, effect ports.Effect) {
-	s := &shell{review: r, dirs: []string{cmp.Or(effect.Dir, r.Dir)}}
+	s := &shell{review: r, dirs: []string{cmp.Or(effect.Dir, r.Dir)}, gitRisks: map[string][]ports.GitRisk{}}
 	s.touch(s.dirs[0], naming)
 	if call.Kind != ports.KindShell { // the filter is for the shell tool alone
 		r.Filter = ports.ShellFilter{}
@@ -55,9 +58,17 @@ func (s *shell) line(dialect ports.Dialect, text string) {
 		}
 	}
 	s.filterSyntax(script.Subshells, slices.ContainsFunc(script.Commands, func(c ports.SimpleCommand) bool { return len(c.Redirects) > 0 }))
+	piped := strings.Contains(strings.ReplaceAll(text, "||", ""), "|")
+	s.filtered = s.filtered || script.Subshells || (piped && slices.ContainsFunc(script.Commands, mayFilter))
 	for _, command := range script.Commands {
 		s.simple(command)
 	}
+}
+
+func mayFilter(command ports.SimpleCommand) bool {
+	words := texts(command.Words)
+	plainCat := slices.Equal(words, []string{"cat"})
+	return len(words) > 0 && !plainCat && !isOneOf(words[0], "git head wc cd echo ls pwd true")
 }
 
 // unreadable is for a line whose commands cannot be told, so no rule against them can be checked.
@@ -160,13 +171,15 @@ func (s *shell) run(words []ports.Word) {
 	if folder, base := path.Split(name); folder == "/bin/" || folder == "/usr/bin/" {
 		name = base
 	}
+	foreign := s.shadowed(words[0].Text) || s.redirected(name)
 	switch {
 	case words[0].Unknown:
 		s.doubt("the name of the program %s is computed", brief(name))
 		s.files(args, writing)
 	case isOneOf(name, "cd pushd popd"): // wrapped, so it may or may not move this shell
 		s.enter(args, false, true)
-	case s.unwrap(name, args), s.readOnly(name, args):
+	case s.unwrap(name, args) && !foreign:
+	case !foreign && s.readOnly(name, args):
 	default:
 		s.unsafe(words)
 	}

@@ -29,7 +29,28 @@ func project(t testing.TB) approval.Policy {
 			t.Skip("this system makes no links:", err)
 		}
 	}
-	return approval.Policy{Dir: dir, UserHome: home, Home: filepath.Join(home, ".chrys"), Disk: osfs.Files{}, Parser: shellparse.Parser{}}
+	return approval.Policy{
+		Dir: dir, UserHome: home, Home: filepath.Join(home, ".chrys"),
+		Disk: osfs.Files{}, Parser: shellparse.Parser{}, Repositories: repositories{},
+	}
+}
+
+// repositories finds risk in a folder named bare, and otherwise what it is given.
+type repositories struct {
+	risks   []ports.GitRisk
+	tracked []string
+}
+
+func (r repositories) Risks(dir string, tracked func(string)) []ports.GitRisk {
+	if filepath.Base(dir) == "bare" {
+		return []ports.GitRisk{{Reason: "it is bare"}}
+	}
+	for _, path := range r.tracked {
+		if tracked != nil {
+			tracked(path)
+		}
+	}
+	return r.risks
 }
 
 func must(t testing.TB, err error) {

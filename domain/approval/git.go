@@ -3,9 +3,13 @@ package approval
 import (
 	"path/filepath"
 	"slices"
+	"strings"
 
 	"icode/ports"
 )
+
+// maxInspections is how many times one call may make icode look at a repository.
+const maxInspections = 20
 
 func (s *shell) git(args []ports.Word) bool {
 	global, ok := grammar{flags: "P", valued: "C", longFlags: "no-pager no-optional-locks", ordered: true}.parse(args)
@@ -17,17 +21,15 @@ func (s *shell) git(args []ports.Word) bool {
 		s.enter([]ports.Word{{Text: dir}}, true, false)
 	}
 	command, args := global.operands[0].Text, global.operands[1:]
-	if !gitReads(command, args) || slices.ContainsFunc(s.dirs, s.inBareRepository) {
+	if s.shadowed("git-lfs") || !gitReads(command, args) {
+		s.checkRepositories(false, nil)
 		return false
 	}
+	s.checkRepositories(true, s.exposure(command, args))
 	how := reading
 	switch command {
 	case "status", "ls-files", "check-ignore":
 		how = naming
-	case "grep":
-		if len(s.DenyPaths) > 0 {
-			s.folders([]ports.Word{{Text: "."}}, sweep{hidden: true, tracked: true})
-		}
 	case "diff": // given a folder outside the repository, it compares plain files
 		if slices.ContainsFunc(args, func(arg ports.Word) bool { return !s.inProject(arg) }) || !s.inRepository {
 			s.folders(args, sweep{hidden: true})
@@ -41,15 +43,74 @@ func (s *shell) inProject(word ports.Word) bool {
 	return !slices.ContainsFunc(s.spellings(word.Text), func(path string) bool { return !ports.Within(s.project, s.resolve(path)) })
 }
 
-// inBareRepository reports whether git would take its settings, which can name
-// programs to run, from a folder of ordinary files.
-func (s *shell) inBareRepository(dir string) bool {
-	for dir = s.resolve(dir); dir != filepath.Dir(dir) && !s.exists(filepath.Join(dir, ".git")); dir = filepath.Dir(dir) {
-		if s.exists(filepath.Join(dir, "HEAD")) {
-			return true
+// checkRepositories notes what git would obey in the shell's folders. For a command that does not
+// only read, which is asked about anyway, it notes only what no rule for that command may allow.
+func (s *shell) checkRepositories(reads bool, tracked func(path string)) {
+	if s.Repositories == nil {
+		s.doubt("the repository cannot be checked")
+		return
+	}
+	for _, dir := range s.dirs {
+		dir = s.resolve(dir)
+		risks, known := s.gitRisks[dir]
+		if !known || tracked != nil {
+			if s.budget -= maxSteps / maxInspections; s.budget < 0 {
+				s.doubt("it runs git more often than can be checked")
+				return
+			}
+			risks = s.Repositories.Risks(dir, tracked)
+			s.gitRisks[dir] = risks
+		}
+		for _, risk := range risks {
+			if risk.Name == "" {
+				s.doubt("%s", risk.Reason)
+			} else if reads {
+				s.change(exactly("git: "+risk.Name, risk.Reason))
+			}
 		}
 	}
-	return false
+}
+
+// exposure returns the judge of each tracked file, if a command may show their content other than
+// as a plain diff, in which secret files are masked. Otherwise it is nil.
+func (s *shell) exposure(command string, args []ports.Word) func(path string) {
+	diffs := isOneOf(command, "diff show") || (command == "status" && mayGive(args, "v", "verbose")) ||
+		(isOneOf(command, "log reflog stash diff-tree") && mayGive(args, "pucU", "patch patch-with-stat cc unified"))
+	summary := slices.ContainsFunc(args, func(arg ports.Word) bool {
+		return isOneOf(arg.Text, "--stat --numstat --shortstat --name-only --name-status")
+	}) && !mayGive(args, "puU", "patch unified")
+	restyled := containsOneOf(strings.Join(texts(args), " "), "--word-diff --color-words -prefix --relative --output-ind")
+	if !isOneOf(command, "grep cat-file") && (!diffs || summary || !(restyled || s.filtered)) {
+		return nil
+	}
+	scope := s.gitScope(command, args)
+	return func(path string) {
+		within := func(folder string) bool { return ports.Within(folder, path) }
+		if (s.denyRule(path) != "" || s.holdsSecrets(path)) && (scope == nil || slices.ContainsFunc(scope, within)) {
+			s.touch(path, reading)
+		}
+	}
+}
+
+// gitScope lists the files and folders to which a command is plainly limited, or is nil.
+func (s *shell) gitScope(command string, args []ports.Word) (scope []string) {
+	paths := texts(args)
+	if at := slices.Index(paths, "--"); at >= 0 && !slices.Contains(paths[:at], "--full-diff") {
+		paths = paths[at+1:]
+	} else if command == "grep" && !containsOneOf(strings.Join(paths, " "), ".. :") {
+		paths = []string{"."}
+	} else {
+		return nil
+	}
+	for _, path := range paths {
+		for _, spelled := range s.spellings(path) {
+			if !s.exists(spelled) { // a pattern, perhaps
+				return nil
+			}
+			scope = append(scope, s.resolve(filepath.Clean(spelled)))
+		}
+	}
+	return scope
 }
 
 func gitReads(command string, args []ports.Word) bool {
@@ -57,13 +118,17 @@ func gitReads(command string, args []ports.Word) bool {
 	if len(args) > 0 {
 		first = args[0].Text
 	}
-	if mayGive(args, "", "output ext-diff open-files-in-pager no-index show-signature help") {
+	if mayGive(args, "", "output ext-diff open-files-in-pager no-index show-signature help") ||
+		// These reach repositories and drivers that are not checked.
+		containsOneOf(strings.Join(texts(args), " "), "--submodule --recurse-s --alternate-refs remerge --diff-merges") {
 		return false
 	}
 	switch command {
 	case "status", "log", "diff", "show", "blame", "shortlog", "describe", "rev-parse", "rev-list", "ls-files", "ls-tree",
-		"cat-file", "merge-base", "show-ref", "for-each-ref", "check-ignore", "name-rev", "diff-tree", "count-objects", "version":
+		"merge-base", "show-ref", "for-each-ref", "check-ignore", "name-rev", "diff-tree", "count-objects", "version":
 		return true
+	case "cat-file":
+		return !mayGive(args, "", "filters textconv batch-all-objects")
 	case "grep":
 		return !mayGive(args, "O", "untracked no-exclude-standard")
 	case "branch", "tag":

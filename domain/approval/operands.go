@@ -124,8 +124,14 @@ func (s *shell) files(args []ports.Word, how access) {
 type sweep struct {
 	hidden, links                 bool
 	include, exclude, excludeDirs []string // patterns of names
-	// tracked marks a search of committed files, in which only deny rules count.
-	tracked bool
+}
+
+func (how sweep) leavesOut(name string, isFile bool) bool {
+	matches := func(pattern string) bool { return wildcard(pattern, name) }
+	if !isFile {
+		return slices.ContainsFunc(how.excludeDirs, matches)
+	}
+	return slices.ContainsFunc(how.exclude, matches) || (len(how.include) > 0 && !slices.ContainsFunc(how.include, matches))
 }
 
 // folders judges the files below the arguments that are folders.
@@ -144,11 +150,6 @@ func (s *shell) descend(dir string, how sweep) {
 	for _, entry := range s.entries(dir) {
 		name := entry.Name()
 		path := filepath.Join(dir, name)
-		matches := func(pattern string) bool { return wildcard(pattern, name) }
-		leftOut := slices.ContainsFunc(how.excludeDirs, matches)
-		if entry.Type().IsRegular() {
-			leftOut = slices.ContainsFunc(how.exclude, matches) || (len(how.include) > 0 && !slices.ContainsFunc(how.include, matches))
-		}
 		switch {
 		case s.denied != "":
 			return
@@ -157,11 +158,21 @@ func (s *shell) descend(dir string, how sweep) {
 			if how.links {
 				s.descend(s.touch(path, reading), how)
 			}
-		case leftOut:
-		case entry.IsDir() && !isOneOf(name, ".git node_modules"): // too common to ask about, and too large
+		case how.leavesOut(name, entry.Type().IsRegular()):
+		case name == ".git" && entry.IsDir():
+			s.gitSettings(filepath.Join(path, "config"), how)
+		case entry.IsDir() && name != "node_modules": // too common to ask about, and too large
 			s.descend(path, how)
-		case s.denyRule(path) != "" || (!how.tracked && s.holdsSecrets(path)):
+		case s.denyRule(path) != "" || s.holdsSecrets(path):
 			s.touch(path, reading)
 		}
+	}
+}
+
+// gitSettings judges a repository's config by its content, since nearly every search passes one.
+func (s *shell) gitSettings(path string, how sweep) {
+	const credential = `(?im)://[^/\s]*(:[^/\s]*|[^/\s]{20})@|^\s*[\w-]*(header|token|pass|secret|apikey)[\w-]*\s*=`
+	if !how.leavesOut("config", true) && (s.denyRule(path) != "" || s.mayMatch(path, credential)) {
+		s.touch(path, reading)
 	}
 }

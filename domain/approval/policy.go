@@ -5,7 +5,9 @@ package approval
 
 import (
 	"cmp"
+	"context"
 	"fmt"
+	"io"
 	"io/fs"
 	"net/url"
 	"path/filepath"
@@ -19,6 +21,7 @@ type Disk interface {
 	Stat(path string) (fs.FileInfo, error)
 	ReadDir(path string) ([]fs.DirEntry, error)
 	Resolve(path string) (string, error)
+	Open(ctx context.Context, path string) (io.ReadCloser, error)
 }
 
 // Policy is all that decides on one agent's calls, but for the mode and the remembered rules.
@@ -35,6 +38,8 @@ type Policy struct {
 	Home          string   // icode's own folder
 	Disk          Disk
 	Parser        ports.ShellParser
+	Repositories  ports.Repositories
+	Path          []string // the folders in which the shell looks for programs
 }
 
 // Verdict is what becomes of a call.

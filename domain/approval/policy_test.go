@@ -153,6 +153,7 @@ func TestARuleCoversItsCommandAndNoMore(t *testing.T) {
 
 func TestDenyRulesSeeThroughWrappersInEveryMode(t *testing.T) {
 	p := project(t)
+	p.Repositories = repositories{tracked: []string{filepath.Join(p.Dir, "private", "plan.txt")}}
 	p.DenyCommands = []string{"rm", "git push *", "chmod -Rf", "npm publish --force"}
 	p.DenyPaths = []string{".env", "private/**", "~/other", "*.pem"}
 	for _, line := range []string{

@@ -81,7 +81,7 @@ func viewsOnly(name string, args []ports.Word) bool {
 	case "sort":
 		return !mayGive(args, "oT", "output compress-program temporary-directory files0-from")
 	case "file":
-		return !mayGive(args, "Cfz", "compile files-from uncompress")
+		return !mayGive(args, "CfzZ", "compile files-from uncompress-noreport")
 	case "tree":
 		return !mayGive(args, "oR", "fromfile")
 	case "uniq": // a second operand is written to

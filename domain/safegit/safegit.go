@@ -1,5 +1,6 @@
 // Package safegit keeps git from starting a program that a repository names. It gives
-// the command lines for icode's own use of git, which are safe in any repository.
+// the command lines for icode's own use of git, which are safe in any repository, and
+// finds what would make an agent's command unsafe in one.
 package safegit
 
 import (

@@ -1,0 +1,75 @@
+package approval
+
+import (
+	"context"
+	"io"
+	"path/filepath"
+	"regexp"
+	"slices"
+	"strings"
+
+	"icode/ports"
+)
+
+// maxSettingsBytes is the size of the largest file of settings that is searched.
+const maxSettingsBytes = 1 << 20
+
+// shadowed reports whether the PATH may find a program's name among the project's own files.
+func (s *shell) shadowed(name string) bool {
+	for _, folder := range s.Path {
+		if filepath.IsAbs(folder) && !(s.inRepository && ports.Within(s.project, filepath.Clean(folder))) {
+			continue
+		}
+		if !strings.Contains(name, "/") && slices.ContainsFunc(s.spellings(filepath.Join(folder, name)), s.isFile) {
+			return true
+		}
+	}
+	return false
+}
+
+func (p Policy) isFile(path string) bool {
+	info, err := p.Disk.Stat(path)
+	return err == nil && !info.IsDir()
+}
+
+// redirected reports whether a file of the project can make a language's tool, even when it is
+// only asked for its version, run something else.
+func (s *shell) redirected(name string) bool {
+	if !isInterpreter(name) && !isOneOf(name, "npm pip pip3 cargo rustc go gofmt cmake") {
+		return false
+	}
+	// Version managers take a path in place of a version.
+	files := ".tool-versions .python-version .ruby-version .node-version .java-version .go-version " +
+		"rust-toolchain rust-toolchain.toml"
+	risk := `(?m)^[^#\n]*(path|[/\\])`
+	if s.anyAbove(files, risk) {
+		return true
+	}
+	// npm may load a script, write its log anywhere, or send a variable to a registry.
+	return name == "npm" && s.anyAbove(".npmrc", `(?i)\$\{|script|logs-dir|cache|config|prefix`)
+}
+
+// anyAbove searches some files in each folder from the shell's up to the user's home.
+func (s *shell) anyAbove(files, pattern string) bool {
+	for _, dir := range s.dirs {
+		for dir = s.resolve(dir); dir != s.userHome && dir != filepath.Dir(dir); dir = filepath.Dir(dir) {
+			for name := range strings.FieldsSeq(files) {
+				if s.mayMatch(filepath.Join(dir, name), pattern) {
+					return true
+				}
+			}
+		}
+	}
+	return false
+}
+
+// mayMatch reports whether a file matches a regular expression, or is there and cannot be searched.
+func (p Policy) mayMatch(path, pattern string) bool {
+	file, err := p.Disk.Open(context.Background(), path)
+	if err != nil {
+		return p.exists(path)
+	}
+	defer file.Close()
+	content, err := io.ReadAll(io.LimitReader(file, maxSettingsBytes))
+	return err != nil || len(content) == maxSettingsBytes || regexp.MustCompile(pattern).Match(content)
+}
