@@ -22,6 +22,8 @@ type AgentProfile struct {
 	Description string      `json:"description,omitempty"`
 	Source      AgentSource `json:"source"`
 	Path        string      `json:"path,omitempty"`
+	// Warnings is what is odd in its file. It is not stored.
+	Warnings []Warning `json:"-"`
 
 	// WhenToUse is advice for an agent that picks a sub-agent.
 	WhenToUse string `json:"when_to_use,omitempty"`

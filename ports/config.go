@@ -16,9 +16,11 @@ type Config interface {
 	BindingConfig
 	AddOnConfig
 	// Trusts reports whether to load a file or folder of the project, by absolute
-	// path. If something is there and may not be loaded, Warnings has the notice,
-	// once. What is missing, empty or part of the user's home gives false and no notice.
+	// path. What is missing, empty or part of the user's home gives false.
 	Trusts(part ProjectPart, path string) bool
-	// Warnings returns what went wrong in the files read since the last call.
+	// Places joins a slash path to each folder from the top of the checkout down to the working directory.
+	Places(place string) []string
+	// Warnings names the files that are skipped, and what the project holds now and
+	// is not trusted with. What is odd in a profile comes with that profile.
 	Warnings() []Warning
 }

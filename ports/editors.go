@@ -13,7 +13,7 @@ type SettingsEditor interface {
 	Set(ctx context.Context, key, text string) (Setting, error)
 	// Unset removes a setting from the user's file, and returns it as Set does.
 	Unset(ctx context.Context, key string) (Setting, error)
-	// Warnings returns what went wrong, or was overridden, since the last call.
+	// Warnings returns what is wrong in the settings files.
 	Warnings() []Warning
 }
 

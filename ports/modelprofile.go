@@ -62,6 +62,8 @@ type ModelProfile struct {
 	ID   string // "provider/model-id" for a model named without a file
 	Name string
 	Path string // its file, if it has one
+	// Warnings is what is odd in that file.
+	Warnings []Warning
 
 	Provider Provider
 	Format   WireFormat

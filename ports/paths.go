@@ -36,3 +36,13 @@ func AbsPath(dir, userHome, path string) string {
 	}
 	return filepath.Join(dir, path)
 }
+
+// RepositoryRoot is the nearest folder at or above dir that holds .git, or "".
+func RepositoryRoot(dir string, exists func(path string) bool) string {
+	for ; !exists(filepath.Join(dir, ".git")); dir = filepath.Dir(dir) {
+		if dir == filepath.Dir(dir) {
+			return ""
+		}
+	}
+	return dir
+}

@@ -5,7 +5,7 @@ import "time"
 // AddOnConfig is the part of Config that finds prompt commands and plugins.
 type AddOnConfig interface {
 	// Commands reads the prompt commands as they are on disk now, by name.
-	Commands() []PromptCommand
+	Commands() ([]PromptCommand, []Warning)
 	// Plugins lists the installed plugins by name.
 	Plugins() []Plugin
 }

@@ -52,7 +52,7 @@ func settingOf(field settings.Field, setting ports.Setting) object {
 
 func (s *server) listSettings(_ context.Context, params sessionParams) (object, error) {
 	var options []object
-	base := s.Config("").List()
+	base := s.Settings("").List()
 	for i, field := range settings.Schema() {
 		option := settingOf(field, base[i])
 		option["baseValue"], option["baseSource"] = option["value"], base[i].Source
@@ -65,7 +65,7 @@ func (s *server) listSettings(_ context.Context, params sessionParams) (object, 
 	if err != nil {
 		return nil, err
 	}
-	for i, setting := range session.config().List() {
+	for i, setting := range session.settings().List() {
 		options[i]["sessionValue"], options[i]["sessionSource"] = typed(setting.Value), setting.Source
 	}
 	return session.signed(object{"options": options}), nil
@@ -85,20 +85,20 @@ func (s *session) saveSetting(ctx context.Context, params settingParams) (object
 	if err := s.checkIdle(); err != nil {
 		return nil, err
 	}
-	config, value := s.config(), typed(params.Value.Node)
+	editor, value := s.settings(), typed(params.Value.Node)
 	if field.Key == approvalModeKey && value == string(ports.ModeBypass) {
 		value = string(ports.ModeAuto) // iCode's clients count on bypass never outliving their session
 	}
 	var setting ports.Setting
 	if value == "" {
-		setting, err = config.Unset(ctx, field.Key)
+		setting, err = editor.Unset(ctx, field.Key)
 	} else {
-		setting, err = config.Set(ctx, field.Key, value)
+		setting, err = editor.Set(ctx, field.Key, value)
 	}
 	if err != nil {
 		return nil, err
 	}
-	s.warn(config.Warnings()...)
+	s.warn(settings.Overridden(setting)...)
 	if err := s.do(ctx, ports.Reconfigure{}); err != nil {
 		s.warn(ports.Warnf("reload_failed", "The setting is saved, but this session goes on as it was: %v", err))
 	}

@@ -24,8 +24,7 @@ const lastWords = 8 * time.Second
 // Config is the user's settings and profiles, as first read.
 type Config interface {
 	ports.Config
-	ports.SettingsEditor
-	Agents() []ports.AgentListing
+
 	Models() []ports.ModelListing
 }
 
@@ -42,6 +41,8 @@ type Deps struct {
 	MCP      ports.MCPProbe
 	// Config reads the configuration of a directory afresh; "" is that of no project.
 	Config func(dir string) Config
+	// Settings is the editor of the same.
+	Settings func(dir string) ports.SettingsEditor
 	// Picture checks an image file and makes it fit to send.
 	Picture func([]byte) (ports.Image, error)
 	// Warn writes to the log that a client keeps of its agent.

@@ -120,7 +120,7 @@ func (s *session) end() error {
 	return err
 }
 
-func (s *session) config() Config { return s.server.Config(s.snapshot().Info.Dir) }
+func (s *session) settings() ports.SettingsEditor { return s.server.Settings(s.snapshot().Info.Dir) }
 
 func (s *session) update(update sdk.SessionUpdate) {
 	s.send(sdk.ClientMethodSessionUpdate, sdk.SessionNotification{SessionId: sdk.SessionId(s.id), Update: update})

@@ -4,6 +4,7 @@ package agent
 
 import (
 	"context"
+	"sync"
 	"sync/atomic"
 	"time"
 
@@ -138,6 +139,7 @@ type Agent struct {
 	lineage
 
 	commandWatch commandWatch
+	warned       sync.Map // of ports.Warning
 }
 
 // Build makes an agent. It starts nothing that it has to wait for.

@@ -14,10 +14,13 @@ import (
 type commandWatch struct {
 	last    atomic.Pointer[[]ports.PromptCommand]
 	changed atomic.Bool
+	// warnings is of the files that were skipped then.
+	warnings atomic.Pointer[[]ports.Warning]
 }
 
 func (a *Agent) readCommands() []ports.PromptCommand {
-	all := a.spec.Config.Commands()
+	all, warnings := a.spec.Config.Commands()
+	a.commandWatch.warnings.Store(&warnings)
 	if last := a.commandWatch.last.Swap(&all); last != nil && !reflect.DeepEqual(*last, all) {
 		a.commandWatch.changed.Store(true)
 	}

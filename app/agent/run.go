@@ -95,7 +95,7 @@ func (a *Agent) receive(ctx context.Context, message ports.UserMessage) error {
 		notices = append(notices, extension.BeginTurn(ctx, message.Text)...)
 	}
 	a.announceCommands()
-	for _, warning := range a.spec.Config.Warnings() { // such as of something untrusted that has just appeared
+	for _, warning := range a.NewWarnings() { // such as of something untrusted that has just appeared
 		a.spec.Host.Emit(warning)
 	}
 	if err := a.notify(notices...); err != nil {

@@ -3,6 +3,7 @@ package config
 import (
 	"slices"
 
+	"icode/app/userfile"
 	"icode/ports"
 )
 
@@ -17,15 +18,15 @@ func (s *agentScan) briefWarnings() []ports.Warning {
 		ports.Warnf("invalid_file", "%d more agent files have faults. Run `icode agents check` to see them.", len(s.warnings)-maxSkipped))
 }
 
-// AgentWarnings is what a list of the agents should say of the files, beside
+// Notes is what a list of the agents should say of the files, beside
 // Warnings. Markdown files come by the hundred, so theirs are only counted.
-func (c *Config) AgentWarnings() (warnings []ports.Warning) {
-	if _, err := c.defaultAgent(); err != nil {
+func (a *Agents) Notes() (warnings []ports.Warning) {
+	if _, err := a.defaultAgent(); err != nil {
 		warnings = append(warnings, ports.Warnf("invalid_value", "%v", err))
 	}
 	noted := 0
-	for _, entry := range c.agents() {
-		if isYAML(entry.Profile.Path) {
+	for _, entry := range a.Set() {
+		if userfile.IsYAML(entry.Profile.Path) {
 			warnings = append(warnings, entry.Warnings...)
 		} else if entry.Err == nil && len(entry.Warnings) > 0 {
 			noted++
@@ -37,20 +38,20 @@ func (c *Config) AgentWarnings() (warnings []ports.Warning) {
 	return warnings
 }
 
-// CheckAgents reports on every file, weakest first, also on those that lose to another.
-func (c *Config) CheckAgents() []ports.AgentCheck {
-	scan := c.scan()
-	c.warn(scan.unread...)
+// Check reports on every file, weakest first, also on those that lose to another.
+// The warnings are of folders that were not read.
+func (a *Agents) Check() ([]ports.AgentCheck, []ports.Warning) {
+	scan := a.scan()
 	checks := []ports.AgentCheck{}
 	for _, file := range slices.Concat(scan.files...) {
 		if !file.ignored || file.Err != nil {
-			checks = append(checks, c.checkAgent(scan, file))
+			checks = append(checks, a.checkAgent(scan, file))
 		}
 	}
-	return append(checks, c.checkPromptSources()...)
+	return append(checks, a.config.Prompts.checkSources()...), slices.Concat(scan.withheld, scan.unread)
 }
 
-func (c *Config) checkAgent(scan *agentScan, file agentRead) ports.AgentCheck {
+func (a *Agents) checkAgent(scan *agentScan, file agentRead) ports.AgentCheck {
 	agent, err := file.Profile, file.Err
 	check := ports.AgentCheck{Path: agent.Path, Name: agent.Name, Source: agent.Source, Problems: []string{}, Notes: []string{}}
 	if winner, found := scan.set.Named(agent.Name); found && err == nil {
@@ -64,12 +65,12 @@ func (c *Config) checkAgent(scan *agentScan, file agentRead) ports.AgentCheck {
 		check.Problems = append(check.Problems, err.Error())
 		return check
 	}
-	for _, warning := range slices.Concat(file.lenient, file.Warnings, c.settleModel(&agent)) {
+	for _, warning := range slices.Concat(file.lenient, file.Warnings, a.settleModel(&agent)) {
 		check.Notes = append(check.Notes, warning.Message)
 	}
-	findings{c, &check}.agent(agent)
+	findings{a.config.Prompts, &check}.agent(agent)
 	if alias := agent.Pin.Alias; alias != "" {
-		if _, err := c.findModel(alias); err != nil {
+		if _, err := a.config.Catalog.Find(alias); err != nil {
 			check.Problems = append(check.Problems, ports.Node{File: agent.Path}.Errorf("%v", err).Error())
 		}
 	}

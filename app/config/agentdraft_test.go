@@ -8,17 +8,18 @@ import (
 
 	"icode/adapters/koanf"
 	"icode/app/config"
+	"icode/app/profiles"
 	"icode/ports"
 )
 
 const docsYAML, docsMarkdown = ".chrys/agents/Docs.yaml", ".chrys/agents/Docs.md"
 
-func agentsOf(deps config.Deps) config.Agents {
-	return config.Agents{Config: func() *config.Config { return config.New(deps) }, Private: koanf.Store{Files: deps.Files}}
+func agentsOf(deps config.Deps) profiles.Agents {
+	return profiles.Agents{Config: func() *config.Config { return config.New(deps) }, Private: koanf.Store{Files: deps.Files}}
 }
 
 // draftOf changes one text of an agent.
-func draftOf(t *testing.T, agents config.Agents, name, key, text string) ports.AgentDraft {
+func draftOf(t *testing.T, agents profiles.Agents, name, key, text string) ports.AgentDraft {
 	t.Helper()
 	document, err := agents.Read(name)
 	must(t, err)

@@ -13,6 +13,7 @@ import (
 
 	"icode/app/frontmatter"
 	"icode/app/plugins"
+	"icode/app/userfile"
 	"icode/domain/profile"
 	"icode/ports"
 )
@@ -23,12 +24,16 @@ const (
 	maxAgentEntries = 10000
 )
 
+// scanner finds and reads the files of agents.
+type scanner struct{ config *Config }
+
 // agentScan is one reading of all the roots.
 type agentScan struct {
 	set        profile.Set
 	explicit   profile.Entry   // the file of --agent-file, if there is one
 	files      [][]agentRead   // by root: every file, also those that lose to another
 	unread     []ports.Warning // of folders
+	withheld   []ports.Warning // of folders that are not trusted
 	generation int64
 	warnings   []ports.Warning
 }
@@ -43,17 +48,19 @@ type agentRead struct {
 	stamp   fileStamp
 }
 
-func (c *Config) scanAgents() *agentScan { return c.scanRoots(c.agentRoots()) }
-
-func (c *Config) scanRoots(roots []agentRoot) *agentScan {
+func (s scanner) scanRoots(roots []agentRoot) *agentScan {
 	scan := &agentScan{}
+	s.watch(scan, s.config.Trust.File())
 	var layers [][]profile.Entry
 	for _, root := range roots {
-		if c.watch(root.path); !c.readable(root) {
+		s.watch(scan, root.path)
+		allowed, notices := s.readable(root)
+		scan.withheld = append(scan.withheld, notices...)
+		if !allowed {
 			continue
 		}
-		files := c.readAgents(root, scan.list(c, root))
-		scan.warnings = append(scan.warnings, c.deps.Reloader.keepGood(root.path, files)...)
+		files := s.readAgents(root, s.list(scan, root))
+		scan.warnings = append(scan.warnings, s.config.Deps.Reloader.keepGood(root.path, files)...)
 		layer := make([]profile.Entry, 0, len(files))
 		for i := range files {
 			if file := &files[i]; !file.ignored {
@@ -67,13 +74,13 @@ func (c *Config) scanRoots(roots []agentRoot) *agentScan {
 		}
 		layers, scan.files = append(layers, layer), append(scan.files, files)
 	}
-	set, warnings := profile.NewSet(c.deps.Builtins, layers...)
-	scan.set, scan.warnings = set, slices.Concat(scan.unread, scan.warnings, warnings)
+	set, warnings := profile.NewSet(s.config.Deps.Builtins, layers...)
+	scan.set, scan.warnings = set, slices.Concat(scan.withheld, scan.unread, scan.warnings, warnings)
 	return scan
 }
 
 // list finds a root's files, level by level.
-func (s *agentScan) list(c *Config, root agentRoot) (paths []string) {
+func (s scanner) list(scan *agentScan, root agentRoot) (paths []string) {
 	if root.kind == systemFile || root.kind == explicitFile || root.kind == pluginFile {
 		return []string{root.path}
 	}
@@ -82,25 +89,25 @@ func (s *agentScan) list(c *Config, root agentRoot) (paths []string) {
 	for depth := 0; len(level) > 0; depth++ {
 		var next []string
 		for _, dir := range level {
-			c.watch(dir)
-			entries, err := c.deps.Files.ReadDir(dir)
+			s.watch(scan, dir)
+			entries, err := s.config.Files.Files.ReadDir(dir)
 			if err != nil && !errors.Is(err, fs.ErrNotExist) {
-				s.unread = append(s.unread, ports.Warnf("invalid_file", "%v", readError(dir, err)))
+				scan.unread = append(scan.unread, ports.Warnf("invalid_file", "%v", userfile.ReadError(dir, err)))
 			}
 			if err != nil {
 				continue
 			}
-			target := c.real(dir)
+			target := s.config.Files.Real(dir)
 			if seen[target] {
 				continue
 			}
 			if count += len(entries); depth > maxAgentDepth || count > maxAgentEntries {
-				s.unread = append(s.unread, ports.Node{File: dir}.Warnf("invalid_file",
+				scan.unread = append(scan.unread, ports.Node{File: dir}.Warnf("invalid_file",
 					"not read: agents may lie %d folders deep, among %d files; move the rest elsewhere", maxAgentDepth, maxAgentEntries))
 				return paths
 			}
 			seen[target] = true
-			files, folders := c.sortOut(root, dir, entries)
+			files, folders := s.sortOut(root, dir, entries)
 			paths, next = append(paths, files...), append(next, folders...)
 		}
 		level = next
@@ -108,18 +115,18 @@ func (s *agentScan) list(c *Config, root agentRoot) (paths []string) {
 	return paths
 }
 
-func (c *Config) sortOut(root agentRoot, dir string, entries []fs.DirEntry) (files, folders []string) {
+func (s scanner) sortOut(root agentRoot, dir string, entries []fs.DirEntry) (files, folders []string) {
 	top := dir == root.path
 	for _, entry := range entries {
 		name, path := entry.Name(), filepath.Join(dir, entry.Name())
 		switch {
-		case name[0] == '.', name == "node_modules", top && name == copiesFolder && root.source == ports.SourceUser && c.hasCopies(root):
-		case !entry.IsDir() && strings.EqualFold(filepath.Ext(name), ".md"), top && root.kind == homeFolder && isYAML(name):
+		case name[0] == '.', name == "node_modules", top && name == copiesFolder && root.source == ports.SourceUser && s.hasCopies(root):
+		case !entry.IsDir() && strings.EqualFold(filepath.Ext(name), ".md"), top && root.kind == homeFolder && userfile.IsYAML(name):
 			files = append(files, path)
 		case entry.IsDir():
 			folders = append(folders, path)
 		case entry.Type()&fs.ModeSymlink != 0:
-			if info, err := c.deps.Files.Stat(path); err == nil && info.IsDir() {
+			if info, err := s.config.Files.Files.Stat(path); err == nil && info.IsDir() {
 				folders = append(folders, path)
 			}
 		}
@@ -128,29 +135,25 @@ func (c *Config) sortOut(root agentRoot, dir string, entries []fs.DirEntry) (fil
 }
 
 // hasCopies reports whether the root's builtin folder is a root of its own.
-func (c *Config) hasCopies(root agentRoot) bool {
+func (s scanner) hasCopies(root agentRoot) bool {
 	return root.kind == homeFolder || filepath.Base(filepath.Dir(root.path)) == ".kiki"
 }
 
-func isYAML(path string) bool {
-	return slices.Contains([]string{".yaml", ".yml"}, strings.ToLower(filepath.Ext(path)))
-}
-
 // readAgents uses every processor, since hundreds of files stand before the first request.
-func (c *Config) readAgents(root agentRoot, paths []string) []agentRead {
+func (s scanner) readAgents(root agentRoot, paths []string) []agentRead {
 	files := make([]agentRead, len(paths))
 	workers := min(runtime.GOMAXPROCS(0), 8, len(paths))
-	earlier := c.deps.Reloader.lastGood(root.path)
+	earlier := s.config.Deps.Reloader.lastGood(root.path)
 	var reading sync.WaitGroup
 	for worker := range workers {
 		reading.Go(func() {
 			var buffer bytes.Buffer
 			for i := worker; i < len(paths); i += workers {
-				stamp := c.stamp(root, paths[i])
+				stamp := s.stamp(root, paths[i])
 				if last := earlier[paths[i]]; last != nil && last.stamp == stamp && stamp != (fileStamp{}) {
 					files[i] = *last
 				} else {
-					files[i] = c.readAgent(root, paths[i], &buffer)
+					files[i] = s.readAgent(root, paths[i], &buffer)
 					files[i].stamp = stamp
 				}
 			}
@@ -160,23 +163,23 @@ func (c *Config) readAgents(root agentRoot, paths []string) []agentRead {
 	return files
 }
 
-func (c *Config) readAgent(root agentRoot, path string, buffer *bytes.Buffer) agentRead {
-	if isYAML(path) {
-		document, err := c.parse(path)
+func (s scanner) readAgent(root agentRoot, path string, buffer *bytes.Buffer) agentRead {
+	if userfile.IsYAML(path) {
+		document, err := s.config.Files.Parse(path)
 		file := profile.FromYAML(document)
 		file.Profile.Source, file.Err = root.source, cmp.Or(err, file.Err)
 		return agentRead{Entry: file}
 	}
-	content, err := c.readInto(buffer, path)
+	content, err := s.config.Files.ReadInto(buffer, path)
 	if content == nil && err == nil && root.kind != systemFile {
 		err = ports.Node{File: path}.Errorf("no such file; check the path")
 	}
 	document := frontmatter.Document{Fields: ports.Node{File: path}}
 	if err == nil {
-		document, err = frontmatter.Parse(c.deps.YAML, path, content)
+		document, err = frontmatter.Parse(s.config.Files.YAML, path, content)
 	}
 	if err != nil {
-		document.Fields = c.identity(path, content[:min(len(content), frontmatter.MaxChars)])
+		document.Fields = s.config.Files.Identity(path, content[:min(len(content), frontmatter.MaxChars)])
 	}
 	return decodeMarkdown(root, path, document, err)
 }

@@ -61,7 +61,7 @@ func TestAProjectsAgentsAreAtTheRepositoryRootAndNeedTrust(t *testing.T) {
 	} else {
 		wantWarning(t, cfg, "icode trust")
 	}
-	_, err := config.New(root).Trust(t.Context())
+	_, err := grant(t, root)
 	must(t, err)
 	wantPrompt(t, config.New(deps), "Code", "Theirs")
 }
@@ -129,10 +129,11 @@ func TestSystemFileLosesToAProjectsDefaultAgent(t *testing.T) {
 
 func TestAnotherProgramsModelNameNeverPicksAProviderThatIsNotSetUp(t *testing.T) {
 	cfg := config.New(home(t, strs{".chrys/agents/a.md": agentText("model: anthropic/claude-opus-5", "A")}, nil))
-	if agent, err := cfg.Agent("a"); err != nil || agent.Pin != (ports.ModelPin{Inherit: true}) {
+	agent, err := cfg.Agent("a")
+	if err != nil || agent.Pin != (ports.ModelPin{Inherit: true}) {
 		t.Errorf("got %+v, %v", agent.Pin, err)
 	}
-	wantWarning(t, cfg, "no model profile matches")
+	wantOne(t, agent.Warnings, "no model profile matches")
 }
 
 type noWatcher struct{}

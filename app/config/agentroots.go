@@ -4,18 +4,16 @@ import (
 	"path/filepath"
 	"strings"
 
-	"icode/app/prompt"
 	"icode/ports"
 )
 
 // agentRoot is a folder of agent profiles, or one file.
 type agentRoot struct {
-	path   string
-	source ports.AgentSource
-	kind   rootKind
-	// project is the folder that must be trusted for it to be read, if any.
-	project string
-	plugin  string // the folder of the plugin that brings it, if any
+	path       string
+	source     ports.AgentSource
+	kind       rootKind
+	needsTrust bool
+	plugin     string // the folder of the plugin that brings it, if any
 }
 
 type rootKind int
@@ -31,68 +29,72 @@ const (
 const copiesFolder = "builtin"
 
 // agentRoots lists where agents are, weakest first.
-func (c *Config) agentRoots() []agentRoot {
-	roots := append(c.pluginRoots(), agentRoot{path: filepath.Join(c.agentsFolder(), copiesFolder), source: ports.SourceCopy})
-	if home := c.deps.UserHome; home != "" {
+func (s scanner) agentRoots() []agentRoot {
+	roots := append(agentRootsOf(s.config.Plugins()...), agentRoot{path: filepath.Join(s.config.Profiles.Folder(), copiesFolder), source: ports.SourceCopy})
+	if home := s.config.Deps.UserHome; home != "" {
 		roots = append(roots,
 			agentRoot{path: filepath.Join(home, ".kiki", "agents", copiesFolder), source: ports.SourceCopy},
 			agentRoot{path: filepath.Join(home, ".agents", "agents"), source: ports.SourceUser},
 			agentRoot{path: filepath.Join(home, ".kiki", "agents"), source: ports.SourceUser})
 	}
 	roots = append(roots,
-		agentRoot{path: c.agentsFolder(), source: ports.SourceUser, kind: homeFolder},
-		agentRoot{path: filepath.Join(c.deps.Home, "SYSTEM.md"), source: ports.SourceUser, kind: systemFile})
-	for _, dir := range c.values().List(ports.ExtraAgentDirs) {
-		roots = append(roots, c.extraRoot(dir))
+		agentRoot{path: s.config.Profiles.Folder(), source: ports.SourceUser, kind: homeFolder},
+		agentRoot{path: filepath.Join(s.config.Deps.Home, "SYSTEM.md"), source: ports.SourceUser, kind: systemFile})
+	for _, dir := range s.config.Values.All().List(ports.ExtraAgentDirs) {
+		roots = append(roots, s.extraRoot(dir))
 	}
-	for _, project := range c.projectFolders() {
-		for _, folder := range []string{".agents", ".kiki", ".chrys"} {
-			if filepath.Join(project, folder) != c.deps.Home {
-				roots = append(roots, agentRoot{path: filepath.Join(project, folder, "agents"), source: ports.SourceProject, project: project})
-			}
-		}
+	for _, path := range s.config.projectPlaces(".agents/agents", ".kiki/agents", ".chrys/agents") {
+		roots = append(roots, agentRoot{path: path, source: ports.SourceProject, needsTrust: true})
 	}
-	if c.deps.AgentFile != "" {
-		roots = append(roots, agentRoot{path: c.deps.AgentFile, source: ports.SourceExplicit, kind: explicitFile})
+	if s.config.Deps.AgentFile != "" {
+		roots = append(roots, agentRoot{path: s.config.Deps.AgentFile, source: ports.SourceExplicit, kind: explicitFile})
 	}
 	return roots
 }
 
 // extraRoot takes a relative folder to be the project's, which needs trust.
-func (c *Config) extraRoot(dir string) agentRoot {
+func (s scanner) extraRoot(dir string) agentRoot {
 	root := agentRoot{path: filepath.Clean(dir), source: ports.SourceExtra}
 	if rest, found := strings.CutPrefix(filepath.ToSlash(dir), "~/"); found {
-		root.path = filepath.Join(c.deps.UserHome, rest)
+		root.path = filepath.Join(s.config.Deps.UserHome, rest)
 	} else if !filepath.IsAbs(dir) {
-		root.project = c.deps.Dir
-		if projects := c.projectFolders(); len(projects) > 0 {
-			root.project = projects[0]
-		}
-		root.path = filepath.Join(root.project, dir)
+		root.path, root.needsTrust = filepath.Join(s.config.Project.Folders[0], dir), true
 	}
 	return root
 }
 
-// projectFolders is the repository's root, then the working directory, less the user's own folders.
-func (c *Config) projectFolders() []string {
-	var folders []string
-	for _, dir := range []string{prompt.RepositoryRoot(c.deps.Files, c.deps.Dir), c.deps.Dir} {
-		if dir != "" && dir != c.deps.UserHome && c.deps.Dir != c.deps.Home && (folders == nil || folders[0] != dir) {
-			folders = append(folders, dir)
+func agentRootsOf(all ...ports.Plugin) (roots []agentRoot) {
+	for _, plugin := range all {
+		for _, path := range plugin.Agents {
+			root := agentRoot{path: path, source: ports.SourcePlugin, plugin: plugin.Dir}
+			if strings.EqualFold(filepath.Ext(path), ".md") {
+				root.kind = pluginFile
+			}
+			roots = append(roots, root)
 		}
 	}
-	return folders
+	return roots
 }
 
-// readable applies trust, which the repository's root has for its own agents too.
-func (c *Config) readable(root agentRoot) bool {
-	if root.project == "" {
-		return true
+// readable applies trust to a project's root.
+func (s scanner) readable(root agentRoot) (allowed bool, notices []ports.Warning) {
+	if !root.needsTrust {
+		return true, nil
 	}
-	if !c.offered(root.path) {
-		return false
+	return s.config.Trust.Allows(s.config.Project, ports.PartAgents, root.path, s.config.Settings())
+}
+
+// projectPlaces joins each place to each of the project's folders, weakest first, less the user's own folders.
+func (c *Config) projectPlaces(places ...string) (paths []string) {
+	for _, folder := range c.Project.Folders {
+		if folder == c.Deps.UserHome || c.Deps.Dir == c.Deps.Home {
+			continue
+		}
+		for _, place := range places {
+			if path := filepath.Join(folder, place); filepath.Dir(path) != c.Deps.Home {
+				paths = append(paths, path)
+			}
+		}
 	}
-	all, _ := c.grants()
-	_, granted := all[c.real(root.project)]
-	return granted || c.Trusts(ports.PartAgents, root.path)
+	return paths
 }

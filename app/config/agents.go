@@ -1,129 +1,171 @@
 package config
 
 import (
-	"context"
+	"cmp"
 	"path/filepath"
 	"slices"
-	"strings"
+	"sync"
 
+	"icode/app/frontmatter"
 	"icode/domain/profile"
 	"icode/ports"
 )
 
-// Agents implements ports.AgentProfiles.
+// Agents is the agent profiles, from every folder that may hold some.
 type Agents struct {
-	// Config returns a new Config each time, which has read nothing yet.
-	Config  func() *Config
-	Private ports.PrivateFiles
+	config *Config
+	routes func() []ports.Route
+
+	scanning sync.Mutex
+	scanned  *agentScan
 }
 
-// List implements ports.AgentProfiles.
-func (a Agents) List() []ports.AgentListing { return a.Config().Agents() }
-
-// Read implements ports.AgentProfiles.
-func (a Agents) Read(selector string) (ports.Node, error) {
-	c := a.Config()
-	entry, found := c.agentNamed(selector) // even a broken one, so that it can be mended
-	if !found {
-		var err error
-		if entry, err = c.agents().Find(selector); err != nil {
-			return ports.Node{}, err
-		}
-	}
-	if entry.Profile.Source == ports.SourceBuiltin {
-		return profile.Document(entry.Profile), nil
-	}
-	file, err := c.openAgent(entry.Profile)
-	return profile.Mask(file.document), err
+func newAgents(config *Config) *Agents {
+	a := &Agents{config: config}
+	a.routes = sync.OnceValue(scanner{config}.readRoutes)
+	return a
 }
 
-// Save implements ports.AgentProfiles.
-func (a Agents) Save(ctx context.Context, document ports.Node) (ports.AgentProfile, error) {
-	name := strings.TrimSpace(document.Get("name").Text)
-	return a.change(ctx, name, func(c *Config) error {
-		file, err := c.agentFileFor(name, document)
-		if err == nil && isYAML(file.path) {
-			document, err = profile.Unmask(profile.KeepUnknown(document, file.document), file.document)
-		} else if err == nil {
-			document, err = profile.Unmask(document, file.document)
+// Folder is where the user's own files are.
+func (a *Agents) Folder() string { return filepath.Join(a.config.Deps.Home, "agents") }
+
+// Set is every profile that no other beats, also those that are broken.
+func (a *Agents) Set() profile.Set { return a.scan().set }
+
+// Warnings names the files and routes that are skipped.
+func (a *Agents) Warnings() []ports.Warning {
+	warnings := slices.Clone(a.scan().briefWarnings())
+	for _, route := range a.Routes() {
+		if route.Err != nil {
+			warnings = append(warnings, ports.Warnf("invalid_file", "A route is skipped: %v", route.Err))
 		}
-		if err == nil {
-			_, err = a.write(c, file, document)
-		}
-		return err
-	})
+	}
+	return warnings
 }
 
-// Delete implements ports.AgentProfiles.
-func (a Agents) Delete(ctx context.Context, name string) (deleted bool, err error) {
-	c := a.Config()
-	if builtin, found := c.builtinNamed(name); found {
-		return false, ports.Errorf(ports.CodeInvalidInput, "%s is built in and cannot be deleted. Reset it instead.", builtin.Name)
+// scan reads the agents once, and again after each change.
+func (a *Agents) scan() *agentScan {
+	a.scanning.Lock()
+	defer a.scanning.Unlock()
+	if now := a.config.Deps.Reloader.now(); a.scanned == nil || a.scanned.generation != now {
+		s := scanner{a.config}
+		a.scanned = s.scanRoots(s.agentRoots())
+		a.scanned.generation = now
 	}
-	err = a.locked(ctx, c, func() error {
-		entry, found := c.agentNamed(name)
-		if !found {
-			return nil
-		}
-		// A default that names no agent would keep the next session from starting.
-		if c.isDefault(entry.Profile.Name) {
-			if _, err := c.Unset(ctx, string(ports.DefaultAgent)); err != nil {
-				return err
-			}
-		}
-		deleted = true
-		return a.Private.Remove(entry.Profile.Path)
-	})
-	return deleted && err == nil, err
+	return a.scanned
 }
 
-// Reset implements ports.AgentProfiles.
-func (a Agents) Reset(ctx context.Context, name string) (reset ports.AgentProfile, changed bool, err error) {
-	builtin, found := a.Config().builtinNamed(name)
-	if !found {
-		return reset, false, ports.Errorf(ports.CodeInvalidInput, "%.80q is not a built-in agent, so there is nothing to reset it to.", name)
+// Find finds an agent; "" is the default one. If it is bound to a model that
+// does not exist, it comes back unbound, with a warning.
+func (a *Agents) Find(selector string) (ports.AgentProfile, error) {
+	entry, err := a.defaultAgent()
+	if selector != "" {
+		entry, err = a.Set().Find(selector)
 	}
-	reset, err = a.change(ctx, builtin.Name, func(c *Config) error {
-		file, err := c.agentFileFor(builtin.Name, ports.Node{})
+	if err != nil {
+		return ports.AgentProfile{}, err
+	}
+	return a.settled(entry), nil
+}
+
+func (a *Agents) settled(entry profile.Entry) ports.AgentProfile {
+	agent := entry.Profile
+	unbound := a.settleModel(&agent)
+	agent.Warnings = slices.Concat(entry.Warnings, unbound)
+	return agent
+}
+
+// settleModel gives an agent the ids of its models, and unbinds it from one that is missing.
+func (a *Agents) settleModel(agent *ports.AgentProfile) []ports.Warning {
+	warnings := a.settlePin(agent)
+	if agent.Model == "" {
+		return warnings
+	}
+	model, err := a.config.Catalog.Entry(agent.Model)
+	if err != nil {
+		warnings = append(warnings, ports.Node{File: agent.Path}.Warnf("model_missing",
+			"model profile %q is not found, so the active model is used; correct model.profile_id", agent.Model))
+	}
+	agent.Model = model.Profile.ID
+	return warnings
+}
+
+// List lists the usable agents by name. It does not warn of what is odd in them.
+func (a *Agents) List() []ports.AgentListing {
+	byDefault, _ := a.defaultAgent()
+	set := a.Set()
+	list := make([]ports.AgentListing, 0, len(set))
+	for _, entry := range set {
+		if entry.Err != nil {
+			continue
+		}
+		listing := ports.AgentListing{AgentProfile: entry.Profile, Default: entry.Profile.Name == byDefault.Profile.Name}
+		if entry.Profile.Model != "" {
+			model, _ := a.config.Catalog.Find(entry.Profile.Model)
+			listing.ModelName = model.Profile.Name
+		}
+		list = append(list, listing)
+	}
+	return list
+}
+
+// defaultAgent is the agent file, if there is one, or else what the setting names.
+func (a *Agents) defaultAgent() (profile.Entry, error) {
+	set, file := a.Set(), a.scan().explicit
+	if a.config.Deps.AgentFile == "" {
+		entry, err := set.Find(a.config.Values.All().Text(ports.DefaultAgent))
 		if err != nil {
-			return err
+			err = a.config.Values.blame(err, "", ports.DefaultAgent)
 		}
-		if document, kept := profile.Reset(builtin, file.document); kept && isYAML(file.path) {
-			changed, err = a.write(c, file, document)
-		} else if changed = file.exists; changed { // without a file, the agent follows each new release
-			err = a.Private.Remove(file.path)
+		return entry, err
+	}
+	if file.Err != nil {
+		return file, ports.Errorf(ports.CodeInvalidInput, "The agent file cannot be used: %w", file.Err)
+	}
+	return set.Find(file.Profile.Name)
+}
+
+// settlePin replaces another program's name for a model by a profile of the
+// user's. It never picks a provider that they have not set up.
+func (a *Agents) settlePin(agent *ports.AgentProfile) (warnings []ports.Warning) {
+	if !agent.Pin.Loose {
+		return nil
+	}
+	var models []ports.ModelProfile
+	for _, entry := range a.config.Catalog.Set() {
+		if entry.Err == nil {
+			models = append(models, entry.Profile)
 		}
-		return err
-	})
-	return reset, changed, err
+	}
+	id := profile.MatchModel(agent.Pin.Alias, models)
+	if id == "" {
+		warnings = append(warnings, ports.Node{File: agent.Path}.Warnf("model_missing",
+			"no model profile matches %.80q, so the agent runs on the session's model", agent.Pin.Alias))
+	}
+	agent.Pin = ports.ModelPin{Alias: id, Inherit: id == "", Effort: agent.Pin.Effort}
+	return warnings
 }
 
-// change edits the files, and returns the agent that then has the name.
-func (a Agents) change(ctx context.Context, name string, edit func(*Config) error) (ports.AgentProfile, error) {
-	if name == "" {
-		return ports.AgentProfile{}, ports.Errorf(ports.CodeInvalidInput, "Nothing was saved: the profile has no name.")
+// CheckMarkdown is the fault that loading a Markdown profile with this content would find.
+func (a *Agents) CheckMarkdown(path string, source ports.AgentSource, content []byte) error {
+	root := agentRoot{source: source, kind: explicitFile}
+	if path == filepath.Join(a.config.Deps.Home, "SYSTEM.md") {
+		root.kind = systemFile
 	}
-	c := a.Config()
-	if err := a.locked(ctx, c, func() error { return edit(c) }); err != nil {
-		return ports.AgentProfile{}, ports.Errorf(ports.AsError(err).Code, "Nothing was saved: %w", err)
+	parsed, fault := frontmatter.Parse(a.config.Files.YAML, path, content)
+	read := decodeMarkdown(root, path, parsed, fault)
+	if read.Profile.PromptMode == ports.PromptInherit && !a.hasWeaker(read.Profile) {
+		fault = ports.Errorf(ports.CodeInvalidInput,
+			"there is no other profile named %s to inherit from; choose another system_prompt_mode", read.Profile.Name)
 	}
-	entry, _ := a.Config().agentNamed(name)
-	return entry.Profile, nil
+	return cmp.Or(read.Err, fault)
 }
 
-// locked keeps other instances from changing any agent meanwhile.
-func (a Agents) locked(ctx context.Context, c *Config, change func() error) error {
-	return c.deps.Store.Update(ctx, c.agentsFolder(), func() ([]byte, error) { return nil, change() })
-}
-
-func (c *Config) agentsFolder() string { return filepath.Join(c.deps.Home, "agents") }
-
-func (c *Config) agentNamed(name string) (profile.Entry, bool) { return c.agents().Named(name) }
-
-func (c *Config) builtinNamed(name string) (ports.AgentProfile, bool) {
-	i := slices.IndexFunc(c.deps.Builtins, func(agent ports.AgentProfile) bool { return strings.EqualFold(agent.Name, strings.TrimSpace(name)) })
-	if i < 0 {
-		return ports.AgentProfile{}, false
+// hasWeaker reports whether a built-in or another file has an agent's name.
+func (a *Agents) hasWeaker(agent ports.AgentProfile) bool {
+	named := func(other ports.AgentProfile) bool {
+		return other.Path != agent.Path && profile.Key(other.Name) == profile.Key(agent.Name)
 	}
-	return c.deps.Builtins[i], true
+	return slices.ContainsFunc(a.config.Deps.Builtins, named) ||
+		slices.ContainsFunc(slices.Concat(a.scan().files...), func(file agentRead) bool { return named(file.Profile) })
 }

@@ -1,20 +1,13 @@
-// Package config reads the user's settings, agents and models as they apply in
-// one working directory, and saves changes to the settings.
+// Package config reads the user's settings, agents and models as they apply in one
+// working directory. It changes no file, and returns its warnings as values.
 package config
 
 import (
-	"bytes"
-	"context"
-	"errors"
-	"io"
-	"io/fs"
-	"path/filepath"
 	"slices"
-	"strings"
-	"sync"
 
-	"icode/domain/modelprofile"
-	"icode/domain/settings"
+	"icode/app/trust"
+	"icode/app/userfile"
+	"icode/domain/project"
 	"icode/ports"
 )
 
@@ -37,125 +30,111 @@ type Deps struct {
 	ASCIIHost func(string) (string, error)
 }
 
-// Config implements ports.Config. It is safe for concurrent use.
+// Config is one reading of the configuration, in parts. It implements
+// ports.Config, and is safe for concurrent use.
 type Config struct {
-	deps Deps
-
-	dotenv func() map[string]string
-	loaded func() (settings.Values, error)
-	models func() modelprofile.Set
-	routes func() []ports.Route
-
-	plugins func() []ports.Plugin
-
-	scanning sync.Mutex
-	scanned  *agentScan
-
-	mu       sync.Mutex
-	warnings []ports.Warning
-	reported int // how many of warnings were handed out
+	Deps     Deps
+	Project  project.Project
+	Files    userfile.Reader
+	Trust    trust.Store
+	Values   *Settings
+	Profiles *Agents
+	Catalog  *Models
+	Prompts  Prompts
+	AddOns   *AddOns
 }
 
-// New reads nothing: each file is read when first needed, and once.
+// New opens no file of the configuration: each is read when first needed, and once.
 func New(deps Deps) *Config {
-	c := &Config{deps: deps}
-	c.dotenv = sync.OnceValue(c.loadDotenv)
-	c.loaded = sync.OnceValues(c.loadSettings)
-	c.models = sync.OnceValue(c.loadModels)
-	c.routes = sync.OnceValue(c.readRoutes)
-	c.plugins = sync.OnceValue(c.loadPlugins)
+	files := userfile.Reader{Files: deps.Files, YAML: deps.YAML}
+	c := &Config{
+		Deps:    deps,
+		Project: project.Find(deps.Files, deps.Dir, deps.UserHome),
+		Files:   files,
+		Trust:   trust.Store{Home: deps.Home, UserHome: deps.UserHome, Files: files, Writer: deps.Store},
+	}
+	c.Values = newSettings(c)
+	c.Catalog = newModels(c)
+	c.AddOns = newAddOns(c)
+	c.Profiles = newAgents(c)
+	c.Prompts = Prompts{c}
 	return c
 }
 
-// Warnings returns what went wrong since the last call. None comes twice.
+// Warnings implements ports.Config.
 func (c *Config) Warnings() []ports.Warning {
-	c.mu.Lock()
-	defer c.mu.Unlock()
-	fresh := slices.Clone(c.warnings[c.reported:])
-	c.reported = len(c.warnings)
-	return fresh
+	_, withheld := c.Trust.Withheld(c.Project, c.Settings())
+	return distinct(c.Values.Warnings(), withheld,
+		c.AddOns.Warnings(), c.Profiles.Warnings(), c.Catalog.Warnings(), c.Prompts.Warnings())
 }
 
-func (c *Config) warn(warnings ...ports.Warning) {
-	c.mu.Lock()
-	defer c.mu.Unlock()
-	for _, warning := range warnings {
-		if !slices.Contains(c.warnings, warning) {
-			c.warnings = append(c.warnings, warning)
+// Trusts implements ports.Config.
+func (c *Config) Trusts(part ports.ProjectPart, path string) bool {
+	allowed, _ := c.Trust.Allows(c.Project, part, path, c.Settings()) // Warnings has the notice
+	return allowed
+}
+
+// Dir is the working directory.
+func (c *Config) Dir() string { return c.Deps.Dir }
+
+// Places implements ports.Config.
+func (c *Config) Places(place string) []string { return c.Project.Places(place) }
+
+// Settings implements ports.Config. ports.SessionRoot is always an absolute path.
+func (c *Config) Settings() ports.Settings { return c.Values.All() }
+
+// CheckGuards implements ports.Config.
+func (c *Config) CheckGuards() error { return c.Values.CheckGuards() }
+
+// Agent implements ports.Config.
+func (c *Config) Agent(selector string) (ports.AgentProfile, error) { return c.Profiles.Find(selector) }
+
+// Agents implements ports.Config.
+func (c *Config) Agents() []ports.AgentListing { return c.Profiles.List() }
+
+// Routes implements ports.BindingConfig.
+func (c *Config) Routes() []ports.Route { return c.Profiles.Routes() }
+
+// Leased implements ports.BindingConfig.
+func (c *Config) Leased(lease ports.Lease) (ports.AgentProfile, error) {
+	return c.Profiles.Leased(lease)
+}
+
+// Model implements ports.Models.
+func (c *Config) Model(selector string) (ports.ModelProfile, error) {
+	return c.Catalog.Resolve(selector)
+}
+
+// Identify implements ports.Models.
+func (c *Config) Identify(selector string) (ports.ModelProfile, bool) {
+	entry, err := c.Catalog.Entry(selector)
+	return entry.Profile, err == nil
+}
+
+// Models lists the usable model profiles.
+func (c *Config) Models() []ports.ModelListing {
+	list, _ := c.Catalog.List() // they are for a command that lists the models
+	return list
+}
+
+// Prompting implements ports.BindingConfig.
+func (c *Config) Prompting(
+	agent ports.AgentProfile, model ports.ModelProfile, position ports.Position,
+) (ports.Prompting, error) {
+	return c.Prompts.For(agent, model, position)
+}
+
+// Plugins implements ports.Config.
+func (c *Config) Plugins() []ports.Plugin { return c.AddOns.Plugins() }
+
+// Commands implements ports.Config.
+func (c *Config) Commands() ([]ports.PromptCommand, []ports.Warning) { return c.AddOns.Commands() }
+
+func distinct(lists ...[]ports.Warning) (all []ports.Warning) {
+	for _, warning := range slices.Concat(lists...) {
+		if !slices.Contains(all, warning) {
+			all = append(all, warning)
 		}
 	}
-}
-
-// read returns nothing for a file that does not exist.
-func (c *Config) read(path string) ([]byte, error) { return c.readInto(&bytes.Buffer{}, path) }
-
-// readInto is read with a buffer for many files. The content lasts until its next use.
-func (c *Config) readInto(buffer *bytes.Buffer, path string) ([]byte, error) {
-	file, err := c.deps.Files.Open(context.Background(), path)
-	if errors.Is(err, fs.ErrNotExist) {
-		return nil, nil
-	}
-	if err != nil {
-		return nil, readError(path, err)
-	}
-	defer file.Close()
-	buffer.Reset()
-	if _, err := buffer.ReadFrom(io.LimitReader(file, ports.MaxYAMLBytes+1)); err != nil {
-		return nil, readError(path, err)
-	}
-	if buffer.Len() > ports.MaxYAMLBytes {
-		return nil, ports.Node{File: path}.Errorf("the file is larger than %d MiB; shorten it", ports.MaxYAMLBytes>>20)
-	}
-	return buffer.Bytes(), nil
-}
-
-func readError(path string, err error) error {
-	if cause, ok := errors.AsType[*fs.PathError](err); ok {
-		err = cause.Err
-	}
-	return ports.Node{File: path}.Errorf("cannot be read (%v); check its type and permissions", err)
-}
-
-// parse returns, with an error, what could be made out of the file's identity.
-func (c *Config) parse(path string) (ports.Node, error) {
-	content, err := c.read(path)
-	if err != nil || len(content) == 0 {
-		return ports.Node{File: path}, err
-	}
-	document, err := c.deps.YAML.Parse(path, content)
-	if err != nil {
-		return c.identity(path, content), err
-	}
-	return document, nil
-}
-
-// identity picks the name and id out of a profile that does not parse, so that
-// selecting it reports the fault and never falls through to another profile.
-func (c *Config) identity(path string, content []byte) ports.Node {
-	identity := ports.Node{Kind: ports.NodeMap, File: path}
-	for line := range strings.Lines(strings.TrimPrefix(string(content), "\ufeff")) {
-		if !strings.HasPrefix(line, "name:") && !strings.HasPrefix(line, "id:") {
-			continue
-		}
-		if alone, err := c.deps.YAML.Parse(path, []byte(line)); err == nil {
-			identity.Fields = append(identity.Fields, alone.Fields...)
-		}
-	}
-	return identity
-}
-
-// profileFiles lists the YAML files in a folder of the home that are not hidden.
-func (c *Config) profileFiles(folder string) []string {
-	dir := filepath.Join(c.deps.Home, folder)
-	entries, err := c.deps.Files.ReadDir(dir)
-	if err != nil && !errors.Is(err, fs.ErrNotExist) {
-		c.warn(ports.Warnf("invalid_file", "%v", readError(dir, err)))
-	}
-	var paths []string
-	for _, entry := range entries {
-		if isYAML(entry.Name()) && !strings.HasPrefix(entry.Name(), ".") {
-			paths = append(paths, filepath.Join(dir, entry.Name()))
-		}
-	}
-	return paths
+	return all
 }

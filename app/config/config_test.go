@@ -13,6 +13,7 @@ import (
 	"icode/adapters/osfs"
 	"icode/adapters/yamldoc"
 	"icode/app/config"
+	"icode/app/preferences"
 	"icode/domain/models"
 	"icode/ports"
 )
@@ -52,7 +53,12 @@ func must(t testing.TB, err error) {
 // wantWarning checks for one warning that holds some words, or for none.
 func wantWarning(t *testing.T, cfg *config.Config, words string) {
 	t.Helper()
-	if got := cfg.Warnings(); len(got) != min(len(words), 1) || !strings.Contains(fmt.Sprint(got), words) {
+	wantOne(t, cfg.Warnings(), words)
+}
+
+func wantOne(t *testing.T, got []ports.Warning, words string) {
+	t.Helper()
+	if len(got) != min(len(words), 1) || !strings.Contains(fmt.Sprint(got), words) {
 		t.Errorf("warnings are %v, want %q", got, words)
 	}
 }
@@ -89,7 +95,7 @@ func TestLayers(t *testing.T) {
 	} {
 		t.Run(c.name, func(t *testing.T) {
 			cfg := config.New(home(t, c.files, c.env))
-			got, err := cfg.Get(c.key)
+			got, err := cfg.Values.Get(c.key)
 			if err != nil || got.Value.Text+" "+string(got.Source) != c.want {
 				t.Errorf("got %+v, %v; want %s", got, err, c.want)
 			}
@@ -141,10 +147,11 @@ func TestABrokenOverrideNeverFallsBackToTheBuiltIn(t *testing.T) {
 func TestAnAgentsModel(t *testing.T) {
 	for _, c := range []struct{ bound, want, warning string }{{"Lab", "lab", ""}, {"ollama/x", "ollama/x", ""}, {"gone", "", `"gone" is not found`}} {
 		cfg := config.New(home(t, strs{".chrys/agents/a.yaml": "name: A\nmodel: {profile_id: " + c.bound + "}", ".chrys/models/lab.yaml": "name: Lab"}, nil))
-		if got, err := cfg.Agent("A"); err != nil || got.Model != c.want {
+		got, err := cfg.Agent("A")
+		if err != nil || got.Model != c.want {
 			t.Errorf("%s: got %q, %v", c.bound, got.Model, err)
 		}
-		wantWarning(t, cfg, c.warning)
+		wantOne(t, got.Warnings, c.warning)
 	}
 }
 
@@ -183,14 +190,14 @@ func TestConcurrentSavesLoseNothing(t *testing.T) {
 	var group sync.WaitGroup
 	for key, value := range changes {
 		group.Go(func() {
-			if _, err := config.New(deps).Set(t.Context(), key, value); err != nil {
+			if _, err := (preferences.Editor{Config: config.New(deps)}).Set(t.Context(), key, value); err != nil {
 				t.Error(err)
 			}
 		})
 	}
 	group.Wait()
 	for key, value := range changes {
-		if got, _ := config.New(deps).Get(key); got.Value.Text != value || got.Source != ports.FromUser {
+		if got, _ := config.New(deps).Values.Get(key); got.Value.Text != value || got.Source != ports.FromUser {
 			t.Errorf("%s is %+v", key, got)
 		}
 	}
@@ -204,7 +211,7 @@ func TestASaveKeepsALinkAndTheMode(t *testing.T) {
 	target := filepath.Join(deps.UserHome, "dotfiles/icode.yaml")
 	must(t, os.Chmod(target, 0o640))
 	must(t, os.Symlink(target, filepath.Join(deps.UserHome, userFile)))
-	_, err := config.New(deps).Unset(t.Context(), "llm.retry.max_transient")
+	_, err := (preferences.Editor{Config: config.New(deps)}).Unset(t.Context(), "llm.retry.max_transient")
 	must(t, err)
 	info, err := os.Stat(target)
 	must(t, err)

@@ -28,7 +28,7 @@ func TestTheSearchForAgentsEndsAtTenThousandEntries(t *testing.T) {
 func TestTooManyHookFilesCannotBeTrusted(t *testing.T) {
 	files := crowded(path.Dir(hooksFile), 1001)
 	files[hooksFile] = "hooks: []"
-	if _, err := config.New(home(t, files, nil)).Trust(t.Context()); err == nil || !strings.Contains(err.Error(), "more than 1000 files") {
+	if _, err := grant(t, home(t, files, nil)); err == nil || !strings.Contains(err.Error(), "more than 1000 files") {
 		t.Errorf("got %v", err)
 	}
 }

@@ -1,193 +1,117 @@
 package config
 
 import (
-	"bytes"
 	"cmp"
-	"context"
-	"crypto/rand"
-	"encoding/hex"
-	"fmt"
 	"path/filepath"
 	"slices"
-	"strings"
+	"sync"
 
 	"icode/domain/modelprofile"
+	"icode/domain/profile"
 	"icode/ports"
 )
 
-// Models implements ports.ModelProfiles.
+// Models is the user's model profiles.
 type Models struct {
-	// Config returns a new Config each time, which has read nothing yet.
-	Config  func() *Config
-	Private ports.PrivateFiles
+	config *Config
+	loaded func() (modelprofile.Set, []ports.Warning)
 }
 
-// List implements ports.ModelProfiles.
-func (m Models) List() []ports.ModelListing { return m.Config().Models() }
+func newModels(config *Config) *Models {
+	m := &Models{config: config}
+	m.loaded = sync.OnceValues(m.load)
+	return m
+}
 
-// Read implements ports.ModelProfiles.
-func (m Models) Read(selector string) (ports.ModelDraft, error) {
-	c := m.Config()
-	profile, err := c.modelFile(selector)
+// Folder is where the files are.
+func (m *Models) Folder() string { return filepath.Join(m.config.Deps.Home, "models") }
+
+// Set is every profile, also those that are broken.
+func (m *Models) Set() modelprofile.Set {
+	set, _ := m.loaded()
+	return set
+}
+
+// Warnings names the files that are skipped.
+func (m *Models) Warnings() []ports.Warning {
+	_, warnings := m.loaded()
+	return warnings
+}
+
+// Entry finds a profile by id, name or "provider/model-id", even a broken one.
+func (m *Models) Entry(selector string) (modelprofile.Entry, error) {
+	return m.Set().Find(selector, m.config.Values.Getenv)
+}
+
+// Find is Entry, but refuses a broken profile.
+func (m *Models) Find(selector string) (modelprofile.Entry, error) {
+	entry, err := m.Entry(selector)
+	if entry.Err != nil {
+		return modelprofile.Entry{}, ports.Errorf(ports.CodeModelNotFound, "Model profile %s cannot be used: %w", selector, entry.Err)
+	}
+	return entry, err
+}
+
+// Resolve finds a model and completes it; "" is the active one.
+func (m *Models) Resolve(selector string) (ports.ModelProfile, error) {
+	values := m.config.Values
+	chosen := cmp.Or(selector, values.All().Text(ports.ActiveModel))
+	if chosen == "" {
+		return ports.ModelProfile{}, m.Set().NotConfigured(values.Getenv, m.config.Deps.Catalog)
+	}
+	entry, err := m.Find(chosen)
 	if err != nil {
-		return ports.ModelDraft{}, err
+		return ports.ModelProfile{}, values.blame(err, selector, ports.ActiveModel)
 	}
-	document, err := c.parse(profile.Path)
-	draft := ports.ModelDraft{ID: profile.ID, Values: map[ports.ModelKey]string{}}
-	for _, key := range modelprofile.Keys() {
-		draft.Values[key.Name] = key.Text(document)
-	}
-	return draft, err
+	model, err := m.Complete(entry)
+	model.Warnings = append(model.Warnings, entry.Warnings...)
+	return model, err
 }
 
-// Save implements ports.ModelProfiles.
-func (m Models) Save(ctx context.Context, draft ports.ModelDraft) (string, error) {
-	c := m.Config()
-	var saved ports.ModelProfile
-	err := c.lockModels(ctx, func() error {
-		file, err := c.applyDraft(c.named(draft))
-		if err == nil {
-			saved = file.entry.Profile
-			err = c.checkName(saved)
-		}
-		if err != nil {
-			return ports.Errorf(ports.CodeInvalidInput, "Nothing was saved: %w", err)
-		}
-		if !file.changed {
-			return nil
-		}
-		return m.Private.WritePrivate(saved.Path, file.content)
-	})
-	if err != nil {
-		return "", err
-	}
-	// c still sees the profiles as they were, so an active one that is chosen by its old name is found.
-	active := c.values()[string(ports.ActiveModel)]
-	before, _ := c.findModel(active.Value.Text)
-	first := active.Value.Text == "" && saved.ModelID != ""
-	renamed := active.Source == ports.FromUser && before.Profile.ID == saved.ID && before.Profile.Name != saved.Name
-	if first || renamed {
-		err = m.Activate(ctx, saved.ID)
-	}
-	return saved.ID, err
+// Complete fills a profile in from the environment and the catalogue.
+func (m *Models) Complete(entry modelprofile.Entry) (ports.ModelProfile, error) {
+	return entry.Resolve(m.config.Values.Getenv, m.config.Deps.Catalog)
 }
 
-// Activate implements ports.ModelProfiles.
-func (m Models) Activate(ctx context.Context, selector string) error {
-	c := m.Config()
-	entry, err := c.findModel(selector)
-	if err == nil {
-		_, err = c.Set(ctx, string(ports.ActiveModel), entry.Profile.ID)
-	}
-	return err
-}
-
-// Delete implements ports.ModelProfiles.
-func (m Models) Delete(ctx context.Context, selector string) error {
-	c := m.Config()
-	return c.lockModels(ctx, func() error {
-		profile, err := c.modelFile(selector)
-		if err != nil {
-			return err
-		}
-		others := slices.DeleteFunc(c.Models(), func(l ports.ModelListing) bool { return l.ID == profile.ID || l.ModelID == "" })
-		if len(others) == 0 {
-			return ports.Errorf(ports.CodeInvalidInput, "%s is the last model profile. Add another before deleting it.", profile.Name)
-		}
-		if active, _ := c.models().Find(c.values().Text(ports.ActiveModel), c.getenv); active.Profile.ID == profile.ID {
-			if _, err := c.Set(ctx, string(ports.ActiveModel), others[0].ID); err != nil {
-				return err
-			}
-		}
-		return m.Private.Remove(profile.Path)
-	})
-}
-
-func (c *Config) modelsFolder() string { return filepath.Join(c.deps.Home, "models") }
-
-// lockModels keeps other instances from changing any profile meanwhile.
-func (c *Config) lockModels(ctx context.Context, change func() error) error {
-	return c.deps.Store.Update(ctx, c.modelsFolder(), func() ([]byte, error) {
-		if err := ctx.Err(); err != nil {
-			return nil, err
-		}
-		return nil, change()
-	})
-}
-
-// modelFile finds a profile that has a file, even a broken one.
-func (c *Config) modelFile(selector string) (ports.ModelProfile, error) {
-	entry, err := c.models().Find(selector, c.getenv)
-	if err == nil && entry.Profile.Path == "" {
-		err = ports.Errorf(ports.CodeModelNotFound, "%s has no profile file. Run `icode models` to list the profiles.", selector)
-	}
-	return entry.Profile, err
-}
-
-func (c *Config) checkName(profile ports.ModelProfile) error {
-	for _, other := range c.models() {
-		if other.Profile.ID != profile.ID && strings.EqualFold(other.Profile.Name, profile.Name) {
-			return fmt.Errorf("another profile is named %q; choose a different name", other.Profile.Name)
+// List gives the usable profiles by name, then the active model if it has no
+// file. The warnings are all that is wrong in any of them.
+func (m *Models) List() (list []ports.ModelListing, warnings []ports.Warning) {
+	var active modelprofile.Entry
+	warnings = slices.Clone(m.Warnings())
+	if selector := m.config.Settings().Text(ports.ActiveModel); selector != "" {
+		var err error
+		if active, err = m.Find(selector); err != nil {
+			warnings = append(warnings, ports.Warnf("invalid_value", "%v", m.config.Values.blame(err, "", ports.ActiveModel)))
 		}
 	}
-	return nil
-}
-
-// modelFileEdit is a profile's file as a draft would leave it.
-type modelFileEdit struct {
-	content []byte
-	changed bool
-	entry   modelprofile.Entry
-}
-
-// applyDraft refuses a value that loading would only warn of and replace.
-func (c *Config) applyDraft(draft ports.ModelDraft) (modelFileEdit, error) {
-	path, before, err := c.draftBase(draft.ID, draft.CopyOf)
-	if err != nil {
-		return modelFileEdit{}, err
-	}
-	old, err := c.deps.YAML.Parse(path, before)
-	if err != nil {
-		return modelFileEdit{}, err
-	}
-	content, err := c.editModel(old, before, draft)
-	if err != nil {
-		return modelFileEdit{}, err
-	}
-	document, err := c.deps.YAML.Parse(path, content)
-	entry := modelprofile.FromYAML(document)
-	err = cmp.Or(err, entry.Err, newFault(modelprofile.FromYAML(old).Warnings, entry.Warnings))
-	if err != nil { // the place is one in a file that does not exist in this form
-		return modelFileEdit{}, ports.Errorf(ports.CodeInvalidInput, "%s", withoutPlace(err.Error(), path))
-	}
-	return modelFileEdit{content, !bytes.Equal(content, before), entry}, nil
-}
-
-// draftBase is the file that a draft changes, or the start of a new one.
-func (c *Config) draftBase(id, copyOf string) (path string, content []byte, err error) {
-	for _, entry := range c.models() {
-		if entry.Profile.ID == id {
-			content, err = c.read(entry.Profile.Path)
-			return entry.Profile.Path, content, err
+	for _, entry := range m.Set() {
+		warnings = append(warnings, entry.Warnings...)
+		if entry.Err == nil {
+			list = append(list, ports.ModelListing{ModelProfile: entry.Profile, Active: entry.Profile.Path == active.Profile.Path})
 		}
 	}
-	if id == "" {
-		random := make([]byte, 6)
-		_, _ = rand.Read(random) // it never fails
-		id = hex.EncodeToString(random)
-	}
-	if len(id) > 64 || strings.Trim(strings.ToLower(id), "abcdefghijklmnopqrstuvwxyz0123456789-_.") != "" || id[0] == '.' {
-		return "", nil, fmt.Errorf("%.64q cannot be a profile's id; use up to 64 letters, digits, dots, - and _", id)
-	}
-	path = filepath.Join(c.modelsFolder(), id+".yaml")
-	if _, err := c.deps.Files.Stat(path); err == nil {
-		return "", nil, fmt.Errorf("%s holds another profile; choose a different id", path)
-	}
-	if original, err := c.modelFile(copyOf); copyOf != "" && err == nil { // without it, the draft's values still stand
-		if content, err = c.read(original.Path); err != nil {
-			return "", nil, err
+	if model := active.Profile; model.ID != "" && model.Path == "" {
+		if resolved, err := m.Complete(active); err != nil {
+			warnings = append(warnings, ports.Warnf("invalid_value", "%v", err))
+		} else {
+			model.MaxContextTokens, model.Vision = resolved.MaxContextTokens, resolved.Vision
 		}
+		list = append(list, ports.ModelListing{ModelProfile: model, Active: true})
 	}
-	content, err = c.deps.YAML.Edit(path, content, "id", ports.Node{Kind: ports.NodeText, Text: id})
-	return path, content, err
+	return list, distinct(warnings)
+}
+
+func (m *Models) load() (modelprofile.Set, []ports.Warning) {
+	var files []modelprofile.Entry
+	paths, unread := m.config.Files.YAMLFiles(m.Folder())
+	for _, path := range paths {
+		document, err := m.config.Files.Parse(path)
+		file := modelprofile.FromYAML(document)
+		var d ports.Decoder
+		profile.ReadModelKeys(&d, document, &file.Profile)
+		file.Err, file.Warnings = cmp.Or(err, file.Err, d.Err), append(file.Warnings, d.Warnings...)
+		files = append(files, file)
+	}
+	set, warnings := modelprofile.NewSet(files)
+	return set, append(unread, warnings...)
 }

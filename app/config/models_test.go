@@ -16,6 +16,7 @@ import (
 	"icode/adapters/koanf"
 	"icode/adapters/provider"
 	"icode/app/config"
+	"icode/app/profiles"
 	"icode/domain/modelprofile"
 	"icode/ports"
 	"icode/test/fakemodel"
@@ -25,10 +26,10 @@ type values = map[ports.ModelKey]string
 
 const labFile = ".chrys/models/lab.yaml"
 
-func modelsOf(deps config.Deps) (config.Models, config.Probe) {
+func modelsOf(deps config.Deps) (profiles.Models, profiles.Probe) {
 	fresh := func() *config.Config { return config.New(deps) }
-	return config.Models{Config: fresh, Private: koanf.Store{Files: deps.Files}},
-		config.Probe{Config: fresh, Connector: provider.NewConnector("test"), Lister: provider.NewLister("test")}
+	return profiles.Models{Config: fresh, Private: koanf.Store{Files: deps.Files}},
+		profiles.Probe{Config: fresh, Connector: provider.NewConnector("test"), Lister: provider.NewLister("test")}
 }
 
 func content(t *testing.T, deps config.Deps, name string) string {

@@ -10,7 +10,7 @@ import (
 
 // findings gathers what a check finds in one file, each thing once.
 type findings struct {
-	*Config
+	Prompts
 	check *ports.AgentCheck
 }
 
@@ -37,7 +37,7 @@ func (f findings) overrides(branches ports.Branched[ports.PromptOverrides]) {
 func (f findings) models(aliases []string) {
 	for _, alias := range aliases {
 		note := ports.Node{File: f.check.Path}.Warnf("", "%.80q names no model; run `icode models` to list them", alias).Message
-		if _, known := f.Identify(alias); !known && !slices.Contains(f.check.Notes, note) {
+		if _, known := f.config.Identify(alias); !known && !slices.Contains(f.check.Notes, note) {
 			f.check.Notes = append(f.check.Notes, note)
 		}
 	}
@@ -52,7 +52,7 @@ func (f findings) agent(agent ports.AgentProfile) {
 	for _, lease := range agent.Delegation.Leases {
 		entries = slices.Concat(entries, lease.Entries)
 		if lease.Source != "" {
-			_, err := f.Leased(lease)
+			_, err := f.config.Leased(lease)
 			f.problem(err)
 		}
 	}
@@ -62,21 +62,21 @@ func (f findings) agent(agent ports.AgentProfile) {
 	f.models(profile.ModelsNamed(agent))
 }
 
-// checkPromptSources reports on the settings, models and routes that shape prompts.
-func (c *Config) checkPromptSources() (checks []ports.AgentCheck) {
+// checkSources reports on the settings, models and routes that shape prompts.
+func (p Prompts) checkSources() (checks []ports.AgentCheck) {
 	add := func(path, name string, look func(findings)) {
 		check := ports.AgentCheck{Path: path, Name: name, Source: ports.SourceUser, Problems: []string{}, Notes: []string{}}
-		look(findings{c, &check})
+		look(findings{p, &check})
 		checks = append(checks, check)
 	}
-	if global, variables, err := c.promptSettings(); err != nil || len(variables) > 0 || global.Common.Origin != "" {
-		add(c.userFile(), filepath.Base(c.userFile()), func(f findings) {
+	if global, variables, err := p.promptSettings(); err != nil || len(variables) > 0 || global.Common.Origin != "" {
+		add(p.config.Values.UserFile(), filepath.Base(p.config.Values.UserFile()), func(f findings) {
 			if f.problem(err); err == nil {
 				f.overrides(global)
 			}
 		})
 	}
-	for _, entry := range c.models() {
+	for _, entry := range p.config.Catalog.Set() {
 		model := entry.Profile
 		if model.Overrides.Common.Origin == "" && model.Cognition.Common.OverlayMode == "" {
 			continue
@@ -87,7 +87,7 @@ func (c *Config) checkPromptSources() (checks []ports.AgentCheck) {
 			}
 		})
 	}
-	for _, route := range c.routes() {
+	for _, route := range p.config.Profiles.routes() {
 		add(route.Path, route.ID, func(f findings) { f.route(route) })
 	}
 	return checks
@@ -104,13 +104,13 @@ func (f findings) model(model ports.ModelProfile) {
 }
 
 func (f findings) route(route ports.Route) {
-	_, err := f.scan().set.Find(route.Profile)
+	_, err := f.config.Profiles.Set().Find(route.Profile)
 	f.problem(route.Err)
 	f.problem(err)
 	if route.Pin.Alias != "" {
 		f.models([]string{route.Pin.Alias})
 	}
-	if !f.values().Bool(ports.AgentRoutes) {
+	if !f.config.Settings().Bool(ports.AgentRoutes) {
 		f.check.Notes = append(f.check.Notes, "routes are off; run `icode config set "+string(ports.AgentRoutes)+" true`")
 	}
 }

@@ -13,36 +13,38 @@ import (
 
 	"github.com/pelletier/go-toml/v2"
 
+	"icode/app/textfile"
 	"icode/domain/profile"
 	"icode/ports"
 )
 
-// Prompting implements ports.BindingConfig. A fault in any file that is needed
+// Prompts is the files and settings that shape an agent's prompt.
+type Prompts struct{ config *Config }
+
+// For reads what an agent needs on a model. A fault in any file that is needed
 // is an error, since a prompt without it is not the one that was asked for.
-func (c *Config) Prompting(agent ports.AgentProfile, model ports.ModelProfile, position ports.Position) (ports.Prompting, error) {
-	global, variables, err := c.promptSettings()
+func (p Prompts) For(agent ports.AgentProfile, model ports.ModelProfile, position ports.Position) (ports.Prompting, error) {
+	global, variables, err := p.promptSettings()
 	if err != nil {
 		return ports.Prompting{}, err
 	}
-	layers, overrides := profile.Declarations(agent, model, position, c)
+	layers, overrides := profile.Declarations(agent, model, position, p.config)
 	prompting := ports.Prompting{Position: position, Layers: layers}
 	for _, declared := range slices.Insert(overrides, 0, global.At(position)) {
-		if prompting.Fields, err = c.layFields(prompting.Fields, declared, variables); err != nil {
+		if prompting.Fields, err = p.layFields(prompting.Fields, declared, variables); err != nil {
 			return ports.Prompting{}, err
 		}
 	}
-	return prompting, c.condition(&prompting, model.Path, model.Cognition.At(position))
+	return prompting, p.condition(&prompting, model.Path, model.Cognition.At(position))
 }
 
-func (c *Config) promptSettings() (ports.Branched[ports.PromptOverrides], map[string]string, error) {
+func (p Prompts) promptSettings() (ports.Branched[ports.PromptOverrides], map[string]string, error) {
 	var d ports.Decoder
-	overrides := profile.PromptOverrides(&d, c.values()[ports.PromptOverridesSection].Value)
-	variables := profile.Variables(&d, c.values()[ports.PromptVariablesSection].Value)
-	c.warn(d.Warnings...)
+	overrides, variables := p.decodeSettings(&d)
 	return overrides, variables, d.Err
 }
 
-func (c *Config) layFields(fields map[string]string, declared ports.PromptOverrides, variables map[string]string) (map[string]string, error) {
+func (p Prompts) layFields(fields map[string]string, declared ports.PromptOverrides, variables map[string]string) (map[string]string, error) {
 	lay := func(origin string, more map[string]string) (err error) {
 		if fields, err = profile.LayFields(fields, more, variables); err != nil {
 			return ports.Node{File: origin}.Errorf("%v", err)
@@ -50,8 +52,8 @@ func (c *Config) layFields(fields map[string]string, declared ports.PromptOverri
 		return nil
 	}
 	for _, name := range declared.Files {
-		path := filepath.Join(c.deps.Home, name)
-		text, err := c.homeText(declared.Origin, name)
+		path := filepath.Join(p.config.Deps.Home, name)
+		text, err := p.homeText(declared.Origin, name)
 		if err != nil {
 			return nil, err
 		}
@@ -103,12 +105,12 @@ func tomlNode(d *ports.Decoder, node ports.Node, value any, depth int) ports.Nod
 }
 
 // condition reads a model's cognition files. An empty one counts for nothing.
-func (c *Config) condition(prompting *ports.Prompting, origin string, cognition ports.Cognition) error {
+func (p Prompts) condition(prompting *ports.Prompting, origin string, cognition ports.Cognition) error {
 	var errs []error
 	join := func(names []string) string {
 		var texts []string
 		for _, name := range names {
-			text, err := c.homeText(origin, name)
+			text, err := p.homeText(origin, name)
 			if errs = append(errs, err); strings.TrimSpace(text) != "" {
 				texts = append(texts, strings.TrimSpace(text))
 			}
@@ -126,27 +128,42 @@ func (c *Config) condition(prompting *ports.Prompting, origin string, cognition 
 }
 
 // homeText reads a file in the home that the file origin names.
-func (c *Config) homeText(origin, name string) (string, error) {
-	at, path := ports.Node{File: origin}, filepath.Join(c.deps.Home, name)
-	if _, err := c.deps.Files.Stat(path); errors.Is(err, fs.ErrNotExist) {
+func (p Prompts) homeText(origin, name string) (string, error) {
+	at, path := ports.Node{File: origin}, filepath.Join(p.config.Deps.Home, name)
+	if _, err := p.config.Files.Files.Stat(path); errors.Is(err, fs.ErrNotExist) {
 		return "", at.Errorf("the prompt file %s does not exist; create it, or remove its name", path)
 	}
-	if !c.inside(c.deps.Home, path) {
-		return "", at.Errorf("the prompt file %s is a link that leads out of %s; put the file itself there", name, c.deps.Home)
+	if !p.inside(p.config.Deps.Home, path) {
+		return "", at.Errorf("the prompt file %s is a link that leads out of %s; put the file itself there", name, p.config.Deps.Home)
 	}
-	if err := c.unasked().Check(path); err != nil {
+	if err := p.config.unasked().Check(path); err != nil {
 		return "", at.Errorf("the prompt file %s cannot be used: %v; name another", name, err)
 	}
-	content, err := c.read(path)
+	content, err := p.config.Files.Read(path)
 	if err != nil {
 		return "", err
 	}
-	if !utf8.Valid(content) || bytes.IndexByte(content, 0) >= 0 {
+	text, err := textfile.Decode(bytes.NewReader(content), ports.MaxYAMLBytes)
+	garbled := !utf8.Valid(content) && strings.ContainsRune(text, utf8.RuneError)
+	if err != nil || garbled || strings.ContainsRune(text, 0) {
 		return "", ports.Node{File: path}.Errorf("not UTF-8 text; save the file as UTF-8")
 	}
-	return strings.ReplaceAll(strings.TrimLeft(string(content), "\ufeff"), "\r\n", "\n"), nil
+	return text, nil
 }
 
-func (c *Config) inside(dir, path string) bool {
-	return ports.Within(c.real(dir), c.real(path))
+func (p Prompts) inside(dir, path string) bool {
+	return ports.Within(p.config.Files.Real(dir), p.config.Files.Real(path))
+}
+
+// Warnings says what is ignored in the settings that shape prompts.
+func (p Prompts) Warnings() []ports.Warning {
+	var d ports.Decoder
+	p.decodeSettings(&d)
+	return d.Warnings
+}
+
+func (p Prompts) decodeSettings(d *ports.Decoder) (ports.Branched[ports.PromptOverrides], map[string]string) {
+	values := p.config.Values.All()
+	return profile.PromptOverrides(d, values[ports.PromptOverridesSection].Value),
+		profile.Variables(d, values[ports.PromptVariablesSection].Value)
 }

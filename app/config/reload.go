@@ -77,15 +77,15 @@ type fileStamp struct {
 const clockTick = 2 * time.Second
 
 // stamp comes before a file is read. It does not rely on the watcher, which is late and misses links.
-func (c *Config) stamp(root agentRoot, path string) fileStamp {
-	if c.deps.Reloader == nil {
+func (s scanner) stamp(root agentRoot, path string) fileStamp {
+	if s.config.Deps.Reloader == nil {
 		return fileStamp{}
 	}
-	info, err := c.deps.Files.Stat(path)
+	info, err := s.config.Files.Files.Stat(path)
 	if err != nil || time.Since(info.ModTime()) < clockTick {
 		return fileStamp{}
 	}
-	return fileStamp{root.source, info.Mode(), info.Size(), info.ModTime().UnixNano(), c.deps.Reloader.now()}
+	return fileStamp{root.source, info.Mode(), info.Size(), info.ModTime().UnixNano(), s.config.Deps.Reloader.now()}
 }
 
 // keepGood puts the last good version in the place of each file of a root that has broken.
@@ -114,22 +114,14 @@ func (r *Reloader) keepGood(root string, files []agentRead) (warnings []ports.Wa
 }
 
 // watch comes before a path is read, so that no change falls in between.
-func (c *Config) watch(path string) {
-	if r := c.deps.Reloader; r != nil {
-		if err := r.Watcher.Add(path); err != nil {
-			c.warn(ports.Warnf("watch_failed", "Agent files are not watched (%v). Use /rebuild after you change one.", err))
-		}
+func (s scanner) watch(scan *agentScan, path string) {
+	r := s.config.Deps.Reloader
+	if r == nil {
+		return
 	}
-}
-
-// scan reads the agents once, and again after each change.
-func (c *Config) scan() *agentScan {
-	c.scanning.Lock()
-	defer c.scanning.Unlock()
-	if now := c.deps.Reloader.now(); c.scanned == nil || c.scanned.generation != now {
-		c.watch(c.trustFile())
-		c.scanned = c.scanAgents()
-		c.scanned.generation = now
+	if err := r.Watcher.Add(path); err != nil {
+		scan.unread = distinct(scan.unread, []ports.Warning{
+			ports.Warnf("watch_failed", "Agent files are not watched (%v). Use /rebuild after you change one.", err),
+		})
 	}
-	return c.scanned
 }

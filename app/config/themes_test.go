@@ -13,6 +13,8 @@ import (
 	"icode/adapters/koanf"
 	"icode/adapters/osfs"
 	"icode/app/config"
+	"icode/app/preferences"
+	"icode/app/themes"
 	"icode/ports"
 )
 
@@ -23,10 +25,14 @@ const (
 )
 
 // themeHome is a store of themes, and a way to read the files of its home.
-func themeHome(t *testing.T, files strs) (themes config.Themes, read func(name string) string) {
+func themeHome(t *testing.T, files strs) (store themes.Store, read func(name string) string) {
 	deps := home(t, files, nil)
-	themes = config.Themes{Config: func() *config.Config { return config.New(deps) }, Private: koanf.Store{Files: osfs.Files{}}}
-	return themes, func(name string) string {
+	store = themes.Store{
+		Config:   func() *config.Config { return config.New(deps) },
+		Settings: func() ports.SettingsEditor { return preferences.Editor{Config: config.New(deps)} },
+		Private:  koanf.Store{Files: osfs.Files{}},
+	}
+	return store, func(name string) string {
 		content, _ := os.ReadFile(filepath.Join(deps.UserHome, name))
 		return string(content)
 	}

@@ -54,7 +54,7 @@ func TestTrustInWhatWouldRunEndsWhenItChanges(t *testing.T) {
 	} {
 		deps := home(t, strs{hooksFile: "hooks: []", "project/.chrys/hooks/scripts/a.sh": "true", "project/.agents/skills/a/SKILL.md": "a"}, nil)
 		cfg, hooks := config.New(deps), filepath.Join(deps.UserHome, hooksFile)
-		_, err := cfg.Trust(t.Context())
+		_, err := cfg.Trust.Grant(t.Context(), cfg.Project)
 		must(t, err)
 		must(t, os.WriteFile(filepath.Join(deps.UserHome, changed), []byte("new"), 0o644))
 		if cfg.Trusts(ports.PartHooks, hooks) != stays {
@@ -66,7 +66,7 @@ func TestTrustInWhatWouldRunEndsWhenItChanges(t *testing.T) {
 		if cfg.Trusts(ports.PartMCP, filepath.Join(deps.Dir, ".mcp.json")) || !cfg.Trusts(ports.PartSkills, filepath.Join(deps.Dir, ".agents", "skills")) {
 			t.Errorf("after a change to %s, new servers are trusted or skills are not", changed)
 		}
-		_, err = cfg.Trust(t.Context())
+		_, err = cfg.Trust.Grant(t.Context(), cfg.Project)
 		if err != nil || !cfg.Trusts(ports.PartHooks, hooks) {
 			t.Errorf("trusting again did not help: %v", err)
 		}
@@ -76,7 +76,7 @@ func TestTrustInWhatWouldRunEndsWhenItChanges(t *testing.T) {
 func TestADamagedTrustFileTrustsNothingAndIsKept(t *testing.T) {
 	deps := home(t, strs{hooksFile: "hooks: []", ".chrys/trust.json": "{"}, nil)
 	cfg := config.New(deps)
-	if _, err := cfg.Trust(t.Context()); err == nil || cfg.Trusts(ports.PartHooks, filepath.Join(deps.UserHome, hooksFile)) {
+	if _, err := cfg.Trust.Grant(t.Context(), cfg.Project); err == nil || cfg.Trusts(ports.PartHooks, filepath.Join(deps.UserHome, hooksFile)) {
 		t.Errorf("trusted, with error %v", err)
 	}
 }
@@ -84,7 +84,13 @@ func TestADamagedTrustFileTrustsNothingAndIsKept(t *testing.T) {
 func TestHooksTooLargeToDigestCannotBeTrusted(t *testing.T) {
 	deps := home(t, strs{hooksFile: "hooks: []"}, nil)
 	must(t, os.Truncate(filepath.Join(deps.UserHome, hooksFile), 64<<20+1))
-	if _, err := config.New(deps).Trust(t.Context()); err == nil {
+	if _, err := grant(t, deps); err == nil {
 		t.Error("they were trusted")
 	}
+}
+
+func grant(t *testing.T, deps config.Deps) (ports.TrustedDir, error) {
+	t.Helper()
+	cfg := config.New(deps)
+	return cfg.Trust.Grant(t.Context(), cfg.Project)
 }

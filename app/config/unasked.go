@@ -8,6 +8,6 @@ import (
 // unasked is the disk for the files whose text goes to the model.
 func (c *Config) unasked() approval.Unasked {
 	return approval.Policy{
-		DenyPaths: c.Settings().List(ports.DenyPaths), Dir: c.deps.Dir, UserHome: c.deps.UserHome, Home: c.deps.Home,
-	}.Unasked(c.deps.Files)
+		DenyPaths: c.Settings().List(ports.DenyPaths), Dir: c.Deps.Dir, UserHome: c.Deps.UserHome, Home: c.Deps.Home,
+	}.Unasked(c.Deps.Files)
 }

@@ -2,21 +2,20 @@ package doctor
 
 import (
 	"context"
-	"path/filepath"
 	"slices"
 
 	"icode/app/hooks"
+	"icode/app/themes"
 	hookrules "icode/domain/hooks"
-	"icode/domain/trust"
 	"icode/ports"
 )
 
 const editFile = "Correct the file at the place named."
 
 func (d Doctor) settings(ctx context.Context) report {
-	changed := slices.DeleteFunc(d.Config.List(), func(s ports.Setting) bool { return s.Source == ports.FromDefault })
-	_, theme := d.Config.Theme()
-	warnings := slices.DeleteFunc(append(d.Config.Warnings(), theme...), aboutTrust)
+	changed := slices.DeleteFunc(d.Config.Values.List(), func(s ports.Setting) bool { return s.Source == ports.FromDefault })
+	_, theme := themes.Library{Config: d.Config}.Applied()
+	warnings := slices.DeleteFunc(slices.Concat(d.Config.Values.Warnings(), theme), aboutTrust)
 	r := warned(warnings, "Correct it at the place named. `icode config` lists every setting, with its value and source.")
 	if _, err := d.Rules.List(ctx); err != nil {
 		r = append(r, found(ports.HealthError, editFile, "%v", err)...)
@@ -27,15 +26,14 @@ func (d Doctor) settings(ctx context.Context) report {
 func aboutTrust(w ports.Warning) bool { return w.Code == "project_untrusted" }
 
 func (d Doctor) trust() (r report) {
-	for _, part := range trust.Parts() {
-		for _, place := range part.Places {
-			if path := filepath.Join(d.Config.Dir(), place); d.Config.Withholds(part.Name, path) {
-				r = append(r, found(ports.HealthWarning, "Review it, then run `icode trust`.",
-					"%s is neither loaded nor checked, since you have not trusted it as it is now.", path)...)
-			}
-		}
+	withheld, _ := d.Config.Trust.Withheld(d.Config.Project, d.Config.Settings())
+	for _, path := range withheld {
+		r = append(r, found(ports.HealthWarning, "Review it, then run `icode trust`.",
+			"%s is neither loaded nor checked, since you have not trusted it as it is now.", path)...)
 	}
-	r = append(r, warned(slices.DeleteFunc(d.Config.Warnings(), func(w ports.Warning) bool { return w.Code != "invalid_file" }), editFile)...)
+	if _, err := d.Config.Trust.List(); err != nil {
+		r = append(r, found(ports.HealthWarning, editFile, "No directory is trusted: %v", err)...)
+	}
 	return r.or("Nothing in %s is waiting for your trust.", d.Config.Dir())
 }
 
@@ -45,7 +43,8 @@ func (d Doctor) agents() (r report) {
 		r = found(ports.HealthError, "Choose one that `icode agents` lists, with `icode config set "+string(ports.DefaultAgent)+" NAME`.", "%v", err)
 	}
 	noted := 0
-	for _, check := range d.Config.CheckAgents() {
+	checks, _ := d.Config.Profiles.Check() // the warnings below have the folders that are not read
+	for _, check := range checks {
 		for _, problem := range check.Problems {
 			r = append(r, found(ports.HealthError, "Correct "+check.Path+", or move it away.", "%s", problem)...)
 		}
@@ -54,8 +53,9 @@ func (d Doctor) agents() (r report) {
 	if noted > 0 {
 		r = append(r, found(ports.HealthWarning, "Run `icode agents check` to see which.", "Some parts of %s are not used as written.", ports.Counted(noted, "agent file"))...)
 	}
-	if warnings := d.Config.Warnings(); len(r) == 0 { // otherwise they repeat the files' faults
-		r = warned(warnings, editFile)
+	if len(r) == 0 { // otherwise they repeat the files' faults
+		warnings := slices.Concat(d.Config.AddOns.Warnings(), d.Config.Profiles.Warnings(), d.Config.Prompts.Warnings())
+		r = warned(slices.DeleteFunc(warnings, aboutTrust), editFile)
 	}
 	return r.or("%s; the default is %s.", ports.Counted(len(d.Config.Agents()), "agent"), usual.Name)
 }

@@ -12,7 +12,7 @@ import (
 )
 
 func (d Doctor) shell(ctx context.Context) report {
-	path, wanted := d.Shell.Argv[0], d.Config.Getenv("SHELL")
+	path, wanted := d.Shell.Argv[0], d.Config.Values.Getenv("SHELL")
 	if err := d.runShell(ctx, d.Processes); err != nil {
 		return found(ports.HealthError, "Set SHELL to a working bash, zsh, fish or sh.", "%s cannot run a command: %v.", path, err)
 	}

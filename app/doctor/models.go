@@ -41,8 +41,7 @@ func editModel(profile ports.ModelProfile) string {
 }
 
 func (d Doctor) modelProfiles() (models []model, r report) {
-	listed := d.Config.Models()
-	warnings := d.Config.Warnings()
+	listed, warnings := d.Config.Catalog.List()
 	active, err := d.Config.Model("")
 	if err != nil && !slices.ContainsFunc(listed, func(l ports.ModelListing) bool { return l.Active }) {
 		r = found(ports.HealthError, "Run `icode` and pick a model, or run `icode config set "+string(ports.ActiveModel)+" NAME`.", "%v", err)

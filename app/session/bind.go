@@ -31,6 +31,8 @@ type binder struct {
 	now      time.Time
 	project  prompt.Project
 	warnings []ports.Warning
+	// agentWarnings is of the agent's file, which is read again when it changes.
+	agentWarnings []ports.Warning
 }
 
 func (v *Service) bind(ctx context.Context, old setup, change ports.Reconfigure) (*binder, error) {
@@ -74,7 +76,7 @@ func (b *binder) choose(change ports.Reconfigure) error {
 		return err
 	}
 	model, warnings := profile.BindMain(b.binding.Agent, model, b.binding.Effort, b.config)
-	b.model, b.warnings = model, append(b.warnings, warnings...)
+	b.model, b.warnings = model, slices.Concat(b.warnings, model.Warnings, warnings)
 	return nil
 }
 
@@ -110,6 +112,7 @@ func (b *binder) bindAgent(change ports.Reconfigure) error {
 		err = ports.Errorf(ports.CodeAgentNotFound,
 			"The agent %s works only as a sub-agent. Run `icode agents` and choose another.", onDisk.Name)
 	}
+	b.agentWarnings = onDisk.Warnings
 	keep := bound.Name != "" && !change.Rebuild && (selector == bound.Name || onDisk.Name == bound.Name)
 	switch {
 	case !keep && err != nil:

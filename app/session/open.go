@@ -131,7 +131,7 @@ func (s *session) configure(ctx context.Context, change ports.Reconfigure) error
 	if previous != nil {
 		s.retiring.Go(previous.Close)
 	}
-	for _, warning := range slices.Concat(b.config.Warnings(), b.warnings, next.Warnings()) {
+	for _, warning := range slices.Concat(next.NewWarnings(b.agentWarnings...), b.warnings, next.Warnings()) {
 		s.feed.publish(warning)
 	}
 	return nil

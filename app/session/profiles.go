@@ -3,19 +3,24 @@ package session
 import (
 	"cmp"
 
+	"icode/app/agent"
 	"icode/ports"
 )
 
 // agentsChanged reads the profiles again beside the session, and tells its
 // watchers what they should know. The session keeps its own copy of its agent.
 func (s *session) agentsChanged() {
-	now := read(s, func() setup { return s.setup })
+	var current *agent.Agent
+	now := read(s, func() setup {
+		current = s.agent
+		return s.setup
+	})
 	if now.config == nil {
 		return
 	}
 	bound := now.binding.Agent
 	onDisk, err := now.config.Agent(bound.Name)
-	warnings := now.config.Warnings()
+	warnings := current.NewWarnings(onDisk.Warnings...)
 	changed := err == nil && len(changedFields(onDisk, bound)) > 0 && (onDisk.Path != "" || bound.Path != "")
 	s.post(func() {
 		for _, warning := range warnings {

@@ -136,11 +136,8 @@ func (d *Dispatcher) choose(ctx context.Context, call Call) (child Child, err er
 	} else if call.Name != "" && slices.ContainsFunc(earlier, func(r ports.SessionRecord) bool { return r.Name == call.Name }) {
 		return child, nameTaken(call.Name)
 	}
-	config := d.Sessions.Config(call.ProfileFile)
-	config.Agents()
-	config.Warnings() // the caller has had those that are not about this sub-agent
-	bound, err := bind(d.Caller, config, call, saved)
-	for _, warning := range append(config.Warnings(), bound.Warnings...) {
+	bound, err := bind(d.Caller, d.Sessions.Config(call.ProfileFile), call, saved)
+	for _, warning := range slices.Concat(bound.Binding.Agent.Warnings, bound.Model.Warnings, bound.Warnings) {
 		d.warn(warning)
 	}
 	child.Binding, child.Model = bound.Binding, bound.Model

@@ -72,6 +72,7 @@ func (c *acpCmd) Run(ctx context.Context, w *wiring) (err error) {
 		Agents:   w.agentProfiles(),
 		Models:   w.modelProfiles(),
 		MCP:      w.mcpManager(w.config(cmp.Or(defaults.Dir, w.home))),
+		Settings: func(dir string) ports.SettingsEditor { return w.settingsEditor(cmp.Or(dir, w.home)) },
 		Config:   func(dir string) acp.Config { return w.config(cmp.Or(dir, w.home)) },
 		Picture:  picture.Prepare,
 		Warn:     w.printer.Warn,

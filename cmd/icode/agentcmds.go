@@ -43,7 +43,7 @@ type agentsListCmd struct{}
 func (agentsListCmd) Run(w *wiring, parent *agentsCmd) error {
 	return parent.use(w, func(cfg *config.Config) error {
 		w.printer.Agents(cfg.Agents())
-		w.printer.Warn(cfg.AgentWarnings()...)
+		w.printer.Warn(slices.Concat(cfg.AddOns.Warnings(), cfg.Profiles.Warnings(), cfg.Profiles.Notes())...)
 		return nil
 	})
 }
@@ -90,7 +90,8 @@ type agentsCheckCmd struct{}
 
 func (agentsCheckCmd) Run(w *wiring, parent *agentsCmd) error {
 	return parent.use(w, func(cfg *config.Config) error {
-		checks := cfg.CheckAgents()
+		checks, unread := cfg.Profiles.Check()
+		w.printer.Warn(slices.Concat(cfg.AddOns.Warnings(), cfg.Prompts.Warnings(), unread)...)
 		w.printer.AgentChecks(checks)
 		faulty := slices.DeleteFunc(slices.Clone(checks), func(check ports.AgentCheck) bool { return len(check.Problems) == 0 })
 		if len(faulty) > 0 {

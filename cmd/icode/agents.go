@@ -4,6 +4,7 @@ import (
 	"icode/adapters/koanf"
 	"icode/adapters/osfs"
 	"icode/app/config"
+	"icode/app/profiles"
 	"icode/ports"
 )
 
@@ -12,5 +13,5 @@ func (w *wiring) agentProfiles() ports.AgentProfiles { return w.agentProfilesIn(
 
 // agentProfilesIn takes in those of a directory's project, if it is trusted.
 func (w *wiring) agentProfilesIn(dir string) ports.AgentProfiles {
-	return config.Agents{Config: func() *config.Config { return w.config(dir) }, Private: koanf.Store{Files: osfs.Files{}}}
+	return profiles.Agents{Config: func() *config.Config { return w.config(dir) }, Private: koanf.Store{Files: osfs.Files{}}}
 }

@@ -12,6 +12,7 @@ import (
 	"icode/adapters/tui/language"
 	"icode/adapters/tui/notify"
 	"icode/app/gitinfo"
+	"icode/app/preferences"
 	"icode/app/prompt"
 	"icode/docs"
 	"icode/domain/termtext"
@@ -82,10 +83,10 @@ func (w *wiring) chatDeps() chat.Deps {
 		Models:   w.modelProfiles(),
 		Probe:    w.modelProbe(),
 		Settings: func(dir string) ports.Settings { return w.config(dir).Settings() },
-		Editor:   func(dir string) ports.SettingsEditor { return w.config(dir) },
+		Editor:   w.settingsEditor,
 		Agents:   func(dir string) []ports.AgentListing { return w.config(dir).Agents() },
 		KeepMode: func(ctx context.Context, mode ports.ApprovalMode) error {
-			return w.freshUserConfig().KeepMode(ctx, mode)
+			return preferences.Editor{Config: w.freshUserConfig()}.KeepMode(ctx, mode)
 		},
 		Files:    files,
 		Mentions: w.mentions(),

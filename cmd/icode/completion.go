@@ -46,7 +46,7 @@ func (w *wiring) candidates(name string) (all []completion.Candidate) {
 			add(model.ID, model.Name)
 		}
 	case "key":
-		for _, setting := range w.config(dir).List() {
+		for _, setting := range w.config(dir).Values.List() {
 			add(setting.Key, "")
 		}
 	case "session", "id":

@@ -8,8 +8,11 @@ import (
 	"icode/adapters/web"
 	"icode/adapters/yamldoc"
 	"icode/app/config"
+	"icode/app/preferences"
 	"icode/app/prompt"
 	"icode/domain/models"
+	"icode/domain/settings"
+	"icode/ports"
 )
 
 // config is the settings and profiles that apply in a directory.
@@ -29,13 +32,18 @@ func (w *wiring) configWith(dir, agentFile string) *config.Config {
 	})
 }
 
+// settingsEditor shows the settings of a directory, and changes the user's.
+func (w *wiring) settingsEditor(dir string) ports.SettingsEditor {
+	return preferences.Editor{Config: w.config(dir)}
+}
+
 // configFlags are the flags of every command that reads the configuration.
 type configFlags struct {
 	JSON    bool   `help:"Write JSON."`
 	Workdir string `short:"C" placeholder:"DIR" help:"Act as if started in this directory."`
 }
 
-// use runs a command on the configuration, then reports what was wrong in it.
+// use runs a command on the configuration, then reports what was wrong in the settings.
 func (f configFlags) use(w *wiring, command func(*config.Config) error) error {
 	w.printer.JSON = f.JSON
 	dir, err := workDir(f.Workdir)
@@ -44,7 +52,7 @@ func (f configFlags) use(w *wiring, command func(*config.Config) error) error {
 	}
 	cfg := w.config(dir)
 	err = command(cfg)
-	w.printer.Warn(cfg.Warnings()...)
+	w.printer.Warn(cfg.Values.Warnings()...)
 	return err
 }
 
@@ -60,7 +68,7 @@ type configListCmd struct{}
 
 func (configListCmd) Run(w *wiring, parent *configCmd) error {
 	return parent.use(w, func(cfg *config.Config) error {
-		w.printer.Settings(cfg.List())
+		w.printer.Settings(cfg.Values.List())
 		return nil
 	})
 }
@@ -71,7 +79,7 @@ type configGetCmd struct {
 
 func (c configGetCmd) Run(w *wiring, parent *configCmd) error {
 	return parent.use(w, func(cfg *config.Config) error {
-		setting, err := cfg.Get(c.Key)
+		setting, err := cfg.Values.Get(c.Key)
 		if err == nil {
 			w.printer.SettingValue(setting)
 		}
@@ -86,9 +94,10 @@ type configSetCmd struct {
 
 func (c configSetCmd) Run(ctx context.Context, w *wiring, parent *configCmd) error {
 	return parent.use(w, func(cfg *config.Config) error {
-		setting, err := cfg.Set(ctx, c.Key, c.Value)
+		setting, err := preferences.Editor{Config: cfg}.Set(ctx, c.Key, c.Value)
 		if err == nil {
 			w.printer.SettingSaved(setting)
+			w.printer.Warn(settings.Overridden(setting)...)
 		}
 		return err
 	})
@@ -100,9 +109,10 @@ type configUnsetCmd struct {
 
 func (c configUnsetCmd) Run(ctx context.Context, w *wiring, parent *configCmd) error {
 	return parent.use(w, func(cfg *config.Config) error {
-		setting, err := cfg.Unset(ctx, c.Key)
+		setting, err := preferences.Editor{Config: cfg}.Unset(ctx, c.Key)
 		if err == nil {
 			w.printer.SettingSaved(setting)
+			w.printer.Warn(settings.Overridden(setting)...)
 		}
 		return err
 	})

@@ -28,4 +28,4 @@ func (w *wiring) mcpManager(cfg *config.Config) mcp.Manager {
 }
 
 // variable reads the environment, and then the .env file as it is now.
-func (w *wiring) variable(name string) string { return w.freshUserConfig().Variable(name) }
+func (w *wiring) variable(name string) string { return w.freshUserConfig().Values.Getenv(name) }

@@ -32,7 +32,8 @@ func (c *mcpCmd) withServers(ctx context.Context, w *wiring, command func(mcp.Ma
 		}
 		manager := w.mcpManager(cfg)
 		servers, warnings := manager.List(ctx, profile.MCP)
-		w.printer.Warn(warnings...)
+		_, withheld := cfg.Trust.Allows(cfg.Project, ports.PartMCP, manager.Path(mcp.SourceProject), cfg.Settings())
+		w.printer.Warn(slices.Concat(cfg.AddOns.Warnings(), profile.Warnings, withheld, warnings)...)
 		return command(manager, servers)
 	})
 }

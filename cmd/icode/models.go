@@ -5,17 +5,18 @@ import (
 	"icode/adapters/osfs"
 	"icode/adapters/provider"
 	"icode/app/config"
+	"icode/app/profiles"
 	"icode/ports"
 )
 
 // modelProfiles reads and changes the user's model profiles.
 func (w *wiring) modelProfiles() ports.ModelProfiles {
-	return config.Models{Config: w.freshUserConfig, Private: koanf.Store{Files: osfs.Files{}}}
+	return profiles.Models{Config: w.freshUserConfig, Private: koanf.Store{Files: osfs.Files{}}}
 }
 
 // modelProbe tries out a profile before it is saved.
 func (w *wiring) modelProbe() ports.ModelProbe {
-	return config.Probe{Config: w.freshUserConfig, Connector: provider.NewConnector(version()), Lister: provider.NewLister(version())}
+	return profiles.Probe{Config: w.freshUserConfig, Connector: provider.NewConnector(version()), Lister: provider.NewLister(version())}
 }
 
 func (w *wiring) freshUserConfig() *config.Config { return w.config(w.home) }
@@ -29,7 +30,9 @@ type modelsListCmd struct{}
 
 func (modelsListCmd) Run(w *wiring, parent *modelsCmd) error {
 	return parent.use(w, func(cfg *config.Config) error {
-		w.printer.Models(cfg.Models())
+		list, warnings := cfg.Catalog.List()
+		w.printer.Models(list)
+		w.printer.Warn(warnings...)
 		return nil
 	})
 }

@@ -30,10 +30,10 @@ func (c pluginsListCmd) Run(ctx context.Context, w *wiring) error { //nolint:unp
 	cfg := w.userConfig()
 	all := slices.Clone(cfg.Plugins())
 	for i := range all {
-		all[i].Faults = cfg.CheckPlugin(ctx, all[i])
+		all[i].Faults = cfg.AddOns.CheckPlugin(ctx, all[i])
 	}
 	w.printer.Plugins(all)
-	w.printer.Warn(cfg.Warnings()...)
+	w.printer.Warn(cfg.AddOns.Warnings()...)
 	return nil
 }
 
@@ -53,7 +53,7 @@ func (c pluginsAddCmd) Run(ctx context.Context, w *wiring) error {
 	if err != nil {
 		return ports.Errorf(ports.CodeInvalidInput, "%s", strings.ReplaceAll(err.Error(), staged.Root, c.Source))
 	}
-	plugin.Unused, plugin.Faults = append(plugin.Unused, staged.Skipped...), w.userConfig().CheckPlugin(ctx, plugin)
+	plugin.Unused, plugin.Faults = append(plugin.Unused, staged.Skipped...), w.userConfig().AddOns.CheckPlugin(ctx, plugin)
 	w.printer.Plugin(plugin)
 	if dir.Has(plugin.Name) {
 		fmt.Println("It replaces the installed plugin of that name.")

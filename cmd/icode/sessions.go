@@ -26,7 +26,7 @@ type sessionsCmd struct {
 func (c *sessionsCmd) store(w *wiring) ports.SessionStore {
 	w.printer.JSON = c.JSON
 	store := w.store()
-	w.printer.Warn(w.userConfig().Warnings()...)
+	w.printer.Warn(w.userConfig().Values.Warnings()...)
 	return store
 }
 

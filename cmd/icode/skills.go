@@ -10,6 +10,7 @@ import (
 	"icode/app/config"
 	"icode/app/skills"
 	"icode/app/tools"
+	rules "icode/domain/skills"
 	"icode/ports"
 )
 
@@ -38,6 +39,13 @@ func (skillsListCmd) Run(ctx context.Context, w *wiring, parent *skillsCmd) erro
 			loaded = append(loaded, skill.SkillListing)
 		}
 		w.printer.Skills(loaded, catalog.Skipped)
+		for _, root := range library.Roots {
+			if root.Source == rules.SourceProject {
+				_, notices := cfg.Trust.Allows(cfg.Project, ports.PartSkills, root.Dir, cfg.Settings())
+				warnings = append(warnings, notices...)
+			}
+		}
+		warnings = slices.Concat(cfg.AddOns.Warnings(), profile.Warnings, warnings)
 		w.printer.Warn(slices.DeleteFunc(warnings, func(warning ports.Warning) bool { return warning.Code == skills.CodeSkipped })...)
 		return ctx.Err()
 	})

@@ -10,7 +10,7 @@ import (
 
 type trustCmd struct {
 	configFlags
-	Grant  trustGrantCmd  `cmd:"" default:"withargs" help:"Trust a directory as it is now. This is the default."`
+	Grant  trustGrantCmd  `cmd:"" default:"withargs" help:"Trust a directory's project as it is now. This is the default."`
 	List   trustListCmd   `cmd:"" help:"List the trusted directories."`
 	Revoke trustRevokeCmd `cmd:"" help:"End the trust in a directory."`
 }
@@ -22,7 +22,7 @@ type trustGrantCmd struct {
 func (c trustGrantCmd) Run(ctx context.Context, w *wiring, parent *trustCmd) error {
 	flags := configFlags{JSON: parent.JSON, Workdir: cmp.Or(c.Dir, parent.Workdir)}
 	return flags.use(w, func(cfg *config.Config) error {
-		trusted, err := cfg.Trust(ctx)
+		trusted, err := cfg.Trust.Grant(ctx, cfg.Project)
 		if err == nil {
 			w.printer.Trusted(trusted)
 		}
@@ -34,7 +34,7 @@ type trustListCmd struct{}
 
 func (trustListCmd) Run(w *wiring, parent *trustCmd) error {
 	w.printer.JSON = parent.JSON
-	dirs, err := w.userConfig().Trusted()
+	dirs, err := w.userConfig().Trust.List()
 	if err == nil {
 		w.printer.TrustedDirs(dirs)
 	}
@@ -51,10 +51,9 @@ func (c trustRevokeCmd) Run(ctx context.Context, w *wiring, parent *trustCmd) er
 	if err != nil {
 		return err
 	}
-	was, err := w.userConfig().Revoke(ctx, dir)
+	revoked, err := w.userConfig().Trust.Revoke(ctx, dir)
 	if err == nil {
-		w.printer.Revoked(dir, was)
-		w.printer.Warn(w.userConfig().Warnings()...)
+		w.printer.Revoked(cmp.Or(revoked, dir), revoked != "")
 	}
 	return err
 }

@@ -8,5 +8,5 @@ func (w *wiring) credential(name string) string {
 	if value, set := os.LookupEnv(name); set {
 		return value
 	}
-	return w.config(w.home).Dotenv(name)
+	return w.config(w.home).Values.Dotenv(name)
 }

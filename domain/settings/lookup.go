@@ -76,3 +76,12 @@ const reservedKeys = `
 	ui.chat.image_graphics ui.chat.show_thinking ui.editor.keymap
 	workspace.mru_max_entries
 `
+
+// Overridden warns if a setting that the user has just saved is decided by a stronger layer.
+func Overridden(setting ports.Setting) []ports.Warning {
+	if setting.Source == ports.FromUser || setting.Source == ports.FromDefault {
+		return nil
+	}
+	return []ports.Warning{ports.Warnf("setting_overridden", "The change is saved, but %s sets %s to %s, and that wins.",
+		setting.Value.File, setting.Key, setting.Value.Text)}
+}

@@ -13,7 +13,7 @@ import (
 )
 
 const (
-	topLevel = "domain ports adapters app cmd migrations test docs go.mod go.sum justfile README.md LICENSE"
+	topLevel = "domain ports adapters app cmd migrations test docs go.mod go.sum justfile README.md CHANGELOG.md LICENSE"
 	// buildOutput is ignored by git.
 	buildOutput = "bin dist icode icode.exe"
 	filepathIO  = "Abs EvalSymlinks Glob Walk WalkDir"

@@ -173,7 +173,7 @@ func TestABadPromptFileStopsTheRunAndNamesTheCause(t *testing.T) {
 		head + "'system.shared' = 'a'\nsystem.shared = 'b'":  "set twice",
 		head + "a = " + strings.Repeat("[", 500_000):         "not valid TOML",
 		head + "#" + strings.Repeat("x", ports.MaxYAMLBytes): "larger than 1 MiB",
-		"\xff\xfes\x00":                                      "not UTF-8",
+		"caf\xe9 = 1":                                        "not UTF-8",
 	} {
 		w.WriteConfig("team.toml", content)
 		fails(want)

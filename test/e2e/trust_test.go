@@ -42,8 +42,9 @@ func TestAnUntrustedRepositoryRunsNothingAndChangesNoPrompt(t *testing.T) {
 	harness.Equal(t, "the changed hook ran", w.Exists("hook-ran"), false)
 }
 
-func TestTrustIsForOneDirectoryAndCanBeRevoked(t *testing.T) {
+func TestOutsideARepositoryTrustIsForOneDirectoryAndCanBeRevoked(t *testing.T) {
 	w := harness.New(t)
+	harness.Must(t, os.RemoveAll(w.Path(".git")))
 	trusted := func() []ports.TrustedDir {
 		var list struct{ Trusted []ports.TrustedDir }
 		w.Run("trust", "list", "--json").OK().Decode(&list)

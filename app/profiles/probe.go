@@ -1,4 +1,4 @@
-package config
+package profiles
 
 import (
 	"cmp"
@@ -6,6 +6,7 @@ import (
 	"maps"
 	"slices"
 
+	"icode/app/config"
 	"icode/domain/modelprofile"
 	"icode/ports"
 )
@@ -13,17 +14,19 @@ import (
 // Probe implements ports.ModelProbe.
 type Probe struct {
 	// Config returns a new Config each time, which has read nothing yet.
-	Config    func() *Config
+	Config    func() *config.Config
 	Connector ports.Connector
 	Lister    ports.ModelLister
 }
 
 // Services implements ports.ModelProbe.
-func (p Probe) Services() []ports.ModelService { return modelprofile.Services(p.Config().getenv) }
+func (p Probe) Services() []ports.ModelService {
+	return modelprofile.Services(p.Config().Values.Getenv)
+}
 
 // Offered implements ports.ModelProbe. What the server states wins over the catalogue.
 func (p Probe) Offered(ctx context.Context, draft ports.ModelDraft) ([]ports.ModelFacts, error) {
-	c := p.Config()
+	c := modelFiles{p.Config()}
 	values := map[ports.ModelKey]string{}
 	maps.Copy(values, draft.Values)
 	values[ports.ModelKeyModelID] = cmp.Or(values[ports.ModelKeyModelID], "this request") // it shows only in messages
@@ -36,12 +39,12 @@ func (p Probe) Offered(ctx context.Context, draft ports.ModelDraft) ([]ports.Mod
 		return nil, err
 	}
 	for i, stated := range models {
-		known := c.deps.Catalog.Describe(profile.Provider, profile.Host(), stated.ModelID)
+		known := c.Deps.Catalog.Describe(profile.Provider, profile.Host(), stated.ModelID)
 		known.MaxContextTokens = cmp.Or(stated.MaxContextTokens, known.MaxContextTokens)
 		models[i] = known
 	}
 	// Services list their models for speech and embeddings too, which the catalogue leaves out.
-	usual := c.deps.Catalog.Suggest(profile.Provider)
+	usual := c.Deps.Catalog.Suggest(profile.Provider)
 	rank := func(m ports.ModelFacts) int {
 		return slices.Index([]bool{m.ModelID == usual, m.Price != ports.Price{}, true}, true)
 	}
@@ -51,7 +54,7 @@ func (p Probe) Offered(ctx context.Context, draft ports.ModelDraft) ([]ports.Mod
 
 // Test implements ports.ModelProbe. It hangs up at the first sign of an answer.
 func (p Probe) Test(ctx context.Context, draft ports.ModelDraft) error {
-	profile, err := p.Config().resolveDraft(draft)
+	profile, err := modelFiles{p.Config()}.resolveDraft(draft)
 	if err != nil {
 		return err
 	}
@@ -72,12 +75,12 @@ func (p Probe) Test(ctx context.Context, draft ports.ModelDraft) error {
 	return err
 }
 
-func (c *Config) resolveDraft(draft ports.ModelDraft) (ports.ModelProfile, error) {
+func (c modelFiles) resolveDraft(draft ports.ModelDraft) (ports.ModelProfile, error) {
 	file, err := c.applyDraft(c.named(draft))
 	if err != nil {
 		return ports.ModelProfile{}, err
 	}
-	profile, err := file.entry.Resolve(c.getenv, c.deps.Catalog)
+	profile, err := c.Catalog.Complete(file.entry)
 	if err != nil {
 		return profile, ports.Errorf(ports.AsError(err).Code, "%s", withoutPlace(err.Error(), file.entry.Profile.Path))
 	}

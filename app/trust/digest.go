@@ -1,4 +1,4 @@
-package config
+package trust
 
 import (
 	"context"
@@ -9,6 +9,7 @@ import (
 	"path/filepath"
 	"strings"
 
+	"icode/app/userfile"
 	"icode/ports"
 )
 
@@ -19,8 +20,8 @@ const (
 )
 
 // digest identifies the names and contents of a file or a folder, through links.
-func (c *Config) digest(path string) (string, error) {
-	d := digester{files: c.deps.Files, root: path, sum: sha256.New()}
+func digest(files ports.Files, path string) (string, error) {
+	d := digester{files: files, root: path, sum: sha256.New()}
 	if err := d.add("."); err != nil {
 		return "", err
 	}
@@ -42,14 +43,14 @@ func (d *digester) add(name string) error {
 	}
 	info, err := d.files.Stat(path)
 	if err != nil {
-		return readError(path, err)
+		return userfile.ReadError(path, err)
 	}
 	if !info.IsDir() {
 		return d.addFile(name, path)
 	}
 	entries, err := d.files.ReadDir(path)
 	if err != nil {
-		return readError(path, err)
+		return userfile.ReadError(path, err)
 	}
 	for _, entry := range entries {
 		// Running a hook leaves these behind, and must not end the trust in it.
@@ -66,13 +67,13 @@ func (d *digester) add(name string) error {
 func (d *digester) addFile(name, path string) error {
 	file, err := d.files.Open(context.Background(), path)
 	if err != nil {
-		return readError(path, err)
+		return userfile.ReadError(path, err)
 	}
 	defer file.Close()
 	content := sha256.New()
 	size, err := io.Copy(content, io.LimitReader(file, maxDigestBytes-d.bytes+1))
 	if err != nil {
-		return readError(path, err)
+		return userfile.ReadError(path, err)
 	}
 	if d.bytes += size; d.bytes > maxDigestBytes {
 		return ports.Node{File: d.root}.Errorf("is larger than %d MiB; move large files elsewhere", maxDigestBytes>>20)

@@ -1,4 +1,4 @@
-package config
+package profiles
 
 import (
 	"bytes"
@@ -7,6 +7,7 @@ import (
 	"slices"
 
 	"icode/app/frontmatter"
+	"icode/app/userfile"
 	"icode/domain/profile"
 	"icode/ports"
 )
@@ -26,45 +27,45 @@ type agentFile struct {
 }
 
 // openAgent refuses a file that does not parse, since nothing in it could be kept.
-func (c *Config) openAgent(agent ports.AgentProfile) (file agentFile, err error) {
+func (c agentFiles) openAgent(agent ports.AgentProfile) (file agentFile, err error) {
 	file = agentFile{path: agent.Path, exists: true, shared: agent.Source == ports.SourceProject, name: agent.Name}
-	if file.content, err = c.read(file.path); err != nil {
+	if file.content, err = c.Files.Read(file.path); err != nil {
 		return file, err
 	}
-	if isYAML(file.path) {
-		file.document, err = c.deps.YAML.Parse(file.path, file.content)
+	if userfile.IsYAML(file.path) {
+		file.document, err = c.Files.YAML.Parse(file.path, file.content)
 		return file, err
 	}
-	parsed, err := frontmatter.Parse(c.deps.YAML, file.path, file.content)
+	parsed, err := frontmatter.Parse(c.Files.YAML, file.path, file.content)
 	file.markdown = profile.Markdown{Source: agent.Source, Fields: parsed.Fields, Body: parsed.Body()}
 	file.document = file.markdown.Document(agent.Name)
 	return file, err
 }
 
 // agentFileFor is the file of an agent's name, or else a new one in the format of a document.
-func (c *Config) agentFileFor(name string, document ports.Node) (agentFile, error) {
+func (c agentFiles) agentFileFor(name string, document ports.Node) (agentFile, error) {
 	if entry, _ := c.agentNamed(name); entry.Profile.Path != "" {
 		return c.openAgent(entry.Profile)
 	}
-	path, err := c.freePath(c.agentsFolder(), name, document)
+	path, err := c.freePath(c.Profiles.Folder(), name, document)
 	return agentFile{path: path}, err
 }
 
-func (c *Config) freePath(folder, name string, document ports.Node) (string, error) {
+func (c agentFiles) freePath(folder, name string, document ports.Node) (string, error) {
 	path := filepath.Join(folder, filepath.Base(name)+".yaml")
 	if profile.IsMarkdown(document) {
 		path = filepath.Join(folder, filepath.Base(name)+".md")
 	}
-	if _, err := c.deps.Files.Stat(path); err == nil {
+	if _, err := c.Files.Files.Stat(path); err == nil {
 		return "", ports.Errorf(ports.CodeInvalidInput, "%s holds another profile. Rename that file, or choose another name.", path)
 	}
 	return path, nil
 }
 
 // write checks a profile just as it will be read, and reports whether the file changed.
-func (a Agents) write(c *Config, file agentFile, document ports.Node) (changed bool, err error) {
+func (a Agents) write(c agentFiles, file agentFile, document ports.Node) (changed bool, err error) {
 	render := c.renderMarkdown
-	if isYAML(file.path) {
+	if userfile.IsYAML(file.path) {
 		render = c.renderYAML
 	}
 	content, fault, err := render(file, document)
@@ -84,14 +85,14 @@ func (a Agents) write(c *Config, file agentFile, document ports.Node) (changed b
 }
 
 // renderYAML gives the new content, and the fault that loading it would find.
-func (c *Config) renderYAML(file agentFile, document ports.Node) (content []byte, fault, err error) {
+func (c agentFiles) renderYAML(file agentFile, document ports.Node) (content []byte, fault, err error) {
 	if profile.IsMarkdown(document) {
 		return nil, nil, ports.Errorf(ports.CodeInvalidInput, "%s is a YAML profile, and cannot take a Markdown one. Choose another name.", file.path)
 	}
-	if content, err = c.deps.YAML.Rewrite(file.path, file.content, document); err != nil {
+	if content, err = c.Files.YAML.Rewrite(file.path, file.content, document); err != nil {
 		return nil, nil, err
 	}
-	document, fault = c.deps.YAML.Parse(file.path, content)
+	document, fault = c.Files.YAML.Parse(file.path, content)
 	entry := profile.FromYAML(document)
 	before := profile.FromYAML(file.document).Profile.MCP
 	for _, server := range entry.Profile.MCP { // loading would only leave such a server out
@@ -103,7 +104,7 @@ func (c *Config) renderYAML(file agentFile, document ports.Node) (content []byte
 }
 
 // renderMarkdown is renderYAML for the other format.
-func (c *Config) renderMarkdown(file agentFile, document ports.Node) (content []byte, fault, err error) {
+func (c agentFiles) renderMarkdown(file agentFile, document ports.Node) (content []byte, fault, err error) {
 	if !profile.IsMarkdown(document) { // the same keys would mean something else: no tools listed is all of them here
 		return nil, nil, ports.Errorf(ports.CodeInvalidInput, "%s is a Markdown profile. Read it first, and keep its %s key.", file.path, ports.AgentKeyFormat)
 	}
@@ -111,26 +112,8 @@ func (c *Config) renderMarkdown(file agentFile, document ports.Node) (content []
 	if err != nil {
 		return nil, nil, err
 	}
-	if content, err = frontmatter.Rewrite(c.deps.YAML, file.path, file.content, revised.Fields, revised.Body); err != nil {
+	if content, err = frontmatter.Rewrite(c.Files.YAML, file.path, file.content, revised.Fields, revised.Body); err != nil {
 		return nil, nil, err
 	}
-	root := agentRoot{source: cmp.Or(revised.Source, ports.SourceUser), kind: explicitFile}
-	if file.path == filepath.Join(c.deps.Home, "SYSTEM.md") {
-		root.kind = systemFile
-	}
-	parsed, fault := frontmatter.Parse(c.deps.YAML, file.path, content)
-	read := decodeMarkdown(root, file.path, parsed, fault)
-	if read.Profile.PromptMode == ports.PromptInherit && !c.hasWeaker(read.Profile) {
-		fault = ports.Errorf(ports.CodeInvalidInput, "there is no other profile named %s to inherit from; choose another system_prompt_mode", read.Profile.Name)
-	}
-	return content, cmp.Or(read.Err, fault), nil
-}
-
-// hasWeaker reports whether a built-in or another file has an agent's name.
-func (c *Config) hasWeaker(agent ports.AgentProfile) bool {
-	named := func(other ports.AgentProfile) bool {
-		return other.Path != agent.Path && profile.Key(other.Name) == profile.Key(agent.Name)
-	}
-	return slices.ContainsFunc(c.deps.Builtins, named) ||
-		slices.ContainsFunc(slices.Concat(c.scan().files...), func(file agentRead) bool { return named(file.Profile) })
+	return content, c.Profiles.CheckMarkdown(file.path, cmp.Or(revised.Source, ports.SourceUser), content), nil
 }

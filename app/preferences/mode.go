@@ -1,4 +1,4 @@
-package config
+package preferences
 
 import (
 	"context"
@@ -8,7 +8,7 @@ import (
 
 // KeepMode makes a mode that the user chose the one that later sessions start
 // in. Bypass is kept as auto, and plan mode belongs to its session alone.
-func (c *Config) KeepMode(ctx context.Context, mode ports.ApprovalMode) error {
+func (e Editor) KeepMode(ctx context.Context, mode ports.ApprovalMode) error {
 	switch mode {
 	case ports.ModePlan:
 		return nil
@@ -16,6 +16,6 @@ func (c *Config) KeepMode(ctx context.Context, mode ports.ApprovalMode) error {
 		mode = ports.ModeAuto
 	default:
 	}
-	_, err := c.Set(ctx, string(ports.DefaultApprovalMode), string(mode))
+	_, err := e.Set(ctx, string(ports.DefaultApprovalMode), string(mode))
 	return err
 }

@@ -1,4 +1,4 @@
-package config
+package profiles
 
 import (
 	"errors"
@@ -12,7 +12,7 @@ import (
 )
 
 // named gives a new profile that has no name that of its model, numbered if it is taken.
-func (c *Config) named(draft ports.ModelDraft) ports.ModelDraft {
+func (c modelFiles) named(draft ports.ModelDraft) ports.ModelDraft {
 	model := strings.TrimSpace(draft.Values[ports.ModelKeyModelID])
 	if draft.ID != "" || draft.Values[ports.ModelKeyName] != "" || model == "" {
 		return draft
@@ -27,7 +27,7 @@ func (c *Config) named(draft ports.ModelDraft) ports.ModelDraft {
 }
 
 // editModel splices in the values that differ from the document's.
-func (c *Config) editModel(document ports.Node, content []byte, draft ports.ModelDraft) (_ []byte, err error) {
+func (c modelFiles) editModel(document ports.Node, content []byte, draft ports.ModelDraft) (_ []byte, err error) {
 	keys := modelprofile.Keys()
 	for name := range draft.Values {
 		if !slices.ContainsFunc(keys, func(key modelprofile.Key) bool { return key.Name == name }) {
@@ -42,7 +42,7 @@ func (c *Config) editModel(document ports.Node, content []byte, draft ports.Mode
 		if content, err = c.emptyMapping(content, key.In(document)); err != nil {
 			return nil, err
 		}
-		if content, err = c.deps.YAML.Edit(document.File, content, string(key.Name), key.Node(text)); err != nil {
+		if content, err = c.Files.YAML.Edit(document.File, content, string(key.Name), key.Node(text)); err != nil {
 			return nil, err
 		}
 	}
@@ -50,12 +50,12 @@ func (c *Config) editModel(document ports.Node, content []byte, draft ports.Mode
 }
 
 // emptyMapping removes what a mapping holds, so that a text can take its place.
-func (c *Config) emptyMapping(content []byte, node ports.Node) (_ []byte, err error) {
+func (c modelFiles) emptyMapping(content []byte, node ports.Node) (_ []byte, err error) {
 	for _, field := range node.Fields {
 		if field.Value.Kind == ports.NodeMap {
 			content, err = c.emptyMapping(content, field.Value)
 		} else {
-			content, err = c.deps.YAML.Edit(node.File, content, field.Value.Key, ports.Node{})
+			content, err = c.Files.YAML.Edit(node.File, content, field.Value.Key, ports.Node{})
 		}
 		if err != nil {
 			return nil, err

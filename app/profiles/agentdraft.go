@@ -1,4 +1,4 @@
-package config
+package profiles
 
 import (
 	"context"
@@ -13,7 +13,7 @@ import (
 // Apply implements ports.AgentProfiles.
 func (a Agents) Apply(ctx context.Context, draft ports.AgentDraft) (ports.AgentProfile, error) {
 	name := strings.TrimSpace(draft.After.Get("name").Text)
-	return a.change(ctx, name, func(c *Config) error {
+	return a.change(ctx, name, func(c agentFiles) error {
 		source, stored, err := c.draftSource(draft.From)
 		if err != nil {
 			return err
@@ -29,7 +29,7 @@ func (a Agents) Apply(ctx context.Context, draft ports.AgentDraft) (ports.AgentP
 		case err != nil:
 			return err
 		case draft.New:
-			return a.writeAs(c, source, c.agentsFolder(), name, document.Without("id"))
+			return a.writeAs(c, source, c.Profiles.Folder(), name, document.Without("id"))
 		case name != strings.TrimSpace(draft.Before.Get("name").Text):
 			return a.rename(ctx, c, source, draft.From, name, document)
 		case !source.exists:
@@ -43,7 +43,7 @@ func (a Agents) Apply(ctx context.Context, draft ports.AgentDraft) (ports.AgentP
 }
 
 // draftSource is the file that a draft started from, and what that agent says now.
-func (c *Config) draftSource(name string) (file agentFile, stored ports.Node, err error) {
+func (c agentFiles) draftSource(name string) (file agentFile, stored ports.Node, err error) {
 	entry, found := c.agentNamed(name)
 	switch {
 	case name == "":
@@ -59,7 +59,7 @@ func (c *Config) draftSource(name string) (file agentFile, stored ports.Node, er
 }
 
 // writeAs makes a new file out of another, whose comments it keeps.
-func (a Agents) writeAs(c *Config, file agentFile, folder, name string, document ports.Node) (err error) {
+func (a Agents) writeAs(c agentFiles, file agentFile, folder, name string, document ports.Node) (err error) {
 	if err := profile.CheckNewName(name); err != nil {
 		return err
 	}
@@ -74,7 +74,7 @@ func (a Agents) writeAs(c *Config, file agentFile, folder, name string, document
 }
 
 // rename moves the file too, and keeps the agent the default one if it was.
-func (a Agents) rename(ctx context.Context, c *Config, file agentFile, from, to string, document ports.Node) error {
+func (a Agents) rename(ctx context.Context, c agentFiles, file agentFile, from, to string, document ports.Node) error {
 	if _, builtin := c.builtinNamed(from); builtin {
 		return ports.Errorf(ports.CodeInvalidInput, "%s is built in and cannot be renamed; clone it instead", from)
 	}
@@ -83,7 +83,7 @@ func (a Agents) rename(ctx context.Context, c *Config, file agentFile, from, to 
 		_, err := a.write(c, file, document)
 		return err
 	}
-	for _, other := range c.agents() {
+	for _, other := range c.Profiles.Set() {
 		if slices.ContainsFunc(other.Profile.Shortcuts.Agents, func(s ports.Shortcut) bool { return strings.EqualFold(s.Profile, from) }) {
 			return ports.Errorf(ports.CodeInvalidInput, "%s has %s as a sub-agent; remove it there before you rename it", other.Profile.Name, from)
 		}
@@ -95,11 +95,11 @@ func (a Agents) rename(ctx context.Context, c *Config, file agentFile, from, to 
 	if err := a.Private.Remove(file.path); err != nil || !wasDefault {
 		return err
 	}
-	_, err := a.Config().Set(ctx, string(ports.DefaultAgent), to)
+	_, err := settingsOf(a.Config()).Set(ctx, string(ports.DefaultAgent), to)
 	return err
 }
 
-func (c *Config) isDefault(name string) bool {
-	byDefault, _ := c.agents().Find(c.values().Text(ports.DefaultAgent))
+func (c agentFiles) isDefault(name string) bool {
+	byDefault, _ := c.Profiles.Set().Find(c.Values.All().Text(ports.DefaultAgent))
 	return profile.Key(byDefault.Profile.Name) == profile.Key(name)
 }
