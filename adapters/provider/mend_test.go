@@ -52,6 +52,7 @@ func TestRefusalsAreMendedOnce(t *testing.T) {
 		{chat, `reasoning_effort`, `Model m does not support parameter reasoningEffort.`, `"stream":true`},
 		{chat, `reasoning_effort`, `"m" does not support thinking`, `"stream":true`},
 		{chat, `"high"`, `reasoning_effort must be one of none or medium`, `"reasoning_effort":"medium"`},
+		{messages, `"high"`, `No effort level 'high'. Supported levels: low, max, medium.`, `"effort":"max"`},
 		{chat, `"stream":true`, `Your organization must be verified to stream this model.`, `"reasoning_effort":"high","tools"`},
 		{chat, `reasoning_content`, `messages.1.assistant.reasoning_content: Extra inputs are not permitted`, `"tool_calls"`},
 		{chat, `"content":null,"tool_calls"`, `reasoning_content is missing in assistant tool call message`, `"reasoning_content":""`},
@@ -88,12 +89,20 @@ func TestRefusalsAreMendedOnce(t *testing.T) {
 func TestWhatCannotBeMendedFailsAtOnce(t *testing.T) {
 	for _, words := range []string{
 		"Unknown parameter: 'store'.", "Unknown parameter: 'temperature'.", "max_tokens is odd", "You uploaded an unsupported image.",
+		"This model does not support effort level 'xhigh'. Supported levels: high, low, max, medium.",
+		"Invalid 'top_p': decimal below minimum value.",
 	} {
 		server := servePicky(t, ports.FormatResponses, ".", words)
+		withOptions(t, `{"top_p":-1}`)(&server.profile)
 		if _, err := connect(t, server.profile).Generate(t.Context(), conversation(), nil); err == nil || server.refusals.Load() != 1 {
 			t.Errorf("%s: %d requests, %v", words, server.refusals.Load(), err)
 		}
 	}
+}
+
+func TestARequestBesideTheConversationIsFittedToASmallWindow(t *testing.T) {
+	server := servePicky(t, ports.FormatChat, ":32000", "This model's maximum context length is 8192 tokens.")
+	wantParts(t, generate(t, server.profile), text("ok"))
 }
 
 func TestAGatewayWithoutResponsesGetsChatWithoutReasoning(t *testing.T) {

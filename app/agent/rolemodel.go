@@ -19,16 +19,26 @@ func (f Factory) connect(spec Spec, profile ports.ModelProfile) (ports.Model, er
 // work beside the conversation. What that work costs counts towards the session.
 func (f Factory) roleModel(a *Agent, role ports.TextKey) func() (ports.Model, error) {
 	return sync.OnceValues(func() (ports.Model, error) {
-		model, profile := a.model, a.spec.Model
-		if selector := a.spec.Config.Settings().Text(role); selector != "" {
-			var err error
-			if profile, err = a.spec.Config.Model(selector); err != nil {
-				return nil, err
-			}
-			if model, err = f.connect(a.spec, profile); err != nil {
-				return nil, err
-			}
+		profile, err := roleProfile(a.spec, role)
+		if err != nil {
+			return nil, err
+		}
+		model, err := f.connect(a.spec, profile)
+		if err != nil {
+			return nil, err
 		}
 		return turn.Metered{Model: model, Profile: profile, Spend: a.spec.Host.Spend}, nil
 	})
+}
+
+// roleProfile is the agent's own unless the setting names another.
+func roleProfile(spec Spec, role ports.TextKey) (ports.ModelProfile, error) {
+	if selector := spec.Config.Settings().Text(role); selector != "" {
+		return spec.Config.Model(selector)
+	}
+	profile := spec.Model
+	if role == ports.TitleModel && profile.Efforts != nil {
+		profile.Tuning.Effort = profile.NearestEffort("none") // a title is not worth thinking about
+	}
+	return profile, nil
 }

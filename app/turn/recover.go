@@ -39,7 +39,8 @@ func (t *turn) persist(
 		return reply, partial, cmp.Or(ctx.Err(), error(failure))
 	}
 	t.journal.Emit(ports.Warnf("content_omitted",
-		"The server refused this conversation, so its earlier steps are now sent as plain text. It said: %s", failure.Detail))
+		"The server refused this conversation, so its earlier steps are now sent as plain text. It said: %s",
+failure.Detail))
 	return reply, partial, t.journal.Store(ports.Item{Notice: &ports.Notice{Omit: ports.OmitStructure}})
 }
 
@@ -50,7 +51,7 @@ func (t *turn) blamesHistory(request ports.Request, failure *ports.ModelError) b
 	if !known && failure.Failure != ports.FailureRejected || known && history.Holds(request.Messages, kind) {
 		return false
 	}
-	place := regexp.MustCompile(`(?i)\b(?:messages|input|contents)(?:\.|\[|",)\d|tool.?call.?ids?\b|tool_(?:use|result)\b`)
+	place := regexp.MustCompile(`(?i)\b(?:messages|input|contents)(?:\.|\[|",)\d|\btool.?(?:call|use|result)`)
 	return history.Holds(request.Messages, ports.OmitStructure) &&
 		(known || place.MatchString(failure.Detail) || history.Stuck(t.journal.Items(), failure.Message))
 }

@@ -72,8 +72,8 @@ func (r Request) Images() (count int) {
 // Mistral refuses OpenAI's name for the cap, a user message after a result, and most call ids.
 func Mistral(r Request) Step {
 	if r.fields().has("max_completion_tokens") {
-		return Reply(Status(http.StatusUnprocessableEntity), Raw(`{"object":"error","type":"invalid_request_error","message":{"detail":[
-			{"type":"extra_forbidden","loc":["body","max_completion_tokens"],"msg":"Extra inputs are not permitted"}]}}`))
+		return Reply(Status(http.StatusUnprocessableEntity), Raw(`{"object":"error","message":{"detail":[{
+			"type":"extra_forbidden","loc":["body","max_completion_tokens"],"msg":"Extra inputs are not permitted"}]}}`))
 	}
 	for i, message := range r.Messages {
 		if i > 0 && message.Role == User && r.Messages[i-1].Role == Tool {
@@ -119,5 +119,5 @@ func OnlyEfforts(efforts ...string) Habit {
 // AlwaysThinks is Claude from Opus 5.5 on.
 func AlwaysThinks(r Request) Step {
 	return refuseIf(r.fields().child("thinking").text("type") == "disabled", http.StatusBadRequest,
-		`"thinking.type.disabled" is not supported for this model. Thinking defaults to adaptive mode when not specified.`)
+		`"thinking.type.disabled" is not supported for this model. Thinking defaults to adaptive mode.`)
 }

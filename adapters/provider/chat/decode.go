@@ -141,7 +141,8 @@ func (d *decoder) Reply() (ports.Reply, error) {
 	case "error", "abort", "network_error", "insufficient_system_resource", "function_call_filter", "malformed_function_call":
 		return ports.Reply{}, wire.Aborted(strings.TrimSpace(d.finish + " " + d.nativeFinish)).Costing(d.usage)
 	}
-	if strings.HasPrefix(d.nativeFinish, "MALFORMED") && len(d.calls.list) == 0 && strings.TrimSpace(d.text.String()) == "" {
+	blank := len(d.calls.list) == 0 && strings.TrimSpace(d.text.String()) == ""
+	if blank && strings.HasPrefix(d.nativeFinish, "MALFORMED") {
 		return ports.Reply{}, wire.Malformed(d.nativeFinish).Costing(d.usage)
 	}
 	if !d.reasoning.empty() {

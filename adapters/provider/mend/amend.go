@@ -2,7 +2,6 @@ package mend
 
 import (
 	"cmp"
-	"fmt"
 	"net/http"
 	"reflect"
 	"regexp"
@@ -39,7 +38,10 @@ type amendment struct {
 
 // amend finds the first rule that would change the request.
 func amend(r refusal) (amendment, bool) {
-	for _, rule := range []func() amendment{r.api, r.outputCap, r.images, r.conversation, r.effort, r.capField, r.field} {
+	rules := []func() amendment{
+		r.api, r.outputCap, r.images, r.conversation, r.thinkingStyle, r.effort, r.capField, r.field,
+	}
+	for _, rule := range rules {
 		a := rule()
 		if !reflect.DeepEqual(r.profile.Quirks.With(a.quirks), r.profile.Quirks) {
 			a.said = r.Detail
@@ -90,6 +92,9 @@ func (r refusal) outputCap() amendment {
 	switch {
 	case affordable >= leastUsefulCap:
 		a.quirks.MaxOutputTokens, a.passing = affordable, true
+	case r.ContextLimit > 0 && asked > r.ContextLimit/2 && len(r.request.Tools) == 0:
+		// A title or a verdict has no turn around it to fit it to the window.
+		a = amendment{quirks: ports.Quirks{MaxOutputTokens: r.ContextLimit / 4}, passing: true}
 	case !r.rejected() || !r.says(`max(?:imum)?[ _]?(?:completion|output|new)?[ _]?tokens|output tokens`):
 	case window > 0:
 		a.quirks.MaxOutputTokens = window / 4 // the rest is for the conversation
@@ -106,7 +111,8 @@ func (r refusal) outputCap() amendment {
 // such a refusal are the one asked for, the least allowed, and parts of names.
 func (r refusal) largestNumberBelow(asked int) (limit int) {
 	text := regexp.MustCompile(`\[(?:[a-z][^\[]*|\d+)\]$`).ReplaceAllString(r.Detail, "") // the error's code
-	for _, match := range regexp.MustCompile(`[^\w.-](\d{1,3}(?:,\d{3})+|\d+)\b( \(exclusive)?`).FindAllStringSubmatch(text, -1) {
+	number := regexp.MustCompile(`[^\w.-](\d{1,3}(?:,\d{3})+|\d+)\b( \(exclusive)?`)
+	for _, match := range number.FindAllStringSubmatch(text, -1) {
 		n, _ := strconv.Atoi(strings.ReplaceAll(match[1], ",", ""))
 		if match[2] != "" {
 			n--
@@ -129,7 +135,8 @@ func (r refusal) images() (a amendment) {
 	case r.Failure != ports.FailureImage || r.says(`format|size|dimension|pixel|decod|\btool\b`):
 	case most > 0 && most < count:
 		a.quirks.MaxImages = most
-	case r.says(`support.*(?:image|vision)|(?:image|vision).*support|unknown variant .image|not (?:a )?multi-?modal|at most 0`):
+	case r.says(`support.*(?:image|vision)|(?:image|vision).*support`),
+		r.says(`unknown variant .image|not (?:a )?multi-?modal|at most 0`):
 		a.quirks.NoImages = !r.says(`unsupported image\b[^_]`)
 	}
 	return a
@@ -139,7 +146,8 @@ func (r refusal) images() (a amendment) {
 func (r refusal) conversation() (a amendment) {
 	switch {
 	case !r.rejected() && r.Failure != ports.FailureReasoning:
-	case r.says(`system (?:role|messages?|prompts?) (?:is |are )?not supported|not support 'system'|developer instruction is not`):
+	case r.says(`system (?:role|messages?|prompts?) (?:is |are )?not supported`),
+		r.says(`not support 'system'|developer instruction is not`):
 		a.quirks.NoSystemRole, a.quirks.AlternatingRoles = true, true
 	case r.profile.Format != ports.FormatChat:
 	case r.says(`roles must alternate|unexpected role 'user' after|message_order|successive user|should alternate`):
@@ -156,33 +164,42 @@ func (r refusal) conversation() (a amendment) {
 	return a
 }
 
+// thinkingStyle recognises a Claude from before adaptive thinking under a name that does not say so.
+func (r refusal) thinkingStyle() (a amendment) {
+	a.quirks.ThinksByBudget = r.rejected() && r.profile.Format == ports.FormatMessages &&
+		r.says(`adaptive thinking is not|tag 'adaptive'`)
+	return a
+}
+
 // effort learns which efforts the model has, where it is not the whole field that is refused.
 func (r refusal) effort() amendment {
 	asked := r.profile.NearestEffort(r.profile.Tuning.Effort)
 	if !r.rejected() || asked == "" || !r.says(`effort|reasoning|thinking|unsupported value`) {
 		return amendment{}
 	}
-	if r.profile.Format == ports.FormatMessages && r.says(`adaptive thinking|tag 'adaptive'`) && !r.says(`disabled.*not support`) {
-		return amendment{quirks: ports.Quirks{ThinksByBudget: true}}
-	}
-	levels := []string{"none", "minimal", "low", "medium", "high", "xhigh", "max"}
-	others := func(keep func(string) bool) []string {
-		return slices.DeleteFunc(slices.Clone(levels), func(level string) bool { return level == asked || !keep(level) })
-	}
 	amended := r.profile
-	amended.Efforts = others(func(level string) bool {
-		return r.says(`(?:values|levels|one of|should be|must be|expected).*\b` + level + `\b`)
-	})
+	amended.Efforts = r.listedEfforts()
 	if len(amended.Efforts) == 0 && r.refusesValue(asked) {
-		amended.Efforts = others(func(level string) bool {
-			return slices.Contains(r.profile.Efforts, level) || r.profile.Efforts == nil && level != "minimal" // few have it
-		})
+		known := r.profile.Efforts
+		if known == nil {
+			known = []string{"none", "low", "medium", "high", "xhigh", "max"} // few have minimal
+		}
+		amended.Efforts = slices.DeleteFunc(slices.Clone(known), func(level string) bool { return level == asked })
 	}
 	nearest := amended.NearestEffort(asked)
-	if nearest == "" || nearest == asked { // nothing is left, or it is a word that only the user knows
+	if nearest == "" || nearest == asked { // nothing is left, or the effort is not at fault
 		return amendment{}
 	}
 	return amendment{quirks: ports.Quirks{Efforts: amended.Efforts}, change: "asks for the effort " + nearest}
+}
+
+// listedEfforts are those that the refusal offers.
+func (r refusal) listedEfforts() []string {
+	offer := r.find(`(?:values|levels|one of|should be|must be|expected)([^.\[{]*(?:\[[^\]]*\])?)`)
+	if offer == nil {
+		return nil
+	}
+	return regexp.MustCompile(`\b(?:none|minimal|low|medium|high|xhigh|max)\b`).FindAllString(offer[1], -1)
 }
 
 func (r refusal) refusesValue(effort string) bool {
@@ -190,76 +207,3 @@ func (r refusal) refusesValue(effort string) bool {
 		r.says(`(?:support|value|level)\W+`+regexp.QuoteMeta(effort)+`\b`)
 }
 
-// capField tries the other name of the output cap, once.
-func (r refusal) capField() (a amendment) {
-	if !r.rejected() || r.profile.Format != ports.FormatChat || r.learned.CapField != "" || !r.says(unwanted) {
-		return a
-	}
-	for sent, other := range map[string]string{"max_tokens": "max_completion_tokens", "max_completion_tokens": "max_tokens"} {
-		if r.says(`\b`+sent+`\b`) && r.sends(sent) && !r.userSet(sent) {
-			a.quirks.CapField = other
-		}
-	}
-	return a
-}
-
-// samplingFields are the user's options that a request can do without.
-func samplingFields() []string {
-	return strings.Fields(`top_k min_p top_p temperature frequency_penalty presence_penalty seed parallel_tool_calls verbosity`)
-}
-
-// optionalField is one that icode adds, and a request can do without.
-type optionalField struct {
-	name string
-	// alias matches other ways in which servers speak of it.
-	alias string
-	// loss is what the user will miss.
-	loss string
-}
-
-// optionalFields lists a member before the object that holds it.
-func optionalFields() []optionalField {
-	const visible, effort = "its thinking may not show", "the server chooses how hard it thinks"
-	return []optionalField{
-		{name: "display", loss: visible},
-		{name: "summary", alias: "summaries", loss: visible},
-		{name: "block_binding", alias: "anthropic-beta|beta flag"},
-		{name: "clear_thinking"},
-		{name: "eager_input_streaming"},
-		{name: "tool_stream"},
-		{name: "stream_options", alias: "include_usage", loss: "its tokens may be estimated"},
-		{name: "prompt_cache_key"},
-		{name: "cache_control", alias: "prompt caching", loss: "its prompts may not be cached"},
-		{name: "include", alias: "encrypted.content"},
-		{name: "max_output_tokens", loss: "the server chooses how long a reply may be"},
-		{name: "output_config", alias: "effort", loss: effort},
-		{name: "thinking", loss: effort},
-		{name: "reasoning_effort", alias: "thinking|reasoning", loss: effort},
-		{name: "reasoning", alias: "effort|thinking", loss: effort},
-		{name: "stream", alias: "streaming", loss: "its replies come whole"},
-	}
-}
-
-// field leaves out a field that the server names.
-func (r refusal) field() amendment {
-	blamesRequest := r.rejected() || r.Failure == ports.FailureReasoning && !history.Holds(r.request.Messages, ports.OmitReasoning)
-	if !blamesRequest || !r.says(unwanted+`|\binvalid\b|\bonly\b|cannot both|must be unset`) {
-		return amendment{}
-	}
-	var fields []optionalField
-	for _, name := range samplingFields() {
-		fields = append(fields, optionalField{name: name}) // attempt.losses tells of these
-	}
-	for _, field := range append(fields, optionalFields()...) {
-		spellings := strings.ReplaceAll(field.name, "_", "_?") + "|" + cmp.Or(field.alias, field.name)
-		if !r.says(`\b(?:`+spellings+`)\b`) || r.learned.Omits(field.name) || !r.mayOmit(field.name) || !r.sends(field.name) {
-			continue
-		}
-		a := amendment{quirks: ports.Quirks{Omit: []string{field.name}}}
-		if field.loss != "" {
-			a.change = fmt.Sprintf("leaves out %s, and %s", field.name, field.loss)
-		}
-		return a
-	}
-	return amendment{}
-}

@@ -34,7 +34,8 @@ func (a *attempt) fitProfile() {
 	learned.Omit = slices.DeleteFunc(slices.Clone(learned.Omit), func(field string) bool { return !a.mayOmit(field) })
 	p.Quirks, p.Format = p.Quirks.With(learned), cmp.Or(learned.Format, p.Format)
 	if limit := learned.MaxOutputTokens; limit > 0 {
-		p.MaxOutputTokens, p.Tuning.MaxOutput = min(p.MaxOutputTokens, limit), min(cmp.Or(p.Tuning.MaxOutput, limit), limit)
+		p.MaxOutputTokens = min(p.MaxOutputTokens, limit)
+		p.Tuning.MaxOutput = min(cmp.Or(p.Tuning.MaxOutput, limit), limit)
 		a.request.MaxOutputTokens = min(a.request.MaxOutputTokens, limit)
 	}
 	if learned.Efforts != nil {
@@ -82,7 +83,7 @@ func (a *attempt) sends(field string) bool {
 func hasField(encoded, field string) bool { return strings.Contains(encoded, `"`+field+`":`) }
 
 // losses are what the user gave, and the model did not get. They hold for a remembered refusal too.
-func (a *attempt) losses() (warnings []ports.Warning) {
+func (a *attempt) losses(stop ports.StopReason) (warnings []ports.Warning) {
 	model := a.profile.ModelID
 	switch {
 	case a.imagesLeftOut > 0 && a.profile.Quirks.NoImages:
@@ -90,12 +91,17 @@ func (a *attempt) losses() (warnings []ports.Warning) {
 			"The server refuses images for %s; going on without. Choose a model with vision to have them seen.", model))
 	case a.imagesLeftOut > 0:
 		warnings = append(warnings, ports.Warnf("content_omitted",
-			"The images in this conversation are more than the server takes in one request, so the oldest are left out."))
+			"The server does not take this many images in one request, so the oldest are left out."))
+	}
+	if limit := a.learned.MaxOutputTokens; stop == ports.StopLength && limit > 0 && limit == a.profile.MaxOutputTokens {
+		warnings = append(warnings, ports.Warnf("request_mended",
+			"The server allows replies of only %d tokens from %s, whatever max_output_tokens says.", limit, model))
 	}
 	for _, field := range a.profile.Quirks.Omit {
 		if a.userSet(field) {
 			warnings = append(warnings, ports.Warnf("request_mended",
-				"The server refuses %s for %s, so it is not sent. Remove it from chat_options or request_params.", field, model))
+				"The server refuses %s for %s, so it is not sent. Remove it from chat_options or request_params.",
+field, model))
 		}
 	}
 	return warnings

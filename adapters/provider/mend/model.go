@@ -57,7 +57,7 @@ func (m *Model) Generate(ctx context.Context, request ports.Request, onDelta fun
 		}
 		reply, err := attempt.endpoint.Generate(ctx, attempt.request, onDelta)
 		if err == nil {
-			reply.Origin, reply.Warnings = m.profile.Origin(), m.settle(attempt, made)
+			reply.Origin, reply.Warnings = m.profile.Origin(), m.settle(made, attempt.losses(reply.Stop))
 			return reply, nil
 		}
 		failure, refused := errors.AsType[*ports.ModelError](err)
@@ -89,7 +89,7 @@ func (m *Model) prepare(request ports.Request, learned ports.Quirks) (attempt, e
 }
 
 // settle remembers the amendments that led to a reply, and returns what the user has not yet been told.
-func (m *Model) settle(succeeded attempt, made []amendment) (warnings []ports.Warning) {
+func (m *Model) settle(made []amendment, losses []ports.Warning) (warnings []ports.Warning) {
 	m.mu.Lock()
 	defer m.mu.Unlock()
 	warn := func(topic string, warning ports.Warning) {
@@ -106,7 +106,7 @@ func (m *Model) settle(succeeded attempt, made []amendment) (warnings []ports.Wa
 				"The server refused a request for %s, so icode %s. It said: %s", m.profile.ModelID, a.change, a.said))
 		}
 	}
-	for _, loss := range succeeded.losses() {
+	for _, loss := range losses {
 		warn(loss.Message, loss)
 	}
 	return warnings

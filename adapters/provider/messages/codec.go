@@ -98,7 +98,8 @@ func (c *Codec) Encode(request ports.Request) (wire.Payload, error) {
 		tools[i] = tool{spec.Name, spec.Description, wire.Schema(spec), eager}
 	}
 	maxTokens := cmp.Or(request.MaxOutputTokens, c.profile.MaxOutputTokens)
-	body := c.options.Body(wire.Body{"model": c.profile.ModelID, "stream": c.options.Stream, "max_tokens": maxTokens}, tools)
+	defaults := wire.Body{"model": c.profile.ModelID, "stream": c.options.Stream, "max_tokens": maxTokens}
+	body := c.options.Body(defaults, tools)
 	if !budgetFits(body["thinking"], request) {
 		delete(body, "thinking")
 	}

@@ -61,7 +61,8 @@ func budgetFits(thinking any, request ports.Request) bool {
 	if json.Unmarshal(wire.Raw(thinking), &sent) != nil || sent.Budget == 0 {
 		return true
 	}
-	return (request.MaxOutputTokens == 0 || request.MaxOutputTokens > sent.Budget) && !begunWithoutThinking(request.Messages)
+	belowCap := request.MaxOutputTokens == 0 || sent.Budget < request.MaxOutputTokens
+	return belowCap && !begunWithoutThinking(request.Messages)
 }
 
 func begunWithoutThinking(messages []ports.Message) bool {

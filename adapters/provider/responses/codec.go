@@ -27,7 +27,7 @@ func New(profile ports.ModelProfile, options wire.Options) (*Codec, error) {
 	if profile.Quirks.NeverStores {
 		delete(options.Fields, "store")
 	}
-	err := errors.Join(nestVerbosity(options), includeReasoning(options, profile.Quirks), askForSummary(options, profile))
+	err := errors.Join(nestVerbosity(options), includeReasoning(options, profile), askForSummary(options, profile))
 	if err != nil {
 		return nil, err
 	}
@@ -50,8 +50,8 @@ func nestVerbosity(options wire.Options) error {
 
 // includeReasoning asks for reasoning in a form that can be sent back, unless the
 // user set include to null or the model is too old to know the request.
-func includeReasoning(options wire.Options, quirks ports.Quirks) error {
-	if string(options.Fields["include"]) == "null" || quirks.NoEncryptedReasoning {
+func includeReasoning(options wire.Options, profile ports.ModelProfile) error {
+	if string(options.Fields["include"]) == "null" || profile.Quirks.NoEncryptedReasoning {
 		return nil
 	}
 	var include []string

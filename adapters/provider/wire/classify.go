@@ -35,7 +35,7 @@ func (f *Fault) Failure() ports.Failure {
 		return ports.FailureAuth
 	case f.Status > http.StatusInternalServerError:
 		return ports.FailureTransient
-	case text.has("roles must alternate", "system role not supported"): // a chat template's, which llama.cpp sends as a 500
+	case text.has("roles must alternate", "system role not supported"): // llama.cpp sends these as a 500
 		return ports.FailureRejected
 	case text.refusedReasoning():
 		return ports.FailureReasoning
@@ -89,14 +89,16 @@ func (w words) spentQuota() bool {
 		"api usage limits", "exceeded_current_quota", "spending limit", "budget has been exceeded", "out of budget",
 		"key limit exceeded") ||
 		w.has("exceeded your current quota") && !w.has("retry in", "resource_exhausted") ||
-		w.has("quota", "limit") && w.matches(`\blimit: 0(?:,|\s|$)|per[ _-]?day|\b(?:daily|weekly|monthly) (?:\w+ )?(?:limit|quota)`) ||
+		w.has("quota", "limit") && w.matches(`\blimit: 0(?:,|\s|$)|per[ _-]?day`) ||
+		w.matches(`\b(?:daily|weekly|monthly) (?:\w+ )?(?:limit|quota)`) ||
 		w.matches(`\[(?:1113|1304|1308|1309|1310)\]`) // Z.ai's codes, whose words may be Chinese
 }
 
 func (w words) overflow() bool {
-	return w.matches(`context[ _](?:length|window|size|limit)`) && w.matches(`exceed|maximum|longer|greater|only|but the`) &&
-		!w.has("maximum value for") || // that is the cap on the reply
-		w.matches(`(?:prompt|input|request|conversation) (?:is )?too long|maximum (?:prompt|model|allowed input) length`) ||
+	ofContext := w.matches(`context[ _](?:length|window|size|limit)`) && !w.has("maximum value for") // a reply's cap
+	return ofContext && w.has("exceed", "maximum", "longer", "greater", "only", "but the") ||
+		w.matches(`(?:prompt|input|request|conversation) (?:is )?too long`) ||
+		w.matches(`maximum (?:prompt|model|allowed input) length`) ||
 		w.matches(`(?:prompt|input) token count.*exceeds|input tokens exceed|inputs. tokens \+ .max_new_tokens`) ||
 		w.has("context window", "available context size", "exceeded model token limit", "prompt exceeds max length",
 			"reduce the length of the messages", "reduce your message size", "range of input length", "too many tokens",

@@ -63,7 +63,8 @@ func (t *ThinkTags) advance() (ended bool) {
 		return trimmed != ""
 	case insideTags:
 		thought, rest, closes := strings.Cut(t.held, ThinkClose)
-		if start := strings.LastIndexByte(thought, '<'); !closes && start >= 0 && strings.HasPrefix(ThinkClose, thought[start:]) {
+		start := strings.LastIndexByte(thought, '<')
+		if !closes && start >= 0 && strings.HasPrefix(ThinkClose, thought[start:]) {
 			thought, rest = thought[:start], thought[start:]
 		}
 		Emit(t.OnDelta, ports.PartReasoning, thought)
@@ -99,7 +100,8 @@ func SplitThinking(parts []ports.Part) []ports.Part {
 	answer := parts[i]
 	answer.Text = strings.TrimLeftFunc(text, unicode.IsSpace)
 	split := []ports.Part{{Kind: ports.PartReasoning, Text: strings.TrimSpace(thought)}, answer}
-	return slices.Replace(parts, i, i+1, slices.DeleteFunc(split, func(part ports.Part) bool { return part.Text == "" })...)
+	split = slices.DeleteFunc(split, func(part ports.Part) bool { return part.Text == "" })
+	return slices.Replace(parts, i, i+1, split...)
 }
 
 // closesUnopened recognises reasoning whose opening tag was in the server's prompt template:
