@@ -70,7 +70,11 @@ func TestRefusalsAreMendedOnce(t *testing.T) {
 			server, request := servePicky(t, c.format, c.refused, c.words), conversation()
 			request.SessionID = "s1"
 			if c.refused == "reasoning_content" {
-				thought := ports.Part{Kind: ports.PartReasoning, Text: "hm", Opaque: []byte(`{"field":"reasoning_content"}`)}
+				thought := ports.Part{
+					Kind:   ports.PartReasoning,
+					Text:   "hm",
+					Opaque: []byte(`{"field":"reasoning_content"}`),
+				}
 				request.Messages[1].Parts = append(request.Messages[1].Parts, thought)
 			}
 			model := connect(t, server.profile)
@@ -94,7 +98,15 @@ func TestWhatCannotBeMendedFailsAtOnce(t *testing.T) {
 	} {
 		server := servePicky(t, ports.FormatResponses, ".", words)
 		withOptions(t, `{"top_p":-1}`)(&server.profile)
-		if _, err := connect(t, server.profile).Generate(t.Context(), conversation(), nil); err == nil || server.refusals.Load() != 1 {
+		if _, err := connect(
+			t,
+			server.profile,
+		).Generate(
+			t.Context(),
+			conversation(),
+			nil,
+		); err == nil ||
+			server.refusals.Load() != 1 {
 			t.Errorf("%s: %d requests, %v", words, server.refusals.Load(), err)
 		}
 	}
@@ -133,7 +145,10 @@ func TestTheOldestImagesMakeRoomInARequestThatIsTooLarge(t *testing.T) {
 	}))
 	request, warnings := hello(), 0
 	for range 30 {
-		image := ports.Part{Kind: ports.PartImage, Image: &ports.Image{MediaType: "image/png", Data: make([]byte, 9000)}}
+		image := ports.Part{
+			Kind:  ports.PartImage,
+			Image: &ports.Image{MediaType: "image/png", Data: make([]byte, 9000)},
+		}
 		request.Messages = append(request.Messages, from(ports.RoleAssistant, text("ok")), from(ports.RoleUser, image))
 		reply, err := model.Generate(t.Context(), request, nil)
 		if err != nil {
@@ -142,7 +157,12 @@ func TestTheOldestImagesMakeRoomInARequestThatIsTooLarge(t *testing.T) {
 		warnings += len(reply.Warnings)
 	}
 	if refusals.Load() != 1 || warnings != 1 || request.Messages[2].Parts[0].Image == nil {
-		t.Errorf("%d refusals, %d warnings, and the caller's first image is %v", refusals.Load(), warnings, request.Messages[2].Parts)
+		t.Errorf(
+			"%d refusals, %d warnings, and the caller's first image is %v",
+			refusals.Load(),
+			warnings,
+			request.Messages[2].Parts,
+		)
 	}
 }
 

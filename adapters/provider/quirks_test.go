@@ -72,7 +72,12 @@ func TestAThinkingBudgetIsLeftOutWhereItWouldBeRefused(t *testing.T) {
 	short, midTurn := hello(), conversation()
 	short.MaxOutputTokens, midTurn.Messages = 2000, midTurn.Messages[:4]
 	for _, request := range []ports.Request{short, midTurn} {
-		if body := send(t, ports.FormatMessages, request, as(ports.ProviderAnthropic, "", "claude-haiku-4-5")).body; body["thinking"] != nil {
+		if body := send(
+			t,
+			ports.FormatMessages,
+			request,
+			as(ports.ProviderAnthropic, "", "claude-haiku-4-5"),
+		).body; body["thinking"] != nil {
 			t.Errorf("sent %s", body)
 		}
 	}
@@ -83,7 +88,8 @@ func TestAFailedResultWithAnImageSaysSoInWords(t *testing.T) {
 	request.Messages = request.Messages[:3]
 	request.Messages[2].Failed = true
 	sent := string(send(t, ports.FormatMessages, request, nil).body["messages"])
-	if strings.Contains(sent, "is_error") || !strings.Contains(sent, "The call failed.") || strings.Count(sent, `"image"`) != 2 {
+	if strings.Contains(sent, "is_error") || !strings.Contains(sent, "The call failed.") ||
+		strings.Count(sent, `"image"`) != 2 {
 		t.Errorf("sent %s", sent)
 	}
 }

@@ -40,7 +40,7 @@ func (t *turn) persist(
 	}
 	t.journal.Emit(ports.Warnf("content_omitted",
 		"The server refused this conversation, so its earlier steps are now sent as plain text. It said: %s",
-failure.Detail))
+		failure.Detail))
 	return reply, partial, t.journal.Store(ports.Item{Notice: &ports.Notice{Omit: ports.OmitStructure}})
 }
 

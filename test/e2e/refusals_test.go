@@ -1,6 +1,9 @@
 package e2e
 
 import (
+	"image"
+	"image/png"
+	"math/rand/v2"
 	"net/http"
 	"strings"
 	"testing"
@@ -123,7 +126,12 @@ func TestAHistoryThatIsRefusedIsRetoldAsText(t *testing.T) {
 			id := w.Run(task("Go", "--events")...).Exits(failedRuns).Session().ID
 			w.Run(task("Again", "-s", id)...).OK()
 
-			harness.Contains(t, strings.Join(lastRequest(model).Texts(fake.User), "\n"), "Your call of bash", "lemons\n")
+			harness.Contains(
+				t,
+				strings.Join(lastRequest(model).Texts(fake.User), "\n"),
+				"Your call of bash",
+				"lemons\n",
+			)
 			harness.Equal(t, "refusals", refusals(model), 1+failedRuns)
 		})
 	}
@@ -131,7 +139,11 @@ func TestAHistoryThatIsRefusedIsRetoldAsText(t *testing.T) {
 
 func TestAReplyThatTheServerCouldNotParseIsAskedForAgain(t *testing.T) {
 	w := harness.New(t)
-	w.Model(fake.Chat, fake.Fail(http.StatusBadRequest, "tool_use_failed", "Failed to call a function."), fake.Say("Done."))
+	w.Model(
+		fake.Chat,
+		fake.Fail(http.StatusBadRequest, "tool_use_failed", "Failed to call a function."),
+		fake.Say("Done."),
+	)
 
 	harness.Contains(t, w.Run(task("Go", "--events")...).OK().Stdout, `"max":3`, "Done.")
 }
@@ -158,8 +170,48 @@ func TestARefusedReplyIsCounted(t *testing.T) {
 
 func TestThinkTagsAreReasoningInEveryFormat(t *testing.T) {
 	eachWire(t, func(t *testing.T, w *harness.World, model *fake.Server) {
-		model.Then(fake.Reply(fake.Say("<think>\nLook first.\n</think>\n\n"), bash("true")), fake.Say("<think>Add them up.</think>4"))
+		model.Then(
+			fake.Reply(fake.Say("<think>\nLook first.\n</think>\n\n"), bash("true")),
+			fake.Say("<think>Add them up.</think>4"),
+		)
 
 		harness.Equal(t, "stdout", w.Run(task("Go")...).OK().Stdout, "4\n")
 	})
+}
+
+func TestImagesPastAServersLimitAreLeftOutOldestFirst(t *testing.T) {
+	noise := image.NewGray(image.Rect(0, 0, 300, 300)) // 120 KB in a request
+	_, _ = rand.NewChaCha8([32]byte{}).Read(noise.Pix)
+	var file strings.Builder
+	harness.Must(t, png.Encode(&file, noise))
+	for name, habit := range map[string]fake.Habit{"bytes": fake.LimitBytes(200_000), "number": fake.LimitImages(1)} {
+		t.Run(name, func(t *testing.T) {
+			w := harness.New(t)
+			w.Write("shot.png", file.String())
+			view := fake.Call("view_image", fake.Args{"path": "shot.png"})
+			model := w.Model(fake.Chat, view, view, fake.Say("Seen."))
+			w.Profile("fake", model.URL, fake.Chat, "vision: true")
+			model.Adopt(habit)
+
+			harness.Contains(t, w.Run(task("Look")...).OK().Stderr, "the oldest are left out")
+
+			messages := lastRequest(model).Messages
+			harness.Equal(t, "images", lastRequest(model).Images(), 1)
+			harness.List(t, "the newest", messages[len(messages)-1].Images, "image/png")
+		})
+	}
+}
+
+func TestATitleIsWrittenWithoutThinking(t *testing.T) {
+	w := harness.New(t)
+	model := w.Model(fake.Responses, fake.Say("Done."), fake.Say("A title"))
+	w.Profile("fake", model.URL, fake.Responses, "model_id: gpt-5.4")
+	w.Setenv("CHRYS_SESSION_TITLE_AUTO", "1")
+	editor := w.ACP(nil)
+
+	editor.Prompt(editor.NewSession(), "Go")
+	awaitTitle(t, w, "A title")
+
+	harness.Contains(t, string(model.Requests()[0].Body), `"effort":"medium"`)
+	harness.Contains(t, string(lastRequest(model).Body), `"effort":"none"`)
 }

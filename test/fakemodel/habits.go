@@ -42,7 +42,9 @@ func RefuseField(field, message string) Habit {
 func CapOutput(limit, status int, message string) Habit {
 	return func(r Request) Step {
 		body := r.fields()
-		asked := int(max(body.number("max_tokens"), body.number("max_completion_tokens"), body.number("max_output_tokens")))
+		asked := int(
+			max(body.number("max_tokens"), body.number("max_completion_tokens"), body.number("max_output_tokens")),
+		)
 		return refuseIf(asked > limit, status, message, asked, limit)
 	}
 }
@@ -57,7 +59,12 @@ func LimitBytes(limit int) Habit {
 // LimitImages refuses more images than a number, as vLLM does.
 func LimitImages(limit int) Habit {
 	return func(r Request) Step {
-		return refuseIf(r.Images() > limit, http.StatusBadRequest, "At most %d image(s) may be provided in one prompt.", limit)
+		return refuseIf(
+			r.Images() > limit,
+			http.StatusBadRequest,
+			"At most %d image(s) may be provided in one prompt.",
+			limit,
+		)
 	}
 }
 
@@ -77,10 +84,19 @@ func Mistral(r Request) Step {
 	}
 	for i, message := range r.Messages {
 		if i > 0 && message.Role == User && r.Messages[i-1].Role == Tool {
-			return Fail(http.StatusBadRequest, "invalid_request_message_order", "Unexpected role 'user' after role 'tool'")
+			return Fail(
+				http.StatusBadRequest,
+				"invalid_request_message_order",
+				"Unexpected role 'user' after role 'tool'",
+			)
 		}
 		if id := message.CallID; id != "" && (len(id) != 9 || strings.ContainsAny(id, "_-")) {
-			return refuseIf(true, http.StatusBadRequest, "Tool call id was %s but must be a-z, A-Z, 0-9, with a length of 9.", id)
+			return refuseIf(
+				true,
+				http.StatusBadRequest,
+				"Tool call id was %s but must be a-z, A-Z, 0-9, with a length of 9.",
+				id,
+			)
 		}
 	}
 	return nil
@@ -93,7 +109,11 @@ func StrictTemplate(r Request) Step {
 	}
 	for i, message := range r.Messages[1:] {
 		if message.Role == r.Messages[i].Role && message.Role != Tool {
-			return Fail(http.StatusInternalServerError, "server_error", "Conversation roles must alternate user/assistant/user/...")
+			return Fail(
+				http.StatusInternalServerError,
+				"server_error",
+				"Conversation roles must alternate user/assistant/user/...",
+			)
 		}
 	}
 	return nil
@@ -101,18 +121,37 @@ func StrictTemplate(r Request) Step {
 
 // ReasoningGPT takes tools in Chat Completions only while it does not reason.
 func ReasoningGPT(r Request) Step {
-	return refuseIf(r.Format == Chat && len(r.Tools) > 0 && r.fields().text("reasoning_effort") != "none", http.StatusBadRequest,
+	return refuseIf(
+		r.Format == Chat && len(r.Tools) > 0 && r.fields().text("reasoning_effort") != "none",
+		http.StatusBadRequest,
 		"Function tools with reasoning_effort are not supported for %s in /v1/chat/completions. "+
-			"To use function tools, use /v1/responses or set reasoning_effort to 'none'.", r.Model)
+			"To use function tools, use /v1/responses or set reasoning_effort to 'none'.",
+		r.Model,
+	)
 }
 
 // OnlyEfforts refuses any other effort, and lists these as OpenAI does.
 func OnlyEfforts(efforts ...string) Habit {
 	return func(r Request) Step {
 		body := r.fields()
-		asked := body.text("reasoning_effort") + body.child("reasoning").text("effort") + body.child("output_config").text("effort")
-		return refuseIf(asked != "" && !slices.Contains(efforts, asked), http.StatusBadRequest,
-			"Unsupported value: '%s' is not supported with this model. Supported values are: '%s'.", asked, strings.Join(efforts, "', '"))
+		asked := body.text(
+			"reasoning_effort",
+		) + body.child(
+			"reasoning",
+		).text(
+			"effort",
+		) + body.child(
+			"output_config",
+		).text(
+			"effort",
+		)
+		return refuseIf(
+			asked != "" && !slices.Contains(efforts, asked),
+			http.StatusBadRequest,
+			"Unsupported value: '%s' is not supported with this model. Supported values are: '%s'.",
+			asked,
+			strings.Join(efforts, "', '"),
+		)
 	}
 }
 

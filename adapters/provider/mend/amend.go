@@ -206,4 +206,3 @@ func (r refusal) refusesValue(effort string) bool {
 	return effort == "none" && r.says(`disabled|mandatory|turned off`) ||
 		r.says(`(?:support|value|level)\W+`+regexp.QuoteMeta(effort)+`\b`)
 }
-

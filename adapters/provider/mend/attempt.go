@@ -101,7 +101,7 @@ func (a *attempt) losses(stop ports.StopReason) (warnings []ports.Warning) {
 		if a.userSet(field) {
 			warnings = append(warnings, ports.Warnf("request_mended",
 				"The server refuses %s for %s, so it is not sent. Remove it from chat_options or request_params.",
-field, model))
+				field, model))
 		}
 	}
 	return warnings

@@ -1,12 +1,12 @@
 package mend
 
 import (
-"cmp"
-"fmt"
-"strings"
+	"cmp"
+	"fmt"
+	"strings"
 
-"icode/domain/history"
-"icode/ports"
+	"icode/domain/history"
+	"icode/ports"
 )
 
 // capField tries the other name of the output cap, once.
@@ -63,7 +63,8 @@ func optionalFields() []optionalField {
 
 // field leaves out a field that the server names.
 func (r refusal) field() amendment {
-	blamesRequest := r.rejected() || r.Failure == ports.FailureReasoning && !history.Holds(r.request.Messages, ports.OmitReasoning)
+	blamesRequest := r.rejected() ||
+		r.Failure == ports.FailureReasoning && !history.Holds(r.request.Messages, ports.OmitReasoning)
 	// A value that is merely out of range is the user's to correct, and must be sent once they have.
 	if !blamesRequest || len(r.listedEfforts()) > 0 ||
 		!r.says(unwanted+`|\bonly\b|cannot both|must be unset|invalid (?:beta|param|field|argument\b)`) {
@@ -75,7 +76,8 @@ func (r refusal) field() amendment {
 	}
 	for _, field := range append(fields, optionalFields()...) {
 		spellings := strings.ReplaceAll(field.name, "_", "_?") + "|" + cmp.Or(field.alias, field.name)
-		if !r.says(`\b(?:`+spellings+`)\b`) || r.learned.Omits(field.name) || !r.mayOmit(field.name) || !r.sends(field.name) {
+		if !r.says(`\b(?:`+spellings+`)\b`) || r.learned.Omits(field.name) || !r.mayOmit(field.name) ||
+			!r.sends(field.name) {
 			continue
 		}
 		a := amendment{quirks: ports.Quirks{Omit: []string{field.name}}}

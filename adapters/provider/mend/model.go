@@ -36,12 +36,22 @@ type Model struct {
 }
 
 // New connects at once, so that a faulty profile is reported before the first request.
-func New(profile ports.ModelProfile, connect func(ports.ModelProfile) (Endpoint, error), memory *Memory) (*Model, error) {
+func New(
+	profile ports.ModelProfile,
+	connect func(ports.ModelProfile) (Endpoint, error),
+	memory *Memory,
+) (*Model, error) {
 	endpoint, err := connect(profile)
 	if err != nil {
 		return nil, err
 	}
-	return &Model{profile: profile, connect: connect, memory: memory, endpoint: endpoint, warned: map[string]bool{}}, nil
+	return &Model{
+		profile:  profile,
+		connect:  connect,
+		memory:   memory,
+		endpoint: endpoint,
+		warned:   map[string]bool{},
+	}, nil
 }
 
 // Generate implements ports.Model.
