@@ -11,8 +11,7 @@ type Watcher interface {
 // session's own agent stays as it is.
 type AgentsChanged struct{}
 
-// EventName implements Event.
-func (AgentsChanged) EventName() string { return "agents_changed" }
+func (AgentsChanged) isEvent() {}
 
 // AgentCheck is what a check finds in one profile's file.
 type AgentCheck struct {

@@ -1,12 +1,18 @@
 package ports
 
-// Command is something a front end asks of a session. The set is closed: the
-// types here, and Answer.
+import "encoding/json"
+
+// Command is something a front end asks of a session. The set is closed, and Commands lists it.
+//
+//sumtype:decl
 type Command interface{ isCommand() }
 
 // Receipt confirms a command.
 type Receipt struct {
 	Turn int // the turn that it started or touched; 0 for none
+	// Serial counts the turns run since the session opened. Unlike Turn, it is new
+	// for a retry and a compaction too.
+	Serial int
 	// Withdrawn is what a Withdraw took back, oldest first.
 	Withdrawn []UserMessage
 	// Rollback is what a Rollback did.
@@ -19,20 +25,22 @@ type Receipt struct {
 type (
 	// Prompt sends the agent a message.
 	Prompt struct {
-		Text   string
-		Images []Image
+		Text   string  `json:"text,omitempty"`
+		Images []Image `json:"images,omitempty"`
 		// MaxSteps limits the turn's model replies; 0 is no limit.
-		MaxSteps int
+		MaxSteps int `json:"max_steps,omitempty"`
 		// MaxCost limits what the turn and its sub-agents spend, in US dollars; 0 is no limit.
-		MaxCost float64
+		MaxCost float64 `json:"max_cost,omitempty"`
 		// OutputSchema, if set, is a JSON Schema that the answer must match.
-		OutputSchema []byte
+		OutputSchema json.RawMessage `json:"output_schema,omitempty"`
 	}
-	// Retry takes up the last turn again, after it failed or was interrupted.
+	// Retry takes up the last turn again, with the same limits, after it failed or was interrupted.
 	Retry struct{}
 	// RunShell runs the user's own command, unasked, and adds its output to the
 	// conversation. The model is not called.
-	RunShell struct{ Command string }
+	RunShell struct {
+		Command string `json:"command,omitempty"`
+	}
 )
 
 // These act on the running turn.
@@ -40,8 +48,8 @@ type (
 	// Steer queues a message for the turn's next step. With no turn running it
 	// fails with CodeNoTurn.
 	Steer struct {
-		Text   string
-		Images []Image
+		Text   string  `json:"text,omitempty"`
+		Images []Image `json:"images,omitempty"`
 	}
 	// Withdraw takes back the messages that are still queued.
 	Withdraw struct{}
@@ -53,35 +61,54 @@ type (
 
 // These may come at any time.
 type (
+	// Send steers the running turn, or else starts one.
+	Send struct {
+		Text   string  `json:"text,omitempty"`
+		Images []Image `json:"images,omitempty"`
+		// From names the sender, unless that is the user. Such a message is never
+		// the user's word: it invokes no prompt command, and the judge does not see it.
+		From string `json:"from,omitempty"`
+	}
+	// RefreshRuntime reads the prompt commands from disk again, for State.
+	RefreshRuntime struct{}
 	// SetMode changes the approval mode for the calls that follow.
-	SetMode struct{ Mode ApprovalMode }
+	SetMode struct {
+		Mode ApprovalMode `json:"mode,omitempty"`
+	}
 	// Rename sets the title. An empty one goes back to the automatic title.
-	Rename struct{ Title string }
+	Rename struct {
+		Title string `json:"title,omitempty"`
+	}
 )
 
 // Reconfigure changes what a session runs with and keeps its conversation. It
 // reads settings and model profiles again, even with no field set. During a turn
-// it fails with CodeTurnRunning; when it fails, nothing has changed.
+// it fails with CodeTurnRunning; when it fails, nothing has changed. An agent
+// with a model of its own refuses another.
 type Reconfigure struct {
 	// Agent and Model are selectors, and Dir is absolute. Empty keeps the session's own.
-	Agent, Model, Dir string
+	Agent string `json:"agent,omitempty"`
+	Model string `json:"model,omitempty"`
+	Dir   string `json:"cwd,omitempty"`
 	// Effort is how hard the model thinks. Empty keeps the session's own, and DefaultEffort drops it.
-	Effort string
+	Effort string `json:"effort,omitempty"`
 	// AgentFile is the absolute path of a profile that beats all others, and is the
 	// agent unless Agent names another.
-	AgentFile string
+	AgentFile string `json:"agent_file,omitempty"`
 	// Rebuild takes the agent's profile and instructions from disk again.
-	Rebuild bool
+	Rebuild bool `json:"rebuild,omitempty"`
 }
 
-func (Prompt) isCommand()      {}
-func (Retry) isCommand()       {}
-func (RunShell) isCommand()    {}
-func (Steer) isCommand()       {}
-func (Withdraw) isCommand()    {}
-func (Skip) isCommand()        {}
-func (Cancel) isCommand()      {}
-func (SetMode) isCommand()     {}
-func (Rename) isCommand()      {}
-func (Reconfigure) isCommand() {}
-func (Answer) isCommand()      {}
+func (Send) isCommand()           {}
+func (RefreshRuntime) isCommand() {}
+func (Prompt) isCommand()         {}
+func (Retry) isCommand()          {}
+func (RunShell) isCommand()       {}
+func (Steer) isCommand()          {}
+func (Withdraw) isCommand()       {}
+func (Skip) isCommand()           {}
+func (Cancel) isCommand()         {}
+func (SetMode) isCommand()        {}
+func (Rename) isCommand()         {}
+func (Reconfigure) isCommand()    {}
+func (Answer) isCommand()         {}

@@ -36,15 +36,13 @@ type Compacting struct {
 	Tokens int `json:"tokens"`
 }
 
-// EventName implements Event.
-func (Compacting) EventName() string { return "compacting" }
+func (Compacting) isEvent() {}
 
 // Compact is the Command to summarise the conversation now. It runs as more of
-// the last turn, so during a turn it fails with CodeTurnRunning. A Prompt of
-// "/compact [focus]" means the same.
+// the last turn, so during a turn it fails with CodeTurnRunning.
 type Compact struct {
 	// Focus says what the summary should keep above all.
-	Focus string
+	Focus string `json:"focus,omitempty"`
 }
 
 func (Compact) isCommand() {}

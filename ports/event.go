@@ -5,12 +5,10 @@ import (
 	"time"
 )
 
-// Event is something that happened in a session. The set is closed: the types
-// here, and Delta, Runtime, SessionInfo, UsageTotals and Warning.
-type Event interface {
-	// EventName is the event's "type" in JSON.
-	EventName() string
-}
+// Event is something that happened in a session. The set is closed, and Events lists it.
+//
+//sumtype:decl
+type Event interface{ isEvent() }
 
 // TurnStarted opens a turn. Exactly one TurnEnded follows.
 type TurnStarted struct {
@@ -39,8 +37,12 @@ type TurnEnded struct {
 	ToolCalls  int             `json:"tool_calls"`
 	Usage      Usage           `json:"usage"`
 	DurationMS int64           `json:"duration_ms"`
-	// Unsent is what was queued too late for the turn to see.
+	// Late is what was queued too late for this turn, and starts the next at once.
+	Late []UserMessage `json:"late,omitempty"`
+	// Unsent is what was still queued when the turn failed or was interrupted.
 	Unsent []UserMessage `json:"unsent,omitempty"`
+	// Serial is that of the Receipt of the command that started the turn.
+	Serial int `json:"-"`
 }
 
 // ItemStored announces a completed item, after it is on disk. A reply replaces
@@ -94,19 +96,18 @@ type QuestionClosed struct {
 	ID string `json:"question_id"`
 }
 
-// EventName implements Event.
-func (SessionInfo) EventName() string    { return "session" }
-func (Runtime) EventName() string        { return "runtime" }
-func (Queued) EventName() string         { return "queued" }
-func (QuestionOpened) EventName() string { return "question_opened" }
-func (QuestionClosed) EventName() string { return "question_closed" }
-func (TurnStarted) EventName() string    { return "turn_started" }
-func (TurnEnded) EventName() string      { return "turn_ended" }
-func (ItemStored) EventName() string     { return "item" }
-func (CallStarted) EventName() string    { return "call_started" }
-func (CallOutput) EventName() string     { return "call_output" }
-func (Waiting) EventName() string        { return "waiting" }
-func (Retrying) EventName() string       { return "retrying" }
-func (Delta) EventName() string          { return "delta" }
-func (UsageTotals) EventName() string    { return "usage" }
-func (Warning) EventName() string        { return "warning" }
+func (SessionInfo) isEvent()    {}
+func (Runtime) isEvent()        {}
+func (Queued) isEvent()         {}
+func (QuestionOpened) isEvent() {}
+func (QuestionClosed) isEvent() {}
+func (TurnStarted) isEvent()    {}
+func (TurnEnded) isEvent()      {}
+func (ItemStored) isEvent()     {}
+func (CallStarted) isEvent()    {}
+func (CallOutput) isEvent()     {}
+func (Waiting) isEvent()        {}
+func (Retrying) isEvent()       {}
+func (Delta) isEvent()          {}
+func (UsageTotals) isEvent()    {}
+func (Warning) isEvent()        {}

@@ -75,6 +75,8 @@ type UserMessage struct {
 	Images []Image `json:"images,omitempty"`
 	// Injected marks text that was sent while the turn was running.
 	Injected bool `json:"injected,omitempty"`
+	// From names the sender, unless that is the user.
+	From string `json:"from,omitempty"`
 }
 
 // Notice is a remark from icode to the model. Notices are appended, so that

@@ -114,20 +114,20 @@ const (
 // Answer is the Command that closes a question. It fails with CodeInvalidInput
 // if the question is no longer open.
 type Answer struct {
-	QuestionID string
-	Verdict    Verdict
+	QuestionID string  `json:"question_id,omitempty"`
+	Verdict    Verdict `json:"verdict,omitempty"`
 	// Reason tells the model why something was declined.
-	Reason string
+	Reason string `json:"reason,omitempty"`
 	// Arguments, for an approval, replaces the call's own if it is not empty.
-	Arguments string
+	Arguments string `json:"arguments,omitempty"`
 	// Choices, for a form, has one entry for each field.
-	Choices []Choice
+	Choices []Choice `json:"choices,omitempty"`
 	// Mode, for a plan, is the mode to carry it out in; empty is the one before plan mode.
-	Mode ApprovalMode
+	Mode ApprovalMode `json:"mode,omitempty"`
 }
 
 // Choice answers one field: with offered labels, or with one free text, or not at all.
 type Choice struct {
-	Values []string
-	Note   string // only beside offered labels
+	Values []string `json:"values,omitempty"`
+	Note   string   `json:"note,omitempty"` // only beside offered labels
 }

@@ -10,13 +10,15 @@ const CodeFilesLeft Code = "files_not_restored"
 // finishes that one instead.
 type Rollback struct {
 	// Keep is the last turn that stays; 0 keeps none. Drop, if set, counts from the end in its place.
-	Keep, Drop          int
-	Conversation, Files bool
+	Keep         int  `json:"keep,omitempty"`
+	Drop         int  `json:"drop,omitempty"`
+	Conversation bool `json:"conversation,omitempty"`
+	Files        bool `json:"files,omitempty"`
 	// Paths, if set, limits the files. They are absolute, or start at the working directory.
-	Paths []string
+	Paths []string `json:"paths,omitempty"`
 	// Undo takes back the latest rollback, which is possible until the next
 	// turn. No other field counts with it.
-	Undo bool
+	Undo bool `json:"undo,omitempty"`
 }
 
 func (Rollback) isCommand() {}
@@ -75,8 +77,7 @@ type RolledBack struct {
 	Now Snapshot `json:"-"`
 }
 
-// EventName implements Event.
-func (RolledBack) EventName() string { return "rolled_back" }
+func (RolledBack) isEvent() {}
 
 // Operation is the kind of a change to a file.
 type Operation string

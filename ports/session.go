@@ -15,13 +15,11 @@ type Session interface {
 	// ends or the session closes. A slow reader gets merged deltas and loses
 	// nothing else.
 	Watch(ctx context.Context) (Snapshot, iter.Seq[Event])
-	// Close interrupts a running turn, stops the session's processes and frees its claim.
+	// State is cheap: it reads nothing from the store. That of a closed session is empty.
+	State() SessionState
+	// Close gives up the caller's hold on a session from a Hub. Any other session
+	// interrupts its turn, stops its processes and frees its claim.
 	Close() error
-}
-
-// Sessions opens sessions.
-type Sessions interface {
-	Open(ctx context.Context, options OpenOptions) (Session, error)
 }
 
 // OpenOptions says which session to open, and how.
@@ -47,6 +45,27 @@ type OpenOptions struct {
 	ExtraDirs []string
 	// MCPServers are the front end's own, beside those that the user has configured.
 	MCPServers []MCPServer
+
+	isCommand struct{} //nolint:unused // hides the method of Reconfigure, which would make these options a Command
+}
+
+// SessionState is a session at one moment, without its conversation.
+type SessionState struct {
+	Info    SessionInfo
+	Todos   []Todo
+	Usage   UsageTotals
+	Runtime Runtime
+	// Chosen is what a new session needs to run as this one does. Its model and
+	// effort are set only if the user has picked them.
+	Chosen Reconfigure
+
+	Turn      int // the latest that has items; 0 for none
+	Running   bool
+	Questions []Question // those that are open
+	// LastReply is the usage of the model's latest reply.
+	LastReply Usage
+	// CutOff is set if the conversation ends with a reply that reached the output limit.
+	CutOff bool
 }
 
 // Snapshot is a session at one moment.

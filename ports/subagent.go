@@ -1,10 +1,5 @@
 package ports
 
-import (
-	"encoding/json"
-	"fmt"
-)
-
 // The kinds of the tools that reach other conversations.
 const (
 	KindSubAgent ToolKind = "sub_agent"
@@ -54,19 +49,7 @@ type SubAgent struct {
 // CallStarted, ItemStored, Retrying and Compacting; streamed text does not.
 type SubAgentEvent struct {
 	SubAgent
-	Event Event
-}
-
-// MarshalJSON gives the inner event its type.
-func (e SubAgentEvent) MarshalJSON() ([]byte, error) {
-	inner, err := json.Marshal(e.Event)
-	if err != nil {
-		return nil, err
-	}
-	return json.Marshal(struct {
-		SubAgent
-		Event json.RawMessage `json:"event"`
-	}{e.SubAgent, fmt.Appendf(nil, `{"type":%q,%s`, e.Event.EventName(), inner[1:])})
+	Event Event `json:"event"`
 }
 
 // AgentState is how far a sub-agent has come.
@@ -113,10 +96,11 @@ type AgentFailure struct {
 
 // AbortSubAgent stops one sub-agent and those below it; its caller goes on. It
 // fails with CodeInvalidInput if the sub-agent is not running.
-type AbortSubAgent struct{ ID string }
+type AbortSubAgent struct {
+	ID string `json:"invocation_id"`
+}
 
 func (AbortSubAgent) isCommand() {}
 
-// EventName implements Event.
-func (SubAgentEvent) EventName() string { return "sub_agent" }
-func (AgentView) EventName() string     { return "status" }
+func (SubAgentEvent) isEvent() {}
+func (AgentView) isEvent()     {}

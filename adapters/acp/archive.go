@@ -2,7 +2,6 @@ package acp
 
 import (
 	"context"
-	"fmt"
 
 	"icode/ports"
 )
@@ -38,25 +37,4 @@ func (s *server) searchSessions(ctx context.Context, params searchParams) (objec
 	return object{"sessions": each(hits, func(hit ports.SessionHit) object {
 		return object{"sessionId": hit.ID, "cwd": hit.Dir, "title": hit.Title, "updatedAt": hit.Updated, "turn": hit.Turn, "excerpt": hit.Excerpt}
 	})}, err
-}
-
-func (s *session) fork(ctx context.Context, _ string) (later, error) {
-	record, err := s.server.Archive.Fork(ctx, s.id)
-	if err != nil {
-		return nil, err
-	}
-	return s.answer("Forked as `" + ports.ShortID(record.ID) + "`. The copy is in the list of sessions; this is still the original.")
-}
-
-func (s *session) export(ctx context.Context, path string) (later, error) {
-	saved, err := s.server.Exporter.Save(ctx, s.id, "", s.snapshot().Info.Dir, path)
-	if err != nil {
-		return nil, err
-	}
-	return s.answer("Exported to `" + saved + "`")
-}
-
-func (s *session) showUsage(context.Context, string) (later, error) {
-	usage := s.snapshot().Usage
-	return s.answer(fmt.Sprintf("Session: %s.\n\nContext: %d of %d tokens.", usage.Session, usage.ContextTokens, usage.ContextWindow))
 }

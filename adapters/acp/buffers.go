@@ -91,7 +91,7 @@ func (b *buffers) Write(ctx context.Context, path string, content []byte, mode f
 // editorPath spells a path in the workspace as the editor does. The tools follow
 // links, and an editor that opened its project through one knows no other name.
 func (b *buffers) editorPath(path string) (known string, inside bool) {
-	for _, root := range b.session.roots(b.session.snapshot().Info) {
+	for _, root := range b.session.roots(b.session.core.State().Info) {
 		if rel, err := filepath.Rel(b.session.server.resolved(root), path); err == nil && filepath.IsLocal(rel) {
 			return filepath.Join(root, rel), true
 		}

@@ -122,9 +122,6 @@ func (s *session) choose(ctx context.Context, option, value string) error {
 	case option != optionModel:
 		return invalid("There is no config option %.80q. Choose mode, model, agent or effort.", option)
 	}
-	if info := s.snapshot().Info; info.ModelBound && value != info.Model {
-		return invalid("The agent %s has its own model, %s. Switch the agent, or change its profile.", info.Agent, info.ModelLabel)
-	}
 	return s.do(ctx, ports.Reconfigure{Model: value})
 }
 
@@ -147,5 +144,5 @@ func (s *session) setOption(ctx context.Context, params choiceParams) (sdk.SetSe
 	if err := s.choose(ctx, params.Option, params.Value); err != nil {
 		return sdk.SetSessionConfigOptionResponse{}, err
 	}
-	return sdk.SetSessionConfigOptionResponse{ConfigOptions: s.choices(s.snapshot().Info).options()}, nil
+	return sdk.SetSessionConfigOptionResponse{ConfigOptions: s.choices(s.core.State().Info).options()}, nil
 }

@@ -30,7 +30,7 @@ func (s *server) testServer(ctx context.Context, params struct {
 
 func (s *session) servers(context.Context, none) (object, error) {
 	tools, failures := map[string][]string{}, map[string]string{}
-	for _, server := range s.snapshot().Runtime.Servers {
+	for _, server := range s.core.State().Runtime.Servers {
 		if server.State == ports.ServerFailed {
 			failures[server.Name] = server.Problem
 		} else {

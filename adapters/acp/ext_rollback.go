@@ -3,10 +3,7 @@ package acp
 import (
 	"context"
 	"slices"
-	"strconv"
-	"strings"
 
-	"icode/domain/rollback"
 	"icode/ports"
 )
 
@@ -56,10 +53,14 @@ func (s *session) goBack(ctx context.Context, command ports.Rollback) (ports.Rol
 	if err != nil {
 		return ports.RollbackReport{}, err
 	}
-	s.notify("rollback_result", rollbackResult(*receipt.Rollback))
-	s.update(plan(s.snapshot().Todos))
-	s.tellChanges()
+	s.tellRollback(*receipt.Rollback)
 	return *receipt.Rollback, nil
+}
+
+func (s *session) tellRollback(report ports.RollbackReport) {
+	s.notify("rollback_result", rollbackResult(report))
+	s.update(plan(s.core.State().Todos))
+	s.tellChanges()
 }
 
 func rollbackResult(report ports.RollbackReport) object {
@@ -113,7 +114,7 @@ func (s *session) diff(ctx context.Context, params diffParams) (object, error) {
 		turn = *params.Turn
 	}
 	files, err := s.server.Changes.Diff(ctx, s.id, turn)
-	named := ports.RelPath(s.snapshot().Info.Dir, params.Path)
+	named := ports.RelPath(s.core.State().Info.Dir, params.Path)
 	files = slices.DeleteFunc(files, func(file ports.ChangedFile) bool {
 		return params.Path != "" && params.Path != file.Path && named != file.Name
 	})
@@ -124,56 +125,4 @@ func (s *session) diff(ctx context.Context, params diffParams) (object, error) {
 		}
 		return entry
 	})}), err
-}
-
-// rollbackCommand lists the turns where the terminal would open a picker.
-func (s *session) rollbackCommand(ctx context.Context, argument string) (later, error) {
-	if argument == "" {
-		log, err := s.server.Changes.Log(ctx, s.id)
-		if err != nil {
-			return nil, err
-		}
-		lines := each(log.Turns, func(turn ports.TurnChanges) string {
-			prompt, _, _ := strings.Cut(turn.Prompt, "\n")
-			return strconv.Itoa(turn.Turn) + "  " + prompt
-		})
-		return s.answer(fenced("", lines) + "`/rollback N` drops the last N turns, `/rollback to N` keeps the first N, and `/rollback undo` takes that back.")
-	}
-	command, err := rollback.Parse(argument)
-	if err != nil {
-		return nil, err
-	}
-	report, err := s.goBack(ctx, command)
-	if err != nil {
-		return nil, err
-	}
-	return s.answer(rollback.Summary(report) + "\n\n" + fenced("", rollback.Details(report)))
-}
-
-func (s *session) diffCommand(ctx context.Context, argument string) (later, error) {
-	turn, err := strconv.Atoi(argument)
-	if err != nil && argument != "" {
-		return nil, invalid("%.40q is not the number of a turn.", argument)
-	}
-	files, err := s.server.Changes.Diff(ctx, s.id, turn)
-	if err != nil {
-		return nil, err
-	}
-	if len(files) == 0 {
-		return s.answer("No changes to files are on record.")
-	}
-	return s.answer(fenced("diff", slices.Concat(each(files, rollback.Patch)...)))
-}
-
-// fenced is a block of code that no line can end early, or nothing.
-func fenced(language string, lines []string) string {
-	if len(lines) == 0 {
-		return ""
-	}
-	text := strings.Join(lines, "\n")
-	fence := "```"
-	for strings.Contains(text, fence) {
-		fence += fence
-	}
-	return fence + language + "\n" + text + "\n" + fence + "\n\n"
 }

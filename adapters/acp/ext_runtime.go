@@ -14,17 +14,17 @@ func (s *server) runtimeExtensions() map[string]handler {
 }
 
 func (s *session) runtime(context.Context, none) (object, error) {
-	return s.signed(runtimeOf(s.snapshot())), nil
+	return s.signed(runtimeOf(s.core.State())), nil
 }
 
-func runtimeOf(now ports.Snapshot) object {
+func runtimeOf(now ports.SessionState) object {
 	runtime := tokensOf(now)
 	runtime["modelProfileId"], runtime["runtimeDetails"] = now.Info.Model, now.Runtime
 	return runtime
 }
 
 func (s *session) skills(context.Context, none) (object, error) {
-	skills := s.snapshot().Runtime.Skills
+	skills := s.core.State().Runtime.Skills
 	sources := map[string][]string{}
 	for _, skill := range skills {
 		sources[skill.Source] = append(sources[skill.Source], skill.Name)

@@ -65,14 +65,14 @@ type agentParams struct {
 }
 
 func (s *session) switchAgent(ctx context.Context, params agentParams) (object, error) {
-	from := s.snapshot().Info.Agent
+	from := s.core.State().Info.Agent
 	if err := s.choose(ctx, optionAgent, params.Agent); err != nil {
 		return nil, err
 	}
-	return s.signed(agentSwitch(from, s.snapshot())), nil
+	return s.signed(agentSwitch(from, s.core.State())), nil
 }
 
-func agentSwitch(from string, now ports.Snapshot) object {
+func agentSwitch(from string, now ports.SessionState) object {
 	return object{
 		"fromProfile":    from,
 		"toProfile":      now.Info.Agent,
@@ -92,10 +92,10 @@ func (s *session) setWorkspace(ctx context.Context, params workspaceParams) (obj
 	if err == nil {
 		err = s.do(ctx, ports.Reconfigure{Dir: dir})
 	}
-	return s.signed(s.workspaceOf(s.snapshot())), err
+	return s.signed(s.workspaceOf(s.core.State())), err
 }
 
-func (s *session) workspaceOf(now ports.Snapshot) object {
+func (s *session) workspaceOf(now ports.SessionState) object {
 	return object{"primaryCwd": now.Info.Dir, "workingDirs": s.roots(now.Info), "referenceFiles": append([]string{}, now.Runtime.Memory...)}
 }
 

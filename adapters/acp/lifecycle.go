@@ -219,7 +219,7 @@ func (s *server) deleteSession(ctx context.Context, params storedParams) (none, 
 			return none{}, err
 		}
 	}
-	return none{}, s.Store.Delete(ctx, record.ID)
+	return none{}, s.Hub.Delete(ctx, record.ID)
 }
 
 // optional leaves a zero value out of a message.

@@ -1,6 +1,7 @@
 package acp
 
 import (
+	"context"
 	"fmt"
 	"time"
 
@@ -62,7 +63,8 @@ func (r *relay) tell(event ports.Event) {
 		r.offerAgents()
 	case ports.TurnEnded:
 		r.ended(event)
-	default:
+	case ports.TurnStarted, ports.Waiting, ports.Queued, ports.AgentView: // the protocol has no place for these
+	case ports.RolledBack: // the request that asked for it tells the client
 	}
 }
 
@@ -103,8 +105,8 @@ func (r *relay) ended(end ports.TurnEnded) {
 	for _, message := range end.Unsent {
 		r.notify("user_inject_result", object{"text": message.Text, "consumed": false})
 	}
-	if prompt := r.await(nil); prompt != nil {
-		prompt <- end
+	for _, message := range end.Late {
+		r.notify("user_inject_result", object{"text": message.Text, "consumed": true})
 	}
 }
 
@@ -121,8 +123,11 @@ func (s *session) write(kind ports.PartKind, text string) {
 
 // replay sends the whole conversation as the client saw it happen.
 func (s *session) replay() {
+	ctx, stop := context.WithCancel(context.Background())
+	now, _ := s.core.Watch(ctx)
+	stop()
 	calls, arguments := newCalls(), map[string]string{}
-	for _, item := range s.snapshot().Items {
+	for _, item := range now.Items {
 		switch result := item.Ended(); {
 		case result != nil:
 			s.update(calls.start(ports.CallStarted{CallInfo: result.CallInfo, Arguments: arguments[result.ID]}))

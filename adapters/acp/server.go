@@ -30,15 +30,15 @@ type Config interface {
 
 // Deps is what the server works with.
 type Deps struct {
-	Sessions ports.Sessions
-	Store    ports.SessionStore
-	Archive  ports.SessionArchive
-	Exporter ports.SessionExporter
-	Changes  ports.Changes
-	Disk     ports.Files
-	Agents   ports.AgentProfiles
-	Models   ports.ModelProfiles
-	MCP      ports.MCPProbe
+	Hub     ports.Hub
+	Slash   ports.Slash
+	Store   ports.SessionStore
+	Archive ports.SessionArchive
+	Changes ports.Changes
+	Disk    ports.Files
+	Agents  ports.AgentProfiles
+	Models  ports.ModelProfiles
+	MCP     ports.MCPProbe
 	// Config reads the configuration of a directory afresh; "" is that of no project.
 	Config func(dir string) Config
 	// Settings is the editor of the same.
@@ -65,8 +65,8 @@ type server struct {
 	sessions map[string]*session
 }
 
-// Serve answers one client until its input or the context ends, and then closes
-// every session.
+// Serve answers one client until its input or the context ends, and then lets
+// go of every session.
 func Serve(ctx context.Context, deps Deps, in io.Reader, out io.Writer) error {
 	s := &server{Deps: deps, sessions: map[string]*session{}}
 	s.methods = s.standardMethods()

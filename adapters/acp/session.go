@@ -12,7 +12,7 @@ import (
 	"icode/ports"
 )
 
-// session is an open session as the client sees it.
+// session is the client's hold on a live session, and what the client has been sent of it.
 type session struct {
 	server *server
 	id     string
@@ -20,28 +20,25 @@ type session struct {
 	// extraDirs are the workspace's folders beside the working directory.
 	extraDirs []string
 	// lent are the MCP servers that the client gave.
-	lent []ports.MCPServer
-	// relay starts to pass on the session's events, once; relayed is closed after the last.
-	relay   func()
-	relayed chan struct{}
+	lent     []ports.MCPServer
+	follower ports.Follower
+	// startRelay lets the session's events through. They wait until the client has heard of it.
+	startRelay func()
 
-	mu      sync.Mutex
-	waiting chan ports.TurnEnded // the prompt in flight, if there is one
-
-	telling sync.Mutex
-	told    ports.Snapshot // the state that the client knows
+	knownMu sync.Mutex
+	known   ports.SessionState // the state that the client knows
 }
 
 func (s *server) start(ctx context.Context, options ports.OpenOptions) (*session, error) {
-	opened := &session{server: s, extraDirs: options.ExtraDirs, lent: options.MCPServers, relayed: make(chan struct{})}
+	opened := &session{server: s, extraDirs: options.ExtraDirs, lent: options.MCPServers}
 	options.Files = &buffers{Files: s.Disk, session: opened, offered: s.capabilities().Fs}
 	var err error
-	if opened.core, err = s.Sessions.Open(ctx, options); err != nil {
+	if opened.core, err = s.Hub.Open(ctx, options); err != nil {
 		return nil, err
 	}
 	snapshot, events := opened.core.Watch(context.WithoutCancel(ctx))
-	opened.id, opened.told = snapshot.Info.ID, snapshot
-	opened.relay = sync.OnceFunc(func() { go opened.relayEvents(snapshot, events) })
+	opened.id, opened.known = snapshot.Info.ID, opened.core.State()
+	opened.follow(snapshot, events)
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	s.sessions[opened.id] = opened
@@ -56,36 +53,28 @@ func (s *session) has(options ports.OpenOptions) bool {
 // introduce gives the reply that opens a session. Commands and warnings follow
 // that reply, since an editor drops updates for a session that it has yet to hear of.
 func (s *session) introduce(request context.Context) object {
-	now := s.snapshot()
+	now := s.core.State()
 	s.update(plan(now.Todos))
 	context.AfterFunc(request, func() {
-		s.offerCommands(s.snapshot().Runtime)
-		if len(now.Items) > 0 {
+		s.offerCommands(s.core.State().Runtime)
+		if now.Turn > 0 {
 			s.tellUsage(now)
 		}
-		s.relay()
+		s.startRelay()
 	})
 	choices := s.choices(now.Info)
 	return object{"modes": choices.modes(), "models": choices.models(), "configOptions": choices.options()}
 }
 
-func (s *session) relayEvents(start ports.Snapshot, events iter.Seq[ports.Event]) {
-	defer close(s.relayed)
-	for _, warning := range start.Warnings {
-		s.warn(warning)
+func (s *session) follow(start ports.Snapshot, events iter.Seq[ports.Event]) {
+	introduced, warnings := make(chan struct{}), start.Warnings
+	s.startRelay = sync.OnceFunc(func() { close(introduced) })
+	held := func(yield func(ports.Event) bool) {
+		<-introduced
+		s.warn(warnings...)
+		events(yield)
 	}
-	r := newRelay(s, start.Items)
-	for event := range events {
-		r.tell(event)
-	}
-}
-
-// snapshot is the session now. That of a closed one is empty.
-func (s *session) snapshot() ports.Snapshot {
-	ctx, stop := context.WithCancel(context.Background())
-	defer stop()
-	snapshot, _ := s.core.Watch(ctx)
-	return snapshot
+	s.follower = s.server.Hub.Follow(s.core, held, newRelay(s, start.Items).tell)
 }
 
 // do sends a command, and tells the client what it changed before the reply to its request.
@@ -110,8 +99,7 @@ func (s *session) close(context.Context, none) (later, error) {
 
 // end closes the session, and returns after its last update.
 func (s *session) end() error {
-	err := s.core.Close()
-	<-s.relayed
+	err := s.follower.Close()
 	s.server.mu.Lock()
 	defer s.server.mu.Unlock()
 	if s.server.sessions[s.id] == s {
@@ -120,7 +108,7 @@ func (s *session) end() error {
 	return err
 }
 
-func (s *session) settings() ports.SettingsEditor { return s.server.Settings(s.snapshot().Info.Dir) }
+func (s *session) settings() ports.SettingsEditor { return s.server.Settings(s.core.State().Info.Dir) }
 
 func (s *session) update(update sdk.SessionUpdate) {
 	s.send(sdk.ClientMethodSessionUpdate, sdk.SessionNotification{SessionId: sdk.SessionId(s.id), Update: update})

@@ -12,13 +12,13 @@ import (
 // tellChanges sends what differs between the session and what the client knows
 // of it. Whoever comes second, the request or its event, finds nothing to send.
 func (s *session) tellChanges() {
-	s.telling.Lock()
-	defer s.telling.Unlock()
-	before, now := s.told, s.snapshot()
+	s.knownMu.Lock()
+	defer s.knownMu.Unlock()
+	before, now := s.known, s.core.State()
 	if now.Info.ID == "" {
 		return
 	}
-	s.told = now
+	s.known = now
 	s.tellInfo(before.Info, now)
 	if now.Usage != before.Usage {
 		s.tellUsage(now)
@@ -31,7 +31,7 @@ func (s *session) tellChanges() {
 	}
 }
 
-func (s *session) tellInfo(before ports.SessionInfo, now ports.Snapshot) {
+func (s *session) tellInfo(before ports.SessionInfo, now ports.SessionState) {
 	info := now.Info
 	if info.Title != before.Title {
 		s.update(sdk.SessionUpdate{SessionInfoUpdate: &sdk.SessionSessionInfoUpdate{Title: sdk.PatchFromPtr(optional(info.Title))}})
@@ -40,7 +40,7 @@ func (s *session) tellInfo(before ports.SessionInfo, now ports.Snapshot) {
 		s.update(sdk.SessionUpdate{CurrentModeUpdate: &sdk.SessionCurrentModeUpdate{CurrentModeId: sdk.SessionModeId(info.Mode)}})
 	}
 	if info.Mode != before.Mode || info.Model != before.Model || info.Agent != before.Agent {
-		s.update(sdk.SessionUpdate{ConfigOptionUpdate: &sdk.SessionConfigOptionUpdate{ConfigOptions: s.choices(info).options()}})
+		s.offerOptions(info)
 	}
 	if info.Agent != before.Agent {
 		s.notify("profile_switched", agentSwitch(before.Agent, now))
@@ -50,7 +50,7 @@ func (s *session) tellInfo(before ports.SessionInfo, now ports.Snapshot) {
 	}
 }
 
-func (s *session) tellUsage(now ports.Snapshot) {
+func (s *session) tellUsage(now ports.SessionState) {
 	update := sdk.SessionUsageUpdate{Used: int64(now.Usage.ContextTokens), Size: int64(now.Usage.ContextWindow)}
 	if cost := now.Usage.Session.Cost; cost > 0 {
 		update.Cost = &sdk.Cost{Amount: cost, Currency: "USD"}
@@ -62,8 +62,8 @@ func (s *session) tellUsage(now ports.Snapshot) {
 }
 
 // tokensOf counts the last reply's tokens, and the session's.
-func tokensOf(now ports.Snapshot) object {
-	last, usage := lastReply(now.Items).Usage, now.Usage
+func tokensOf(now ports.SessionState) object {
+	last, usage := now.LastReply, now.Usage
 	return object{
 		"agentProfile":               now.Info.Agent,
 		"inputTokens":                last.Input,
@@ -79,11 +79,16 @@ func tokensOf(now ports.Snapshot) object {
 	}
 }
 
-func lastReply(items []ports.Item) ports.Reply {
-	for _, item := range slices.Backward(items) {
-		if item.Reply != nil {
-			return *item.Reply
-		}
+// offerAgents sends the choices again, since the agents among them may have changed.
+func (s *session) offerAgents() {
+	s.knownMu.Lock()
+	defer s.knownMu.Unlock()
+	if info := s.core.State().Info; info.ID != "" {
+		s.offerOptions(info)
 	}
-	return ports.Reply{}
+}
+
+func (s *session) offerOptions(info ports.SessionInfo) {
+	options := s.choices(info).options()
+	s.update(sdk.SessionUpdate{ConfigOptionUpdate: &sdk.SessionConfigOptionUpdate{ConfigOptions: options}})
 }

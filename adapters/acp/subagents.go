@@ -22,8 +22,8 @@ type subAgentParams struct {
 }
 
 func (s *session) retrySubAgent(ctx context.Context, params subAgentParams) (none, error) {
-	for _, event := range s.snapshot().Running {
-		if asked, ok := event.(ports.QuestionOpened); ok && asked.Failure != nil && asked.SubAgent == params.ID {
+	for _, asked := range s.core.State().Questions {
+		if asked.Failure != nil && asked.SubAgent == params.ID {
 			return none{}, s.do(ctx, ports.Answer{QuestionID: asked.ID, Verdict: ports.AllowOnce})
 		}
 	}

@@ -14,6 +14,8 @@ import (
 // Runner carries out one task in a session and reports on it.
 type Runner struct {
 	Printer
+	Hub   ports.Hub
+	Slash ports.Slash
 	// Events writes every event to Out as JSON Lines, in place of the answer.
 	Events bool
 	Quiet  bool
@@ -41,29 +43,52 @@ type resultJSON struct {
 
 // Run sends the prompt, waits for the end of its turn and closes the session. When
 // the context ends, the turn is interrupted, and waited for all the same.
-func (r Runner) Run(ctx context.Context, session ports.Session, prompt ports.Prompt) error {
-	lasting := context.WithoutCancel(ctx)
-	snapshot, events := session.Watch(lasting)
+func (r Runner) Run(ctx context.Context, options ports.OpenOptions, prompt ports.Prompt) error {
+	session, err := r.Hub.Open(ctx, options)
+	if err != nil {
+		return err
+	}
+	snapshot, events := session.Watch(context.WithoutCancel(ctx))
 	report := r.reporter(snapshot.Info)
 	for _, warning := range snapshot.Warnings {
 		report(warning)
 	}
-	if _, err := session.Do(ctx, prompt); err != nil {
-		return err
-	}
-	defer context.AfterFunc(ctx, func() { _, _ = session.Do(lasting, ports.Cancel{}) })()
+	follower := r.Hub.Follow(session, events, report)
+	defer func() {
+		if err := follower.Close(); err != nil {
+			r.Warn(ports.Warnf("shutdown", "%v", err))
+		}
+	}()
 
-	var outcome error = ports.Errorf(ports.CodeSessionClosed, "The session closed before the task ended.")
-	for event := range events {
-		report(event)
-		if end, ok := event.(ports.TurnEnded); ok {
-			outcome = r.finish(ctx, snapshot.Info.ID, end)
-			// The events go on until it is closed, for the warnings of the last hooks.
-			report = r.warnOf
-			_ = session.Close() // the caller's own Close gets the same error
+	var command ports.Command = prompt
+	if call, found := r.Slash.Find(prompt.Text); found && len(prompt.Images) == 0 {
+		call.OneShot = true
+		result, err := r.Slash.Run(ctx, session, call)
+		if err != nil {
+			return err
+		}
+		command = result.Turn
+		if command == nil {
+			_ = follower.Close() // so that the command's events come first; the deferred call reports a failure
+			return r.print(snapshot.Info.ID, result.Text)
 		}
 	}
-	return outcome
+	wait, err := follower.Run(ctx, command)
+	if err != nil {
+		return err
+	}
+	return r.finish(ctx, snapshot.Info.ID, wait())
+}
+
+// print gives a slash command's text in the place of an answer.
+func (r Runner) print(sessionID, text string) error {
+	text = strings.TrimSpace(text)
+	if r.Events {
+		writeEvent(r.Out, ports.Delta{Kind: ports.PartText, Text: text})
+		return nil
+	}
+	_, err := io.WriteString(r.Out, r.answer(sessionID, ports.TurnEnded{Answer: text}))
+	return err
 }
 
 func (r Runner) warnOf(event ports.Event) {
@@ -85,6 +110,9 @@ func (r Runner) reporter(info ports.SessionInfo) func(ports.Event) {
 	return func(event ports.Event) {
 		show(event)
 		r.warnOf(event)
+		if _, ended := event.(ports.TurnEnded); ended {
+			show = func(ports.Event) {} // only the warnings of the last hooks may follow
+		}
 	}
 }
 
@@ -123,9 +151,8 @@ func (r Runner) answer(sessionID string, end ports.TurnEnded) string {
 	return answer
 }
 
-// writeEvent writes one line of JSON that begins with a "type".
 func writeEvent(w io.Writer, event ports.Event) {
-	var object strings.Builder
-	writeJSON(&object, event)
-	_, _ = io.WriteString(w, `{"type":"`+event.EventName()+`",`+strings.TrimPrefix(object.String(), "{"))
+	if line, err := ports.MarshalEvent(event); err == nil {
+		_, _ = w.Write(append(line, '\n'))
+	}
 }

@@ -150,8 +150,9 @@ func (a *Approver) consult(ctx context.Context, approval *ports.Approval) (r rul
 // requests lists what the user has said in the latest turn that has any.
 func requests(items []ports.Item) (texts []string) {
 	for _, item := range slices.Backward(items) {
-		if item.User != nil {
-			if texts = append(texts, clip.Head(item.User.Text, requestBytes)); !item.User.Injected {
+		if item.User != nil && item.User.From == "" {
+			texts = append(texts, clip.Head(item.User.Text, requestBytes))
+			if !item.User.Injected {
 				break
 			}
 		}

@@ -120,7 +120,7 @@ func (b *binder) bindAgent(change ports.Reconfigure) error {
 	case !keep:
 		b.binding.Agent, b.binding.System = onDisk, ""
 	case err == nil && onDisk.Source != ports.SourceBuiltin && len(changedFields(onDisk, bound)) > 0:
-		b.warnings, b.toldOfChange = append(b.warnings, profileChanged(onDisk.Path, b.record.Surface)), true
+		b.warnings, b.toldOfChange = append(b.warnings, profileChanged(onDisk.Path)), true
 	}
 	return nil
 }

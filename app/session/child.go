@@ -16,7 +16,6 @@ func (s *session) children(setup setup) subagent.Sessions {
 		Config: func(file string) ports.Config {
 			return s.service.Config(setup.record.Dir, cmp.Or(file, setup.binding.AgentFile))
 		},
-		NewID:   newID,
 		Open:    s.openChild,
 		Steered: s.steered,
 	}

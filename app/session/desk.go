@@ -2,13 +2,10 @@ package session
 
 import (
 	"context"
-	"slices"
 	"time"
 
 	"icode/ports"
 )
-
-const maxQueued = 100
 
 // desk is what passes between a person and a running turn.
 type desk struct {
@@ -50,38 +47,6 @@ func (d *desk) observe(event ports.Event) {
 	if _, retrying := event.(ports.Retrying); (retrying || call.Preview.Countdown != nil) && d.wasSkipped() {
 		d.skipped = make(chan struct{})
 	}
-}
-
-func (s *session) steer(steer ports.Steer) error {
-	message := ports.UserMessage{Text: steer.Text, Images: steer.Images, Injected: true}
-	switch {
-	case s.running == nil:
-		return ports.Errorf(ports.CodeNoTurn, "No turn is running. Send the text as a prompt.")
-	case len(s.desk.queue) >= maxQueued:
-		return ports.Errorf(ports.CodeInvalidInput, "%d messages are already queued. Wait for the agent to read them.", maxQueued)
-	}
-	var err error
-	if message.Text, err = s.agent.Expand(message.Text); err != nil {
-		return err
-	}
-	if err := s.checkMessage(message); err != nil {
-		return err
-	}
-	s.desk.queue = append(s.desk.queue, message)
-	s.feed.publish(ports.Queued{Messages: slices.Clip(s.desk.queue)})
-	select {
-	case s.steered <- struct{}{}:
-	default:
-	}
-	return nil
-}
-
-func (s *session) takeQueue() []ports.UserMessage {
-	queue := s.desk.queue
-	if s.desk.queue = nil; len(queue) > 0 {
-		s.feed.publish(ports.Queued{})
-	}
-	return queue
 }
 
 func (s *session) setMode(mode ports.ApprovalMode) error {

@@ -23,6 +23,16 @@ func (f *feed) takeUnheard() []ports.Warning {
 	return warnings
 }
 
+// questions lists those that are open, as they were last revised.
+func (f *feed) questions() (open []ports.Question) {
+	for _, entry := range f.unfinished {
+		if opened, ok := entry.event.(ports.QuestionOpened); ok {
+			open = append(open, opened.Question)
+		}
+	}
+	return open
+}
+
 func (f *feed) add(w *watcher) { f.watchers = append(f.watchers, w) }
 
 func (f *feed) publish(event ports.Event) {
@@ -59,7 +69,8 @@ func (f *feed) track(event ports.Event) {
 		}
 	case ports.TurnEnded:
 		f.unfinished = nil
-	default:
+	case ports.SessionInfo, ports.UsageTotals, ports.Runtime, ports.RolledBack: // a snapshot has these
+	case ports.Waiting, ports.AgentsChanged, ports.AgentView: // of no use later
 	}
 }
 

@@ -60,7 +60,7 @@ func (h host) Spill(label string) (file io.WriteCloser, path string, err error) 
 }
 
 func (h host) RuntimeChanged() {
-	h.post(func() { h.feed.publish(h.agent.Runtime()) })
+	h.post(func() { h.feed.publish(h.refreshRuntime()) })
 }
 
 func (h host) News() []ports.Notice {

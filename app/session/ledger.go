@@ -14,6 +14,7 @@ type ledger struct {
 	todos         []ports.Todo
 	spent         ports.Usage
 	contextTokens int
+	lastReply     ports.Usage
 	compacted     bool
 	slim          int // how many of the first items have been shed
 }
@@ -26,7 +27,8 @@ func (l *ledger) add(item ports.Item) {
 	case item.Compaction != nil:
 		l.compacted, l.contextTokens = true, item.Compaction.TokensAfter
 	case item.Reply != nil:
-		l.contextTokens = item.Reply.Usage.Input + item.Reply.Usage.Output
+		l.lastReply = item.Reply.Usage
+		l.contextTokens = l.lastReply.Input + l.lastReply.Output
 	case item.Result != nil && item.Result.View.Todo != nil:
 		l.todos = item.Result.View.Todo.Todos
 	}
@@ -40,6 +42,12 @@ func (l *ledger) awaitsReply() bool {
 		}
 	}
 	return false
+}
+
+// cutOff reports whether the last item is a reply that reached the output limit.
+func (l *ledger) cutOff() bool {
+	n := len(l.items)
+	return n > 0 && l.items[n-1].Reply != nil && l.items[n-1].Reply.Stop == ports.StopLength
 }
 
 // seen lists the file contents that the model has been shown, oldest first.

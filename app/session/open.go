@@ -2,18 +2,17 @@ package session
 
 import (
 	"context"
-	"crypto/rand"
 	"errors"
-	"fmt"
 	"slices"
 
+	"github.com/google/uuid"
+
 	"icode/app/agent"
-	"icode/app/buddy"
 	"icode/app/rollback"
 	"icode/ports"
 )
 
-// Service opens sessions. It implements ports.Sessions.
+// Service opens sessions. Front ends reach it through a hub.
 type Service struct {
 	Store ports.SessionStore
 	// Config reads the configuration that applies in a working directory afresh.
@@ -23,15 +22,15 @@ type Service struct {
 	Agents  agent.Factory
 	// Rollback, if set, records what sessions do to files.
 	Rollback *rollback.Service
-	// Buddy, if set, is told of successful turns, other than those of sub-agents.
-	Buddy *buddy.Keeper
+	// Succeeded, if set, is called after each successful turn of a main agent.
+	Succeeded func(context.Context)
 }
 
 // Open starts a new session, or claims a stored one.
 func (v *Service) Open(ctx context.Context, options ports.OpenOptions) (ports.Session, error) {
 	s := newSession(v, options)
 	err := s.own(func() error {
-		s.record.ID, s.desk = newID(), newDesk(options.Mode)
+		s.record.ID, s.desk = uuid.NewString(), newDesk(options.Mode)
 		if err := s.restore(ctx, options.Resume); err != nil {
 			return err
 		}
@@ -84,12 +83,16 @@ func (s *session) reconfigure(ctx context.Context, change ports.Reconfigure) err
 	if err := s.checkIdle(); err != nil {
 		return err
 	}
+	if info := s.info(); info.ModelBound && change.Agent == "" && change.Model != "" && change.Model != info.Model {
+		return ports.Errorf(ports.CodeInvalidInput,
+			"The agent %s has its own model, %s. Switch the agent, or change its profile.", info.Agent, info.ModelLabel)
+	}
 	if err := s.configure(ctx, change); err != nil {
 		return err
 	}
 	s.feed.publish(s.info())
 	s.feed.publish(s.usage())
-	s.feed.publish(s.agent.Runtime())
+	s.feed.publish(s.refreshRuntime())
 	if s.log == nil {
 		return nil
 	}
@@ -135,12 +138,4 @@ func (s *session) configure(ctx context.Context, change ports.Reconfigure) error
 		s.feed.publish(warning)
 	}
 	return nil
-}
-
-// newID returns a random UUID.
-func newID() string {
-	var id [16]byte
-	_, _ = rand.Read(id[:]) // it never fails
-	id[6], id[8] = id[6]&0x0f|0x40, id[8]&0x3f|0x80
-	return fmt.Sprintf("%x-%x-%x-%x-%x", id[:4], id[4:6], id[6:8], id[8:10], id[10:])
 }

@@ -28,16 +28,13 @@ func (s *session) agentsChanged() {
 		}
 		if changed && !s.toldOfChange && s.config == now.config {
 			s.toldOfChange = true
-			s.feed.publish(profileChanged(cmp.Or(onDisk.Path, bound.Path), s.options.Surface))
+			s.feed.publish(profileChanged(cmp.Or(onDisk.Path, bound.Path)))
 		}
 		s.feed.publish(ports.AgentsChanged{})
 	})
 }
 
-func profileChanged(path string, surface ports.Surface) ports.Warning {
-	how := "/rebuild"
-	if surface == ports.SurfaceCLI {
-		how = "--rebuild"
-	}
-	return ports.Warnf("profile_changed", "%s has changed since this session began. The session keeps its own copy until you rebuild it (%s).", path, how)
+func profileChanged(path string) ports.Warning {
+	return ports.Warnf("profile_changed", "%s has changed since this session began. "+
+		"The session keeps its own copy until you rebuild it (/rebuild, or icode run --rebuild).", path)
 }

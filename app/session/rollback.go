@@ -107,7 +107,7 @@ func (s *session) reload(ctx context.Context) error {
 		next.add(item)
 	}
 	next.spent = s.ledger.spent // what was spent stays spent
-	s.ledger = next
+	s.ledger, s.limits = next, limits{}
 	if history.Standing(items, instructionsTopic) != told {
 		s.binding.Memory = "" // so that the model is told again
 	}

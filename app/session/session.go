@@ -6,14 +6,11 @@ package session
 import (
 	"cmp"
 	"context"
-	"iter"
-	"slices"
 	"sync"
 
 	"icode/app/agent"
 	"icode/app/crash"
 	"icode/app/rollback"
-	"icode/domain/profile"
 	"icode/ports"
 )
 
@@ -43,6 +40,9 @@ type session struct {
 	desk     desk
 	tracker  *rollback.Tracker // nil for a sub-agent
 	running  *runningTurn
+	serial   int            // of the latest turn
+	limits   limits         // of the latest prompt
+	runtime  *ports.Runtime // as last read from the agent; nil until then
 	feed     feed
 	titler   titler
 	closing  bool
@@ -50,8 +50,14 @@ type session struct {
 }
 
 func newSession(service *Service, options ports.OpenOptions) *session {
-	s := &session{service: service, options: options, inbox: make(chan func(), inboxSize), closed: make(chan struct{}), stopped: make(chan struct{})}
-	s.steered = make(chan struct{}, 1)
+	s := &session{
+		service: service,
+		options: options,
+		inbox:   make(chan func(), inboxSize),
+		closed:  make(chan struct{}),
+		stopped: make(chan struct{}),
+		steered: make(chan struct{}, 1),
+	}
 	s.close = sync.OnceValue(s.shutDown)
 	go func() {
 		defer close(s.stopped)
@@ -117,15 +123,18 @@ func (s *session) Do(ctx context.Context, command ports.Command) (receipt ports.
 			return err
 		}
 		if s.running != nil {
-			receipt.Turn = s.running.number
+			receipt.Turn, receipt.Serial = s.running.number, s.serial
 		}
 		return nil
 	})
 	return receipt, err
 }
 
+// dispatch has no default, so that the linter finds a command that it lacks.
 func (s *session) dispatch(ctx context.Context, command ports.Command, receipt *ports.Receipt) error {
 	switch command := command.(type) {
+	case ports.Send:
+		return s.send(ctx, command)
 	case ports.Prompt:
 		return s.prompt(ctx, command)
 	case ports.Retry:
@@ -135,13 +144,16 @@ func (s *session) dispatch(ctx context.Context, command ports.Command, receipt *
 	case ports.RunShell:
 		return s.runShell(ctx, command.Command)
 	case ports.Steer:
-		return s.steer(command)
+		return s.steer(ctx, command)
 	case ports.Withdraw:
 		receipt.Withdrawn = s.takeQueue()
+		return nil
 	case ports.Skip:
 		s.desk.skip()
+		return nil
 	case ports.Cancel:
 		s.cancel()
+		return nil
 	case ports.AbortSubAgent:
 		return s.agent.AbortSubAgent(command.ID)
 	case ports.Answer:
@@ -154,75 +166,29 @@ func (s *session) dispatch(ctx context.Context, command ports.Command, receipt *
 		return s.rename(ctx, command.Title)
 	case ports.PreviewPrompt:
 		receipt.Preview = new(s.service.preview(ctx, s.setup))
+		return nil
+	case ports.RefreshRuntime:
+		s.feed.publish(s.refreshRuntime())
+		return nil
 	case ports.Reconfigure:
 		return s.reconfigure(ctx, command)
 	}
-	return nil
-}
-
-func (s *session) Watch(ctx context.Context) (ports.Snapshot, iter.Seq[ports.Event]) {
-	var snapshot ports.Snapshot
-	w := newWatcher(ctx)
-	if err := s.own(func() error {
-		snapshot = s.snapshot(ctx)
-		s.feed.add(w)
-		return nil
-	}); err != nil {
-		w.end()
-	}
-	return snapshot, w.events
-}
-
-func (s *session) snapshot(ctx context.Context) ports.Snapshot {
-	items, err := s.conversation(ctx)
-	if err != nil {
-		items = slices.Clip(s.ledger.items)
-		s.feed.publish(ports.Warnf("item_unreadable", "The compacted part of the conversation cannot be shown: %v", err))
-	}
-	return ports.Snapshot{
-		Info:     s.info(),
-		Items:    items,
-		Todos:    s.ledger.todos,
-		Usage:    s.usage(),
-		Runtime:  s.agent.Runtime(),
-		Warnings: s.feed.takeUnheard(),
-		Running:  s.feed.unfinished.list(),
-	}
-}
-
-func (s *session) info() ports.SessionInfo {
-	return ports.SessionInfo{
-		ID:         s.record.ID,
-		Title:      s.record.Title,
-		Dir:        s.record.Dir,
-		Agent:      s.binding.Agent.Name,
-		AgentLabel: s.binding.Agent.Label(),
-		Model:      s.model.ID,
-		ModelLabel: s.model.Name,
-		ModelBound: s.binding.Agent.Model == s.model.ID,
-		Mode:       s.desk.mode,
-		Vision:     s.model.Vision,
-		Resumed:    s.options.Resume != "",
-		Effort:     s.model.Tuning.Effort,
-		Efforts:    profile.Efforts(s.model),
-	}
-}
-
-func (s *session) usage() ports.UsageTotals {
-	return ports.UsageTotals{Session: s.ledger.spent, ContextTokens: s.ledger.contextTokens, ContextWindow: s.model.MaxContextTokens}
+	return ports.Errorf(ports.CodeInvalidInput, "A session does not know the command %T.", command)
 }
 
 func (s *session) Close() error { return s.close() }
 
 func (s *session) shutDown() error {
-	if running := read(s, func() *runningTurn {
-		if s.closing = true; s.unlisten != nil {
+	running := read(s, func() *runningTurn {
+		s.closing = true
+		if s.unlisten != nil {
 			s.unlisten()
 		}
 		s.cancel()
 		s.titler.stop()
 		return s.running
-	}); running != nil {
+	})
+	if running != nil {
 		<-running.done
 	}
 	if s.agent != nil { // no command can replace it any more

@@ -292,7 +292,7 @@ func TestASlowWatcherStallsNobodyAndLosesNothing(t *testing.T) {
 			deltas = append(deltas, delta.Text)
 		}
 	}
-	if len(deltas) != 1 || deltas[0] != answer || last.EventName() != "turn_ended" {
-		t.Errorf("%d deltas, then %s", len(deltas), last.EventName())
+	if len(deltas) != 1 || deltas[0] != answer || ports.EventName(last) != "turn_ended" {
+		t.Errorf("%d deltas, then %s", len(deltas), ports.EventName(last))
 	}
 }

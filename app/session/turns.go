@@ -16,36 +16,49 @@ import (
 // runningTurn is the turn in progress.
 type runningTurn struct {
 	number int
-	cancel context.CancelFunc
-	done   chan struct{} // closed after its TurnEnded
-	crash  error         // a panic on the session's goroutine, which fails the turn
+	// base is the context that it was started in, and ctx the one that cancel ends.
+	base, ctx context.Context
+	cancel    context.CancelFunc
+	done      chan struct{} // closed after its TurnEnded
+	crash     error         // a panic on the session's goroutine, which fails the turn
+}
+
+// limits is what a prompt asks of its turn, and of that turn's retries.
+type limits struct {
+	maxSteps int
+	maxCost  float64
+	schema   *answer.Schema
+}
+
+// budgeted gives a turn the whole of its cost limit.
+func (l limits) budgeted(ctx context.Context) context.Context {
+	if l.maxCost > 0 {
+		return turn.WithMaxCost(ctx, l.maxCost)
+	}
+	return ctx
 }
 
 func (s *session) prompt(ctx context.Context, prompt ports.Prompt) error {
-	if focus, ok := strings.CutPrefix(strings.TrimSpace(prompt.Text)+" ", "/compact "); ok {
-		return s.compact(ctx, focus)
-	}
-	text, err := s.agent.Expand(prompt.Text)
+	message, err := s.compose(ports.Send{Text: prompt.Text, Images: prompt.Images})
 	if err != nil {
 		return err
 	}
-	message := ports.UserMessage{Text: text, Images: prompt.Images}
-	if err := s.checkMessage(message); err != nil {
-		return err
-	}
-	input := agent.Input{Message: &message, MaxSteps: prompt.MaxSteps}
+	asked := limits{maxSteps: prompt.MaxSteps, maxCost: prompt.MaxCost}
 	if prompt.OutputSchema != nil {
-		if input.Schema, err = answer.Compile(prompt.OutputSchema); err != nil {
+		if asked.schema, err = answer.Compile(prompt.OutputSchema); err != nil {
 			return ports.Errorf(ports.CodeInvalidInput, "The output schema cannot be used: %w", err)
 		}
 	}
-	if prompt.MaxCost > 0 {
-		ctx = turn.WithMaxCost(ctx, prompt.MaxCost)
-	}
-	if err := s.readyForTurn(ctx, prompt.Text); err != nil {
+	return s.begin(ctx, prompt.Text, message, asked)
+}
+
+// begin starts a new turn with a message. Typed is its text before any prompt command was expanded.
+func (s *session) begin(ctx context.Context, typed string, message ports.UserMessage, asked limits) error {
+	if err := s.readyForTurn(ctx, typed); err != nil {
 		return err
 	}
-	s.converse(ctx, s.ledger.turn+1, input)
+	s.limits = asked
+	s.converse(asked.budgeted(ctx), s.ledger.turn+1, &message)
 	return nil
 }
 
@@ -59,7 +72,7 @@ func (s *session) retry(ctx context.Context) error {
 	if !s.ledger.awaitsReply() {
 		s.notices = append(s.notices, ports.Notice{Text: "The user asks you to go on from where you stopped."})
 	}
-	s.converse(ctx, s.ledger.turn, agent.Input{})
+	s.converse(s.limits.budgeted(ctx), s.ledger.turn, nil)
 	return nil
 }
 
@@ -79,27 +92,14 @@ func (s *session) runShell(ctx context.Context, command string) error {
 	if strings.TrimSpace(command) == "" {
 		return ports.Errorf(ports.CodeInvalidInput, "The command is empty.")
 	}
+	if err := s.checkDir(); err != nil {
+		return err
+	}
 	if err := s.readyForTurn(ctx, "!"+command); err != nil {
 		return err
 	}
 	current := s.agent
 	s.startTurn(ctx, s.ledger.turn+1, func(ctx context.Context) ports.TurnEnded { return current.RunShell(ctx, command) })
-	return nil
-}
-
-// checkMessage refuses what could never be sent, before it becomes part of every later request.
-func (s *session) checkMessage(message ports.UserMessage) error {
-	switch tokens := len(message.Text) / ports.BytesPerToken; {
-	case strings.TrimSpace(message.Text) == "" && len(message.Images) == 0:
-		return ports.Errorf(ports.CodeInvalidInput, "The prompt is empty. Say what the agent should do.")
-	case tokens > s.model.MaxContextTokens:
-		return ports.Errorf(ports.CodeInvalidInput,
-			"The prompt is about %d tokens, and the window of %s holds %d. Put the material in a file and name it in the prompt.",
-			tokens, s.model.Name, s.model.MaxContextTokens)
-	case len(message.Images) > 0 && !s.model.Vision:
-		return ports.Errorf(ports.CodeInvalidInput,
-			"%s takes no images. Choose another model, or set vision: true in its profile.", s.model.Name)
-	}
 	return nil
 }
 
@@ -145,24 +145,28 @@ func (s *session) answerOpenCalls() error {
 }
 
 // converse starts a turn of the agent, with the notices that are due.
-func (s *session) converse(ctx context.Context, number int, input agent.Input) {
-	input.Turn, input.Notices, s.notices = number, s.notices, nil
+func (s *session) converse(ctx context.Context, number int, message *ports.UserMessage) {
+	input := agent.Input{
+		Turn: number, Notices: s.notices, Message: message,
+		MaxSteps: s.limits.maxSteps, Schema: s.limits.schema,
+	}
+	s.notices = nil
 	today := time.Now().Format(time.DateOnly)
 	if items := s.ledger.items; len(items) > 0 && items[len(items)-1].At.Local().Format(time.DateOnly) != today {
 		input.Notices = append(input.Notices, ports.Notice{Topic: "date", Text: "The date is now " + today + "."})
 	}
-	s.startTurn(ctx, number, s.counted(s.recorded(input)))
+	s.startTurn(ctx, number, s.announced(s.recorded(input)))
 }
 
-// counted tells the buddy if work succeeds.
-func (s *session) counted(work func(context.Context) ports.TurnEnded) func(context.Context) ports.TurnEnded {
-	if s.service.Buddy == nil || s.record.Parent != "" {
+// announced tells the service if work succeeds.
+func (s *session) announced(work func(context.Context) ports.TurnEnded) func(context.Context) ports.TurnEnded {
+	if s.service.Succeeded == nil || s.record.Parent != "" {
 		return work
 	}
 	return func(ctx context.Context) ports.TurnEnded {
 		end := work(ctx)
 		if end.Outcome == ports.TurnOK {
-			s.service.Buddy.CountTurn(ctx)
+			s.service.Succeeded(ctx)
 		}
 		return end
 	}
@@ -170,14 +174,16 @@ func (s *session) counted(work func(context.Context) ports.TurnEnded) func(conte
 
 // startTurn runs work beside the session, and ends the turn exactly once however that ends.
 func (s *session) startTurn(ctx context.Context, number int, work func(context.Context) ports.TurnEnded) {
-	ctx, cancel := context.WithCancel(context.WithoutCancel(ctx))
+	base := context.WithoutCancel(ctx)
+	ctx, cancel := context.WithCancel(base)
 	started, work := time.Now(), s.tracked(number, work)
 	s.titler.stop()
 	traced := func(ports.TurnEnded) {}
 	if tracer := s.service.Agents.Tracer; tracer != nil {
 		ctx, traced = tracer.Turn(ctx, s.info(), number)
 	}
-	s.running = &runningTurn{number: number, cancel: cancel, done: make(chan struct{})}
+	s.serial++
+	s.running = &runningTurn{number: number, base: base, ctx: ctx, cancel: cancel, done: make(chan struct{})}
 	s.feed.publish(ports.TurnStarted{Turn: number, At: started.UTC()})
 	go func() {
 		var end ports.TurnEnded
@@ -203,7 +209,9 @@ func (s *session) failTurn(crashed error) {
 }
 
 func (s *session) endTurn(end ports.TurnEnded) {
-	s.running.cancel()
+	ended := s.running
+	stopped := ended.ctx.Err() != nil // also by a Cancel that came as the work was finishing
+	ended.cancel()
 	s.failTurn(crash.Catch("The turn", func() {
 		for id := range s.desk.questions {
 			s.closeQuestion(id)
@@ -211,13 +219,23 @@ func (s *session) endTurn(end ports.TurnEnded) {
 		s.untitleBlocked(end)
 		end.Unsent = s.takeQueue()
 	}))
-	if s.running.crash != nil {
-		end.Outcome, end.Error = ports.TurnFailed, ports.AsError(s.running.crash)
+	if ended.crash != nil {
+		end.Outcome, end.Error = ports.TurnFailed, ports.AsError(ended.crash)
 	}
+	var queued []ports.UserMessage
+	if end.Outcome == ports.TurnOK && !stopped {
+		end.Late, queued = splitBySender(end.Unsent)
+		end.Unsent = nil
+	}
+	end.Serial = s.serial
 	s.feed.publish(end)
-	close(s.running.done)
+	close(ended.done)
 	s.running = nil
-	if end.Outcome == ports.TurnOK {
+	switch {
+	case len(end.Late) > 0:
+		s.converse(ended.base, s.ledger.turn+1, new(merge(end.Late)))
+		s.enqueue(queued...)
+	case end.Outcome == ports.TurnOK:
 		s.autoTitle()
 	}
 }

@@ -41,7 +41,6 @@ type Sessions struct {
 	// Config reads the configuration afresh, so that a dispatch sees the latest
 	// files. A file, if one is given, is its default agent.
 	Config func(file string) ports.Config
-	NewID  func() string
 	Open   func(context.Context, Child) (ports.Session, error)
 	// Steered gets a value when the user has queued a message.
 	Steered <-chan struct{}

@@ -2,9 +2,9 @@ package subagent
 
 import (
 	"context"
-	"errors"
 	"time"
 
+	"icode/app/hub"
 	"icode/ports"
 )
 
@@ -13,6 +13,7 @@ import (
 type nested struct {
 	*run
 	session  ports.Session
+	follower ports.Follower
 	prompted bool
 	// asking withdraws each question that is open at the caller.
 	asking map[string]context.CancelFunc
@@ -22,43 +23,47 @@ func (n *nested) attempt(ctx context.Context) ports.TurnEnded {
 	if ctx.Err() != nil {
 		return ports.TurnEnded{Outcome: ports.TurnInterrupted}
 	}
-	// Its turn must be seen to end, however it is stopped.
-	watching, stop := context.WithCancel(context.WithoutCancel(ctx))
-	defer stop()
 	if n.session == nil {
-		session, err := n.Sessions.Open(watching, n.child)
-		if err != nil {
+		// Its turn must be seen to end, however it is stopped.
+		if err := n.open(context.WithoutCancel(ctx)); err != nil {
 			return failed(err)
 		}
-		n.session, n.asking = session, map[string]context.CancelFunc{}
 	}
-	_, events := n.session.Watch(watching)
 	var command ports.Command = ports.Prompt{Text: n.call.Prompt}
 	if n.prompted {
 		command = ports.Retry{}
 	}
-	if _, err := n.session.Do(watching, command); err != nil {
+	wait, err := n.follower.Run(ctx, command)
+	if err != nil {
 		return failed(err)
 	}
-	defer context.AfterFunc(ctx, func() { _, _ = n.session.Do(watching, ports.Cancel{}) })()
+	return wait()
+}
 
-	for event := range events {
-		switch event := event.(type) {
-		case ports.TurnEnded:
-			return event
-		case ports.QuestionOpened:
-			n.ask(watching, event.Question)
-		case ports.QuestionClosed:
-			n.asking[event.ID]()
-			delete(n.asking, event.ID)
-		case ports.ItemStored:
-			n.prompted = n.prompted || event.Item.User != nil
-			n.relay(event)
-		default:
-			n.relay(event)
-		}
+func (n *nested) open(ctx context.Context) error {
+	session, err := n.Sessions.Open(ctx, n.child)
+	if err != nil {
+		return err
 	}
-	return failed(errors.New("its session closed before the task ended"))
+	n.session, n.asking = session, map[string]context.CancelFunc{}
+	_, events := session.Watch(ctx)
+	n.follower = hub.Follow(session, events, func(event ports.Event) { n.observe(ctx, event) })
+	return nil
+}
+
+func (n *nested) observe(ctx context.Context, event ports.Event) {
+	switch event := event.(type) {
+	case ports.QuestionOpened:
+		n.ask(ctx, event.Question)
+	case ports.QuestionClosed:
+		n.asking[event.ID]()
+		delete(n.asking, event.ID)
+	case ports.ItemStored:
+		n.prompted = n.prompted || event.Item.User != nil
+		n.relay(event)
+	default:
+		n.relay(event)
+	}
 }
 
 // ask puts a question to the caller's person, or revises it there.
@@ -90,7 +95,7 @@ func (n *nested) close() {
 	if n.session == nil {
 		return
 	}
-	if err := n.session.Close(); err != nil {
+	if err := n.follower.Close(); err != nil {
 		n.warn(ports.Warnf("shutdown", "%s: %v", n.who.Agent, err))
 	}
 }

@@ -9,6 +9,8 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/google/uuid"
+
 	"icode/app/tools"
 	"icode/domain/clip"
 	"icode/ports"
@@ -122,7 +124,7 @@ func (c Call) check() error {
 
 // choose works out the sub-agent that a call asks for, from the files as they are now.
 func (d *Dispatcher) choose(ctx context.Context, call Call) (child Child, err error) {
-	child = Child{ID: d.Sessions.NewID(), Name: call.Name, Title: clip.Line(cmp.Or(strings.TrimSpace(call.Description), call.Prompt), titleChars)}
+	child = Child{ID: uuid.NewString(), Name: call.Name, Title: clip.Line(cmp.Or(strings.TrimSpace(call.Description), call.Prompt), titleChars)}
 	earlier, err := d.Sessions.Store.List(ctx, ports.SessionQuery{Parent: d.Caller.SessionID})
 	if err != nil {
 		return child, err

@@ -63,10 +63,10 @@ func (c *acpCmd) Run(ctx context.Context, w *wiring) (err error) {
 	// Otherwise a write to a client that has gone ends the process before its sessions are closed.
 	signal.Notify(make(chan os.Signal, 1), syscall.SIGPIPE)
 	return acp.Serve(ctx, acp.Deps{
-		Sessions: w.sessions(),
+		Hub:      w.hub(),
+		Slash:    w.slash(),
 		Store:    w.store(),
 		Archive:  w.store(),
-		Exporter: w.exporter(),
 		Changes:  w.changes(),
 		Disk:     osfs.Files{},
 		Agents:   w.agentProfiles(),

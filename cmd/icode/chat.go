@@ -73,12 +73,13 @@ func (c *chatCmd) Run(ctx context.Context, w *wiring) (err error) {
 }
 
 func (w *wiring) chatDeps() chat.Deps {
-	files, sessions := osfs.Files{}, w.sessions()
+	files, sessions := osfs.Files{}, w.hub()
 	return chat.Deps{
-		Sessions: sessions,
+		Hub:      sessions,
+		Switcher: sessions,
+		Slash:    w.slash(),
 		Store:    w.store(),
 		Archive:  w.store(),
-		Exporter: w.exporter(),
 		Changes:  w.changes(),
 		Models:   w.modelProfiles(),
 		Probe:    w.modelProbe(),
@@ -94,7 +95,7 @@ func (w *wiring) chatDeps() chat.Deps {
 		Branch:   func(ctx context.Context, dir string) string { return gitinfo.Branch(ctx, files, dir) },
 		UserHome: w.userHome,
 		Manual:   docs.Pages,
-		Buddies:  sessions.Buddy,
+		Buddies:  w.buddy,
 
 		SystemLanguage: language.System(w.getenv),
 

@@ -100,19 +100,16 @@ func (c *runCmd) Run(ctx context.Context, w *wiring) error {
 		return err
 	}
 
-	session, err := w.sessions().Open(ctx, options)
-	if err != nil {
-		return err
-	}
-	w.onClose(session.Close)
 	return headless.Runner{
 		Printer:       w.printer,
+		Hub:           w.hub(),
+		Slash:         w.slash(),
 		Events:        c.Events,
 		Quiet:         c.Quiet,
 		OutIsTerminal: isTerminal(os.Stdout),
 		Colour:        isTerminal(os.Stderr) && w.getenv("NO_COLOR") == "" && w.getenv("TERM") != "dumb" && w.getenv("TERM") != "",
 		UserHome:      w.userHome,
-	}.Run(ctx, session, prompt)
+	}.Run(ctx, options, prompt)
 }
 
 func isTerminal(file *os.File) bool { return term.IsTerminal(int(file.Fd())) }

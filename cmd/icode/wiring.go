@@ -18,6 +18,7 @@ import (
 	"icode/adapters/web"
 	"icode/adapters/yamldoc"
 	"icode/app/agent"
+	"icode/app/buddy"
 	"icode/app/config"
 	"icode/app/prompt"
 	"icode/app/session"
@@ -41,6 +42,7 @@ type wiring struct {
 	userConfig   func() *config.Config
 	sessionStore *sqlite.Store
 	reloader     *config.Reloader // nil unless the command lives long
+	buddy        *buddy.Keeper    // set together with the sessions
 	closers      []func() error
 }
 
@@ -108,12 +110,13 @@ func (w *wiring) sessions() *session.Service {
 		changes = w.reloader.Listen
 	}
 	connector, tracer := w.diagnostics()
+	w.buddy = w.buddyKeeper(connector)
 	return &session.Service{
-		Changes:  changes,
-		Store:    w.store(),
-		Rollback: w.changes(),
-		Buddy:    w.buddyKeeper(connector),
-		Config:   func(dir, agentFile string) ports.Config { return w.configWith(dir, agentFile) },
+		Changes:   changes,
+		Store:     w.store(),
+		Rollback:  w.changes(),
+		Succeeded: w.buddy.CountTurn,
+		Config:    func(dir, agentFile string) ports.Config { return w.configWith(dir, agentFile) },
 		Agents: agent.Factory{
 			Connector: connector,
 			Tracer:    tracer,

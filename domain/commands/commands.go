@@ -28,6 +28,9 @@ func Split(message string) (name, argument string, ok bool) {
 	return strings.ToLower(name), argument, ok
 }
 
+// IsName reports whether what follows a slash has the shape of a command. A path has not.
+func IsName(name string) bool { return name != "" && !strings.ContainsAny(name, "/.*") }
+
 // Find looks a command up by its name, with or without Prefix.
 func Find(all []ports.PromptCommand, name string) (ports.PromptCommand, bool) {
 	name = strings.TrimPrefix(strings.ToLower(name), Prefix)

@@ -123,7 +123,7 @@ func EventsOf[E ports.Event](r Result) []E {
 	var all []E
 	for _, event := range r.Events() {
 		var decoded E
-		if event.Type == decoded.EventName() {
+		if event.Type == ports.EventName(decoded) {
 			r.decode(event.Line, &decoded)
 			all = append(all, decoded)
 		}

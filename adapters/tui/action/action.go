@@ -5,7 +5,6 @@ package action
 import (
 	"slices"
 	"strings"
-	"unicode"
 
 	"icode/adapters/tui/ui"
 )
@@ -28,6 +27,8 @@ type Action struct {
 
 	// Arguments offers values for completion.
 	Arguments func() []Argument
+	// Sessionless lets a command that all front ends share run while no session is open.
+	Sessionless bool
 	// Disabled says why the action cannot run now, or "".
 	Disabled func() ui.Msg
 	Run      func(argument string)
@@ -86,13 +87,4 @@ func (t Table) Names() (names []string) {
 		}
 	}
 	return names
-}
-
-// Parse splits text that has the shape of a slash command. A path has not.
-func Parse(text string) (name, argument string, ok bool) {
-	name, ok = strings.CutPrefix(text, "/")
-	if end := strings.IndexFunc(name, unicode.IsSpace); end >= 0 {
-		name, argument = name[:end], strings.TrimSpace(name[end:])
-	}
-	return name, argument, ok && name != "" && !strings.ContainsAny(name, "/.*")
 }

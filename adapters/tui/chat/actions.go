@@ -17,9 +17,15 @@ import (
 
 const retryKey, skipKey, openKey = "f5", "ctrl+x", "f6"
 
-// table is everything that the user can ask for. A new screen adds one entry.
+// table is everything that the user can ask for. A new screen adds one entry. An
+// entry without Help places a shared command, and gives it the chat's keys or screen.
 func (s *Screen) table() action.Table {
-	return slices.Concat(s.sessionActions(), s.archiveActions(), s.changeActions(), s.runtimeActions(), s.editorActions(), s.turnActions(), s.subAgentActions(), s.viewActions(), s.themeActions(), s.settingsActions(), s.languageActions(), s.buddyActions(), s.guideActions(), s.programActions())
+	return s.withShared(slices.Concat(
+		s.sessionActions(), s.archiveActions(), s.changeActions(), s.runtimeActions(),
+		s.editorActions(), s.turnActions(), s.subAgentActions(), s.viewActions(),
+		s.themeActions(), s.settingsActions(), s.languageActions(), s.buddyActions(),
+		s.guideActions(), s.programActions(),
+	))
 }
 
 func (s *Screen) sessionActions() action.Table {
@@ -27,7 +33,7 @@ func (s *Screen) sessionActions() action.Table {
 		{
 			Name: "new", Help: "Start a new session, and keep this one",
 			More:     "The agent, approval mode and directory carry over, and so does a model that you switched to.",
-			Disabled: s.needsIdle, Run: func(string) { s.open(s.fresh()) },
+			Disabled: s.needsIdle, Run: plain(s.startNew),
 		},
 		{
 			Name: "sessions", Keys: []string{"f1"}, Footer: "Sessions", Help: "Browse, resume and delete sessions",
@@ -38,20 +44,13 @@ func (s *Screen) sessionActions() action.Table {
 			More:     "It takes the latest other chat of this directory, or else of any. With an id, or the start of one, it takes that session.",
 			Disabled: s.needsIdle, Run: s.resume,
 		},
-		{
-			Name: "rename", Usage: "[title]", Help: "Give this session a title",
-			Disabled: s.needsSession, Run: s.rename,
-		},
+		{Name: "rename", Run: s.unlessAlone("rename", s.askForTitle)},
 		{
 			Name: "clear", Help: "Delete this session, and start another",
 			More:     "It asks first. Files that the session changed stay as they are.",
 			Disabled: s.needsIdleSession, Run: plain(s.confirmClear),
 		},
-		{
-			Name: "compact", Usage: "[focus]", Help: "Summarise the conversation to free context",
-			More:     "The focus says what the summary should keep above all.",
-			Disabled: s.needsIdleSession, Run: func(focus string) { s.do(ports.Compact{Focus: focus}) },
-		},
+		{Name: "compact"},
 	}
 }
 
@@ -61,39 +60,19 @@ func (s *Screen) runtimeActions() action.Table {
 			Keys: []string{"shift+tab"}, Yields: true, Footer: "Mode", Help: "Go to the next of manual, auto and plan mode",
 			Disabled: s.needsSession, Run: plain(s.cycleMode),
 		},
-		{
-			Name: "approval", Usage: "[mode]", Help: "Choose who approves risky calls",
-			More:      "A change during a turn holds for the calls that follow. Manual and auto are saved for later launches, and bypass is saved as auto.",
-			Arguments: modeArguments, Disabled: s.needsSession, Run: s.chooseMode,
-		},
-		{
-			Name: "model", Usage: "[name]", Help: "Switch model, and keep the conversation",
-			More:     "It takes a profile's name, or provider/model-id.",
-			Disabled: s.needsIdle, Run: s.switchModel,
-		},
-		{
-			Name: "effort", Usage: "[level]", Help: "Choose how hard the model thinks",
-			More:      "The choice is kept with the session. With default, the agent or the model decides again.",
-			Arguments: s.effortArguments, Disabled: s.needsIdleSession, Run: s.switchEffort,
-		},
-		{
-			Name: "agent", Usage: "[name]", Help: "Switch agent, and keep the conversation",
-			More:     "Without a name it opens the agent editor, as /agents does. Type # to pick an agent from a list.",
-			Disabled: s.needsIdle, Run: s.agentCommand,
-		},
-		{
-			Name: "rebuild", Help: "Rebuild the context, and keep the conversation",
-			More:     "It reads the agent's profile, the instruction files, the skills and the settings again.",
-			Disabled: s.needsIdleSession, Run: plain(s.rebuild),
-		},
-		{Name: "prompt", Help: "Show the system prompt, and what changed on disk", Disabled: s.needsSession, Run: plain(s.showPrompt)},
+		{Name: "approval", Arguments: modeArguments, Run: s.chooseMode},
+		{Name: "model", Sessionless: true, Run: s.switchModel},
+		{Name: "effort", Arguments: s.effortArguments, Run: s.unlessAlone("effort", s.pickEffort)},
+		{Name: "agent", Sessionless: true, Run: s.agentCommand},
+		{Name: "rebuild"},
+		{Name: "prompt"},
 		{Name: "setup", Help: "Set up a model", Disabled: s.needsIdle, Run: plain(s.setUp)},
 		{
 			Name: "chdir", Aliases: []string{"cd"}, Usage: "[path]", Help: "Change the working directory",
 			More:     "The conversation is kept, and instructions and skills are read again. Without a path it offers recent directories.",
 			Disabled: s.needsIdle, Run: s.chdir,
 		},
-		{Name: "runtime", Aliases: []string{"details"}, Help: "Show the model, tools, skills and files in use", Disabled: s.needsSession, Run: func(string) { s.showDetails(details.Model) }},
+		{Name: "runtime", Run: func(string) { s.showDetails(details.Model) }},
 	}
 }
 
@@ -105,8 +84,7 @@ func (s *Screen) turnActions() action.Table {
 			Disabled: unless(func() bool { return s.state.running }, "No turn is running."), Run: plain(s.interrupt),
 		},
 		{
-			Name: "retry", Keys: []string{retryKey}, Help: "Take up a failed or interrupted turn",
-			More:     "During a turn, it retries a sub-agent that has failed.",
+			Name: "retry", Keys: []string{retryKey},
 			Disabled: unless(s.canRetry, "The last turn did not fail, and was not interrupted."), Run: s.retry,
 		},
 		{

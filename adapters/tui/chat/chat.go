@@ -32,12 +32,13 @@ type Terminal interface {
 	SetTitle(title string)
 }
 
-// Deps is the core as the screen sees it. All of it is called off the UI's goroutine.
+// Deps is the core as the screen sees it. All that does I/O is called off the UI's goroutine.
 type Deps struct {
-	Sessions ports.Sessions
+	Hub      ports.Hub
+	Switcher ports.SessionSwitcher
+	Slash    ports.Slash
 	Store    ports.SessionStore
 	Archive  ports.SessionArchive
-	Exporter ports.SessionExporter
 	Changes  ports.Changes
 	Models   ports.ModelProfiles
 	Probe    ports.ModelProbe
@@ -80,7 +81,7 @@ type Screen struct {
 	actions  action.Table
 
 	link link
-	// wanted is what the user asked for, by flags or since. New sessions start from it.
+	// wanted is what the launch asked for, with what the user chose while no session was open.
 	wanted   ports.OpenOptions
 	state    state
 	branch   string
@@ -212,10 +213,12 @@ func (s *Screen) apply(event ports.Event) {
 	case ports.TurnEnded:
 		s.locate()
 		s.sidebar.pet.Refresh()
-		if s.reloadDue {
+		if s.reloadDue && len(event.Late) == 0 {
 			s.reload()
 		}
-		s.resend(event)
+		if len(event.Unsent) > 0 {
+			s.composer.Restore(merge(event.Unsent))
+		}
 	default:
 	}
 }

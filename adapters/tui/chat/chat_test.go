@@ -15,6 +15,8 @@ import (
 	"icode/adapters/tui/theme"
 	"icode/adapters/tui/transcript"
 	"icode/adapters/tui/uitest"
+	"icode/app/hub"
+	"icode/app/slash"
 	"icode/domain/settings"
 	"icode/ports"
 )
@@ -39,15 +41,16 @@ func (s *stage) Edit(string, func(string))                                      
 func (s *stage) SetTitle(string)                                                {}
 
 func (s *stage) Do(_ context.Context, command ports.Command) (ports.Receipt, error) {
-	if _, steers := command.(ports.Steer); steers && !s.chat.state.running {
-		return ports.Receipt{}, ports.Errorf(ports.CodeNoTurn, "No turn is running.")
-	}
 	s.commands = append(s.commands, command)
 	return ports.Receipt{}, s.refusal
 }
 
 func (s *stage) Watch(context.Context) (ports.Snapshot, iter.Seq[ports.Event]) {
 	return s.snapshot, slices.Values([]ports.Event{})
+}
+
+func (s *stage) State() ports.SessionState {
+	return ports.SessionState{Info: s.snapshot.Info, Runtime: s.snapshot.Runtime}
 }
 
 func (s *stage) sent() string { return fmt.Sprintf("%+v", s.commands) }
@@ -74,8 +77,10 @@ func prepare(t testing.TB, width, height, turns int) *stage {
 			ports.Item{Seq: 2*turn - 1, Turn: turn, User: &ports.UserMessage{Text: fmt.Sprint("Question ", turn)}},
 			ports.Item{Seq: 2 * turn, Turn: turn, Reply: &ports.Reply{Parts: []ports.Part{{Kind: ports.PartText, Text: answer}}}})
 	}
+	sessions := hub.New(s, nil, nil)
 	s.chat = New(s.Env, s, Deps{
-		Sessions: s, Notifier: &notify.Notifier{}, Files: anyFolder{}, UserHome: "/home/me",
+		Hub: sessions, Switcher: sessions, Slash: slash.Table{},
+		Notifier: &notify.Notifier{}, Files: anyFolder{}, UserHome: "/home/me",
 		Settings: func(string) ports.Settings { return settings.Values{} },
 		Branch:   func(context.Context, string) string { return "main" },
 	}, Launch{OpenOptions: ports.OpenOptions{Reconfigure: ports.Reconfigure{Dir: "/home/me/shop"}}})
@@ -146,9 +151,11 @@ func TestTextTooLateForItsTurn(t *testing.T) {
 	s.Want("› one more thing")
 
 	s = show(t, 80, 24, 1)
-	s.chat.apply(ports.TurnEnded{Outcome: ports.TurnOK, Unsent: late})
-	if s.Settle(); !strings.Contains(s.sent(), "one more thing") {
-		t.Errorf("sent %s", s.sent())
+	s.chat.apply(ports.TurnEnded{Outcome: ports.TurnOK, Late: late})
+	s.Settle()
+	s.WantNot("› one more thing")
+	if len(s.commands) > 0 {
+		t.Errorf("the session has started the next turn itself, yet the chat sent %s", s.sent())
 	}
 }
 

@@ -15,11 +15,7 @@ func (s *Screen) effortArguments() (arguments []action.Argument) {
 	return append(arguments, action.Argument{Value: ports.DefaultEffort, Help: "That of the agent or the model"})
 }
 
-func (s *Screen) switchEffort(effort string) {
-	if effort != "" {
-		s.reconfigure(ports.Reconfigure{Effort: effort})
-		return
-	}
+func (s *Screen) pickEffort() {
 	var options []widget.Option
 	for _, argument := range s.effortArguments() {
 		options = append(options, widget.Option{Value: argument.Value, Detail: s.env.T(argument.Help)})
@@ -28,6 +24,6 @@ func (s *Screen) switchEffort(effort string) {
 		Title:   s.env.T("Effort"),
 		Options: options,
 		Current: cmp.Or(s.state.info.Effort, ports.DefaultEffort),
-		Chosen:  s.switchEffort,
+		Chosen:  func(effort string) { s.runSlash("effort", effort) },
 	})
 }

@@ -51,20 +51,38 @@ func (l *link) next() {
 	})
 }
 
-// do sends a command. It is for queued work only, as is replace.
+// do sends a command. It is for queued work only, as are slash and replace.
 func (l *link) do(ctx context.Context, command ports.Command) (ports.Receipt, error) {
 	if l.session == nil {
-		return ports.Receipt{}, ports.Errorf(ports.CodeSessionClosed, "No session is open. The note above says what to do.")
+		return ports.Receipt{}, errNoSession()
 	}
 	return l.session.Do(ctx, command)
 }
 
-// replace closes the session and takes another.
+// slash runs a shared command, and starts its turn if it has one.
+func (l *link) slash(ctx context.Context, table ports.Slash, call ports.SlashCall) (ports.SlashResult, error) {
+	if l.session == nil {
+		return ports.SlashResult{}, errNoSession()
+	}
+	result, err := table.Run(ctx, l.session, call)
+	if err == nil && result.Turn != nil {
+		_, err = l.session.Do(ctx, result.Turn)
+	}
+	return result, err
+}
+
+func errNoSession() error {
+	return ports.Errorf(ports.CodeSessionClosed, "No session is open. The note above says what to do.")
+}
+
+// replace lets go of the session and takes another.
 func (l *link) replace(session ports.Session) error {
 	old := l.session
-	if l.session = session; old == nil {
+	l.session = session
+	if old == nil {
 		return nil
 	}
+	_, _ = old.Do(context.Background(), ports.Cancel{}) // no screen would show its turn; a closed session has none
 	return old.Close()
 }
 

@@ -2,7 +2,6 @@ package chat
 
 import (
 	"context"
-	"strings"
 
 	"icode/adapters/tui/action"
 	"icode/adapters/tui/theme"
@@ -64,11 +63,11 @@ func (s *Screen) askForMode(mode ports.ApprovalMode) {
 
 // keepMode also saves the choice for later launches, which Shift+Tab does not:
 // that passes through auto on its way to plan.
-func (s *Screen) keepMode(mode ports.ApprovalMode) {
+func (s *Screen) keepMode(name string) {
 	s.link.queue(func(ctx context.Context) func() {
-		_, err := s.link.do(ctx, ports.SetMode{Mode: mode})
+		result, err := s.link.slash(ctx, s.deps.Slash, ports.SlashCall{Name: "approval", Argument: name})
 		if err == nil {
-			err = s.deps.KeepMode(ctx, mode)
+			err = s.deps.KeepMode(ctx, result.View.Switched.Mode)
 		}
 		return func() { s.complain(err) }
 	})
@@ -76,7 +75,7 @@ func (s *Screen) keepMode(mode ports.ApprovalMode) {
 
 func (s *Screen) chooseMode(name string) {
 	if name != "" {
-		s.keepMode(ports.ApprovalMode(strings.ToLower(name)))
+		s.keepMode(name)
 		return
 	}
 	var options []widget.Option

@@ -10,22 +10,6 @@ import (
 	"icode/ports"
 )
 
-func (s *Screen) rebuild() {
-	s.doThen(ports.Reconfigure{Rebuild: true}, func(_ ports.Receipt, accepted bool) {
-		if accepted {
-			s.transcript.Note(ui.Info, s.env.T("The context is rebuilt from the files on disk. The conversation is kept."))
-		}
-	})
-}
-
-func (s *Screen) showPrompt() {
-	s.doThen(ports.PreviewPrompt{}, func(receipt ports.Receipt, accepted bool) {
-		if accepted {
-			widget.ShowText(s.env, s.env.T("Prompt"), s.previewLayout(*receipt.Preview))
-		}
-	})
-}
-
 // previewLayout puts the long part, the bound prompt, last.
 func (s *Screen) previewLayout(p ports.PromptPreview) widget.Label {
 	changes := s.env.T("None.")

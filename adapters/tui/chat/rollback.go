@@ -9,7 +9,6 @@ import (
 	"icode/adapters/tui/changes"
 	"icode/adapters/tui/composer"
 	"icode/adapters/tui/ui"
-	"icode/domain/rollback"
 	"icode/ports"
 )
 
@@ -18,24 +17,12 @@ const maxLeftFiles = 100
 
 func (s *Screen) changeActions() action.Table {
 	return action.Table{
-		{
-			Name: "rollback", Usage: "[N]", Help: "Go back to before an earlier turn",
-			More:     "Alone, it opens a picker. /rollback 2 drops two turns and restores their files, /rollback to 1 keeps only the first, and /rollback undo takes that back. Add files or conversation for only that.",
-			Disabled: s.needsIdleSession, Run: s.rollBack,
-		},
-		{Name: "diff", Usage: "[turn]", Help: "Show what the agent has changed in files", Disabled: s.needsSession, Run: s.showDiff},
+		{Name: "rollback", Run: s.unlessAlone("rollback", s.pickRollback)},
+		{Name: "diff", Run: s.showDiff},
 	}
 }
 
-func (s *Screen) rollBack(argument string) {
-	if argument != "" {
-		if command, err := rollback.Parse(argument); err != nil {
-			s.complain(err)
-		} else {
-			s.do(command)
-		}
-		return
-	}
+func (s *Screen) pickRollback() {
 	s.withChanges(func(deps changes.Deps) {
 		switch log := deps.Log; {
 		case log.Interrupted:

@@ -2,7 +2,6 @@ package chat
 
 import (
 	"context"
-	"errors"
 
 	"icode/adapters/tui/ui"
 	"icode/adapters/tui/widget"
@@ -15,7 +14,7 @@ func (s *Screen) launch(launch Launch) {
 		options := launch.OpenOptions
 		if launch.Continue {
 			var err error
-			if options.Resume, err = s.latest(ctx, ports.SessionQuery{Dir: options.Dir}, ""); err != nil {
+			if options.Resume, err = s.deps.Switcher.Latest(ctx, options.Dir); err != nil {
 				return func() { s.terminal.Exit(err) }
 			}
 		}
@@ -57,11 +56,20 @@ func (s *Screen) open(options ports.OpenOptions) {
 
 // connect is the part of opening that is queued work. Show is the part for the UI's goroutine.
 func (s *Screen) connect(ctx context.Context, options ports.OpenOptions) (show func(), err error) {
-	options.Surface, options.Attended = ports.SurfaceTUI, true
-	session, err := s.deps.Sessions.Open(ctx, options)
+	session, err := s.deps.Hub.Open(ctx, attended(options))
 	if err != nil {
 		return nil, err
 	}
+	return s.take(ctx, session), nil
+}
+
+func attended(options ports.OpenOptions) ports.OpenOptions {
+	options.Surface, options.Attended = ports.SurfaceTUI, true
+	return options
+}
+
+// take puts a session in the place of the open one.
+func (s *Screen) take(ctx context.Context, session ports.Session) (show func()) {
 	closeErr := s.link.replace(session)
 	snapshot, events := session.Watch(ctx)
 	settings := s.deps.Settings(snapshot.Info.Dir)
@@ -79,7 +87,7 @@ func (s *Screen) connect(ctx context.Context, options ports.OpenOptions) (show f
 			}
 			return nil
 		})
-	}, nil
+	}
 }
 
 func (s *Screen) load(session ports.Session, snapshot ports.Snapshot) {
@@ -123,13 +131,17 @@ func (s *Screen) opened(options ports.OpenOptions, show func(), err error) {
 	}
 }
 
-// fresh asks for a new session that runs as this one does.
-func (s *Screen) fresh() ports.OpenOptions {
-	options, info := s.wanted, s.state.info
-	if options.Resume = ""; s.state.isOpen() {
-		options.Agent, options.Dir, options.Mode = info.Agent, info.Dir, s.state.mode()
-	}
-	return options
+// startNew opens a session that runs as this one does.
+func (s *Screen) startNew() {
+	options := s.wanted
+	options.Resume = ""
+	s.link.queue(func(ctx context.Context) func() {
+		if s.link.session != nil {
+			options = s.deps.Switcher.Successor(s.link.session, options)
+		}
+		show, err := s.connect(ctx, options)
+		return func() { s.opened(options, show, err) }
+	})
 }
 
 func (s *Screen) resume(id string) {
@@ -140,15 +152,10 @@ func (s *Screen) resume(id string) {
 	}
 }
 
-// resumeLatest takes the latest other chat of this directory, or else of any.
 func (s *Screen) resumeLatest() {
 	dir, current, mode := s.dir(), s.state.info.ID, s.state.mode()
 	s.link.queue(func(ctx context.Context) func() {
-		query := ports.SessionQuery{Dir: dir, Surfaces: []ports.Surface{ports.SurfaceTUI}}
-		id, err := s.latest(ctx, query, current)
-		if query.Dir = ""; id == "" && err == nil {
-			id, err = s.latest(ctx, query, current)
-		}
+		id, err := s.deps.Switcher.PreviousChat(ctx, dir, current)
 		switch {
 		case err != nil:
 			return func() { s.complain(err) }
@@ -161,18 +168,6 @@ func (s *Screen) resumeLatest() {
 	})
 }
 
-// latest is the id of the newest session that a query selects, other than one, or "".
-func (s *Screen) latest(ctx context.Context, query ports.SessionQuery, except string) (string, error) {
-	query.Limit = 2
-	records, err := s.deps.Store.List(ctx, query)
-	for _, record := range records {
-		if record.ID != except {
-			return record.ID, err
-		}
-	}
-	return "", err
-}
-
 func (s *Screen) confirmClear() {
 	widget.Confirm(s.env, widget.Confirmation{
 		Title:  s.env.T("Delete this session?"),
@@ -181,17 +176,16 @@ func (s *Screen) confirmClear() {
 	})
 }
 
-// clear deletes only once the next session is open, so that a failure loses nothing.
 func (s *Screen) clear() {
-	id, options := s.state.info.ID, s.fresh()
+	launch := attended(s.wanted)
 	s.link.queue(func(ctx context.Context) func() {
-		show, err := s.connect(ctx, options)
-		if err != nil {
-			return func() { s.complain(err) }
+		if s.link.session == nil {
+			return func() { s.complain(errNoSession()) }
 		}
-		err = s.deps.Store.Delete(ctx, id)
-		if coded, ok := errors.AsType[*ports.Error](err); ok && coded.Code == ports.CodeSessionNotFound {
-			err = nil // it had no turn, so it was never stored
+		next, err := s.deps.Switcher.Clear(ctx, s.link.session, launch)
+		show := func() {}
+		if next != nil {
+			show = s.take(ctx, next)
 		}
 		return func() {
 			show()
@@ -200,13 +194,11 @@ func (s *Screen) clear() {
 	})
 }
 
-func (s *Screen) rename(title string) {
-	if title != "" {
-		s.do(ports.Rename{Title: title})
-		return
-	}
+func (s *Screen) askForTitle() {
 	widget.AskText(s.env, widget.Asking{
-		Title: s.env.T("Rename the session"), Help: s.env.T("Leave it empty for an automatic title."), Text: s.state.info.Title,
-		Entered: func(title string) { s.do(ports.Rename{Title: title}) },
+		Title:   s.env.T("Rename the session"),
+		Help:    s.env.T("Leave it empty for an automatic title."),
+		Text:    s.state.info.Title,
+		Entered: func(title string) { s.runSlash("rename", title) },
 	})
 }

@@ -35,7 +35,7 @@ func (s *Screen) retry(string) {
 	if id := s.pausedAgent(); id != "" {
 		s.retryAgent(id)
 	} else {
-		s.do(ports.Retry{})
+		s.runSlash("retry", "")
 	}
 }
 

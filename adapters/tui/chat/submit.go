@@ -6,7 +6,6 @@ import (
 	"strings"
 	"time"
 
-	"icode/adapters/tui/action"
 	"icode/adapters/tui/composer"
 	"icode/adapters/tui/ui"
 	"icode/adapters/tui/widget"
@@ -19,7 +18,8 @@ const secondPress = 2 * time.Second
 
 // submit takes a finished draft, or reports false to leave it in the composer.
 func (s *Screen) submit(draft composer.Submission) bool {
-	if name, argument, slash := action.Parse(draft.Text); slash && !draft.Shell {
+	name, argument, slash := commands.Split(draft.Text)
+	if slash && !draft.Shell && strings.HasPrefix(draft.Text, "/") && commands.IsName(name) {
 		if a, found := s.actions.Named(name); found {
 			return a.Try(s.env, argument)
 		}
@@ -37,11 +37,8 @@ func (s *Screen) submit(draft composer.Submission) bool {
 // sendIfSaved asks the session before it refuses a command, whose file may be newer than the last message.
 func (s *Screen) sendIfSaved(name string, draft composer.Submission) {
 	s.link.queue(func(ctx context.Context) func() {
-		ctx, stop := context.WithCancel(ctx)
-		defer stop()
-		if s.link.session != nil {
-			now, _ := s.link.session.Watch(ctx)
-			if _, found := commands.Find(now.Runtime.Commands, name); found {
+		if _, err := s.link.do(ctx, ports.RefreshRuntime{}); err == nil {
+			if _, found := commands.Find(s.link.session.State().Runtime.Commands, name); found {
 				return func() { s.send(draft) }
 			}
 		}
@@ -55,48 +52,25 @@ func (s *Screen) sendIfSaved(name string, draft composer.Submission) {
 // send hands a draft to the session, and back to the composer if that refuses it.
 func (s *Screen) send(draft composer.Submission) {
 	s.transcript.Follow()
-	dir := s.state.info.Dir
+	var command ports.Command = ports.Send{Text: draft.Text, Images: draft.Images}
+	if draft.Shell {
+		command = ports.RunShell{Command: draft.Text}
+	}
 	s.link.queue(func(ctx context.Context) func() {
-		err := s.deliver(ctx, dir, draft)
+		_, err := s.link.do(ctx, command)
 		if err == nil {
 			return nil
 		}
 		return func() {
 			s.composer.Restore(draft)
-			if s.complain(err); ports.AsError(err).Code == ports.CodeWorkingDirMissing {
-				s.askForDir(s.moveTo)
+			if ports.AsError(err).Code != ports.CodeWorkingDirMissing {
+				s.complain(err)
+				return
 			}
+			s.env.Toast(ui.Bad, s.env.T("The working directory no longer exists: %s", s.dir()))
+			s.askForDir(s.moveTo)
 		}
 	})
-}
-
-// deliver lets the session say whether a turn is running, since the screen may lag behind it.
-func (s *Screen) deliver(ctx context.Context, dir string, draft composer.Submission) (err error) {
-	if dir != "" {
-		if err := s.checkDir(dir); err != nil {
-			return err
-		}
-	}
-	if draft.Shell {
-		_, err = s.link.do(ctx, ports.RunShell{Command: draft.Text})
-		return err
-	}
-	if _, err = s.link.do(ctx, ports.Steer{Text: draft.Text, Images: draft.Images}); err != nil && ports.AsError(err).Code == ports.CodeNoTurn {
-		_, err = s.link.do(ctx, ports.Prompt{Text: draft.Text, Images: draft.Images})
-	}
-	return err
-}
-
-// resend deals with text that came too late for its turn: it starts the next
-// one, unless the user has a failure or an interruption to look at first.
-func (s *Screen) resend(end ports.TurnEnded) {
-	switch {
-	case len(end.Unsent) == 0:
-	case end.Outcome == ports.TurnOK:
-		s.send(merge(end.Unsent))
-	default:
-		s.composer.Restore(merge(end.Unsent))
-	}
 }
 
 func merge(messages []ports.UserMessage) (draft composer.Submission) {

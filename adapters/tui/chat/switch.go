@@ -12,38 +12,40 @@ import (
 // reconfigure changes the agent, the model or the directory, and keeps the
 // conversation. With no session open, it tries again to open one.
 func (s *Screen) reconfigure(change ports.Reconfigure) {
-	wanted := s.wanted
-	wanted.Agent, wanted.Model, wanted.Dir = cmp.Or(change.Agent, wanted.Agent), cmp.Or(change.Model, wanted.Model), cmp.Or(change.Dir, wanted.Dir)
-	wanted.Effort = cmp.Or(change.Effort, wanted.Effort)
-	if change.Model != "" && s.state.isOpen() {
-		wanted.Effort = "" // a new session would refuse an effort that this model lacks
-	}
 	if !s.state.isOpen() {
+		wanted := s.wanted
+		wanted.Agent, wanted.Model = cmp.Or(change.Agent, wanted.Agent), cmp.Or(change.Model, wanted.Model)
+		wanted.Dir = cmp.Or(change.Dir, wanted.Dir)
 		s.open(wanted)
 		return
 	}
 	s.doThen(change, func(_ ports.Receipt, accepted bool) {
 		if accepted {
-			s.wanted = wanted
 			s.reread()
 		}
 	})
 }
 
 func (s *Screen) switchAgent(selector string) {
-	if selector == "" {
+	switch {
+	case selector == "":
 		s.composer.Open("#")
-	} else {
+	case s.state.isOpen():
+		s.runSlash("agent", selector)
+	default:
 		s.reconfigure(ports.Reconfigure{Agent: selector})
 	}
 }
 
 func (s *Screen) switchModel(selector string) {
 	switch {
-	case s.state.info.ModelBound:
-		s.env.Toast(ui.Caution, s.env.T("The agent %s has a model of its own. Switch to another agent first.", s.state.info.AgentLabel))
+	case selector == "" && s.state.info.ModelBound: // there is nothing to pick from
+		const why = "The agent %s has a model of its own. Switch to another agent first."
+		s.env.Toast(ui.Caution, s.env.T(why, s.state.info.AgentLabel))
 	case selector == "":
 		s.composer.Open("$")
+	case s.state.isOpen():
+		s.runSlash("model", selector)
 	default:
 		s.reconfigure(ports.Reconfigure{Model: selector})
 	}

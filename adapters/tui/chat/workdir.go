@@ -23,10 +23,3 @@ func (s *Screen) resolve(path string) string {
 	}
 	return ports.AbsPath(s.dir(), s.deps.UserHome, path)
 }
-
-func (s *Screen) checkDir(dir string) error {
-	if info, err := s.deps.Files.Stat(dir); err != nil || !info.IsDir() {
-		return ports.Errorf(ports.CodeWorkingDirMissing, "%s", s.env.T("The working directory no longer exists: %s", dir))
-	}
-	return nil
-}

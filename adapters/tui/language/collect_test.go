@@ -19,6 +19,7 @@ import (
 	"testing"
 
 	"icode/app/buddy"
+	"icode/app/slash"
 	"icode/domain/settings"
 )
 
@@ -54,6 +55,9 @@ func collect(t *testing.T) messages {
 				found.add("the setting "+field.Key, field.Label, field.Help)
 			}
 		}
+	}
+	for _, command := range (slash.Table{}).List() {
+		found.add("the command /"+command.Name, command.Help, command.More)
 	}
 	found.add("app/buddy", slices.Concat(buddy.Species(), buddy.Rarities(), buddy.Traits())...)
 	return found

@@ -87,7 +87,7 @@ func TestEachSwitchSilencesItsOwnPart(t *testing.T) {
 func TestNothingIsSentUntilThePersonIsNeededAndThenOnce(t *testing.T) {
 	r := newRoom(t, ports.NotifyBySound)
 	if got := r.after("shop", approval(ports.ReviewPending), approval(ports.ReviewPassed), ports.TurnEnded{Outcome: ports.TurnInterrupted},
-		ports.TurnEnded{Outcome: ports.TurnOK, Unsent: []ports.UserMessage{{Text: "more"}}}); got != "" {
+		ports.TurnEnded{Outcome: ports.TurnOK, Late: []ports.UserMessage{{Text: "more"}}}); got != "" {
 		t.Errorf("sent %q", got)
 	}
 	if got := r.after("shop", approval(ports.ReviewFlagged), approval(ports.ReviewFlagged)); got != "Approval required" {

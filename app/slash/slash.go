@@ -1,0 +1,101 @@
+// Package slash is the one table of the slash commands that the chat, icode run
+// and editors share. A command gives a text, or a turn for its front end to run.
+package slash
+
+import (
+	"context"
+	"slices"
+
+	"icode/domain/commands"
+	"icode/ports"
+)
+
+// Profiles lists what a session can be switched to.
+type Profiles interface {
+	Agents() []ports.AgentListing
+	Models() []ports.ModelListing
+}
+
+// Table implements ports.Slash.
+type Table struct {
+	Archive  ports.SessionArchive
+	Exporter ports.SessionExporter
+	Changes  ports.Changes
+	// Profiles reads those of a directory afresh.
+	Profiles func(dir string) Profiles
+}
+
+// handler carries a command out.
+type handler func(context.Context, call) (ports.SlashResult, error)
+
+// command is an entry of the table.
+type command struct {
+	ports.SlashCommand
+	run handler
+}
+
+// call is a command at work.
+type call struct {
+	Table
+	ports.SlashCall
+	session ports.Session
+	// before is the session as the command found it.
+	before ports.SessionState
+}
+
+// List implements ports.Slash.
+func (Table) List() (list []ports.SlashCommand) {
+	for _, command := range table() {
+		list = append(list, command.SlashCommand)
+	}
+	return list
+}
+
+// Find implements ports.Slash. Words after a command that takes none make it a
+// message, as in "/usage of this API is wrong".
+func (Table) Find(message string) (ports.SlashCall, bool) {
+	name, argument, slash := commands.Split(message)
+	if !slash {
+		return ports.SlashCall{}, false
+	}
+	command, found := named(name)
+	return ports.SlashCall{Name: command.Name, Argument: argument}, found && (argument == "" || command.Usage != "")
+}
+
+func named(name string) (command, bool) {
+	for _, command := range table() {
+		if command.Name == name || slices.Contains(command.Aliases, name) {
+			return command, true
+		}
+	}
+	return command{}, false
+}
+
+// Run implements ports.Slash.
+func (t Table) Run(ctx context.Context, session ports.Session, typed ports.SlashCall) (ports.SlashResult, error) {
+	command, found := named(typed.Name)
+	state := session.State()
+	switch {
+	case !found:
+		return fail(ports.CodeInvalidInput, "There is no command /%.40s.", typed.Name)
+	case state.Info.ID == "":
+		return fail(ports.CodeSessionClosed, "The session is closed. Open it again to go on.")
+	case command.NeedsIdle && state.Running:
+		return fail(ports.CodeTurnRunning, "A turn is running. Wait for it to end, or interrupt it.")
+	}
+	return command.run(ctx, call{Table: t, SlashCall: typed, session: session, before: state})
+}
+
+// stored guards a command that would come to nothing in a new session that closes at once.
+func stored(run handler) handler {
+	return func(ctx context.Context, c call) (ports.SlashResult, error) {
+		if c.OneShot && !c.before.Info.Resumed {
+			return fail(ports.CodeInvalidInput, "/%s needs an earlier session. Name one with -s.", c.Name)
+		}
+		return run(ctx, c)
+	}
+}
+
+func fail(code ports.Code, format string, args ...any) (ports.SlashResult, error) {
+	return ports.SlashResult{}, ports.Errorf(code, format, args...)
+}

@@ -1,0 +1,52 @@
+package ports
+
+import "context"
+
+// Slash is the one table of the slash commands that every front end has.
+type Slash interface {
+	List() []SlashCommand
+	// Find reports false for a message that is no command of the table. Such a
+	// one goes to the session, which knows the skills and the prompt commands.
+	Find(message string) (SlashCall, bool)
+	Run(ctx context.Context, session Session, call SlashCall) (SlashResult, error)
+}
+
+// SlashCommand describes a command. Its texts are in English.
+type SlashCommand struct {
+	Name    string
+	Aliases []string
+	// Usage is the form of its argument, such as "[title]", and Hint says the same
+	// in words. Both are empty if it takes none.
+	Usage, Hint string
+	// Help is one line, and More goes on from it.
+	Help, More string
+	// NeedsIdle is set if it is refused during a turn.
+	NeedsIdle bool
+}
+
+// SlashCall is a command as it was typed.
+type SlashCall struct {
+	Name, Argument string
+	// OneShot says that the session closes right after it, so only what is stored lasts.
+	OneShot bool
+}
+
+// SlashResult is what a command came to: a turn to run, or else a text.
+type SlashResult struct {
+	Turn Command
+	// Text is Markdown, for the user and never for the model.
+	Text string
+	// View has what Text says as values, for a front end that can do better with them.
+	View SlashView
+}
+
+// SlashView has at most one field set.
+type SlashView struct {
+	// Switched is the session after a switch of its title, mode, model, effort or agent.
+	Switched *SessionInfo
+	Rebuilt  bool
+	Preview  *PromptPreview
+	Fork     *SessionRecord
+	Exported string // the file's path
+	Rollback *RollbackReport
+}
