@@ -36,8 +36,8 @@ func (f *feed) questions() (open []ports.Question) {
 func (f *feed) add(w *watcher) { f.watchers = append(f.watchers, w) }
 
 func (f *feed) publish(event ports.Event) {
-	f.track(event)
 	f.watchers = slices.DeleteFunc(f.watchers, func(w *watcher) bool { return !w.push(event) })
+	f.track(event)
 }
 
 func (f *feed) track(event ports.Event) {

@@ -9,21 +9,9 @@ import (
 	"testing"
 	"time"
 
-	"icode/adapters/koanf"
-	"icode/adapters/osfs"
-	"icode/adapters/proc"
-	"icode/adapters/provider"
-	"icode/adapters/search"
-	"icode/adapters/shellparse"
-	"icode/adapters/sqlite"
-	"icode/adapters/yamldoc"
-	"icode/app/agent"
-	"icode/app/approval"
-	"icode/app/config"
-	"icode/app/prompt"
 	"icode/app/session"
-	"icode/domain/models"
 	"icode/ports"
+	"icode/test/core"
 	fake "icode/test/fakemodel"
 	"icode/test/harness"
 )
@@ -43,43 +31,18 @@ func open(t *testing.T, options ports.OpenOptions, script ...fake.Step) *bench {
 
 func openAltered(t *testing.T, options ports.OpenOptions, alter func(*session.Service), script ...fake.Step) *bench {
 	t.Parallel()
-	home, dir, files := t.TempDir(), t.TempDir(), osfs.Files{}
-	model, err := fake.Start(script...)
-	harness.Must(t, err)
-	getenv := func(name string) string {
-		return map[string]string{"OPENAI_BASE_URL": model.URL + "/v1", "CHRYS_SESSION_TITLE_AUTO": "0", "PATH": os.Getenv("PATH")}[name]
-	}
-	store := sqlite.New(home, func(w ports.Warning) { t.Error(w.Message) })
-	service := &session.Service{
-		Store: store,
-		Config: func(dir, _ string) ports.Config {
-			return config.New(config.Deps{
-				Home: home, Dir: dir, Getenv: getenv, Builtins: prompt.Builtins(),
-				Files: files, YAML: yamldoc.YAML{}, Store: koanf.Store{Files: files}, Catalog: models.Catalog{},
-			})
-		},
-		Agents: agent.Factory{
-			Approval:  approval.Deps{Parser: shellparse.Parser{}, Saved: approval.Store{Home: home, Files: files, Writer: koanf.Store{Files: files}}},
-			Connector: provider.NewConnector("test"), Files: files, Locks: osfs.Locks{Dir: home}, Searcher: search.New(home, getenv),
-			Processes: proc.New(), Shell: proc.DetectShell(getenv), Machine: prompt.Machine{Home: home, UserHome: home},
-		},
-	}
-	alter(service)
-	options.Dir, options.Model, options.Attended = dir, "openai/first", true
-	s, err := service.Open(t.Context(), options)
+	c := core.New(t, script...)
+	alter(c.Service)
+	options.Dir, options.Model, options.Attended = c.Options.Dir, c.Options.Model, true
+	s, err := c.Service.Open(t.Context(), options)
 	harness.Must(t, err)
 	_, events := s.Watch(t.Context())
 	next, stop := iter.Pull(events)
 	t.Cleanup(func() {
 		stop()
-		for _, closer := range []func() error{s.Close, store.Close, model.Close} {
-			harness.Must(t, closer())
-		}
-		for _, request := range model.Requests() {
-			harness.Must(t, request.Rejected)
-		}
+		harness.Must(t, s.Close())
 	})
-	return &bench{t: t, session: s, model: model, dir: dir, next: next}
+	return &bench{t: t, session: s, model: c.Model, dir: options.Dir, next: next}
 }
 
 func (b *bench) do(command ports.Command) ports.Receipt {

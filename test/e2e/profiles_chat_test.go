@@ -19,7 +19,7 @@ func TestTheChatTellsOfAnEditAndTakesItUpOnRebuild(t *testing.T) {
 	chat.See("None has been sent.", "First version.")
 	chat.Type(harness.Esc)
 	w.Write("mine.md", markdownAgent("", "Second version."))
-	chat.See("(/rebuild)")
+	chat.See("(/rebuild, or")
 	chat.Type("/rebuild", harness.Enter)
 	chat.See("The context is rebuilt")
 	chat.Type("Hi", harness.Enter)
