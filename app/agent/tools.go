@@ -44,6 +44,10 @@ func (f Factory) equip(a, previous *Agent) {
 		files.New(files.Deps{
 			Files: cmp.Or(spec.Options.Files, f.Files), Workspace: a.workspace, Vision: spec.Model.Vision,
 			Converter: a.gets(documents.Spec()), Seen: spec.Seen, Locks: f.Locks,
+			Patching: files.Patching{
+				Offered:     spec.Model.Quirks.Patches,
+				UpdatesOnly: !a.gets(ports.ToolSpec{Name: "write_file", Kind: ports.KindWrite}),
+			},
 		}),
 		search.New(search.Deps{
 			Searcher: f.Searcher, Withheld: a.approver.Withheld, Workspace: a.workspace,

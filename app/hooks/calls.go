@@ -20,13 +20,22 @@ const (
 
 // BeforeCall implements toolrun.Hooks.
 func (r *Runner) BeforeCall(ctx context.Context, call toolrun.Call) (json.RawMessage, error) {
+	if calls := fileCalls(call); calls != nil {
+		return call.Arguments, r.beforePatch(ctx, calls)
+	}
 	tool := toolOf(call)
+	err := r.before(ctx, tool)
+	return tool.Args, err
+}
+
+// before lets the hooks refuse a call, or change its arguments.
+func (r *Runner) before(ctx context.Context, tool *hooks.Tool) error {
 	v := r.fire(ctx, hooks.Occasion{Event: hooks.BeforeToolCall, Tool: tool})
 	if v.blocker != "" {
 		problem := strings.TrimSuffix("blocked by hook "+v.blocker+": "+v.reason, ": ")
-		return nil, &toolrun.Denial{ByHook: true, Problem: clip.Line(problem, problemChars), Message: v.blocked("this call")}
+		return &toolrun.Denial{ByHook: true, Problem: clip.Line(problem, problemChars), Message: v.blocked("this call")}
 	}
-	return tool.Args, ctx.Err()
+	return ctx.Err()
 }
 
 // AfterCall implements toolrun.Hooks.
@@ -43,10 +52,14 @@ func (r *Runner) AfterCall(ctx context.Context, call toolrun.Call, result ports.
 			ended["rejection_source"] = "hook"
 		}
 	}
-	occasion := hooks.Occasion{Event: hooks.AfterToolCall, Tool: toolOf(call), Fields: hooks.Fields{"result": ended}}
-	contexts := r.fire(ctx, occasion).contexts
-	if occasion.Event = hooks.ToolError; threw {
+	var contexts []string
+	for _, tool := range endedCalls(call, result) {
+		occasion := hooks.Occasion{Event: hooks.AfterToolCall, Tool: tool, Fields: hooks.Fields{"result": ended}}
 		contexts = append(contexts, r.fire(ctx, occasion).contexts...)
+		if threw {
+			occasion.Event = hooks.ToolError
+			contexts = append(contexts, r.fire(ctx, occasion).contexts...)
+		}
 	}
 	text := strings.Join(contexts, "\n\n")
 	if len(text) > maxContextBytes {

@@ -77,6 +77,9 @@ func (g *Gate) Run(ctx context.Context, reply *ports.Reply, journal Journal) ([]
 	defer abort(nil)
 
 	calls := reply.Calls()
+	for i := range calls {
+		calls[i] = g.asPatch(calls[i])
+	}
 	results := make([]ports.ToolResult, len(calls))
 	errs := make([]error, len(calls))
 	slots := make(chan struct{}, maxConcurrent)

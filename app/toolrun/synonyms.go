@@ -31,6 +31,8 @@ func meant(name string) string {
 		return "glob"
 	case "limit", "head_limit":
 		return "max_results"
+	case "patch", "patchText":
+		return "input"
 	case "view_range":
 		return "line_range"
 	}

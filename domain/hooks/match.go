@@ -31,7 +31,7 @@ func (m Match) Holds(profile string, tool *Tool) bool {
 		return false
 	case tool == nil:
 		return m.ToolKind == "" && m.ToolName == "" && len(m.Args) == 0
-	case m.ToolKind != "" && m.ToolKind != string(tool.Kind), m.ToolName != "" && m.ToolName != tool.Name:
+	case m.ToolKind != "" && m.ToolKind != string(tool.Kind), m.ToolName != "" && m.ToolName != tool.Name && m.ToolName != tool.Via:
 		return false
 	case len(m.Args) == 0:
 		return true

@@ -25,6 +25,12 @@ type Occasion struct {
 // Fields is an event's own part of the payload: values for encoding/json, by name.
 type Fields map[string]any
 
+// JSON encodes fields that hold only text, numbers and truth values.
+func (f Fields) JSON() json.RawMessage {
+	text, _ := encode(f) // such values always encode
+	return bytes.TrimSpace(text)
+}
+
 // Tool is a call as hooks see it.
 type Tool struct {
 	Name   string          `json:"name"`
@@ -33,6 +39,8 @@ type Tool struct {
 	Args   json.RawMessage `json:"args"`
 	// Qualified names an MCP tool with its server.
 	Qualified string `json:"qualified_name,omitempty"`
+	// Via is the tool that was really called, where this call stands for one file of a patch.
+	Via string `json:"via,omitempty"`
 }
 
 // Payload is the content of a hook's input file.

@@ -76,7 +76,7 @@ func (o Occasion) subjects() []string {
 		case tool.Kind == ports.KindShell && tool.Name != "shell_job":
 			return []string{"Bash", tool.Name}
 		}
-		return []string{cmp.Or(names[tool.Name], tool.Name), tool.Name}
+		return []string{cmp.Or(names[tool.Name], tool.Name), tool.Name, cmp.Or(tool.Via, tool.Name)}
 	}
 	switch child, _ := o.Fields["sub_agent"].(Fields); {
 	case o.Event == SessionStart:

@@ -17,7 +17,7 @@ const (
 	maxLoaderPrefix = 49
 	// builtins are kept free even where the agent lacks them now: some join later,
 	// and approval levels and hooks go by these names.
-	builtins = `read_file write_file edit_file view_image grep glob bash zsh sh fish pwsh powershell cmd git_bash shell_job
+	builtins = `read_file write_file edit_file apply_patch view_image grep glob bash zsh sh fish pwsh powershell cmd git_bash shell_job
 		todo_write sleep ask_user recall_context thread_read web_search web_fetch convert_document agent_run agent_list
 		load_skill read_skill_resource run_skill_script`
 )

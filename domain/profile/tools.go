@@ -15,6 +15,9 @@ type Role struct {
 
 // GetsTool reports whether an agent is given a tool. Only the tool's name and kind count.
 func GetsTool(agent ports.AgentProfile, role Role, tool ports.ToolSpec) bool {
+	if tool.Name == ports.PatchTool {
+		tool.Name = "edit_file" // a profile gives and takes the two together
+	}
 	selection := agent.Tools
 	in := func(list []string) bool {
 		return slices.ContainsFunc(list, func(entry string) bool { return names(entry, tool) })

@@ -13,8 +13,12 @@ import (
 	"icode/ports"
 )
 
-// maxWholeBytes is the size of the largest file whose whole text a preview carries.
-const maxWholeBytes = 512 << 10
+// What the model is told of a change, where it applies.
+const (
+	staleNote = "The file had changed since you last saw it; those changes were kept. " +
+		"Read it again before relying on the rest."
+	recodedNote = "The file was in another encoding, and is now UTF-8."
+)
 
 // current is a file as it is now.
 type current struct {
@@ -61,9 +65,7 @@ func (s *set) planChange(ctx context.Context, verb, path string, revise reviser)
 		return s.change(ctx, t, previewed, revise)
 	})
 	plan.Preview.Diff = diffOf(t, previewed, next.text)
-	if max(len(previewed.text), len(next.text)) <= maxWholeBytes {
-		plan.Preview.Diff.Whole = &ports.FileChange{Before: previewed.text, After: next.text}
-	}
+	plan.Preview.Diff.Whole = wholeChange(previewed.text, next.text)
 	return plan, nil
 }
 
@@ -77,10 +79,7 @@ func (s *set) change(ctx context.Context, t target, previewed current, revise re
 	if err != nil {
 		return ports.Output{}, err
 	}
-	// For a file that the model never read, the preview is all there is to go by.
-	if _, known := s.seen.Load(t.real); !known && file.exists {
-		file.stale = !bytes.Equal(file.data, previewed.data)
-	}
+	file.stale = s.changedSince(t, file, previewed)
 	next, err := revise.checked(file)
 	if err != nil {
 		return ports.Output{}, err
@@ -97,18 +96,34 @@ func (s *set) change(ctx context.Context, t target, previewed current, revise re
 	diff := diffOf(t, file, next.text)
 	output := ports.Output{Text: next.report(diff), View: ports.View{Diff: diff}}
 	if !utf8.ValidString(file.text) && utf8.ValidString(next.text) {
-		output.Text += "\nThe file was in another encoding, and is now UTF-8."
+		output.Text += "\n" + recodedNote
 	}
 	if file.stale {
-		// The model still has not seen the other change, so an overwrite must stay refused.
-		if _, known := s.seen.Load(t.real); !known {
-			output.Seen = s.remember(t, sumOf(previewed.data))
-		}
-		output.Text += "\nThe file had changed since you last saw it; those changes were kept. Read it again before relying on the rest."
-	} else {
-		output.Seen = s.remember(t, sumOf(data))
+		output.Text += "\n" + staleNote
 	}
+	output.Seen = s.rememberWritten(t, current{data: data, stale: file.stale}, previewed)
 	return output, nil
+}
+
+// changedSince reports whether the model last knew other content than a file has.
+// For a file that it never read, the preview is all there is to go by.
+func (s *set) changedSince(t target, file, previewed current) bool {
+	if _, known := s.seen.Load(t.real); !known && file.exists {
+		return !bytes.Equal(file.data, previewed.data)
+	}
+	return file.stale
+}
+
+// rememberWritten notes what the model knows of a file that it has changed.
+func (s *set) rememberWritten(t target, written, previewed current) []ports.FileStamp {
+	if !written.stale {
+		return s.remember(t, sumOf(written.data))
+	}
+	// The model still has not seen the other change, so an overwrite must stay refused.
+	if _, known := s.seen.Load(t.real); !known {
+		return s.remember(t, sumOf(previewed.data))
+	}
+	return nil
 }
 
 // inspect loads a file that is to be changed.

@@ -24,18 +24,19 @@ type Deps struct {
 	Converter bool              // whether the agent has convert_document
 	Seen      []ports.FileStamp // from the session's earlier results, oldest first
 	Locks     ports.FileLocks
+	Patching  Patching
 }
 
-// New returns read_file, write_file, edit_file and, with Vision, view_image.
+// New returns read_file, write_file, edit_file, apply_patch and, with Vision, view_image.
 func New(deps Deps) []ports.Tool {
 	s := &set{files: deps.Files, workspace: deps.Workspace, vision: deps.Vision, converter: deps.Converter, locks: deps.Locks}
 	for _, stamp := range deps.Seen {
 		s.seen.Store(stamp.Path, stamp.Digest)
 	}
 	if deps.Vision {
-		return []ports.Tool{s.readTool(), s.viewTool(), s.writeTool(), s.editTool()}
+		return []ports.Tool{s.readTool(), s.viewTool(), s.writeTool(), s.editTool(), s.patchTool(deps.Patching)}
 	}
-	return []ports.Tool{s.readTool(), s.writeTool(), s.editTool()}
+	return []ports.Tool{s.readTool(), s.writeTool(), s.editTool(), s.patchTool(deps.Patching)}
 }
 
 // set is what the tools share.
@@ -55,6 +56,14 @@ type target struct {
 	name string // for messages
 }
 
+func (t target) effects(kind ports.EffectKind) []ports.Effect {
+	effects := []ports.Effect{{Kind: kind, Target: t.path}}
+	if t.real != t.path {
+		effects = append(effects, ports.Effect{Kind: kind, Target: t.real})
+	}
+	return effects
+}
+
 func (s *set) locate(path string) (target, error) {
 	if strings.TrimSpace(path) == "" {
 		return target{}, errors.New("path is empty; give the path of a file")
@@ -70,22 +79,24 @@ func (s *set) locate(path string) (target, error) {
 
 // plan describes work on a target.
 func (s *set) plan(verb string, kind ports.EffectKind, t target, work func(context.Context) (ports.Output, error)) ports.Plan {
-	effects := []ports.Effect{{Kind: kind, Target: t.path}}
-	if t.real != t.path {
-		effects = append(effects, ports.Effect{Kind: kind, Target: t.real})
-	}
 	return ports.Plan{
 		Title:   ports.Title{Verb: verb, Subject: t.name},
-		Effects: effects,
+		Effects: t.effects(kind),
 		Run:     func(ctx context.Context, _ func(string)) (ports.Output, error) { return s.perform(ctx, t, work) },
 	}
 }
 
-// perform does not start the work if a link on the way has changed, since
-// approval was for the file that it led to before.
-func (s *set) perform(ctx context.Context, t target, work func(context.Context) (ports.Output, error)) (ports.Output, error) {
+// checkLinks fails if a link on the way has changed, since approval was for the file that it led to before.
+func (s *set) checkLinks(t target) error {
 	if now, err := s.files.Resolve(t.path); err == nil && now != t.real {
-		return ports.Output{}, fmt.Errorf("%s now leads to another file, %s; check it and call again", t.name, now)
+		return fmt.Errorf("%s now leads to another file, %s; check it and call again", t.name, now)
+	}
+	return nil
+}
+
+func (s *set) perform(ctx context.Context, t target, work func(context.Context) (ports.Output, error)) (ports.Output, error) {
+	if err := s.checkLinks(t); err != nil {
+		return ports.Output{}, err
 	}
 	output, err := work(ctx)
 	if err != nil {

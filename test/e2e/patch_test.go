@@ -1,0 +1,131 @@
+package e2e
+
+import (
+	"strings"
+	"testing"
+
+	fake "icode/test/fakemodel"
+	"icode/test/harness"
+)
+
+const everyChange = "*** Update File: a.txt\n-one\n+two\n*** Add File: new.txt\n+fresh\n" +
+	"*** Update File: from.txt\n*** Move to: to.txt\n*** Delete File: old.txt"
+
+func envelope(body string) string { return "*** Begin Patch\n" + body + "\n*** End Patch" }
+
+func applyPatch(body string) fake.Step {
+	return fake.Call("apply_patch", fake.Args{"input": envelope(body)})
+}
+
+func typedPatch(body string) fake.Step {
+	return bash("apply_patch <<'EOF'\n" + envelope(body) + "\nEOF")
+}
+
+func writePatchable(w *harness.World) {
+	w.Write("a.txt", "one\n")
+	w.Write("from.txt", "moving\n")
+	w.Write("old.txt", "stale\n")
+}
+
+func patchable(w *harness.World) string {
+	var found []string
+	for _, name := range []string{"a.txt", "from.txt", "to.txt", "old.txt", "new.txt"} {
+		if w.Exists(name) {
+			found = append(found, name+"="+strings.TrimSpace(w.Read(name)))
+		}
+	}
+	return strings.Join(found, " ")
+}
+
+const (
+	unpatched = "a.txt=one from.txt=moving old.txt=stale"
+	patched   = "a.txt=two to.txt=moving new.txt=fresh"
+)
+
+func TestAPatchTypedIntoTheShellIsAppliedAndRollsBack(t *testing.T) {
+	w := harness.New(t)
+	writePatchable(w)
+	model := w.Model(fake.Chat, fake.Say("Hello."), typedPatch(everyChange), fake.Say("Done."))
+	id := w.Run(task("Hi", "--json")...).Answer().SessionID
+
+	w.Run(task("Go", "-s", id)...).OK()
+
+	harness.Lacks(t, strings.Join(lastRequest(model).Tools, " "), "apply_patch")
+	harness.Contains(t, toolResults(t, model, 1)[0], "Moved from.txt to to.txt")
+	harness.Equal(t, "files", patchable(w), patched)
+	w.Run("sessions", "rollback", id, "1").OK()
+	harness.Equal(t, "files after a rollback", patchable(w), unpatched)
+}
+
+func TestWhatGuardsAnEditGuardsAPatch(t *testing.T) {
+	hook := func(answer, match string) func(*harness.World) {
+		return func(w *harness.World) {
+			userHooks(w, shellHook("guard", "before_tool_call", hookAnswer(answer), "match: "+match, blockingHook))
+		}
+	}
+	agent := func(file, text string) func(*harness.World) {
+		return func(w *harness.World) { w.WriteConfig("agents/"+file, text) }
+	}
+	const block = `{"action":"block","reason":"Not that."}`
+	for name, c := range map[string]struct {
+		guard       func(*harness.World)
+		agent, want string
+	}{
+		"hook on an edit":    {hook(block, "{tool_name: edit_file, args: {new_string: {equals: two}}}"), "Code", "Not that."},
+		"hook on a deletion": {hook(block, "{tool_name: write_file, args: {path: {equals: old.txt}}}"), "Code", "Not that."},
+		"hook on a move":     {hook(block, "{args: {path: {equals: to.txt}}}"), "Code", "Not that."},
+		"hook on patches":    {hook(block, "{tool_name: apply_patch}"), "Code", "Not that."},
+		"hook that rewrites": {
+			hook(`{"action":"modify","args_override":{"path":"b"}}`, "{tool_name: edit_file}"), "Code", "A hook rewrites",
+		},
+		"denied path": {
+			func(w *harness.World) { addSettings(w, "approval: {deny_paths: [to.txt]}") }, "Code", "refused",
+		},
+		"no write_file": {agent("own.md", "---\ntools: Edit, Bash\n---\nEdit."), "own", "not add, delete or move"},
+	} {
+		t.Run(name, func(t *testing.T) {
+			w := harness.New(t)
+			writePatchable(w)
+			model := w.Model(fake.Chat, applyPatch(everyChange), typedPatch(everyChange), fake.Say("Done."))
+			c.guard(w)
+
+			w.Run("run", "Go", "-a", c.agent).OK()
+
+			for _, result := range toolResults(t, model, 2) {
+				harness.Contains(t, result, c.want)
+			}
+			harness.Equal(t, "files", patchable(w), unpatched)
+		})
+	}
+}
+
+func TestHooksAfterAPatchHearOfEachFileThatIsLeft(t *testing.T) {
+	w := harness.New(t)
+	writePatchable(w)
+	userHooks(w, logHooks("after_tool_call"))
+	w.Model(fake.Chat, applyPatch(everyChange), fake.Say("Done."))
+
+	w.Run(task("Go")...).OK()
+
+	lines, _ := payloads(t, w)
+	harness.Equal(t, "calls", len(lines), 3)
+	harness.Contains(t, lines[0], `"name":"edit_file"`, `"path":"a.txt"`, `"via":"apply_patch"`)
+	harness.Contains(t, lines[1], `"name":"write_file"`, `"content":"fresh\n"`)
+	harness.Contains(t, lines[2], `"path":"to.txt"`)
+}
+
+func TestACPShowsEveryFileOfAPatch(t *testing.T) {
+	w := harness.New(t)
+	writePatchable(w)
+	w.Model(fake.Chat, applyPatch(everyChange), fake.Say("Done."))
+	e := w.ACP(nil, "--approval", "bypass")
+
+	e.Prompt(e.NewSession(), "Go")
+
+	end := e.Updates("tool_call_update")[0]
+	harness.Equal(t, "kind", e.Updates("tool_call")[0].Text("kind"), "edit")
+	harness.List(t, "places", harness.Texts(end.Get("locations").List(), "path"),
+		w.Path("a.txt"), w.Path("new.txt"), w.Path("to.txt"), w.Path("old.txt"))
+	harness.List(t, "texts", harness.Texts(end.Get("content").List(), "newText"), "two\n", "fresh\n", "", "moving\n", "")
+	harness.Equal(t, "deleted", end.Text("content.4.oldText"), "stale\n")
+}
