@@ -24,7 +24,7 @@ type Quirks struct {
 	// AnthropicBetas marks a host that takes Anthropic's beta features, which look-alikes refuse.
 	AnthropicBetas bool `json:"anthropic_betas,omitempty"`
 
-	// ThinksByBudget marks Claude up to 4.5, which refuses adaptive thinking.
+	// ThinksByBudget marks Claude up to 4.5 and Gemini 2.5, which take a count of tokens and no level.
 	ThinksByBudget bool `json:"thinks_by_budget,omitempty"`
 	// ThinkingSwitch marks Chat Completions that turn thinking off with a field, and not with an effort.
 	ThinkingSwitch bool `json:"thinking_switch,omitempty"`
@@ -59,6 +59,8 @@ type Quirks struct {
 
 	// Format is the API to use in place of the profile's.
 	Format WireFormat `json:"format,omitempty"`
+	// FunctionsOnly marks a server of the Responses API that has no freeform tools.
+	FunctionsOnly bool `json:"functions_only,omitempty"`
 	// Omit names fields that are left out of requests.
 	Omit []string `json:"omit,omitempty"`
 	// Efforts replaces the profile's.

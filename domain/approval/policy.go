@@ -63,6 +63,21 @@ type Decision struct {
 
 // Decide judges a call. Remembered is called only if rules can matter.
 func (p Policy) Decide(call ports.CallInfo, mode ports.ApprovalMode, remembered func() []string) Decision {
+	decision := p.decide(call, mode, remembered)
+	if call.Tool != ports.PatchTool {
+		return decision
+	}
+	// A patch does the work of these two, so what asks about either asks about it.
+	for _, tool := range []string{"edit_file", "write_file"} {
+		if decision.Verdict == Allow {
+			call.Tool = tool
+			decision = p.decide(call, mode, remembered)
+		}
+	}
+	return decision
+}
+
+func (p Policy) decide(call ports.CallInfo, mode ports.ApprovalMode, remembered func() []string) Decision {
 	escapes := slices.ContainsFunc(call.Effects, func(e ports.Effect) bool { return e.Escapes })
 	bypassed := Decision{Verdict: Allow, Reason: "approval is bypassed"}
 	if mode == ports.ModeBypass && !escapes && !p.ReadOnly && len(p.DenyCommands)+len(p.DenyPaths)+len(p.Filter.Programs) == 0 {
@@ -102,16 +117,8 @@ func (p Policy) Decide(call ports.CallInfo, mode ports.ApprovalMode, remembered 
 // always leaves commands to the usual rules, which ask unless one only reads.
 func always(levels ports.ApprovalLevels, call ports.CallInfo) bool {
 	return call.Kind != ports.KindShell && call.Kind != ports.KindAskUser && slices.ContainsFunc(levels.Always, func(name string) bool {
-		return name == "*" || slices.Contains(guardedAs(call.Tool), name) || name == string(call.Kind)
+		return name == "*" || name == call.Tool || name == string(call.Kind)
 	})
-}
-
-// guardedAs lists the tools whose rules hold for a tool.
-func guardedAs(tool string) []string {
-	if tool == ports.PatchTool {
-		return []string{tool, "edit_file", "write_file"}
-	}
-	return []string{tool}
 }
 
 // required gives the level of a tool.
@@ -121,9 +128,6 @@ func required(levels ports.ApprovalLevels, kind ports.ToolKind, name string) boo
 		overrides = map[string]bool{string(ports.KindShell): true, string(ports.KindWrite): true, string(ports.KindTodo): false}
 	}
 	keys := []string{string(kind) + "." + name, name, string(kind)}
-	if name == ports.PatchTool {
-		return overrides[keys[0]] || overrides[name] || required(levels, kind, "edit_file") || required(levels, kind, "write_file")
-	}
 	if isOneOf(name, "shell search todo sleep ask_user web_search web_fetch doc_converter mcp skill sub_agent") {
 		keys[1] = keys[2] // a key that spells a kind means the kind
 	}

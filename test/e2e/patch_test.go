@@ -81,7 +81,8 @@ func TestWhatGuardsAnEditGuardsAPatch(t *testing.T) {
 		"denied path": {
 			func(w *harness.World) { addSettings(w, "approval: {deny_paths: [to.txt]}") }, "Code", "refused",
 		},
-		"no write_file": {agent("own.md", "---\ntools: Edit, Bash\n---\nEdit."), "own", "not add, delete or move"},
+		"asks about edits": {agent("own.md", "---\npermission: {edit: ask}\n---\nEdit."), "own", "needs approval"},
+		"no write_file":    {agent("own.md", "---\ntools: Edit, Bash\n---\nEdit."), "own", "not add, delete or move"},
 	} {
 		t.Run(name, func(t *testing.T) {
 			w := harness.New(t)
@@ -89,12 +90,67 @@ func TestWhatGuardsAnEditGuardsAPatch(t *testing.T) {
 			model := w.Model(fake.Chat, applyPatch(everyChange), typedPatch(everyChange), fake.Say("Done."))
 			c.guard(w)
 
-			w.Run("run", "Go", "-a", c.agent).OK()
+			w.Run("run", "Go", "-a", c.agent, "--approval", "manual").OK()
 
 			for _, result := range toolResults(t, model, 2) {
 				harness.Contains(t, result, c.want)
 			}
 			harness.Equal(t, "files", patchable(w), unpatched)
+		})
+	}
+}
+
+func TestAnApprovalLevelForEitherFileToolHoldsForAPatch(t *testing.T) {
+	for tool, want := range map[string]string{"edit_file": "needs approval", "write_file": "needs approval", "grep": "Added"} {
+		t.Run(tool, func(t *testing.T) {
+			w := harness.New(t)
+			model := w.Model(fake.Chat, applyPatch("*** Add File: ../outside.txt\n+x"), fake.Say("Done."))
+			w.WriteConfig("agents/Own.yaml", "name: Own\ntools: {builtins: [filesystem.write]}\n"+
+				"approval: {overrides: {filesystem.write: auto, "+tool+": require}}\n")
+
+			w.Run("run", "Go", "-a", "Own", "--approval", "manual").OK()
+
+			harness.Contains(t, toolResults(t, model, 1)[0], want)
+		})
+	}
+}
+
+func TestGPTIsOfferedPatchesAndItsHistoryMovesToAnyModel(t *testing.T) {
+	w := harness.New(t)
+	writePatchable(w)
+	gpt := w.Model(fake.Responses, fake.Reply(fake.Think("Hm."), applyPatch(everyChange)), fake.Say("Done."), fake.Say("No."))
+	w.Profile("fake", gpt.URL, fake.Responses, "model_id: gpt-5.6-sol")
+
+	id := w.Run(task("Go", "--json")...).Answer().SessionID
+
+	harness.Equal(t, "files", patchable(w), patched)
+	harness.Contains(t, string(lastRequest(gpt).Body), `"type":"custom","name":"apply_patch"`, `"syntax":"lark"`,
+		`"type":"custom_tool_call"`, `"input":"*** Begin Patch\n`, `"type":"custom_tool_call_output"`)
+	w.Run("run", "May you edit?", "-a", "QA").OK()
+	harness.Lacks(t, string(lastRequest(gpt).Body), "apply_patch")
+	for _, format := range fake.Formats() {
+		other := w.Serve(fake.Say("Seen."))
+		w.Profile("other", other.URL, format)
+		w.Run(task("More", "-s", id, "-m", "other")...).OK()
+		harness.Contains(t, lastRequest(other).Calls()[0].Arguments, `{"input":"*** Begin Patch\n`)
+		harness.Lacks(t, string(lastRequest(other).Body), "custom")
+	}
+}
+
+func TestPatchesAreAFunctionWhereThereAreNoFreeformTools(t *testing.T) {
+	refusal := fake.Fail(400, "invalid_request_error", "Invalid value: 'custom'. Supported values are: 'function'.")
+	for format, script := range map[fake.Format][]fake.Step{fake.Chat: nil, fake.Responses: {refusal}} {
+		t.Run(string(format), func(t *testing.T) {
+			w := harness.New(t)
+			writePatchable(w)
+			model := w.Model(format, append(script, applyPatch(everyChange), fake.Say("Done."))...)
+			w.Profile("fake", model.URL, format, "model_id: gpt-5.6-sol")
+
+			w.Run(task("Go")...).OK()
+
+			harness.Contains(t, strings.Join(lastRequest(model).Tools, " "), "apply_patch")
+			harness.Lacks(t, string(lastRequest(model).Body), `"custom`)
+			harness.Equal(t, "files", patchable(w), patched)
 		})
 	}
 }

@@ -32,7 +32,11 @@ func (responsesDialect) parse(r *Request, body object) error {
 	}
 	return cmp.Or(
 		body.shape("model input", responsesOptions),
+		checkOutputTypes(items),
 		each("tools", body.list("tools"), func(tool object) error {
+			if tool.text("type") == "custom" {
+				return r.addFreeformTool(tool)
+			}
 			if tool.text("type") != "function" {
 				return nil // one of the service's own
 			}
@@ -44,7 +48,8 @@ func (responsesDialect) parse(r *Request, body object) error {
 }
 
 func isModelItem(item object) bool {
-	return item.text("role") == "assistant" || item.text("type") == "function_call" || item.text("type") == "reasoning"
+	return item.text("role") == "assistant" ||
+		slices.Contains([]string{"function_call", "custom_tool_call", "reasoning"}, item.text("type"))
 }
 
 // reply returns the assistant message that the model's next item belongs to.
@@ -63,7 +68,9 @@ func (r *Request) addItem(item object, stored bool) error {
 		reply := r.reply()
 		reply.Calls = append(reply.Calls, ToolCall{item.text("call_id"), item.text("name"), item.text("arguments")})
 		return cmp.Or(item.shape("type call_id name arguments", "id status"), checkItemID(item, "fc"))
-	case "function_call_output":
+	case "custom_tool_call":
+		return r.addFreeformCall(item)
+	case "function_call_output", "custom_tool_call_output":
 		result := Message{Role: Tool, CallID: item.text("call_id")}
 		err := result.readItemContent(item, "output", "input_text")
 		r.Messages = append(r.Messages, result)
@@ -172,6 +179,9 @@ func (e *responsesEncoder) write(b block) {
 			"response.output_text.delta", object{"content_index": 0}, b.text,
 			object{"status": "completed", "content": []object{{"type": "output_text", "text": b.text, "annotations": []object{}}}})
 	case callBlock:
+		if e.writeFreeform(b) {
+			return
+		}
 		e.writeItem(
 			object{"type": "function_call", "id": "fc_" + b.id, "call_id": "call_" + b.id, "name": b.name, "status": "in_progress", "arguments": ""},
 			"response.function_call_arguments.delta", object{}, b.text,

@@ -39,7 +39,7 @@ type amendment struct {
 // amend finds the first rule that would change the request.
 func amend(r refusal) (amendment, bool) {
 	rules := []func() amendment{
-		r.api, r.outputCap, r.images, r.conversation, r.thinkingStyle, r.effort, r.capField, r.field,
+		r.api, r.freeform, r.outputCap, r.images, r.conversation, r.thinkingStyle, r.effort, r.capField, r.field,
 	}
 	for _, rule := range rules {
 		a := rule()
@@ -83,6 +83,13 @@ func (r refusal) api() amendment {
 		return toChat
 	}
 	return amendment{}
+}
+
+// freeform recognises a gateway that takes only functions as tools.
+func (r refusal) freeform() (a amendment) {
+	a.quirks.FunctionsOnly = r.rejected() && r.profile.Format == ports.FormatResponses && r.profile.Quirks.Patches &&
+		r.says(`\bcustom\b|grammar|tools\W+\d+\W+(?:type|format|parameters)`)
+	return a
 }
 
 func (r refusal) outputCap() amendment {

@@ -111,7 +111,7 @@ func (c *Codec) Encode(request ports.Request) (wire.Payload, error) {
 	}
 	tools := make([]any, len(request.Tools))
 	for i, spec := range request.Tools {
-		tools[i] = tool{Type: "function", Name: spec.Name, Description: spec.Description, Parameters: wire.Schema(spec)}
+		tools[i] = c.declare(spec)
 	}
 	body := c.options.Body(defaults, tools)
 	if request.System != "" {

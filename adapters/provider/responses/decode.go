@@ -121,6 +121,8 @@ func (d *decoder) advance(kind string, e *event) {
 		d.show(ports.PartReasoning, e.Delta)
 	case "response.function_call_arguments.delta":
 		d.find(e, typeCall).streamed.WriteString(e.Delta)
+	case "response.custom_tool_call_input.delta":
+		d.find(e, typeFreeform).streamed.WriteString(e.Delta)
 	case "response.function_call_arguments.done":
 		if target := d.find(e, typeCall); e.Arguments != "" {
 			target.streamed.Reset()

@@ -1,6 +1,7 @@
 package responses
 
 import (
+	"cmp"
 	"encoding/json"
 
 	"icode/adapters/provider/wire"
@@ -56,7 +57,7 @@ type reasoningItem struct {
 }
 
 func encodeInput(messages []ports.Message) []any {
-	items := make([]any, 0, len(messages))
+	items, types := make([]any, 0, len(messages)), outputTypes(messages)
 	for _, source := range messages {
 		switch source.Role {
 		case ports.RoleUser:
@@ -68,7 +69,7 @@ func encodeInput(messages []ports.Message) []any {
 			if wire.HasImage(source.Parts) {
 				output = inputContent(source.Parts)
 			}
-			items = append(items, callOutput{"function_call_output", source.CallID, output})
+			items = append(items, callOutput{cmp.Or(types[source.CallID], "function_call_output"), source.CallID, output})
 		}
 	}
 	return items
@@ -103,6 +104,8 @@ func appendReply(items []any, parts []ports.Part) []any {
 			text := message{Type: typeMessage, Role: "assistant", Content: []contentPart{{Type: "output_text", Text: part.Text}}}
 			_ = json.Unmarshal(part.Opaque, &text.messageEcho) // most have none
 			items = append(items, text)
+		case isFreeform(part):
+			items = append(items, encodeFreeform(part.Call))
 		case part.Kind == ports.PartCall:
 			items = append(items, call{typeCall, part.Call.ID, part.Call.Name, part.Call.Arguments})
 		case isItem(part.Opaque):

@@ -29,6 +29,7 @@ type itemFields struct {
 	CallID    wire.Literal    `json:"call_id"`
 	Name      string          `json:"name"`
 	Arguments wire.Literal    `json:"arguments"`
+	Input     string          `json:"input"`
 }
 
 func parseItem(raw json.RawMessage, done bool) *item {
@@ -66,6 +67,12 @@ func (i *item) part(next *item) (ports.Part, bool) {
 			Name:      i.fields.Name,
 			Arguments: i.either(string(i.fields.Arguments)),
 		}}, true
+	case typeFreeform:
+		return ports.Part{Kind: ports.PartCall, Opaque: json.RawMessage(freeformEcho), Call: &ports.ToolCall{
+			ID:        cmp.Or(string(i.fields.CallID), i.fields.ID),
+			Name:      i.fields.Name,
+			Arguments: string(wire.Raw(freeformInput{i.either(i.fields.Input)})),
+		}}, true
 	case typeReasoning:
 		part := i.reasoning(next != nil && next.providerRun())
 		return part, part.Text != "" || part.Opaque != nil
@@ -75,7 +82,7 @@ func (i *item) part(next *item) (ports.Part, bool) {
 
 func (i *item) providerRun() bool {
 	kind := i.fields.Type
-	return kind != "" && kind != typeMessage && kind != typeCall && kind != typeReasoning
+	return kind != "" && kind != typeMessage && kind != typeCall && kind != typeFreeform && kind != typeReasoning
 }
 
 // reasoning can be sent back only if it is encrypted or written out in full: an
