@@ -16,8 +16,12 @@ type ModelFacts struct {
 	Efforts       []string
 	DefaultEffort string
 	Quirks        Quirks
-	// Inherited marks limits that are those of a relative, since the id itself is unknown.
-	Inherited bool
+	// Listed marks facts that the catalogue has for this very model, and not for a relative.
+	Listed bool
+	// Stated marks a window that comes from the server, where the catalogue has none or another.
+	Stated bool
+	// Held marks a window that stops at a price step, short of the model's own.
+	Held bool
 }
 
 // ModelCatalog knows the hosted models, and contacts nobody.
@@ -26,6 +30,8 @@ type ModelCatalog interface {
 	Describe(provider Provider, host, modelID string) ModelFacts
 	// Suggest names a provider's usual model for coding, if it has one.
 	Suggest(provider Provider) string
+	// IDs lists the models that a provider is known to serve.
+	IDs(provider Provider) []string
 }
 
 // Price is in US dollars per million tokens.

@@ -33,6 +33,11 @@ const (
 	ProviderMock       Provider = "mock" // answers offline by repeating the prompt
 )
 
+// IsLocal reports whether the provider is a server that people run themselves, with a window of their choosing.
+func (p Provider) IsLocal() bool {
+	return p == ProviderOllama || p == ProviderLMStudio || p == ProviderLlamaCpp || p == ProviderVLLM
+}
+
 // WireFormat names a model API.
 type WireFormat string
 
@@ -74,6 +79,8 @@ type ModelProfile struct {
 	KeyHint string
 	// KeyCommand is a shell command that prints the key, in place of APIKey.
 	KeyCommand string
+	// Bearer sends the key as a bearer token in a format that has a header of its own for it.
+	Bearer bool
 
 	MaxContextTokens int
 	MaxOutputTokens  int
@@ -105,9 +112,9 @@ type ModelProfile struct {
 	Cognition Branched[Cognition]
 }
 
-// Assumed marks the facts of a profile that its server may correct.
+// Assumed marks the limits of a profile that its server may correct.
 type Assumed struct {
-	Window, Output, Price bool
+	Window, Output bool
 }
 
 // Origin is what this profile's replies are marked with.

@@ -48,8 +48,10 @@ type ModelService struct {
 	Provider Provider
 	Label    string
 	URL      string
-	// Hosted services refuse requests without a key.
-	Hosted      bool
+	// URLPattern marks a URL with a word in capitals that the user must replace.
+	URLPattern bool
+	// NeedsKey services refuse requests without one.
+	NeedsKey    bool
 	KeyVariable string
 	// KeyFound and URLFound say that the environment sets its key, and its URL.
 	KeyFound, URLFound bool
@@ -69,6 +71,19 @@ type ModelProbe interface {
 // ModelLister asks the server of a resolved profile for its models.
 type ModelLister interface {
 	ListModels(ctx context.Context, profile ModelProfile) ([]ModelFacts, error)
+}
+
+// ModelInspector asks the server of a resolved profile about that one model.
+type ModelInspector interface {
+	// Inspect gives no window if the server states none, as a local one does until it has loaded the model.
+	Inspect(ctx context.Context, profile ModelProfile) (ModelFacts, error)
+}
+
+// ModelServers is every way of reaching the servers of models.
+type ModelServers interface {
+	Connector
+	ModelLister
+	ModelInspector
 }
 
 // PrivateFiles keeps files that may hold secrets.

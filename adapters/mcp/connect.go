@@ -33,6 +33,7 @@ type Connector struct {
 	Version   string
 	Processes ports.Processes
 	Tokens    Tokens
+	Network   Network
 }
 
 // Connect implements ports.MCPConnector.
@@ -60,7 +61,7 @@ func (c Connector) open(ctx context.Context, endpoint ports.MCPEndpoint, oauth a
 	conn.life, conn.end = context.WithCancelCause(context.Background())
 	var transport sdk.Transport
 	if endpoint.URL != "" {
-		transport = conn.overHTTP(endpoint, oauth)
+		transport = conn.overHTTP(c.Network, endpoint, oauth)
 	} else if child, err := conn.startChild(c.Processes, endpoint); err == nil {
 		transport = child
 	} else {

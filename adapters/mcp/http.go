@@ -28,8 +28,14 @@ type delivery struct {
 
 type deliveryKey struct{}
 
-func network(endpoint ports.MCPEndpoint) *http.Transport {
+// Network, unless it is nil, gives a transport the user's proxy and trusted certificates.
+type Network func(*http.Transport)
+
+func (n Network) transport(endpoint ports.MCPEndpoint) *http.Transport {
 	transport := http.DefaultTransport.(*http.Transport).Clone()
+	if n != nil {
+		n(transport)
+	}
 	if endpoint.NoProxy {
 		transport.Proxy = nil
 	}
@@ -40,8 +46,8 @@ func network(endpoint ports.MCPEndpoint) *http.Transport {
 }
 
 // overHTTP relies on the SDK to follow redirects only within the origin, so the headers go nowhere else.
-func (c *connection) overHTTP(endpoint ports.MCPEndpoint, oauth auth.OAuthHandler) sdk.Transport {
-	r := &remote{life: c.life, endpoint: endpoint, network: network(endpoint)}
+func (c *connection) overHTTP(network Network, endpoint ports.MCPEndpoint, oauth auth.OAuthHandler) sdk.Transport {
+	r := &remote{life: c.life, endpoint: endpoint, network: network.transport(endpoint)}
 	c.release = r.network.CloseIdleConnections
 	if hasOwnAuthorization(endpoint) {
 		oauth = nil

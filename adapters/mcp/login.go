@@ -75,7 +75,7 @@ func (l *login) config() *auth.AuthorizationCodeHandlerConfig {
 		NewTokenSource:           l.keep,
 		RequestRefreshToken:      true,
 		AcceptUnadvertisedIss:    true,
-		Client:                   oauthClient(l.endpoint),
+		Client:                   l.tokens.oauthClient(l.endpoint),
 	}
 	if own := l.endpoint.OAuth; own.ClientID != "" {
 		config.PreregisteredClient = &oauthex.ClientCredentials{ClientID: own.ClientID}

@@ -24,7 +24,8 @@ const oauthTimeout = 30 * time.Second
 
 // Tokens keeps a private file for each address at which the user has signed in.
 type Tokens struct {
-	Dir string
+	Dir     string
+	Network Network
 	// Update is that of ports.SettingsStore, whose lock every process shares.
 	Update func(ctx context.Context, path string, change func() ([]byte, error)) error
 }
@@ -74,7 +75,7 @@ func (t Tokens) Forget(address string) error {
 // renew replaces a token that has expired or was rejected, unless another process
 // just has. A refresh token may work only once, so nothing cancels this half-way.
 func (t Tokens) renew(endpoint ports.MCPEndpoint, stale string) (token *oauth2.Token, err error) {
-	ctx := context.WithValue(context.Background(), oauth2.HTTPClient, oauthClient(endpoint))
+	ctx := context.WithValue(context.Background(), oauth2.HTTPClient, t.oauthClient(endpoint))
 	err = t.Update(ctx, t.path(endpoint.URL), func() ([]byte, error) {
 		g := t.read(endpoint.URL)
 		if token = g.Token; token.Valid() && token.AccessToken != stale {
@@ -99,8 +100,8 @@ func (t Tokens) renew(endpoint ports.MCPEndpoint, stale string) (token *oauth2.T
 }
 
 // oauthClient lacks the server's headers, which are not for its authorization server.
-func oauthClient(endpoint ports.MCPEndpoint) *http.Client {
-	transport := network(endpoint)
+func (t Tokens) oauthClient(endpoint ports.MCPEndpoint) *http.Client {
+	transport := t.Network.transport(endpoint)
 	transport.DisableKeepAlives = true
 	return &http.Client{Transport: transport, Timeout: oauthTimeout}
 }

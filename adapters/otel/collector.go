@@ -30,8 +30,11 @@ type collector struct {
 	client   *http.Client
 }
 
-func newCollector(target *url.URL, protocol string, header http.Header) *collector {
-	transport := &http.Transport{Proxy: http.ProxyFromEnvironment, IdleConnTimeout: time.Minute}
+func newCollector(target *url.URL, protocol string, header http.Header, network func(*http.Transport)) *collector {
+	transport := &http.Transport{ForceAttemptHTTP2: true, IdleConnTimeout: time.Minute}
+	if network != nil {
+		network(transport)
+	}
 	switch protocol {
 	case protocolGRPC:
 		transport.Protocols = &http.Protocols{}

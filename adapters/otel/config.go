@@ -52,6 +52,8 @@ type Options struct {
 	// Folder is where a session's files are kept.
 	Folder func(sessionID string) string
 	Warn   func(ports.Warning)
+	// Network, if set, gives a transport the user's proxy and trusted certificates.
+	Network func(*http.Transport)
 }
 
 // variable reads a signal's own variable, then the one for all signals.
@@ -83,7 +85,7 @@ func (o Options) collector(s signal) (*collector, error) {
 	if err != nil {
 		return nil, err
 	}
-	return newCollector(target, protocol, header), nil
+	return newCollector(target, protocol, header, o.Network), nil
 }
 
 func (o Options) header(s signal) (http.Header, error) {

@@ -17,17 +17,29 @@ import (
 	"icode/ports"
 )
 
-// NewConnector makes a connector whose models share their connections. Requests
-// name the version to the server.
-func NewConnector(version string) ports.Connector {
-	return NewRecordingConnector(version, "", nil)
+// Options is how the servers of all models are reached.
+type Options struct {
+	// Version is named to the servers.
+	Version string
+	// RefusalsPath, if set, is the file that keeps what refusals teach.
+	RefusalsPath string
+	// Network, if set, gives each transport its proxy and trusted certificates.
+	Network func(*http.Transport)
+	// Record, if set, sees every exchange.
+	Record func(http.RoundTripper) http.RoundTripper
 }
 
-// NewRecordingConnector is NewConnector with what refusals teach kept in a file, unless
-// its path is empty, and with every exchange passed through record, unless that is nil.
-func NewRecordingConnector(version, refusalsPath string, record func(http.RoundTripper) http.RoundTripper) ports.Connector {
-	return &connector{version: version, pool: transport.Pool{Record: record}, refusals: mend.Memory{Path: refusalsPath}}
+// New makes a way to models that share their connections.
+func New(options Options) ports.ModelServers {
+	return &connector{
+		version:  options.Version,
+		pool:     transport.Pool{Network: options.Network, Record: options.Record},
+		refusals: mend.Memory{Path: options.RefusalsPath},
+	}
 }
+
+// NewConnector is New with no proxy, no file and no recording.
+func NewConnector(version string) ports.ModelServers { return New(Options{Version: version}) }
 
 type connector struct {
 	version  string

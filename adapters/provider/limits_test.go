@@ -26,7 +26,7 @@ func TestFiveRedirectsAreFollowedAndNoMore(t *testing.T) {
 func TestAListOfModelsOverTheLimitIsAnError(t *testing.T) {
 	for padding, fits := range map[int]bool{15 << 20: true, 16 << 20: false} {
 		profile := serve(t, ports.FormatChat, answer(http.StatusOK, `{"data":[`+strings.Repeat(" ", padding)+`{"id":"a"}]}`))
-		if _, err := provider.NewLister("test").ListModels(t.Context(), profile); (err == nil) != fits {
+		if _, err := provider.NewConnector("test").ListModels(t.Context(), profile); (err == nil) != fits {
 			t.Errorf("%d bytes: got %v", padding, err)
 		}
 	}

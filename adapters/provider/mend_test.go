@@ -170,7 +170,7 @@ func TestOnlyACureThatWorkedIsKeptAndNotForEver(t *testing.T) {
 	path := filepath.Join(t.TempDir(), "cache", "refusals.json")
 	run := func(server *picky, wantRefusals int32) {
 		t.Helper()
-		model, err := provider.NewRecordingConnector("1", path, nil).Connect(server.profile)
+		model, err := provider.New(provider.Options{Version: "1", RefusalsPath: path}).Connect(server.profile)
 		if err != nil {
 			t.Fatal(err)
 		}

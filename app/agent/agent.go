@@ -25,6 +25,7 @@ import (
 // Factory holds what agents need from the machine.
 type Factory struct {
 	Connector ports.Connector
+	Inspector ports.ModelInspector
 	Tracer    ports.Tracer // nil with telemetry off
 	Files     ports.Files
 	Locks     ports.FileLocks
@@ -123,6 +124,7 @@ type Agent struct {
 	model      ports.Model
 	gate       *toolrun.Gate
 	approver   *approval.Approver
+	inspector  ports.ModelInspector
 	gauge      turn.Gauge
 	titleModel func() (ports.Model, error)
 	// compacted is set once the model has something to recall.
@@ -150,7 +152,7 @@ func (f Factory) Build(spec Spec) (*Agent, error) {
 	}
 	previous := spec.Previous
 	spec.Previous = nil
-	a := &Agent{spec: spec, model: model, workspace: tools.Workspace{Dir: spec.Project.Dir, Home: f.Machine.UserHome}}
+	a := &Agent{spec: spec, model: model, inspector: f.Inspector, workspace: tools.Workspace{Dir: spec.Project.Dir, Home: f.Machine.UserHome}}
 	f.join(a)
 	if spec.Parent != nil {
 		a.inherit(spec.Parent)

@@ -54,6 +54,9 @@ func (a *Agent) Compact(ctx context.Context, focus string) ports.TurnEnded {
 	return loop.Compact(ctx, a.spec.Host, focus)
 }
 
+// Window is the model's context window, which its server may have corrected.
+func (a *Agent) Window() int { return a.gauge.Window(a.spec.Model) }
+
 func (a *Agent) loop() turn.Loop {
 	return turn.Loop{
 		SessionID:        a.spec.SessionID,
@@ -63,6 +66,7 @@ func (a *Agent) loop() turn.Loop {
 		Profile:          a.spec.Model,
 		Gate:             a.gate,
 		MaxRetries:       a.maxRetries(),
+		Inspector:        a.inspector,
 		Gauge:            &a.gauge,
 		BeforeCompaction: a.beforeCompaction(false),
 		Compaction:       a.spec.Profile.Compaction,

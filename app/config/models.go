@@ -40,7 +40,7 @@ func (m *Models) Warnings() []ports.Warning {
 
 // Entry finds a profile by id, name or "provider/model-id", even a broken one.
 func (m *Models) Entry(selector string) (modelprofile.Entry, error) {
-	return m.Set().Find(selector, m.config.Values.Getenv)
+	return m.Set().Find(selector)
 }
 
 // Find is Entry, but refuses a broken profile.
@@ -87,18 +87,20 @@ func (m *Models) List() (list []ports.ModelListing, warnings []ports.Warning) {
 	for _, entry := range m.Set() {
 		warnings = append(warnings, entry.Warnings...)
 		if entry.Err == nil {
-			list = append(list, ports.ModelListing{ModelProfile: entry.Profile, Active: entry.Profile.Path == active.Profile.Path})
+			list = append(list, m.listing(entry, entry.Profile.Path == active.Profile.Path))
 		}
 	}
-	if model := active.Profile; model.ID != "" && model.Path == "" {
-		if resolved, err := m.Complete(active); err != nil {
+	if active.Profile.ID != "" && active.Profile.Path == "" {
+		if _, err := m.Complete(active); err != nil {
 			warnings = append(warnings, ports.Warnf("invalid_value", "%v", err))
-		} else {
-			model.MaxContextTokens, model.Vision = resolved.MaxContextTokens, resolved.Vision
 		}
-		list = append(list, ports.ModelListing{ModelProfile: model, Active: true})
+		list = append(list, m.listing(active, true))
 	}
 	return list, distinct(warnings)
+}
+
+func (m *Models) listing(entry modelprofile.Entry, active bool) ports.ModelListing {
+	return ports.ModelListing{ModelProfile: entry.Listed(m.config.Values.Getenv, m.config.Deps.Catalog), Active: active}
 }
 
 func (m *Models) load() (modelprofile.Set, []ports.Warning) {

@@ -7,6 +7,7 @@ import (
 	"os"
 	"path/filepath"
 	"runtime"
+	"slices"
 	"strings"
 	"sync"
 	"testing"
@@ -29,7 +30,7 @@ const labFile = ".chrys/models/lab.yaml"
 func modelsOf(deps config.Deps) (profiles.Models, profiles.Probe) {
 	fresh := func() *config.Config { return config.New(deps) }
 	return profiles.Models{Config: fresh, Private: koanf.Store{Files: deps.Files}},
-		profiles.Probe{Config: fresh, Connector: provider.NewConnector("test"), Lister: provider.NewLister("test")}
+		profiles.Probe{Config: fresh, Connector: provider.NewConnector("test"), Lister: provider.NewConnector("test")}
 }
 
 func content(t *testing.T, deps config.Deps, name string) string {
@@ -197,7 +198,7 @@ func TestServicesWithAKeyComeFirstAndTheKeyIsNotCopied(t *testing.T) {
 	if services[0].Label != "OpenAI" || !services[1].KeyFound || services[2].KeyFound {
 		t.Errorf("the services are %+v", services)
 	}
-	if got := fmt.Sprint(modelprofile.NewDraft(services[0], services[0].URL, "").Values); got != "map[api_key: api_style:responses provider:openai]" {
+	if got := fmt.Sprint(modelprofile.NewDraft(services[0], services[0].URL, "").Values); got != "map[api_key: provider:openai]" {
 		t.Errorf("the draft is %s", got)
 	}
 }
@@ -210,7 +211,7 @@ func TestAnotherServerIsTestedWithoutTheKeyForOpenAI(t *testing.T) {
 	deps := home(t, nil, strs{"OPENAI_API_KEY": "sk-for-openai"})
 	_, probe := modelsOf(deps)
 	services := probe.Services()
-	draft := modelprofile.NewDraft(services[len(services)-1], server.URL+"/", "")
+	draft := modelprofile.NewDraft(services[slices.IndexFunc(services, func(s ports.ModelService) bool { return s.URL == "" })], server.URL+"/", "")
 
 	offered, err := probe.Offered(t.Context(), draft)
 	must(t, err)

@@ -12,6 +12,7 @@ import (
 	"sync"
 	"time"
 
+	"icode/domain/modelprofile"
 	"icode/ports"
 )
 
@@ -65,7 +66,7 @@ func (d Doctor) modelProfiles() (models []model, r report) {
 func (d Doctor) keys(models []model) (r report) {
 	secret := []string{filepath.Join(d.Home, ".env")}
 	for _, m := range models {
-		if m.APIKey != "" {
+		if m.APIKey != "" || m.KeyCommand != "" {
 			r = append(r, ok("%s takes its key from %s.", m.Name, m.KeyHint)...)
 		}
 		if m.keyInClear && m.Path != "" {
@@ -104,6 +105,9 @@ func (d Doctor) reach(ctx context.Context, models []model) report {
 func (d Doctor) ask(ctx context.Context, m model) report {
 	if m.Provider == ports.ProviderMock {
 		return ok("%s needs no server.", m.Name)
+	}
+	if !modelprofile.HasModelList(m.Provider) {
+		return ok("%s: %s has no list of models, so it was not asked.", m.Name, m.server())
 	}
 	ctx, cancel := context.WithTimeout(ctx, patience)
 	defer cancel()

@@ -34,21 +34,31 @@ func (p Probe) Offered(ctx context.Context, draft ports.ModelDraft) ([]ports.Mod
 	if err != nil {
 		return nil, err
 	}
-	models, err := p.Lister.ListModels(ctx, profile)
+	models, err := p.list(ctx, profile, c.Deps.Catalog)
 	if err != nil {
 		return nil, err
 	}
 	for i, stated := range models {
-		known := c.Deps.Catalog.Describe(profile.Provider, profile.Host(), stated.ModelID)
-		known.MaxContextTokens = cmp.Or(stated.MaxContextTokens, known.MaxContextTokens)
-		models[i] = known
+		models[i] = modelprofile.Refine(c.Deps.Catalog.Describe(profile.Provider, profile.Host(), stated.ModelID), stated)
 	}
 	// Services list their models for speech and embeddings too, which the catalogue leaves out.
 	usual := c.Deps.Catalog.Suggest(profile.Provider)
 	rank := func(m ports.ModelFacts) int {
-		return slices.Index([]bool{m.ModelID == usual, m.Price != ports.Price{}, true}, true)
+		return slices.Index([]bool{m.ModelID == usual, m.MaxContextTokens > 0, true}, true)
 	}
 	slices.SortStableFunc(models, func(a, b ports.ModelFacts) int { return rank(a) - rank(b) })
+	return models, nil
+}
+
+// list falls back on the catalogue for a service that has no list to ask for.
+func (p Probe) list(ctx context.Context, profile ports.ModelProfile, catalog ports.ModelCatalog) ([]ports.ModelFacts, error) {
+	if modelprofile.HasModelList(profile.Provider) {
+		return p.Lister.ListModels(ctx, profile)
+	}
+	var models []ports.ModelFacts
+	for _, id := range catalog.IDs(profile.Provider) {
+		models = append(models, ports.ModelFacts{ModelID: id})
+	}
 	return models, nil
 }
 

@@ -97,6 +97,6 @@ func (s *session) usage() ports.UsageTotals {
 	return ports.UsageTotals{
 		Session:       s.ledger.spent,
 		ContextTokens: s.ledger.contextTokens,
-		ContextWindow: s.model.MaxContextTokens,
+		ContextWindow: s.agent.Window(),
 	}
 }

@@ -71,7 +71,7 @@ func (t *turn) keep(request ports.Request, reply ports.Reply) (*ports.Reply, err
 // account learns from what an exchange used, and pays for it.
 func (t *turn) account(request ports.Request, reply ports.Reply) ports.Usage {
 	if reply.Usage.Input > 0 {
-		t.warnIfCut(request, reply.Usage)
+		t.checkWindow(request, reply.Usage)
 		t.Gauge.observe(request, reply.Usage)
 	}
 	usage := price(t.Profile, request, reply)
@@ -86,14 +86,4 @@ func (t *turn) keepPartial(request ports.Request, text string) error {
 	}
 	_, err := t.keep(request, ports.Reply{Parts: []ports.Part{{Kind: ports.PartText, Text: text}}, Stop: ports.StopInterrupted})
 	return err
-}
-
-func (t *turn) warnIfCut(request ports.Request, counted ports.Usage) {
-	if sent, cut := t.Gauge.scale.WasCut(request, counted); cut && !t.warnedCut {
-		t.warnedCut = true
-		t.journal.Emit(ports.Warnf("prompt_truncated",
-			"The server counted %d prompt tokens of about %d sent, so it has cut the prompt and the model is missing part of it. "+
-				"Raise the context window on the server: start Ollama with OLLAMA_CONTEXT_LENGTH=32768 or more "+
-				"(its /v1 API ignores num_ctx), or llama.cpp with -c.", counted.Input, sent))
-	}
 }

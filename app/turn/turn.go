@@ -23,12 +23,14 @@ type Journal interface {
 
 // Loop is everything that a turn runs with.
 type Loop struct {
-	SessionID  string
-	ParentID   string // the caller's session, for a sub-agent
-	System     string
-	Model      ports.Model
-	Profile    ports.ModelProfile
-	Gate       *toolrun.Gate
+	SessionID string
+	ParentID  string // the caller's session, for a sub-agent
+	System    string
+	Model     ports.Model
+	Profile   ports.ModelProfile
+	Gate      *toolrun.Gate
+	// Inspector, if set, asks the model's server for its limits.
+	Inspector  ports.ModelInspector
 	Gauge      *Gauge
 	Compaction ports.CompactionOptions
 	// BeforeCompaction, if set, is told of a compaction that is about to be made.

@@ -1,8 +1,10 @@
 package turn
 
 import (
+	"cmp"
 	"context"
 	"fmt"
+	"sync/atomic"
 
 	"icode/app/compaction"
 	"icode/domain/history"
@@ -11,11 +13,20 @@ import (
 
 // Gauge is what has been learned of a model's window. It outlives a turn.
 type Gauge struct {
-	// limit is the window as the server has shown it to be, if that is less than the profile says.
-	limit int
+	// limit is the window as the server has shown it to be, or 0. The session reads it during a turn.
+	limit atomic.Int64
+	// output is the longest reply as the server states it, or 0.
+	output  int
+	inquiry inquiry
+	ceiling ceiling
 	// extra is how much more the server counts than we estimate, as a fraction.
 	extra float64
 	scale history.Scale
+}
+
+// Window is a model's window, as far as it is known now. Any goroutine may ask.
+func (g *Gauge) Window(model ports.ModelProfile) int {
+	return cmp.Or(int(g.limit.Load()), model.MaxContextTokens)
 }
 
 func (g *Gauge) observe(request ports.Request, counted ports.Usage) {
@@ -33,11 +44,11 @@ func (g *Gauge) tokens(request ports.Request) int {
 }
 
 func (t *turn) budget() compaction.Budget {
-	budget := compaction.Budget{Window: t.Profile.MaxContextTokens, MaxOutput: t.Profile.MaxOutputTokens, Early: t.Profile.Tuning.AutoCompact}
-	if t.Gauge.limit > 0 {
-		budget.Window = t.Gauge.limit
+	return compaction.Budget{
+		Window:    t.Gauge.Window(t.Profile),
+		MaxOutput: cmp.Or(t.Gauge.output, t.Profile.MaxOutputTokens),
+		Early:     t.Profile.Tuning.AutoCompact,
 	}
-	return budget
 }
 
 func (t *turn) planner() compaction.Planner {
@@ -73,13 +84,14 @@ func (t *turn) requestOf(messages []ports.Message) ports.Request {
 	if t.AnchorSteps > 0 {
 		request.System = t.Anchor
 	}
-	request.MaxOutputTokens = t.budget().OutputCap(t.Gauge.tokens(request))
+	request.MaxOutputTokens = cmp.Or(t.budget().OutputCap(t.Gauge.tokens(request)), t.Gauge.output)
 	return request
 }
 
 // fittingRequest compacts the conversation first if it has grown too long. One
 // that cannot shrink is sent all the same: only the server knows for sure.
 func (t *turn) fittingRequest(ctx context.Context) (ports.Request, error) {
+	t.askServerIfUnderWay()
 	request := t.nextRequest()
 	if t.Gauge.tokens(request) <= t.budget().Trigger() {
 		return request, nil
@@ -95,10 +107,7 @@ func (t *turn) fittingRequest(ctx context.Context) (ports.Request, error) {
 // overflowed learns from a request that did not fit, and compacts for the one resend.
 func (t *turn) overflowed(ctx context.Context, request ports.Request, failure *ports.ModelError) error {
 	if limit := failure.ContextLimit; limit > 0 && limit < t.budget().Window {
-		t.Gauge.limit = limit
-		t.journal.Emit(ports.Warnf("window_smaller",
-			"The server's context window is %d tokens, not the %d in the profile of %s. Set max_context_tokens: %d there.",
-			limit, t.Profile.MaxContextTokens, t.Profile.Name, limit))
+		t.lowerWindow(limit)
 	}
 	// Whatever was estimated, this request was too much: plan as if it filled the window.
 	planner := t.planner()
@@ -110,6 +119,13 @@ func (t *turn) overflowed(ctx context.Context, request ports.Request, failure *p
 		return nil // it may be only the room for the reply that did not fit
 	}
 	return t.stillTooLong(failure)
+}
+
+func (t *turn) lowerWindow(limit int) {
+	t.Gauge.limit.Store(int64(limit))
+	t.journal.Emit(ports.Warnf("window_smaller",
+		"The server's context window is %d tokens, not the %d in the profile of %s. Set max_context_tokens: %d there.",
+		limit, t.Profile.MaxContextTokens, t.Profile.Name, limit))
 }
 
 func (t *turn) stillTooLong(failure *ports.ModelError) error {

@@ -2,11 +2,9 @@ package main
 
 import (
 	"net/http"
-	"path/filepath"
 
 	"icode/adapters/httplog"
 	"icode/adapters/otel"
-	"icode/adapters/provider"
 	"icode/ports"
 )
 
@@ -21,11 +19,14 @@ func (w *wiring) diagnostics() (ports.Connector, ports.Tracer) {
 		w.onClose(log.Close)
 		record = log.Wrap
 	}
-	connector := provider.NewRecordingConnector(version(), filepath.Join(w.home, "cache", "refusals.json"), record)
+	connector := w.modelServers(record)
 	if !settings.Bool(ports.TelemetryEnabled) {
 		return connector, nil
 	}
-	telemetry := otel.Start(otel.Options{Settings: settings, Getenv: w.getenv, Version: version(), Folder: w.store().Folder, Warn: warn})
+	telemetry := otel.Start(otel.Options{
+		Settings: settings, Getenv: w.getenv, Version: version(), Folder: w.store().Folder, Warn: warn,
+		Network: w.network.Apply,
+	})
 	w.onClose(telemetry.Close)
 	return telemetry.Observe(connector), telemetry
 }

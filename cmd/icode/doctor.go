@@ -11,7 +11,6 @@ import (
 	"icode/adapters/hookdir"
 	"icode/adapters/osfs"
 	"icode/adapters/proc"
-	"icode/adapters/provider"
 	"icode/adapters/sandbox"
 	"icode/adapters/tui"
 	"icode/adapters/yamldoc"
@@ -57,7 +56,7 @@ func (w *wiring) doctor(dir string, offline bool) doctor.Doctor {
 			Files: files, YAML: yamldoc.YAML{}, Installed: installed, UserHome: w.userHome,
 			Machine: &hookdir.Dir{Path: filepath.Join(w.home, "hooks"), Getenv: w.getenv},
 		},
-		Lister:    provider.NewLister(version()),
+		Lister:    w.modelServers(nil),
 		MCP:       servers,
 		Store:     w.store(),
 		Processes: processes,

@@ -13,8 +13,10 @@ import (
 )
 
 func (w *wiring) mcpConnector(processes ports.Processes) mcpclient.Connector {
-	tokens := mcpclient.Tokens{Dir: filepath.Join(w.home, "mcp-tokens"), Update: koanf.Store{Files: osfs.Files{}}.Update}
-	return mcpclient.Connector{Version: version(), Processes: processes, Tokens: tokens}
+	tokens := mcpclient.Tokens{
+		Dir: filepath.Join(w.home, "mcp-tokens"), Update: koanf.Store{Files: osfs.Files{}}.Update, Network: w.network.Apply,
+	}
+	return mcpclient.Connector{Version: version(), Processes: processes, Tokens: tokens, Network: w.network.Apply}
 }
 
 func (w *wiring) mcpManager(cfg *config.Config) mcp.Manager {

@@ -3,7 +3,6 @@ package main
 import (
 	"icode/adapters/koanf"
 	"icode/adapters/osfs"
-	"icode/adapters/provider"
 	"icode/app/config"
 	"icode/app/profiles"
 	"icode/ports"
@@ -16,7 +15,8 @@ func (w *wiring) modelProfiles() ports.ModelProfiles {
 
 // modelProbe tries out a profile before it is saved.
 func (w *wiring) modelProbe() ports.ModelProbe {
-	return profiles.Probe{Config: w.freshUserConfig, Connector: provider.NewConnector(version()), Lister: provider.NewLister(version())}
+	servers := w.modelServers(nil)
+	return profiles.Probe{Config: w.freshUserConfig, Connector: servers, Lister: servers}
 }
 
 func (w *wiring) freshUserConfig() *config.Config { return w.config(w.home) }

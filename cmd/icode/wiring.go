@@ -10,14 +10,15 @@ import (
 	"icode/adapters/docconv"
 	"icode/adapters/headless"
 	"icode/adapters/hookdir"
+	"icode/adapters/netenv"
 	"icode/adapters/osfs"
 	"icode/adapters/proc"
 	"icode/adapters/sandbox"
 	"icode/adapters/search"
 	"icode/adapters/sqlite"
-	"icode/adapters/web"
 	"icode/adapters/yamldoc"
 	"icode/app/agent"
+	"icode/app/apikey"
 	"icode/app/buddy"
 	"icode/app/config"
 	"icode/app/prompt"
@@ -40,6 +41,8 @@ type wiring struct {
 
 	// userConfig is the configuration that applies in no project.
 	userConfig   func() *config.Config
+	network      *netenv.Network
+	keys         func() *apikey.Keys
 	sessionStore *sqlite.Store
 	reloader     *config.Reloader // nil unless the command lives long
 	buddy        *buddy.Keeper    // set together with the sessions
@@ -57,6 +60,7 @@ func newWiring() *wiring {
 	w.processes = proc.New()
 	w.warn = func(warning ports.Warning) { w.printer.Warn(warning) }
 	w.userConfig = sync.OnceValue(func() *config.Config { return w.config(w.home) })
+	w.network, w.keys = w.newNetwork(), sync.OnceValue(w.newKeys)
 	return w
 }
 
@@ -119,6 +123,7 @@ func (w *wiring) sessions() *session.Service {
 		Config:    func(dir, agentFile string) ports.Config { return w.configWith(dir, agentFile) },
 		Agents: agent.Factory{
 			Connector: connector,
+			Inspector: w.modelServers(nil),
 			Tracer:    tracer,
 			Files:     files,
 			Locks:     osfs.Locks{Dir: filepath.Join(w.home, "locks")},
@@ -139,7 +144,7 @@ func (w *wiring) sessions() *session.Service {
 			Sandbox:     sandbox.Sandbox{Processes: processes, Files: files, UserHome: w.userHome, Getenv: w.getenv},
 			SandboxMode: w.sandbox,
 
-			Web:        web.New(),
+			Web:        w.web(),
 			Credential: w.credential,
 			External:   w.externalAgents(),
 			Depth:      w.depth(),

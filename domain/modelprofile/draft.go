@@ -16,25 +16,32 @@ import (
 const noKey = "none"
 
 // Services lists where models are served, first those that the environment sets
-// up. The last has no URL, and stands for any OpenAI-compatible server.
+// up. One has no URL, and stands for any OpenAI-compatible server.
 func Services(getenv func(string) string) []ports.ModelService {
 	var found, others []ports.ModelService
 	for _, s := range services() {
 		if s.provider == ports.ProviderMock {
 			continue
 		}
-		address := strings.TrimSpace(getenv(s.urlVariable()))
+		address, variable := s.addressFrom(getenv)
+		keyVariable := s.keyVariableFor(cmp.Or(address, s.url), getenv)
 		service := ports.ModelService{
-			Provider: s.provider, Label: s.label, URL: cmp.Or(address, s.url), Hosted: s.hosted, KeyVariable: s.keyVariable(),
-			KeyFound: strings.TrimSpace(getenv(s.keyVariable())) != "", URLFound: address != "",
+			Provider: s.provider, Label: s.label, NeedsKey: s.needsKey(),
+			URL: cmp.Or(address, s.url), URLPattern: s.ownURL && address == "",
+			// A region or a project may be set for other tools, and is no sign that models are used there.
+			URLFound:    variable == s.urlVariable() || variable == "AZURE_OPENAI_ENDPOINT",
+			KeyVariable: keyVariable, KeyFound: strings.TrimSpace(getenv(keyVariable)) != "",
 		}
 		if service.KeyFound || service.URLFound {
 			found = append(found, service)
 		} else {
 			others = append(others, service)
 		}
+		if s.provider == ports.ProviderVLLM { // beside the local servers, where a short screen still shows it
+			others = append(others, ports.ModelService{Provider: ports.ProviderOpenAI})
+		}
 	}
-	return slices.Concat(found, others, []ports.ModelService{{Provider: ports.ProviderOpenAI}})
+	return slices.Concat(found, others)
 }
 
 // IsAddress reports whether text can be a base_url.
@@ -50,30 +57,46 @@ func NewDraft(offered ports.ModelService, address, key string) ports.ModelDraft 
 	if offered.KeyVariable == "" {
 		key = cmp.Or(key, noKey)
 	}
-	if parsed, err := url.Parse(address); err == nil && parsed.Path == "" && parsed.RawQuery == "" && strings.HasSuffix(s.url, "/v1") {
+	parsed, err := url.Parse(address)
+	bare := err == nil && parsed.Path == "" && parsed.RawQuery == ""
+	if bare && strings.HasSuffix(s.url, "/v1") && s.provider != ports.ProviderAzure { // whose path Resolve adds
 		address += "/v1"
 	}
 	values := map[ports.ModelKey]string{ports.ModelKeyProvider: string(s.provider), ports.ModelKeyAPIKey: key}
 	if address != s.url || offered.URLFound {
 		values[ports.ModelKeyBaseURL] = address
 	}
-	if address == s.url && s.provider == ports.ProviderOpenAI {
-		values[ports.ModelKeyStyle] = string(ports.FormatResponses)
-	}
 	return ports.ModelDraft{Values: values}
 }
 
-// WithModel returns a draft for one model, with the limits that are known of it.
+// WithModel returns a draft for one model. It spells out only the limits and prices that
+// the catalogue lacks, so that the profile follows the catalogue as that is brought up to date.
 func WithModel(draft ports.ModelDraft, facts ports.ModelFacts) ports.ModelDraft {
+	previous := draft.Values[ports.ModelKeyModelID]
 	draft.Values = maps.Clone(draft.Values)
 	draft.Values[ports.ModelKeyModelID] = facts.ModelID
 	// A model that the catalogue does not know may try images: a refusal is recovered from.
-	draft.Values[ports.ModelKeyVision] = strconv.FormatBool(facts.Vision || facts.Price == ports.Price{})
-	if facts.MaxContextTokens > 0 {
-		limits := service{}.defaults()
+	draft.Values[ports.ModelKeyVision] = strconv.FormatBool(facts.Vision || !facts.Listed && facts.Price == ports.Price{})
+
+	var limits ports.ModelProfile
+	if facts.Stated {
+		limits = service{}.defaults()
 		Entry{}.learn(&limits, facts)
-		draft.Values[ports.ModelKeyContext] = strconv.Itoa(limits.MaxContextTokens)
-		draft.Values[ports.ModelKeyOutput] = strconv.Itoa(limits.MaxOutputTokens)
+	}
+	limits.Price = facts.Price
+	if facts.Listed {
+		limits.Price = ports.Price{}
+	}
+	for key, value := range map[ports.ModelKey]float64{
+		ports.ModelKeyContext: float64(limits.MaxContextTokens), ports.ModelKeyOutput: float64(limits.MaxOutputTokens),
+		"price.input": limits.Price.Input, "price.output": limits.Price.Output,
+		"price.cache_read": limits.Price.CacheRead, "price.cache_write": limits.Price.CacheWrite,
+	} {
+		if value > 0 {
+			draft.Values[key] = strconv.FormatFloat(value, 'f', -1, 64)
+		} else if previous != "" && previous != facts.ModelID && draft.Values[key] != "" {
+			draft.Values[key] = "" // it was the other model's
+		}
 	}
 	return draft
 }
@@ -91,7 +114,8 @@ func Keys() (keys []Key) {
 			keys = append(keys, Key{name, kind})
 		}
 	}
-	add(ports.NodeText, "name", "provider", "api_style", "model_id", "base_url", "api_key", "thinking_block_binding")
+	add(ports.NodeText, "name", "provider", "api_style", "model_id", "base_url", "api_key", "api_key_command")
+	add(ports.NodeText, "thinking_block_binding")
 	add(ports.NodeNumber, "max_context_tokens", "max_output_tokens", "http_connect_timeout", "http_read_timeout", "http_max_retries")
 	add(ports.NodeBool, "vision", "stream", "verify_ssl", "bypass_proxy", "stream_requires_finish_reason", "auto_interleaved_thinking")
 	add(ports.NodeMap, "http_headers", "chat_options")

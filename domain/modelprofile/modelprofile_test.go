@@ -20,14 +20,19 @@ func (e env) get(name string) string { return e[name] }
 // catalog knows the model "known".
 type catalog struct{}
 
-func (catalog) Describe(_ ports.Provider, _, id string) ports.ModelFacts {
+func (catalog) Describe(_ ports.Provider, host, id string) ports.ModelFacts {
 	if id != "known" {
 		return ports.ModelFacts{ModelID: id}
 	}
-	return ports.ModelFacts{ModelID: id, MaxContextTokens: 8000, MaxOutputTokens: 8000, Price: ports.Price{Input: 3}}
+	return ports.ModelFacts{
+		ModelID: id, MaxContextTokens: 8000, MaxOutputTokens: 8000, Price: ports.Price{Input: 3}, Listed: true,
+		Quirks: ports.Quirks{PrefersResponses: host == "api.openai.com"},
+	}
 }
 
 func (catalog) Suggest(ports.Provider) string { return "known" }
+
+func (catalog) IDs(ports.Provider) []string { return nil }
 
 func decode(t *testing.T, file, content string) modelprofile.Entry {
 	t.Helper()
@@ -85,7 +90,7 @@ func TestAFileLearnsWhatItOmits(t *testing.T) {
 	want := ports.ModelProfile{
 		ID: "m", Name: "M", Path: "m.yaml", Provider: ports.ProviderOpenAI, Format: ports.FormatChat, ModelID: "known",
 		BaseURL: "https://api.openai.com/v1", APIKey: "k", KeyHint: "OPENAI_API_KEY",
-		MaxContextTokens: 8000, MaxOutputTokens: 4000, Price: ports.Price{Input: 3},
+		MaxContextTokens: 8000, MaxOutputTokens: 4000, Price: ports.Price{Input: 3}, Quirks: ports.Quirks{PrefersResponses: true},
 		ConnectTimeout: 10 * time.Second, ReadTimeout: 5 * time.Minute, HTTPRetries: 2,
 		VerifySSL: true, Stream: true, ThinkingBinding: ports.ThinkingAuto, InterleavedThinking: true,
 	}
@@ -110,7 +115,7 @@ func TestAProfileThatCannotWorkSaysWhyAndShowsNoSecret(t *testing.T) {
 	for keys, want := range map[string]string{
 		"":                                 "Set OPENAI_API_KEY",
 		"provider: glm-openai":             "Set ZAI_API_KEY",
-		"provider: azure":                  "m.yaml:3: provider",
+		"provider: azur":                   "m.yaml:3: provider",
 		"api_key: '{{NOPE}}'":              "m.yaml:3: api_key uses the variable NOPE",
 		"api_key: '{{!pass secret}}'":      "cannot run a command",
 		`api_key: "a\nsecret"`:             "line break",
@@ -139,7 +144,7 @@ func TestAModelNeedsNoFile(t *testing.T) {
 		{"Anthropic/new", env{"ANTHROPIC_API_KEY": "k"}, "messages new https://api.anthropic.com 200000/32000 vision=true"},
 		{"ollama/hf.co/a/b:Q4", nil, "chat_completions hf.co/a/b:Q4 http://localhost:11434/v1 200000/32000 vision=true"},
 	} {
-		entry, err := modelprofile.Set{}.Find(c.selector, c.vars.get)
+		entry, err := modelprofile.Set{}.Find(c.selector)
 		if err != nil {
 			t.Fatal(err)
 		}
@@ -163,7 +168,7 @@ func TestSelection(t *testing.T) {
 		"a": "a.yaml", "LAB": "b.yaml", "A": "c.yaml", "openai/x": "d.yaml",
 		"lab": "More than one", "other/x": "not found", "openai/": "not found",
 	} {
-		if got, err := set.Find(selector, env{}.get); got.Profile.Path != want && !strings.Contains(fmt.Sprint(err), want) {
+		if got, err := set.Find(selector); got.Profile.Path != want && !strings.Contains(fmt.Sprint(err), want) {
 			t.Errorf("%s: got %q, %v; want %s", selector, got.Profile.Path, err, want)
 		}
 	}

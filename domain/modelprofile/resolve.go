@@ -21,18 +21,36 @@ func (e Entry) Resolve(getenv func(string) string, catalog ports.ModelCatalog) (
 		r.Fail(e.source.Get("model_id"), "model_id is missing; add the name that the server gives the model")
 	}
 	r.address(e.service, &p)
+	atOwnServer := p.BaseURL == e.service.url || e.service.ownURL || e.service.provider == ports.ProviderBedrock
 	r.key(e.service, &p)
 	p.Headers = r.headers("http_headers", e.headers)
 	p.Options = r.options(e.options)
 	if r.Err != nil {
 		return ports.ModelProfile{}, ports.Errorf(ports.CodeModelNotConfigured, "Model %s cannot be used: %w", p.Name, r.Err)
 	}
-	if e.service.hosted && p.BaseURL == e.service.url && p.APIKey == "" && len(p.Headers) == 0 {
+	if e.service.needsKey() && atOwnServer && p.APIKey == "" && p.KeyCommand == "" && len(p.Headers) == 0 {
 		return ports.ModelProfile{}, ports.Errorf(ports.CodeModelNotConfigured,
-			"Model %s needs an API key. Set %s in the environment, or in the .env file of the icode home.", p.Name, e.service.keyVariable())
+			"Model %s needs an API key. Set %s in the environment, or in the .env file of the icode home.",
+			p.Name, e.service.keyVariable())
 	}
+	e.routeOnCloud(&p)
 	e.learn(&p, catalog.Describe(p.Provider, p.Host(), p.ModelID))
 	return p, nil
+}
+
+// Listed is the profile as it was written, with the API, limits and price that it
+// runs with. It needs no key, and holds no variable's value.
+func (e Entry) Listed(getenv func(string) string, catalog ports.ModelCatalog) ports.ModelProfile {
+	p := e.Profile
+	if p.Provider == ports.ProviderMock {
+		return p
+	}
+	r := resolver{source: e.source, getenv: getenv}
+	r.address(e.service, &p)
+	e.routeOnCloud(&p)
+	e.learn(&p, catalog.Describe(p.Provider, p.Host(), p.ModelID))
+	p.BaseURL, p.ModelID = e.Profile.BaseURL, e.Profile.ModelID
+	return p
 }
 
 // resolver keeps the first failure. Its messages never show a value, which may be secret.
@@ -45,25 +63,36 @@ type resolver struct {
 func (r *resolver) address(s service, p *ports.ModelProfile) {
 	at, written := r.source.Get("base_url"), r.expand("base_url", p.BaseURL)
 	if written == "" {
-		at, written = ports.Node{Key: s.urlVariable()}, strings.TrimSpace(r.getenv(s.urlVariable()))
+		at = ports.Node{}
+		written, at.Key = s.addressFrom(r.getenv)
 	}
 	p.BaseURL = strings.TrimRight(cmp.Or(written, s.url), "/")
-	if !IsAddress(p.BaseURL) {
+	switch {
+	case s.ownURL && p.BaseURL == s.url && s.provider == ports.ProviderVertex:
+		r.Fail(at, "it has no project; set GOOGLE_CLOUD_PROJECT, or base_url to one such as %s", s.url)
+	case s.ownURL && p.BaseURL == s.url:
+		r.Fail(at, "it has no address; set %s, or base_url, to one such as %s", s.urlVariable(), s.url)
+	case !IsAddress(p.BaseURL):
 		r.Fail(at, "%s is not a web address; write one such as %s", at.Key, s.url)
 	}
 }
 
 func (r *resolver) key(s service, p *ports.ModelProfile) {
 	at := r.source.Get("api_key")
-	if strings.HasPrefix(p.APIKey, "{{!") {
-		r.Fail(at, `api_key cannot run a command; put the key in a variable, and write "{{VARIABLE}}"`)
-	}
-	p.KeyHint = "api_key in " + p.Path
-	if p.APIKey == "" {
-		at, p.KeyHint = ports.Node{Key: s.keyVariable()}, s.keyVariable()
-		p.APIKey = r.getenv(s.keyVariable())
-	} else {
-		p.APIKey = r.expand("api_key", p.APIKey)
+	switch {
+	case strings.HasPrefix(p.APIKey, "{{!"):
+		r.Fail(at, "api_key cannot run a command; write the command in api_key_command instead")
+	case p.KeyCommand != "":
+		p.KeyHint = "api_key_command in " + p.Path
+	case p.APIKey != "":
+		p.APIKey, p.KeyHint = r.expand("api_key", p.APIKey), "api_key in "+p.Path
+	default:
+		variable := s.keyVariableFor(p.BaseURL, r.getenv)
+		at, p.APIKey, p.KeyHint, p.Bearer = ports.Node{Key: variable}, r.getenv(variable), variable, variable == anthropicToken
+		// The account's token opens all of Google Cloud, so no other server gets it unasked.
+		if p.APIKey == "" && s.provider == ports.ProviderVertex && strings.HasSuffix(p.Host(), ".googleapis.com") {
+			p.KeyCommand, p.KeyHint = gcloudToken, "`"+gcloudToken+"`"
+		}
 	}
 	p.APIKey = strings.TrimSpace(p.APIKey)
 	if strings.ContainsFunc(p.APIKey, unicode.IsControl) {

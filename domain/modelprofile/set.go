@@ -36,7 +36,7 @@ func NewSet(files []Entry) (Set, []ports.Warning) {
 
 // Find selects by id, then exact name, then name in any letter case, and failing
 // those reads the selector as provider/model-id. The entry may be a broken file.
-func (s Set) Find(selector string, getenv func(string) string) (Entry, error) {
+func (s Set) Find(selector string) (Entry, error) {
 	selector = strings.TrimSpace(selector)
 	for _, matches := range []func(ports.ModelProfile) bool{
 		func(p ports.ModelProfile) bool { return p.ID == selector },
@@ -52,7 +52,7 @@ func (s Set) Find(selector string, getenv func(string) string) (Entry, error) {
 				"More than one model profile is named %q. Use an id, such as %s or %s.", selector, found[0].Profile.ID, found[1].Profile.ID)
 		}
 	}
-	if entry, ok := withoutFile(selector, getenv); ok {
+	if entry, ok := withoutFile(selector); ok {
 		return entry, nil
 	}
 	var names []string
@@ -65,19 +65,16 @@ func (s Set) Find(selector string, getenv func(string) string) (Entry, error) {
 }
 
 // withoutFile splits at the first slash only: model ids hold slashes and colons.
-func withoutFile(selector string, getenv func(string) string) (Entry, bool) {
+func withoutFile(selector string) (Entry, bool) {
 	name, modelID, _ := strings.Cut(selector, "/")
 	service, known := serviceNamed(name)
 	if !known || modelID == "" {
 		return Entry{}, false
 	}
 	p := service.defaults()
-	p.ID, p.ModelID = service.short+"/"+modelID, modelID
+	p.ID, p.ModelID = service.short()+"/"+modelID, modelID
 	p.Name = p.ID
 	p.Vision = true // until the catalogue or the server says otherwise
-	if service.provider == ports.ProviderOpenAI && strings.TrimSpace(getenv(service.urlVariable())) == "" {
-		p.Format = ports.FormatResponses
-	}
 	return Entry{Profile: p, service: service}, true
 }
 
@@ -93,24 +90,20 @@ func (s Set) NotConfigured(getenv func(string) string, catalog ports.ModelCatalo
 			return say(fmt.Sprintf("To use your profile %q (`icode models` lists them all),", p.Name), shellWord(p.ID))
 		}
 	}
-	var variables []string
 	for _, service := range services() {
-		if !service.hosted {
+		if !service.needsKey() {
 			continue
 		}
-		variables = append(variables, service.keyVariable())
 		if getenv(service.urlVariable()) != "" {
-			return say(service.urlVariable()+" is set, so with the name of a model on that server,", service.short+"/MODEL")
+			return say(service.urlVariable()+" is set, so with the name of a model on that server,", service.short()+"/MODEL")
 		}
-		if getenv(service.keyVariable()) == "" {
-			continue
-		}
-		if usual := catalog.Suggest(service.provider); usual != "" {
-			return say(service.keyVariable()+" is set, so", service.short+"/"+usual)
+		if variable := service.keyVariableFor(service.url, getenv); getenv(variable) != "" {
+			return say(variable+" is set, so", service.short()+"/"+catalog.Suggest(service.provider))
 		}
 	}
-	return say("For a hosted model, set one of "+strings.Join(variables, ", ")+
-		" and try again. For a local server (ollama, lmstudio or llamacpp), with the name of its model,", "ollama/MODEL")
+	return say("For a hosted model, set its provider's key, such as ANTHROPIC_API_KEY, OPENAI_API_KEY, GEMINI_API_KEY or "+
+		"OPENROUTER_API_KEY, and try again. For a local server (ollama, lmstudio, llamacpp or vllm), with the name of its model,",
+		"ollama/MODEL")
 }
 
 // shellWord quotes a word, if need be, for a command that will be pasted.

@@ -29,7 +29,7 @@ func FromYAML(document ports.Node) Entry {
 	top := d.Map(document, "id", "name", "provider", "api_style", "model_id", "max_context_tokens", "max_output_tokens",
 		"base_url", "api_key", "http_connect_timeout", "http_read_timeout", "http_max_retries", "verify_ssl", "stream",
 		"bypass_proxy", "vision", "http_headers", "chat_options", "stream_requires_finish_reason",
-		"thinking_block_binding", "auto_interleaved_thinking", "price", "is_relay",
+		"thinking_block_binding", "auto_interleaved_thinking", "price", "is_relay", "api_key_command",
 		// These mean the same as in an agent's profile, and are decoded by its rules.
 		"default_effort", "support_efforts", "service_tier", "request_params", "context_budget", "max_completion_tokens", "auto_compact",
 		"prompt_overrides", "cognition")
@@ -55,7 +55,7 @@ func FromYAML(document ports.Node) Entry {
 	window := atLeast(&d, top.Get("max_context_tokens"), 100, 0)
 	output := atLeast(&d, top.Get("max_output_tokens"), 1, options.takeMaxTokens())
 	p.MaxContextTokens, p.MaxOutputTokens = cmp.Or(window, p.MaxContextTokens), cmp.Or(output, p.MaxOutputTokens)
-	p.Assumed = ports.Assumed{Window: window == 0, Output: output == 0, Price: top.Get("price").Kind == ports.NodeNull}
+	p.Assumed = ports.Assumed{Window: window == 0, Output: output == 0}
 	options.restrict(&d, top.Get("chat_options"), p.Format)
 	return Entry{Profile: p, Err: d.Err, Warnings: d.Warnings, service: service, source: top, headers: headers, options: options}
 }
@@ -67,6 +67,10 @@ func stem(file string) string {
 func decodeConnection(d *ports.Decoder, top ports.Node, p *ports.ModelProfile) {
 	p.BaseURL = d.Text(top.Get("base_url"))
 	p.APIKey = d.Text(top.Get("api_key"))
+	p.KeyCommand = d.Text(top.Get("api_key_command"))
+	if p.APIKey != "" && p.APIKey != noKey && p.KeyCommand != "" {
+		d.Fail(top.Get("api_key_command"), "api_key and api_key_command are both set; remove one")
+	}
 	p.ConnectTimeout = seconds(d, top.Get("http_connect_timeout"), p.ConnectTimeout)
 	p.ReadTimeout = seconds(d, top.Get("http_read_timeout"), p.ReadTimeout)
 	p.HTTPRetries = atLeast(d, top.Get("http_max_retries"), 0, p.HTTPRetries)

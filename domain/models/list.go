@@ -54,13 +54,14 @@ func (r row) facts() ports.ModelFacts {
 		MaxOutputTokens:  int(number(columns[1])),
 		Vision:           columns[2] == "image",
 		Efforts:          []string{},
+		Listed:           true,
 		Price:            parsePrice(columns[4:]),
 	}
 	if columns[3] != "-" {
 		facts.Efforts = strings.Split(columns[3], ",")
 	}
 	if step := facts.Price.Step; step > 0 {
-		facts.MaxContextTokens = min(facts.MaxContextTokens, step)
+		facts.MaxContextTokens, facts.Held = min(facts.MaxContextTokens, step), true
 	}
 	return facts
 }

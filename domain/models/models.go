@@ -22,6 +22,17 @@ func (Catalog) Suggest(provider ports.Provider) string {
 	return s.usual
 }
 
+// IDs implements ports.ModelCatalog.
+func (Catalog) IDs(provider ports.Provider) (ids []string) {
+	s, _ := serviceAt(provider, "")
+	for r := range rowsWith("") {
+		if r.list == s.rows() {
+			ids = append(ids, r.id)
+		}
+	}
+	return ids
+}
+
 // Describe implements ports.ModelCatalog. A price is never a relative's, and a
 // server on this machine has none.
 func (Catalog) Describe(provider ports.Provider, host, modelID string) ports.ModelFacts {
@@ -30,7 +41,7 @@ func (Catalog) Describe(provider ports.Provider, host, modelID string) ports.Mod
 	local := onThisMachine(host)
 
 	var facts ports.ModelFacts
-	selfHosted := s.local || local && f.open && s.rows() != f.maker
+	selfHosted := provider.IsLocal() || local && f.open && s.rows() != f.maker
 	if !selfHosted {
 		facts = find(s, f, n, modelID)
 	}
@@ -64,7 +75,7 @@ func find(s service, f family, n name, modelID string) ports.ModelFacts {
 	if same && (!f.open || r.list == s.rows()) {
 		return facts
 	}
-	facts.Price, facts.Inherited = ports.Price{}, true
+	facts.Price, facts.Listed = ports.Price{}, false
 	if len(facts.Efforts) == 0 {
 		facts.Efforts = nil
 	}

@@ -11,8 +11,6 @@ type service struct {
 	list ports.Provider
 	// usual is its model for coding, which first-run setup suggests.
 	usual string
-	// local servers run open models with limits of their own, for nothing.
-	local bool
 	// quirks hold wherever the provider is named, also through a gateway.
 	quirks ports.Quirks
 	// ownQuirks hold only on its own hosts.
@@ -53,7 +51,10 @@ func services() []service {
 			provider: ports.ProviderOpenRouter, domains: []string{"openrouter.ai"}, usual: "anthropic/claude-sonnet-5.6",
 			quirks: ports.Quirks{NestedEffort: true},
 		},
-		{provider: ports.ProviderXAI, domains: []string{"api.x.ai"}, usual: "grok-4.7"},
+		{
+			provider: ports.ProviderXAI, domains: []string{"api.x.ai"}, usual: "grok-4.7",
+			ownQuirks: ports.Quirks{PrefersResponses: true},
+		},
 		{provider: ports.ProviderGroq, domains: []string{"api.groq.com"}, usual: "openai/gpt-oss-120b"},
 		{
 			provider: ports.ProviderMistral, domains: []string{"mistral.ai"}, usual: "mistral-large-latest",
@@ -66,7 +67,7 @@ func services() []service {
 		{
 			provider: ports.ProviderAzure, list: ports.ProviderOpenAI, usual: "gpt-6.2-sol",
 			domains: []string{"openai.azure.com", "cognitiveservices.azure.com", "services.ai.azure.com"},
-			quirks:  openAI, ownQuirks: openAIHost,
+			quirks:  openAI.With(openAIHost),
 		},
 		{
 			provider: ports.ProviderBedrock, usual: "global.anthropic.claude-sonnet-5-5",
@@ -77,9 +78,9 @@ func services() []service {
 			domains: []string{"*aiplatform.googleapis.com"},
 			quirks:  ports.Quirks{SignedCalls: true},
 		},
-		{provider: ports.ProviderOllama, local: true},
-		{provider: ports.ProviderLMStudio, local: true},
-		{provider: ports.ProviderLlamaCpp, local: true},
-		{provider: ports.ProviderVLLM, local: true},
+		{provider: ports.ProviderOllama},
+		{provider: ports.ProviderLMStudio},
+		{provider: ports.ProviderLlamaCpp},
+		{provider: ports.ProviderVLLM},
 	}
 }

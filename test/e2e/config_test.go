@@ -68,7 +68,7 @@ func TestAProjectsSettingsApplyOnceTrusted(t *testing.T) {
 
 func TestAgentsAndModelsAreListedBesideBrokenFiles(t *testing.T) {
 	w := harness.New(t)
-	w.WriteConfig("models/m1.yaml", "name: Example Model\nmodel_id: example-model\n")
+	w.WriteConfig("models/m1.yaml", "name: Example Model\nmodel_id: example-model\nbase_url: http://lab.example/v1\n")
 	w.WriteConfig("models/m2.yaml", "name: Big\nmodel_id: big\napi_style: responses\nmax_context_tokens: 1000000\nvision: true\n")
 	w.WriteConfig("models/bad.yaml", "name: Bad\nstream: maybe\n")
 	w.WriteConfig("agents/Docs.yaml", "name: Docs\nid: d1\ndescription: \"a\\e[2Jb\"\nmodel: {profile_id: m1}\n")

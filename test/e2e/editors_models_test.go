@@ -56,7 +56,7 @@ func TestAModelIsAddedFromTheServersListTestedAndActivatedByKeyboard(t *testing.
 	chat.Type("4o", harness.Enter)
 	chat.See("Filled in")
 	chat.Type(nextTab)
-	chat.See("128000", "2.5")
+	chat.See("Context window   from the catalogue")
 	chat.Type(harness.Esc, "t")
 	chat.See("gpt-4o answered.")
 	saveProfile(chat)
@@ -65,6 +65,7 @@ func TestAModelIsAddedFromTheServersListTestedAndActivatedByKeyboard(t *testing.
 	chat.Type(harness.Esc, "Hi", harness.Enter)
 	chat.See("Done.")
 
+	harness.Contains(t, w.Run("models").OK().Stdout, "128k")
 	harness.Equal(t, "model", lastRequest(server).Model, "gpt-4o")
 	harness.Equal(t, "key", lastRequest(server).Header.Get("Authorization"), "Bearer hunter2")
 	harness.Equal(t, "the key was shown", strings.Contains(chat.Raw(), "hunter2"), false)

@@ -55,6 +55,7 @@ type Server struct {
 	otherwise Step
 	habits    []Habit
 	offered   []string
+	running   []object
 	requests  []Request
 }
 
@@ -70,6 +71,10 @@ func Start(script ...Step) (*Server, error) {
 	mux.Handle("POST /v1/responses", s.handler(Responses, responsesDialect{}))
 	mux.Handle("POST /v1/messages", s.handler(Messages, messagesDialect{}))
 	mux.HandleFunc("GET /v1/models", s.listModels)
+	mux.HandleFunc("GET /api/ps", s.listRunning)
+	for _, native := range []string{"GET /props", "GET /api/v1/models"} { // asking for what other local servers have is no fault
+		mux.HandleFunc(native, http.NotFound)
+	}
 	mux.HandleFunc("/", func(w http.ResponseWriter, r *http.Request) {
 		s.admit(Request{Header: r.Header, Rejected: fmt.Errorf("no endpoint %s %s", r.Method, r.URL.Path)})
 		http.NotFound(w, r)

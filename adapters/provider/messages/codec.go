@@ -53,6 +53,9 @@ func (l *flagList) UnmarshalJSON(data []byte) error {
 
 // Path implements wire.Codec. It forgives a base URL written as for OpenAI.
 func (c *Codec) Path() string {
+	if c.onVertex() {
+		return c.vertexPath()
+	}
 	if strings.HasSuffix(c.profile.BaseURL, "/v1") {
 		return "messages"
 	}
@@ -61,7 +64,11 @@ func (c *Codec) Path() string {
 
 // Sign implements wire.Codec.
 func (c *Codec) Sign(header http.Header) {
-	if c.profile.APIKey != "" && header.Get("X-Api-Key") == "" {
+	// What a command prints may be a key or a gateway's token, so it goes both ways.
+	if c.profile.Bearer || c.profile.KeyCommand != "" {
+		wire.SignBearer(header, c.profile.APIKey)
+	}
+	if !c.profile.Bearer && c.profile.APIKey != "" && header.Get("X-Api-Key") == "" {
 		header.Set("X-Api-Key", c.profile.APIKey)
 	}
 	if header.Get("Anthropic-Version") == "" {
@@ -103,6 +110,7 @@ func (c *Codec) Encode(request ports.Request) (wire.Payload, error) {
 	if !budgetFits(body["thinking"], request) {
 		delete(body, "thinking")
 	}
+	c.adaptToVertex(body)
 	system := &block{Type: typeText, Text: request.System}
 	if request.System != "" {
 		body["system"] = []*block{system}

@@ -95,16 +95,16 @@ func (e explainer) unreachable(err error) *ports.ModelError {
 	switch {
 	case is[*tls.CertificateVerificationError](err):
 		return e.errorf(ports.FailureRejected, detail,
-			"The certificate of %s is not trusted. Add its authority to the system's, or set verify_ssl: false in the model profile.", e.address)
+			"The certificate of %s is not trusted. Name its authority's file in SSL_CERT_FILE, or set verify_ssl: false in the model profile.", e.address)
 	case errors.Is(err, http.ErrSchemeMismatch), is[tls.RecordHeaderError](err):
 		return e.errorf(ports.FailureRejected, detail, "%s does not speak HTTPS. Try http:// in base_url.", e.address)
 	case is[*net.AddrError](err), strings.Contains(detail, "malformed HTTP"):
 		return e.errorf(ports.FailureRejected, detail, "%s is not the address of an HTTP server. Check base_url.", e.address)
 	case operation != nil && operation.Op == "remote error":
 		return e.errorf(ports.FailureRejected, detail, "%s refused the secure connection. Check base_url.", e.address)
-	case operation != nil && operation.Op == "proxyconnect":
+	case operation != nil && (operation.Op == "proxyconnect" || strings.HasPrefix(operation.Op, "socks")):
 		return e.errorf(ports.FailureUnreachable, detail,
-			"The proxy for %s cannot be reached. Check HTTPS_PROXY and HTTP_PROXY, or set bypass_proxy: true in the model profile.", e.address)
+			"The proxy for %s cannot be reached. Check HTTPS_PROXY, HTTP_PROXY and ALL_PROXY, or set bypass_proxy: true in the model profile.", e.address)
 	case is[*net.DNSError](err):
 		return e.errorf(ports.FailureUnreachable, detail, "The host of %s was not found. Check the network and base_url.", e.address)
 	case operation != nil && operation.Op == "dial":

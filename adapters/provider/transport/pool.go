@@ -22,6 +22,8 @@ const (
 // Pool shares connections among the profiles that connect in the same way. The
 // zero Pool is ready for use.
 type Pool struct {
+	// Network, if set, gives each transport its proxy and trusted certificates.
+	Network func(*http.Transport)
 	// Record, if set, wraps each transport.
 	Record func(http.RoundTripper) http.RoundTripper
 
@@ -48,7 +50,7 @@ func (p *Pool) client(profile ports.ModelProfile, secure bool) *http.Client {
 		p.clients = map[dialing]*http.Client{}
 	}
 	if p.clients[key] == nil {
-		client := key.newClient()
+		client := key.newClient(p.Network)
 		if p.Record != nil {
 			client.Transport = p.Record(client.Transport)
 		}
@@ -57,7 +59,7 @@ func (p *Pool) client(profile ports.ModelProfile, secure bool) *http.Client {
 	return p.clients[key]
 }
 
-func (d dialing) newClient() *http.Client {
+func (d dialing) newClient(network func(*http.Transport)) *http.Client {
 	transport := &http.Transport{
 		DialContext:         (&net.Dialer{Timeout: d.timeout}).DialContext,
 		TLSHandshakeTimeout: d.timeout,
@@ -70,8 +72,11 @@ func (d dialing) newClient() *http.Client {
 		ReadBufferSize:      32 << 10,
 		DisableCompression:  true, // compressing proxies hold a stream back
 	}
-	if !d.bypassProxy {
-		transport.Proxy = http.ProxyFromEnvironment
+	if network != nil {
+		network(transport)
+	}
+	if d.bypassProxy {
+		transport.Proxy = nil
 	}
 	return &http.Client{Transport: transport, CheckRedirect: stayOnServer}
 }

@@ -81,14 +81,10 @@ func (s *screen) read(listed []ports.ModelListing, id string) (take func(), err 
 
 // fileless is the draft that would give a profile to a model named as provider/model-id.
 func fileless(model ports.ModelProfile) values {
-	draft := values{
+	return values{
 		ports.ModelKeyName: model.Name, ports.ModelKeyProvider: string(model.Provider), ports.ModelKeyModelID: model.ModelID,
-		ports.ModelKeyContext: strconv.Itoa(model.MaxContextTokens), ports.ModelKeyVision: strconv.FormatBool(model.Vision),
+		ports.ModelKeyVision: strconv.FormatBool(model.Vision),
 	}
-	if model.Format == ports.FormatResponses {
-		draft[ports.ModelKeyStyle] = string(model.Format)
-	}
-	return draft
 }
 
 func (s *screen) edit(draft ports.ModelDraft) { s.draft, s.before = draft, maps.Clone(draft.Values) }

@@ -81,7 +81,7 @@ func (s *screen) connection() *workbench.Page {
 	f.Action(env.T("Choose from the server's list…"), s.browse)
 	f.Gap()
 	if provider != string(ports.ProviderAnthropic) {
-		f.choice(ports.ModelKeyStyle, env.T("API"),
+		f.choice(ports.ModelKeyStyle, env.T("API"), widget.Option{Label: env.T("the provider's usual")},
 			widget.Option{Value: string(ports.FormatChat), Label: "Chat Completions"}, widget.Option{Value: string(ports.FormatResponses), Label: "Responses"})
 	}
 	f.toggle(ports.ModelKeyVision, env.T("The model can see images"), false)
@@ -91,10 +91,10 @@ func (s *screen) connection() *workbench.Page {
 func (s *screen) limits() *workbench.Page {
 	env, f := s.env, s.form(s.env.T("Limits"))
 	f.Heading(env.T("Tokens"))
-	f.text(ports.ModelKeyContext, env.T("Context window"), "200000")
-	f.text(ports.ModelKeyOutput, env.T("Longest reply"), "32000")
-	f.Heading(env.T("Dollars per million tokens"))
 	known := env.T("from the catalogue")
+	f.text(ports.ModelKeyContext, env.T("Context window"), known)
+	f.text(ports.ModelKeyOutput, env.T("Longest reply"), known)
+	f.Heading(env.T("Dollars per million tokens"))
 	f.text("price.input", env.T("Input"), known)
 	f.text("price.output", env.T("Output"), known)
 	f.text("price.cache_read", env.T("Cache read"), known)
@@ -126,6 +126,8 @@ func (s *screen) requests() *workbench.Page {
 
 func (s *screen) network() *workbench.Page {
 	env, f := s.env, s.form(s.env.T("Network"))
+	f.text("api_key_command", env.T("Key command"), env.T("prints the API key"))
+	f.Gap()
 	f.text("http_connect_timeout", env.T("Connect within (s)"), "10")
 	f.text("http_read_timeout", env.T("Longest silence (s)"), "300")
 	f.text("http_max_retries", env.T("Quick retries"), "2")

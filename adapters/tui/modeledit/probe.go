@@ -3,7 +3,6 @@ package modeledit
 import (
 	"context"
 	"errors"
-	"strconv"
 
 	"icode/adapters/tui/widget"
 	"icode/domain/modelprofile"
@@ -51,20 +50,8 @@ func (s *screen) pick(models []ports.ModelFacts) {
 	})
 }
 
-// take fills in what is known of a model. Another model's price must not stay behind.
 func (s *screen) take(model ports.ModelFacts) {
-	same := model.ModelID == s.draft.Values[ports.ModelKeyModelID]
 	s.draft = modelprofile.WithModel(s.draft, model)
-	for key, price := range map[ports.ModelKey]float64{
-		"price.input": model.Price.Input, "price.output": model.Price.Output,
-		"price.cache_read": model.Price.CacheRead, "price.cache_write": model.Price.CacheWrite,
-	} {
-		if price > 0 {
-			s.draft.Values[key] = strconv.FormatFloat(price, 'f', -1, 64)
-		} else if !same {
-			s.draft.Values[key] = ""
-		}
-	}
 	if facts := widget.DescribeModel(s.env, model); facts != "" {
 		s.bench.Say(s.env.T("Filled in: %s", facts))
 	} else {

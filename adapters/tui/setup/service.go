@@ -50,12 +50,14 @@ func (w *wizard) startWith(before *page, service ports.ModelService) start {
 		s.detail = ui.Ink(theme.Success, "✓ "+env.T("%s found", service.KeyVariable))
 	case service.URLFound:
 		s.detail = ui.Ink(theme.Success, "✓ "+env.T("address found"))
-	case service.Hosted:
+	case service.URLPattern:
+		s.detail = ui.Ink(theme.Muted, env.T("needs its address"))
+	case service.NeedsKey:
 		s.detail = ui.Ink(theme.Muted, env.T("needs an API key"))
 	default:
 		s.detail = ui.Ink(theme.Muted, env.T("on this machine"))
 	}
-	if service.KeyFound || service.URLFound {
+	if (service.KeyFound || service.URLFound) && !service.URLPattern {
 		// The form is skipped, and is still there to go back to.
 		s.take = func() { w.fetch(w.connection(before, service), modelprofile.NewDraft(service, service.URL, "")) }
 	}
@@ -71,15 +73,20 @@ func (w *wizard) connection(before *page, service ports.ModelService) *page {
 		if !modelprofile.IsAddress(strings.TrimSpace(text)) {
 			return errors.New(env.T("Write an address that starts with http:// or https://."))
 		}
+		if service.URLPattern && strings.TrimSpace(text) == service.URL {
+			return errors.New(env.T("Replace the word in capitals with your own."))
+		}
 		return nil
 	}
 	key := widget.NewInput(env, env.T("API key"), editor.Options{Masked: true})
-	needsKey := service.Hosted && !service.KeyFound && !service.URLFound
+	needsKey := service.NeedsKey && !service.KeyFound && !service.URLFound
 	switch {
 	case service.KeyFound:
 		key.Help = env.T("Leave it empty to use %s.", service.KeyVariable)
 	case needsKey:
 		key.Help = env.T("It is kept in a file that only you can read. Or set %s and start again.", service.KeyVariable)
+	case service.Provider == ports.ProviderVertex:
+		key.Help = env.T("Leave it empty to use the account that gcloud is signed in to.")
 	default:
 		key.Help = env.T("Leave it empty if the server needs none.")
 	}
@@ -87,7 +94,7 @@ func (w *wizard) connection(before *page, service ports.ModelService) *page {
 		switch {
 		case !address.Commit():
 			p.body.MoveTo(address)
-		case needsKey && address.Text() == service.URL && strings.TrimSpace(key.Text()) == "":
+		case needsKey && (address.Text() == service.URL || service.URLPattern) && strings.TrimSpace(key.Text()) == "":
 			key.Problem = env.T("Paste your key for %s.", service.Label)
 			p.body.MoveTo(key)
 		default:
@@ -103,7 +110,7 @@ func (w *wizard) connection(before *page, service ports.ModelService) *page {
 	}
 	p.body = widget.NewForm(widget.Heading(heading), widget.Gap{}, address, widget.Gap{}, key, widget.Gap{},
 		widget.NewButtons(widget.Button{Label: env.T("Continue"), Press: proceed}))
-	if needsKey {
+	if needsKey && !service.URLPattern {
 		p.body.MoveTo(key)
 	}
 	return p

@@ -41,7 +41,7 @@ func (w *world) Services() []ports.ModelService {
 func (w *world) Offered(context.Context, ports.ModelDraft) ([]ports.ModelFacts, error) {
 	return []ports.ModelFacts{
 		{ModelID: "coder-large", MaxContextTokens: 200000, Price: ports.Price{Input: 3, Output: 15}},
-		{ModelID: "coder-small", MaxContextTokens: 8000},
+		{ModelID: "coder-small", MaxContextTokens: 8000, Stated: true},
 	}, w.down
 }
 

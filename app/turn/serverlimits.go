@@ -1,0 +1,133 @@
+package turn
+
+import (
+	"cmp"
+	"context"
+	"slices"
+	"time"
+
+	"icode/ports"
+)
+
+const (
+	inquiryTimeout = 20 * time.Second
+	// localInquiries allows for a local server, which states no window until it has loaded the model.
+	localInquiries = 3
+	// localPatience and hostedPatience are how long a request waits for the answer. A later one is not lost.
+	localPatience  = 2 * time.Second
+	hostedPatience = 50 * time.Millisecond
+	// crampedWindow holds the instructions and the tools, and hardly a file besides.
+	crampedWindow = 16_000
+
+	raiseWindow = "Raise the context window on the server: start Ollama with OLLAMA_CONTEXT_LENGTH=32768 or more " +
+		"(its /v1 API ignores num_ctx), or llama.cpp with -c."
+)
+
+// inquiry is the asking of a model's server for its limits.
+type inquiry struct {
+	made     int
+	pending  chan ports.ModelFacts // nil unless an answer is awaited
+	answered bool
+}
+
+// wantsLimits reports whether only the server can know them, and has not yet said.
+func (t *turn) wantsLimits() bool {
+	return t.Inspector != nil && !t.Gauge.inquiry.answered && (t.Profile.Provider.IsLocal() || t.Profile.Assumed.Window)
+}
+
+// askServerIfUnderWay leaves a conversation's first request alone: it has nothing to compact, and must not wait.
+func (t *turn) askServerIfUnderWay() {
+	if t.wantsLimits() && slices.ContainsFunc(t.journal.Items(), func(item ports.Item) bool { return item.Reply != nil }) {
+		t.askServer()
+	}
+}
+
+// askServer adopts the limits that the server states, now or on a later call.
+func (t *turn) askServer() {
+	if !t.wantsLimits() {
+		return
+	}
+	q, tries, patience := &t.Gauge.inquiry, 1, hostedPatience
+	if t.Profile.Provider.IsLocal() {
+		tries, patience = localInquiries, localPatience
+	}
+	if q.pending == nil && q.made < tries {
+		q.made, q.pending = q.made+1, make(chan ports.ModelFacts, 1)
+		go inspect(t.Inspector, t.Profile, q.pending)
+	} else if len(q.pending) == 0 {
+		return
+	}
+	select {
+	case facts := <-q.pending:
+		q.pending, q.answered = nil, facts.MaxContextTokens > 0
+		if q.answered {
+			t.adopt(facts)
+		}
+	case <-time.After(patience):
+	}
+}
+
+// inspect may outlive its turn. A server that will not say leaves the limits as they were.
+func inspect(inspector ports.ModelInspector, profile ports.ModelProfile, answer chan<- ports.ModelFacts) {
+	ctx, cancel := context.WithTimeout(context.Background(), inquiryTimeout)
+	defer cancel()
+	facts, _ := inspector.Inspect(ctx, profile)
+	answer <- facts
+}
+
+// adopt raises only a limit that was assumed, and never above the agent's own.
+func (t *turn) adopt(stated ports.ModelFacts) {
+	p, window := t.Profile, stated.MaxContextTokens
+	switch {
+	case p.Assumed.Window:
+		t.Gauge.limit.Store(int64(min(window, cmp.Or(p.Tuning.ContextBudget, window))))
+	case window < t.budget().Window:
+		t.lowerWindow(window)
+	}
+	if output := stated.MaxOutputTokens; output > 0 && p.Assumed.Output {
+		t.Gauge.output = min(output, cmp.Or(p.Tuning.MaxOutput, output), t.budget().Window/2)
+	}
+	if window < crampedWindow && p.Assumed.Window {
+		t.journal.Emit(ports.Warnf("window_small",
+			"The server runs %s with a context window of only %d tokens, so the conversation will be compacted often. %s",
+			p.Name, window, raiseWindow))
+	}
+}
+
+// checkWindow looks for the window of a local server, which cuts a long prompt in silence.
+func (t *turn) checkWindow(request ports.Request, counted ports.Usage) {
+	sent, cut := t.Gauge.scale.WasCut(request, counted)
+	if t.Profile.Provider.IsLocal() {
+		t.askServer()
+		if t.Gauge.inquiry.answered {
+			cut = cut || sent > t.budget().Window && counted.Input < sent*9/10
+		} else if window, found := t.Gauge.ceiling.observe(sent, counted.Input); found && window < t.budget().Window {
+			t.Gauge.limit.Store(int64(window))
+			cut = true
+		}
+	}
+	if cut && !t.warnedCut {
+		t.warnedCut = true
+		t.journal.Emit(ports.Warnf("prompt_truncated",
+			"The server counted %d prompt tokens of about %d sent, so it has cut the prompt and the model is missing part of it. %s",
+			counted.Input, sent, raiseWindow))
+	}
+}
+
+// ceiling finds the window of a server that does not state it: the count that stops growing although the prompt grows.
+type ceiling struct {
+	// highest is the largest count so far, and sent our estimate of that request.
+	highest, sent int
+}
+
+func (c *ceiling) observe(sent, counted int) (window int, found bool) {
+	const (
+		growth   = 500  // tokens, which no rounding hides
+		smallest = 1500 // below the least that servers load a model with
+	)
+	if counted > c.highest {
+		c.highest, c.sent = counted, sent
+		return 0, false
+	}
+	return c.highest, c.highest >= smallest && sent >= c.sent+growth && sent > c.highest
+}
