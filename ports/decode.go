@@ -1,6 +1,7 @@
 package ports
 
 import (
+	"cmp"
 	"math"
 	"slices"
 	"strconv"
@@ -46,6 +47,17 @@ func (d *Decoder) Map(n Node, known ...string) Node {
 		}
 	}
 	return n
+}
+
+// StrictMap is Map for the keys of a guard, where an unknown one is an error.
+func (d *Decoder) StrictMap(n Node, known ...string) Node {
+	for _, field := range n.Fields {
+		if !slices.Contains(known, field.Name) {
+			d.Fail(field.Value, "unknown key %.80q%s", field.Value.Key,
+				cmp.Or(DidYouMean(field.Name, known), "; the keys are "+strings.Join(known, ", ")))
+		}
+	}
+	return d.Map(n, known...)
 }
 
 // shape names a value without showing it, since a misplaced one may be a secret.

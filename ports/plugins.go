@@ -41,6 +41,8 @@ type Plugin struct {
 	SkillNote string `json:"skill_instructions,omitempty"`
 	// Unused names the parts that icode cannot use, and why.
 	Unused []string `json:"unused,omitempty"`
+	// BrokenGuard says why a hook that could block cannot be run. No agent starts while it does.
+	BrokenGuard string `json:"broken_guard,omitempty"`
 	// Faults names the files that will not load, and why, if they have been checked.
 	Faults []string `json:"faults,omitempty"`
 }

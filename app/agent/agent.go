@@ -160,7 +160,9 @@ func (f Factory) Build(spec Spec) (*Agent, error) {
 		if err := f.confine(a); err != nil {
 			return nil, err
 		}
-		f.hook(a, previous) // before the approver, which asks through the hooks
+		if err := f.hook(a, previous); err != nil { // before the approver, which asks through the hooks
+			return nil, err
+		}
 		a.approver = f.approver(a, previous)
 	}
 	a.subAgents = f.dispatcher(a, spec.Host)

@@ -9,18 +9,22 @@ import (
 )
 
 // hook loads an agent's hooks, and puts them around its questions.
-func (f Factory) hook(a, previous *Agent) {
+func (f Factory) hook(a, previous *Agent) error {
 	scope := hookrules.Scope{SessionID: a.spec.SessionID, Profile: a.spec.Profile.Name, Dir: a.workspace.Dir, Home: f.Machine.Home}
 	spec := hooks.Spec{Scope: scope, Sources: hooks.Sources(f.Files, a.spec.Config, scope), Plugins: a.spec.Config.Plugins(), Emit: a.spec.Host.Emit}
 	if previous != nil {
 		spec.Previous = previous.hooks
 	}
-	runner, warnings := hooks.New(hooks.Deps{
+	runner, warnings, err := hooks.New(hooks.Deps{
 		Processes: f.Processes, Files: f.Files, YAML: f.YAML, Installed: f.Installed,
 		Machine: f.HookMachine, Outbox: f.HookOutbox, UserHome: f.Machine.UserHome,
 	}, spec)
+	if err != nil {
+		return err
+	}
 	a.hooks, a.warnings = runner, append(a.warnings, warnings...)
 	a.askThroughHooks()
+	return nil
 }
 
 func (a *Agent) askThroughHooks() {

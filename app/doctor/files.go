@@ -63,7 +63,10 @@ func (d Doctor) agents() (r report) {
 // hooks loads them, and runs none.
 func (d Doctor) hooks() report {
 	scope := hookrules.Scope{Dir: d.Config.Dir(), Home: d.Home}
-	runner, warnings := hooks.New(d.Hooks, hooks.Spec{Scope: scope, Sources: hooks.Sources(d.Files, d.Config, scope)})
+	runner, warnings, err := hooks.New(d.Hooks, hooks.Spec{Scope: scope, Sources: hooks.Sources(d.Files, d.Config, scope)})
+	if err != nil {
+		return found(ports.HealthError, editFile, "%v", err)
+	}
 	var loaded ports.Runtime
 	runner.Describe(&loaded)
 	return warned(warnings, editFile).or("%s.", ports.Counted(len(loaded.Hooks), "hook"))

@@ -50,7 +50,7 @@ func (r *Runner) execute(ctx context.Context, hook hooks.Hook, payload []byte) (
 		} else if code != 0 {
 			return hooks.Result{}, fmt.Errorf("it exited with %d%s", code, out.quote())
 		}
-		return r.result(ctx, hook, exchange.Result), nil
+		return r.result(ctx, hook, exchange.Result)
 	case <-time.After(hook.Timeout):
 		err = fmt.Errorf("it was stopped after %g s, its execution.timeout_seconds", hook.Timeout.Seconds())
 	case <-out.flooded:
@@ -62,18 +62,22 @@ func (r *Runner) execute(ctx context.Context, hook hooks.Hook, payload []byte) (
 	return hooks.Result{}, err
 }
 
-func (r *Runner) result(ctx context.Context, hook hooks.Hook, path string) (result hooks.Result) {
+func (r *Runner) result(ctx context.Context, hook hooks.Hook, path string) (result hooks.Result, err error) {
 	if hook.Mode != hooks.Blocking {
-		return result
+		return result, nil
 	}
 	text, err := textfile.Read(ctx, r.Files, path, hooks.MaxResultBytes)
 	if err == nil {
 		result, err = hooks.ParseResult(text)
 	}
-	if err != nil && ctx.Err() == nil && !errors.Is(err, fs.ErrNotExist) {
+	switch {
+	case err == nil || ctx.Err() != nil || errors.Is(err, fs.ErrNotExist):
+	case hook.OnError == hooks.Block:
+		return result, fmt.Errorf("its result cannot be read: %w", cause(err))
+	default:
 		r.warn(hook, "wrote a result that is ignored: %v", cause(err))
 	}
-	return result
+	return result, nil
 }
 
 // prepare works out a hook's process, and writes its files.

@@ -50,7 +50,7 @@ func (m *machine) outbox() hookdir.Outbox {
 }
 
 func (m *machine) load(sessionID string, previous *Runner) (*Runner, []ports.Warning) {
-	return New(
+	runner, warnings, err := New(
 		Deps{
 			Processes: proc.New(), Files: osfs.Files{}, YAML: yamldoc.YAML{}, Outbox: m.outbox(),
 			Machine: &hookdir.Dir{Path: m.dir, Getenv: func(string) string { return "" }},
@@ -64,6 +64,8 @@ func (m *machine) load(sessionID string, previous *Runner) (*Runner, []ports.War
 				m.warnings += event.(ports.Warning).Message + "\n"
 			},
 		})
+	harness.Must(m.t, err)
+	return runner, warnings
 }
 
 func (m *machine) open(sessionID string) *Runner {

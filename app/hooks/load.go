@@ -6,8 +6,10 @@ import (
 	"io/fs"
 	"path/filepath"
 
+	"icode/app/pattern"
 	"icode/app/textfile"
 	"icode/domain/hooks"
+	"icode/domain/profile"
 	"icode/ports"
 )
 
@@ -46,8 +48,8 @@ func fileIn(files ports.Files, dir string) string {
 	return ""
 }
 
-// load reads the sources. A broken one loses its own hooks and no others.
-func (r *Runner) load(sources []Source) (warnings []ports.Warning) {
+// load reads the sources. A broken one is an error, since it may hold a guard.
+func (r *Runner) load(sources []Source) (warnings []ports.Warning, err error) {
 	var files []hooks.File
 	r.sources = map[string]Source{}
 	for _, source := range sources {
@@ -56,13 +58,12 @@ func (r *Runner) load(sources []Source) (warnings []ports.Warning) {
 		}
 		file, more, err := r.read(source.Path)
 		if err != nil {
-			r.skipped = append(r.skipped, ports.SkippedFile{Path: source.Path, Reason: err.Error()})
-			more = []ports.Warning{ports.Warnf("invalid_file", "No hook of this file is loaded: %v", err)}
+			return nil, ports.Errorf(ports.CodeInvalidInput, "No agent starts until this hooks file is corrected: %w", err)
 		}
 		files, warnings, r.sources[source.Path] = append(files, file), append(warnings, more...), source
 	}
 	r.set = hooks.Merge(files)
-	return warnings
+	return warnings, nil
 }
 
 func (r *Runner) read(path string) (hooks.File, []ports.Warning, error) {
@@ -74,7 +75,7 @@ func (r *Runner) read(path string) (hooks.File, []ports.Warning, error) {
 	if err != nil {
 		return hooks.File{}, nil, err
 	}
-	return hooks.Parse(document)
+	return hooks.Parse(document, hooks.Checks{Compile: pattern.Compile, Kind: profile.CheckToolKind, Name: profile.CheckToolName})
 }
 
 // cause drops the path from a file error, for messages that have named it.

@@ -1,20 +1,26 @@
 package hooks
 
 import (
+	"icode/app/pattern"
 	"icode/domain/clip"
 	"icode/domain/hooks"
 	"icode/ports"
 )
 
-func pluginHooks(plugins []ports.Plugin) (file hooks.File) {
+func (r *Runner) loadPlugins(plugins []ports.Plugin) error {
 	for _, plugin := range plugins {
+		if plugin.BrokenGuard != "" {
+			return ports.Errorf(ports.CodeInvalidInput,
+				"A guard of the plugin %s cannot run: %s. Correct it in %s, or run `icode plugins remove %[1]s`.",
+				plugin.Name, plugin.BrokenGuard, plugin.Dir)
+		}
 		for _, written := range plugin.Hooks {
-			if hook, err := hooks.FromPlugin(plugin, written); err == nil { // the plugin has named the others
-				file.Hooks = append(file.Hooks, hook)
+			if hook, err := hooks.FromPlugin(plugin, written, pattern.Compile); err == nil { // the plugin has named the others
+				r.set.Hooks = append(r.set.Hooks, hook)
 			}
 		}
 	}
-	return file
+	return nil
 }
 
 // greeting is what the plugins' hooks said as the session opened.

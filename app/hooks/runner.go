@@ -3,6 +3,7 @@
 package hooks
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"slices"
@@ -45,23 +46,26 @@ type Runner struct {
 	emit    func(ports.Event)
 	set     hooks.Set
 	sources map[string]Source
-	skipped []ports.SkippedFile
 	pool    *pool
 	// delegated is set for a sub-agent, whose messages, turns and end are not the session's.
 	delegated bool
 }
 
-// New loads hooks, and runs none. It leaves out warnings that the session has had.
-func New(deps Deps, spec Spec) (*Runner, []ports.Warning) {
+// New loads hooks, and runs none. It leaves out warnings that the session has
+// had, and fails if a guard might be lost.
+func New(deps Deps, spec Spec) (*Runner, []ports.Warning, error) {
 	r := &Runner{Deps: deps, scope: spec.Scope, emit: spec.Emit}
-	warnings := r.load(spec.Sources)
-	r.set.Hooks = append(r.set.Hooks, pluginHooks(spec.Plugins).Hooks...)
+	r.scope.UserHome = deps.UserHome
+	warnings, err := r.load(spec.Sources)
+	if err = cmp.Or(err, r.loadPlugins(spec.Plugins)); err != nil {
+		return nil, nil, err
+	}
 	if spec.Previous != nil {
 		r.pool = spec.Previous.pool
 	} else {
 		r.pool = newPool(r.set.MaxParallel, spec.Emit)
 	}
-	return r, slices.DeleteFunc(warnings, r.pool.repeats)
+	return r, slices.DeleteFunc(warnings, r.pool.repeats), nil
 }
 
 // As returns the runner for a sub-agent of the same session.
@@ -76,7 +80,6 @@ func (r *Runner) Describe(runtime *ports.Runtime) {
 	for _, hook := range r.set.Hooks {
 		runtime.Hooks = append(runtime.Hooks, ports.HookInfo{ID: hook.ID, Event: string(hook.Event), Path: hook.File})
 	}
-	runtime.Skipped = append(runtime.Skipped, r.skipped...)
 }
 
 // Fire announces an event that hooks cannot change, and waits for its blocking hooks.
@@ -105,10 +108,13 @@ func (r *Runner) fire(ctx context.Context, occasion hooks.Occasion) (v verdict) 
 			later = append(later, hook)
 			continue
 		}
-		if !hook.Applies(r.scope.Profile, occasion) {
+		if !hook.Applies(r.scope, occasion) {
 			continue
 		}
 		result := r.consult(ctx, hook, occasion)
+		if message := strings.TrimSpace(result.Message); message != "" {
+			r.emit(ports.Warnf("hook_message", "The hook %q says: %s", hook.ID, clip.Head(message, maxReasonBytes)))
+		}
 		if occasion.Event.Gates() && ctx.Err() != nil {
 			return v
 		}
@@ -116,7 +122,7 @@ func (r *Runner) fire(ctx context.Context, occasion hooks.Occasion) (v verdict) 
 			return verdict{blocker: hook.ID, reason: clip.Head(strings.TrimSpace(result.Reason), maxReasonBytes)}
 		}
 		if occasion.Event == hooks.BeforeToolCall {
-			occasion.Tool.Args = result.Apply(occasion.Tool.Args)
+			occasion.Tool.Args = hook.Rewrite(occasion.Tool, result)
 		}
 		if occasion.Event == hooks.SessionStart && hook.Foreign == nil {
 			continue // only a plugin's has a say then
@@ -124,7 +130,7 @@ func (r *Runner) fire(ctx context.Context, occasion hooks.Occasion) (v verdict) 
 		v.reminders, v.contexts = appendText(v.reminders, result.Reminder), appendText(v.contexts, result.Context)
 	}
 	for _, hook := range later {
-		if hook.Applies(r.scope.Profile, occasion) {
+		if hook.Applies(r.scope, occasion) {
 			r.launch(hook, occasion)
 		}
 	}

@@ -9,6 +9,7 @@ import (
 	"time"
 
 	"icode/app/frontmatter"
+	"icode/app/pattern"
 	"icode/app/textfile"
 	"icode/domain/hooks"
 	"icode/domain/profile"
@@ -18,7 +19,12 @@ import (
 const defaultHookSeconds, maxHookSeconds = 60, 3600
 
 func (p *reading) readHooks() {
-	for _, object := range p.objects("hooks", "hooks/hooks.json") {
+	sound := len(p.Unused)
+	objects := p.objects("hooks", "hooks/hooks.json")
+	if len(p.Unused) > sound { // what cannot be read may hold a guard
+		p.blameGuard()
+	}
+	for _, object := range objects {
 		if object.Has("event") || object.Has("command") { // Kiki's flat rule
 			p.addHook(ports.PluginHook{Event: object.Get("event").Text, Matcher: object.Get("matcher").Text, Dir: p.Dir}, object)
 			continue
@@ -32,6 +38,9 @@ func (p *reading) readHooks() {
 			}
 			if before == len(p.Hooks)+len(p.Unused) {
 				p.unused(`%.60q lists no hook: write [{"hooks": [{"command": "…"}]}]`, event.Name)
+				if len(event.Value.Items)+len(event.Value.Fields) > 0 && hooks.IsPluginGuard(ports.PluginHook{Event: event.Name}) {
+					p.blameGuard()
+				}
 			}
 		}
 	}
@@ -42,7 +51,7 @@ func (p *reading) addHook(hook ports.PluginHook, handler ports.Node) {
 	hook.Command, hook.Async = d.Text(handler.Get("command")), d.Bool(handler.Get("async"), false)
 	seconds := d.Float(handler.Get("timeout"), 0)
 	hook.Timeout = time.Duration(cmp.Or(min(max(seconds, 0), maxHookSeconds), defaultHookSeconds) * float64(time.Second))
-	_, err := hooks.FromPlugin(p.Plugin, hook)
+	_, err := hooks.FromPlugin(p.Plugin, hook, pattern.Compile)
 	switch kind := strings.ToLower(cmp.Or(handler.Get("type").Text, "command")); {
 	case kind != "command":
 		p.unused("a %.40s hook of type %.40q: only commands are run", hook.Event, kind)
@@ -50,10 +59,16 @@ func (p *reading) addHook(hook ports.PluginHook, handler ports.Node) {
 		p.unused(`a %.40s hook: "if" and "args" are not supported`, hook.Event)
 	case cmp.Or(d.Err, err) != nil:
 		p.unused("a %.40s hook: %v", hook.Event, cmp.Or(d.Err, err))
+		if hooks.IsPluginGuard(hook) {
+			p.blameGuard()
+		}
 	default:
 		p.Hooks = append(p.Hooks, hook)
 	}
 }
+
+// blameGuard marks the part that was last named as unused as a guard.
+func (p *reading) blameGuard() { p.BrokenGuard = cmp.Or(p.BrokenGuard, p.Unused[len(p.Unused)-1]) }
 
 func (p *reading) readServers() {
 	for _, object := range p.objects("mcpServers", ".mcp.json") {

@@ -55,6 +55,9 @@ func (c pluginsAddCmd) Run(ctx context.Context, w *wiring) error {
 	}
 	plugin.Unused, plugin.Faults = append(plugin.Unused, staged.Skipped...), w.userConfig().AddOns.CheckPlugin(ctx, plugin)
 	w.printer.Plugin(plugin)
+	if plugin.BrokenGuard != "" {
+		return ports.Errorf(ports.CodeInvalidInput, "Nothing was added, since a guard of the plugin cannot run: %s.", plugin.BrokenGuard)
+	}
 	if dir.Has(plugin.Name) {
 		fmt.Println("It replaces the installed plugin of that name.")
 	}

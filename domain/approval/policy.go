@@ -106,7 +106,7 @@ func (p Policy) decide(call ports.CallInfo, mode ports.ApprovalMode, remembered 
 		return Decision{Verdict: ask, Reason: r.sensitive}
 	case always(p.Levels, call):
 		return Decision{Verdict: ask, Reason: "the agent's profile asks about every use of " + call.Tool}
-	case !required(p.Levels, call.Kind, call.Tool):
+	case !required(p.Levels, call.Kind, call.Tool, r.changes != ""):
 		return Decision{Verdict: Allow, Reason: "the agent needs no approval for " + call.Tool}
 	case len(r.needs) == 0:
 		return Decision{Verdict: Allow, Reason: cmp.Or(r.excuse, "it only reads")}
@@ -122,7 +122,7 @@ func always(levels ports.ApprovalLevels, call ports.CallInfo) bool {
 }
 
 // required gives the level of a tool.
-func required(levels ports.ApprovalLevels, kind ports.ToolKind, name string) bool {
+func required(levels ports.ApprovalLevels, kind ports.ToolKind, name string, changes bool) bool {
 	overrides := levels.Overrides
 	if overrides == nil {
 		overrides = map[string]bool{string(ports.KindShell): true, string(ports.KindWrite): true, string(ports.KindTodo): false}
@@ -136,7 +136,7 @@ func required(levels ports.ApprovalLevels, kind ports.ToolKind, name string) boo
 			return level
 		}
 	}
-	return levels.Required || name == "run_skill_script" || isWeb(kind)
+	return levels.Required || name == "run_skill_script" || isWeb(kind) || (kind == ports.KindMCP && changes)
 }
 
 func isWeb(kind ports.ToolKind) bool {

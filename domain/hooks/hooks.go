@@ -83,6 +83,20 @@ type Hook struct {
 	Durable bool // if it is cut short by an exit, a later session runs it again
 }
 
+// Guards reports whether a hook can stop a prompt or a call.
+func (h Hook) Guards() bool { return h.Mode == Blocking && h.Event.Gates() }
+
+// Compiler makes the test for a regular expression.
+type Compiler func(pattern string) (matches func(string) bool, err error)
+
+// Checks is what reading a hook needs from elsewhere.
+type Checks struct {
+	Compile Compiler
+	// Kind and Name fail for what no tool has.
+	Kind func(kind string) error
+	Name func(kind ports.ToolKind, name string) error
+}
+
 // File is what a hooks file holds.
 type File struct {
 	Hooks    []Hook // the enabled ones

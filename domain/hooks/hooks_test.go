@@ -11,6 +11,8 @@ import (
 	"pgregory.net/rapid"
 
 	"icode/adapters/yamldoc"
+	"icode/app/pattern"
+	"icode/domain/profile"
 	"icode/ports"
 	"icode/test/harness"
 )
@@ -20,7 +22,7 @@ func parse(text string) (File, []ports.Warning, error) {
 	if err != nil {
 		return File{}, nil, err
 	}
-	return Parse(document)
+	return Parse(document, Checks{Compile: pattern.Compile, Kind: profile.CheckToolKind, Name: profile.CheckToolName})
 }
 
 func clean(t *testing.T, text string) File {
@@ -99,9 +101,9 @@ func TestDoubtfulEntriesWarnAndKeepTheFile(t *testing.T) {
 		more, warning string
 		hooks         int
 	}{
-		{"match: {args: {path: {regex: '(?!x)'}}}", "this hook is skipped", 0},
+		{"match: {args: {path: {regex: '(x'}}}", "this hook cannot run", 0},
+		{"match: {tool_kind: chrys.shell}", "can match nothing", 1},
 		{"enabled: false", "", 0},
-		{"execution: {on_error: block}", "can only warn", 1},
 		{"execution: {mode: blocking, delivery: durable}", "is ignored", 1},
 		{"enabld: true", "did you mean enabled?", 1},
 	} {
@@ -128,7 +130,9 @@ func TestMatching(t *testing.T) {
 		`args: {list: {equals: "['a', \"it's\", None]"}}`: true,
 		`args: {map: {equals: "{'k': 1.5, 'b': False}"}}`: true,
 	} {
-		m := clean(t, entry("match: {"+match+"}")).Hooks[0].Match
+		file, _, err := parse(entry("match: {" + match + "}"))
+		harness.Must(t, err)
+		m := file.Hooks[0].Match
 		harness.Equal(t, match, m.Holds("Code", tool), want)
 		harness.Equal(t, match+" with no call", m.Holds("Code", nil), want && strings.HasPrefix(match, "profile"))
 	}

@@ -3,7 +3,6 @@ package hooks
 import (
 	"bytes"
 	"encoding/json"
-	"regexp"
 	"slices"
 	"strings"
 )
@@ -21,7 +20,7 @@ type Condition struct {
 	Name     string
 	Equals   *string
 	Contains string
-	Regex    *regexp.Regexp
+	Regex    func(string) bool
 }
 
 // Holds reports whether a hook applies to an agent and, at an event that has one, a call.
@@ -31,7 +30,9 @@ func (m Match) Holds(profile string, tool *Tool) bool {
 		return false
 	case tool == nil:
 		return m.ToolKind == "" && m.ToolName == "" && len(m.Args) == 0
-	case m.ToolKind != "" && m.ToolKind != string(tool.Kind), m.ToolName != "" && m.ToolName != tool.Name && m.ToolName != tool.Via:
+	case m.ToolKind != "" && m.ToolKind != string(tool.Kind):
+		return false
+	case m.ToolName != "" && !slices.Contains([]string{tool.Name, tool.Via, tool.Qualified}, m.ToolName):
 		return false
 	case len(m.Args) == 0:
 		return true
@@ -51,7 +52,7 @@ func (c Condition) holds(value json.RawMessage) bool {
 		decoder.UseNumber()
 		text = pythonSpelling(decoder)
 	}
-	return (c.Equals == nil || *c.Equals == text) && strings.Contains(text, c.Contains) && c.Regex.MatchString(text)
+	return (c.Equals == nil || *c.Equals == text) && strings.Contains(text, c.Contains) && c.Regex(text)
 }
 
 // pythonSpelling writes the next value as Python prints it, which is what the

@@ -1,7 +1,6 @@
 package hooks
 
 import (
-	"regexp"
 	"slices"
 	"strings"
 	"time"
@@ -17,16 +16,22 @@ const (
 	defaultTimeout = 30 * time.Second
 )
 
-type parser struct{ ports.Decoder }
+type parser struct {
+	ports.Decoder
+	checks Checks
+	// strict is set within a guard, which must never be used otherwise than it was meant.
+	strict bool
+}
 
 // Parse reads a hooks file. With an error, none of its hooks is to be used.
-func Parse(document ports.Node) (File, []ports.Warning, error) {
-	var p parser
-	p.Map(document, "version", "hooks", "settings")
+func Parse(document ports.Node, checks Checks) (File, []ports.Warning, error) {
+	p := parser{checks: checks, strict: !document.Has("hooks")} // an unknown key may be where they are
+	p.keys(document, "version", "hooks", "settings")
 	if version := document.Get("version"); p.Float(version, 1) != 1 {
 		p.Fail(version, "version is %s; write 1", version.Describe())
 	}
 	file := File{settings: document.Get("settings")}
+	p.strict = false
 	p.settings(file.settings, defaultSettings())
 	entries := p.List(document.Get("hooks"))
 	if len(entries) > maxHooks {
@@ -60,7 +65,8 @@ func (p *parser) settings(n ports.Node, weaker Settings) Settings {
 }
 
 func (p *parser) hook(n ports.Node) (hook Hook, usable bool) {
-	p.Map(n, "id", "event", "run", "enabled", "description", "execution", "match")
+	p.strict = meansToGuard(n)
+	p.keys(n, "id", "event", "run", "enabled", "description", "execution", "match")
 	hook = Hook{ID: p.required(n.Get("id")), File: n.File}
 	if utf8.RuneCountInString(hook.ID) > maxIDLength {
 		p.Fail(n.Get("id"), "the id is longer than %d characters; shorten it", maxIDLength)
@@ -68,12 +74,12 @@ func (p *parser) hook(n ports.Node) (hook Hook, usable bool) {
 	hook.Event = choice(p, n.Get("event"), "", events()...)
 	hook.Run = p.run(n.Get("run"))
 	p.execution(n.Get("execution"), &hook)
-	hook.Match, usable = p.match(n.Get("match"))
+	hook.Match, usable = p.match(n.Get("match"), hook.Event)
 	return hook, p.Bool(n.Get("enabled"), true) && usable && hook.Event != workflowStart && hook.Event != workflowEnd
 }
 
 func (p *parser) run(n ports.Node) Run {
-	p.Map(n, "type", "path", "argv", "args", "shell", "env", "cwd")
+	p.keys(n, "type", "path", "argv", "args", "shell", "env", "cwd")
 	run := Run{Dir: p.Text(n.Get("cwd")), Args: p.words(n.Get("args"))}
 	switch choice(p, n.Get("type"), "", "script", "command", "shell") {
 	case "script":
@@ -95,7 +101,7 @@ func (p *parser) run(n ports.Node) Run {
 }
 
 func (p *parser) execution(n ports.Node, hook *Hook) {
-	p.Map(n, "mode", "timeout_seconds", "on_error", "detach", "delivery")
+	p.keys(n, "mode", "timeout_seconds", "on_error", "detach", "delivery")
 	hook.Mode = choice(p, n.Get("mode"), FireAndForget, Blocking, Async, FireAndForget)
 	hook.Timeout = p.seconds(n.Get("timeout_seconds"), defaultTimeout)
 	hook.OnError = choice(p, n.Get("on_error"), Warn, Warn, Ignore, Block)
@@ -111,40 +117,40 @@ func (p *parser) execution(n ports.Node, hook *Hook) {
 		hook.Durable = false
 	}
 	if hook.OnError == Block && (hook.Mode != Blocking || !hook.Event.Gates()) {
-		p.Warn(n.Get("on_error"), "this hook can only warn: on_error: block needs mode: blocking, and the event %s or %s", PromptSubmit, BeforeToolCall)
+		p.doubt(n.Get("on_error"), "this hook can only warn: on_error: block needs mode: blocking, and the event %s or %s",
+			PromptSubmit, BeforeToolCall)
 		hook.OnError = Warn
 	}
 }
 
-func (p *parser) match(n ports.Node) (match Match, usable bool) {
-	p.Map(n, "profile", "profiles", "tool_kind", "tool_name", "args")
-	match = Match{Profile: p.condition(n.Get("profile")), ToolKind: p.condition(n.Get("tool_kind")), ToolName: p.condition(n.Get("tool_name"))}
-	for _, profile := range p.List(n.Get("profiles")) {
-		match.Profiles = append(match.Profiles, p.condition(profile))
+// meansToGuard reads an entry loosely, so that a slip in the very keys that make a guard does not hide one.
+func meansToGuard(n ports.Node) bool {
+	word := func(n ports.Node) string { return strings.ToLower(strings.TrimSpace(n.Text)) }
+	var blocks func(n ports.Node) bool
+	blocks = func(n ports.Node) bool {
+		return slices.ContainsFunc(n.Fields, func(field ports.Field) bool {
+			said := word(field.Value) == string(Blocking) || word(field.Value) == string(Block)
+			return !slices.Contains([]string{"id", "description", "run", "match"}, field.Name) && (said || blocks(field.Value))
+		})
 	}
-	usable = true
-	for _, field := range p.entries(n.Get("args")) {
-		tests := p.Map(field.Value, "equals", "contains", "regex")
-		condition := Condition{Name: field.Name, Contains: p.condition(tests.Get("contains"))}
-		if equals := tests.Get("equals"); equals.Kind != ports.NodeNull {
-			condition.Equals = new(p.condition(equals))
-		}
-		var err error
-		if condition.Regex, err = regexp.Compile(p.condition(tests.Get("regex"))); err != nil {
-			p.Warn(tests.Get("regex"), "this hook is skipped: %.200v; write RE2 syntax, which has no lookaround or backreferences", err)
-			usable = false
-		}
-		match.Args = append(match.Args, condition)
-	}
-	return match, usable
+	return Event(word(n.Get("event"))).Gates() && word(n.Get("enabled")) != "false" && blocks(n)
 }
 
-// condition insists on text, since true or 1.0 could be spelled in several ways.
-func (p *parser) condition(n ports.Node) string {
-	if n.Kind != ports.NodeText && n.Kind != ports.NodeNull {
-		p.Fail(n, "%s is %s, which is not text; write one value, in quotes", n.Key, n.Describe())
+// keys checks a mapping's keys.
+func (p *parser) keys(n ports.Node, known ...string) ports.Node {
+	if p.strict {
+		return p.StrictMap(n, known...)
 	}
-	return n.Text
+	return p.Map(n, known...)
+}
+
+// doubt is an error in a guard, and elsewhere a warning.
+func (p *parser) doubt(at ports.Node, format string, args ...any) {
+	if p.strict {
+		p.Fail(at, format, args...)
+	} else {
+		p.Warn(at, format, args...)
+	}
 }
 
 // entries reads a mapping whose keys are the user's own.

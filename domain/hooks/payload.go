@@ -82,6 +82,8 @@ type Result struct {
 	Override map[string]json.RawMessage `json:"args_override"`
 	Reminder string                     `json:"system_reminder"`
 	Context  string                     `json:"extra_context"`
+	// Message is what a plugin's hook tells the user.
+	Message string `json:"-"`
 }
 
 // ParseResult reads a result file. An empty one allows.

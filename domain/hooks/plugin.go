@@ -6,8 +6,6 @@ import (
 	"errors"
 	"fmt"
 	"path/filepath"
-	"regexp"
-	"slices"
 	"strings"
 
 	"icode/ports"
@@ -17,11 +15,16 @@ import (
 // JSON on standard input, and an answer in its exit status and output.
 type Foreign struct {
 	Event   string
-	matcher *regexp.Regexp // nil matches all
+	matches func(string) bool // nil for all
+}
+
+// IsPluginGuard reports whether a plugin's hook is one that could block.
+func IsPluginGuard(hook ports.PluginHook) bool {
+	return !hook.Async && (hook.Event == "PreToolUse" || hook.Event == "UserPromptSubmit")
 }
 
 // FromPlugin translates a plugin's hook. The error says why it cannot be used.
-func FromPlugin(plugin ports.Plugin, from ports.PluginHook) (Hook, error) {
+func FromPlugin(plugin ports.Plugin, from ports.PluginHook, compile Compiler) (Hook, error) {
 	event, known := map[string]Event{
 		"SessionStart": SessionStart, "SessionEnd": SessionEnd, "UserPromptSubmit": PromptSubmit, "Stop": AfterTurn,
 		"PreToolUse": BeforeToolCall, "PostToolUse": AfterToolCall, "PostToolUseFailure": ToolError,
@@ -43,24 +46,17 @@ func FromPlugin(plugin ports.Plugin, from ports.PluginHook) (Hook, error) {
 	if from.Async {
 		hook.Mode = FireAndForget
 	}
-	if pattern := from.Matcher; pattern != "" && pattern != "*" {
+	if pattern := strings.TrimSpace(from.Matcher); pattern != "" && pattern != "*" {
 		if !strings.ContainsAny(pattern, `.*+?^$[(\`) { // plain names match whole
-			pattern = "^(" + pattern + ")$"
+			names := strings.FieldsFunc(pattern, func(r rune) bool { return strings.ContainsRune("|, ", r) })
+			pattern = "^(" + strings.Join(names, "|") + ")$"
 		}
 		var err error
-		if hook.Foreign.matcher, err = regexp.Compile(pattern); err != nil {
-			return Hook{}, fmt.Errorf("its matcher is not RE2 syntax (%w)", err)
+		if hook.Foreign.matches, err = compile(pattern); err != nil {
+			return Hook{}, fmt.Errorf("its matcher is no regular expression (%w)", err)
 		}
 	}
 	return hook, nil
-}
-
-// Applies reports whether a hook's conditions hold on an occasion.
-func (h Hook) Applies(profile string, o Occasion) bool {
-	if h.Foreign == nil || h.Foreign.matcher == nil {
-		return h.Match.Holds(profile, o.Tool)
-	}
-	return slices.ContainsFunc(o.subjects(), h.Foreign.matcher.MatchString)
 }
 
 // subjects is what a matcher is tested against, with the name that plugins know first.
@@ -68,15 +64,21 @@ func (o Occasion) subjects() []string {
 	if tool := o.Tool; tool != nil {
 		names := map[string]string{
 			"read_file": "Read", "write_file": "Write", "edit_file": "Edit", "grep": "Grep", "glob": "Glob", "todo_write": "TodoWrite",
-			"web_fetch": "WebFetch", "web_search": "WebSearch", "agent_run": "Task", "load_skill": "Skill", "ask_user": "AskUserQuestion",
+			"web_fetch": "WebFetch", "web_search": "WebSearch", "load_skill": "Skill", "ask_user": "AskUserQuestion",
 		}
 		switch {
 		case tool.Kind == ports.KindMCP:
 			return []string{tool.Qualified, tool.Name}
 		case tool.Kind == ports.KindShell && tool.Name != "shell_job":
-			return []string{"Bash", tool.Name}
+			return []string{"Bash", "Shell", tool.Name}
+		case tool.Kind == ports.KindSubAgent && tool.Name != "agent_list":
+			return []string{"Task", "Agent", tool.Name}
 		}
-		return []string{cmp.Or(names[tool.Name], tool.Name), tool.Name, cmp.Or(tool.Via, tool.Name)}
+		others := map[string][]string{
+			"edit_file": {"MultiEdit"}, "view_image": {"Read", "ReadMediaFile"}, "convert_document": {"Read"},
+			"web_fetch": {"FetchURL"},
+		}
+		return append([]string{cmp.Or(names[tool.Name], tool.Name), tool.Name, cmp.Or(tool.Via, tool.Name)}, others[tool.Name]...)
 	}
 	switch child, _ := o.Fields["sub_agent"].(Fields); {
 	case o.Event == SessionStart:
@@ -103,6 +105,9 @@ func (f Foreign) Input(payload []byte) []byte {
 	}
 	_ = json.Unmarshal(payload, &own) // Payload wrote it
 	input := Fields{"hook_event_name": f.Event, "session_id": own.SessionID, "cwd": own.Cwd}
+	if f.Event == "SessionStart" {
+		input["source"] = "startup"
+	}
 	if own.Text != "" {
 		input["prompt"] = own.Text
 	}
@@ -114,6 +119,11 @@ func (f Foreign) Input(payload []byte) []byte {
 				args["file_path"] = filepath.Join(own.Cwd, path)
 			}
 		}
+		for ours, theirs := range map[string]string{"profile": "subagent_type", "skill_name": "skill"} {
+			if value, ok := args[ours]; ok && own.Tool.Kind != ports.KindMCP {
+				args[theirs] = value
+			}
+		}
 		input["tool_name"], input["tool_use_id"], input["tool_input"] = Occasion{Tool: own.Tool}.subjects()[0], own.Tool.CallID, args
 	}
 	if own.Result != nil {
@@ -121,31 +131,4 @@ func (f Foreign) Input(payload []byte) []byte {
 	}
 	text, _ := encode(input) // all of it was JSON a moment ago
 	return text
-}
-
-// StatusBlock is the exit status with which a plugin's hook objects.
-const StatusBlock = 2
-
-// ForeignResult reads the answer of a plugin's hook that exited with 0 or StatusBlock.
-func ForeignResult(event Event, status int, stdout, stderr string) Result {
-	if status == StatusBlock {
-		return Result{Action: ActionBlock, Reason: stderr, Context: stderr}
-	}
-	var answer struct {
-		Decision, Reason   string
-		HookSpecificOutput struct{ PermissionDecision, PermissionDecisionReason, AdditionalContext string }
-	}
-	if json.Unmarshal([]byte(stdout), &answer) != nil {
-		if event == SessionStart || event == PromptSubmit {
-			return Result{Reminder: stdout}
-		}
-		return Result{}
-	}
-	specific := answer.HookSpecificOutput
-	// A hook cannot make icode ask, so a call that it wants confirmed does not run.
-	if answer.Decision == "block" || specific.PermissionDecision == "deny" || specific.PermissionDecision == "ask" {
-		reason := cmp.Or(specific.PermissionDecisionReason, answer.Reason)
-		return Result{Action: ActionBlock, Reason: reason, Context: reason}
-	}
-	return Result{Reminder: specific.AdditionalContext, Context: specific.AdditionalContext}
 }

@@ -21,6 +21,7 @@ type Scope struct {
 	Profile   string
 	Dir       string // the working directory
 	Home      string // icode's own folder
+	UserHome  string
 }
 
 // Expand fills in the four placeholders of a hook's env and cwd.

@@ -7,7 +7,7 @@ import (
 )
 
 func approvalLevels(d *ports.Decoder, node ports.Node) ports.ApprovalLevels {
-	d.Map(node, "default", "overrides", "user_can_override")
+	d.StrictMap(node, "default", "overrides", "user_can_override")
 	levels := ports.ApprovalLevels{Required: requires(d, node.Get("default"))}
 	if overrides := node.Get("overrides"); overrides.Kind != ports.NodeNull {
 		levels.Overrides = map[string]bool{}
@@ -16,6 +16,7 @@ func approvalLevels(d *ports.Decoder, node ports.Node) ports.ApprovalLevels {
 			keys = append(keys, field.Name)
 			if field.Value.Kind != ports.NodeNull {
 				levels.Overrides[field.Name] = requires(d, field.Value)
+				checkLevel(d, field, levels.Overrides[field.Name])
 			} else {
 				d.Fail(field.Value, "%s is empty; write require, auto or skip", field.Value.Key)
 			}
@@ -23,6 +24,15 @@ func approvalLevels(d *ports.Decoder, node ports.Node) ports.ApprovalLevels {
 		d.Map(overrides, keys...)
 	}
 	return levels
+}
+
+// checkLevel refuses a requirement that can match nothing. A waiver that cannot is harmless.
+func checkLevel(d *ports.Decoder, field ports.Field, required bool) {
+	if err := checkOverride(field.Name); err != nil && required {
+		d.Fail(field.Value, "this override can match nothing: %v", err)
+	} else if err != nil {
+		d.Warn(field.Value, "this override can match nothing: %v", err)
+	}
 }
 
 func requires(d *ports.Decoder, node ports.Node) bool {
@@ -36,7 +46,7 @@ func requires(d *ports.Decoder, node ports.Node) bool {
 func shellFilter(d *ports.Decoder, node ports.Node) ports.ShellFilter {
 	preset := node
 	if !node.IsScalar() {
-		preset = d.Map(node, "preset", "mode", "commands", "allow_redirections", "allow_subshells").Get("preset")
+		preset = d.StrictMap(node, "preset", "mode", "commands", "allow_redirections", "allow_subshells").Get("preset")
 	}
 	switch strings.ToLower(d.Text(preset)) {
 	case "":
@@ -45,7 +55,7 @@ func shellFilter(d *ports.Decoder, node ports.Node) ports.ShellFilter {
 	case "read_only":
 		return ports.ShellFilter{Programs: strings.Fields(readOnlyPreset), NoRedirections: true, NoSubshells: true}
 	default:
-		d.Warn(preset, "unknown shell filter preset %s filters nothing; write read_only or unrestricted", preset.Describe())
+		d.Fail(preset, "the unknown shell filter preset %s would filter nothing; write read_only or unrestricted", preset.Describe())
 	}
 	mode := node.Get("mode")
 	filter := ports.ShellFilter{
@@ -61,7 +71,7 @@ func shellFilter(d *ports.Decoder, node ports.Node) ports.ShellFilter {
 		return filter
 	}
 	if filter.NoRedirections || filter.NoSubshells {
-		d.Warn(node, "a shell filter with no commands filters nothing; list some")
+		d.Fail(node, "a shell filter with no commands would filter nothing; list some")
 	}
 	return ports.ShellFilter{}
 }

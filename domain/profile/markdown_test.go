@@ -271,7 +271,7 @@ func TestPlanModeOrAnUnknownOneMakesAnAgentReadOnly(t *testing.T) {
 }
 
 func TestOnlyAToolListGivesAMarkdownAgentTheWeb(t *testing.T) {
-	for fields, want := range map[string]bool{"": false, "tools: FetchURL": true, "tools: '*'": true, "tools: '*'\ndisallowedTools: Web*": false} {
+	for fields, want := range map[string]bool{"": false, "tools: FetchURL": true, "tools: '*'": false, "tools: FetchURL\ndisallowedTools: Web*": false} {
 		if got := profile.GetsTool(markdown(t, "a.md", fields, "Body").Profile, sub(), ports.ToolSpec{Name: "web_fetch", Kind: ports.KindWebFetch}); got != want {
 			t.Errorf("%q: got %v", fields, got)
 		}

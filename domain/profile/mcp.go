@@ -35,7 +35,7 @@ func mcpServers(d *ports.Decoder, node ports.Node) []ports.MCPServer {
 // programs write. A fault in it becomes the server's Problem.
 func MCPServer(d *ports.Decoder, node ports.Node) ports.MCPServer {
 	var own ports.Decoder
-	own.Map(node, "name", "description", "transport", "type", "enabled", "disabled", "timeout",
+	own.Map(node, "name", "description", "transport", "type", "enabled", "enable", "disabled", "timeout",
 		"command", "args", "env", "cwd", "encoding",
 		"url", "headers", "resolve_header_templates", "verify_ssl", "terminate_on_close", "bypass_proxy", "oauth",
 		"tool_name_prefix", "allowed_tools", "use_progressive_disclosure", "always_load",
@@ -43,7 +43,7 @@ func MCPServer(d *ports.Decoder, node ports.Node) ports.MCPServer {
 	server := ports.MCPServer{
 		Name:        serverName(&own, node.Get("name")),
 		Description: own.Text(node.Get("description")),
-		Disabled:    own.Bool(node.Get("disabled"), !own.Bool(node.Get("enabled"), true)),
+		Disabled:    own.Bool(node.Get("disabled"), !own.Bool(node.Get("enabled"), own.Bool(node.Get("enable"), true))),
 		Variables:   ports.MCPVariables{Env: true, Headers: own.Bool(node.Get("resolve_header_templates"), true)},
 		MCPEndpoint: mcpEndpoint(&own, node),
 		MCPExposure: mcpExposure(&own, node),

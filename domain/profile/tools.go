@@ -37,8 +37,8 @@ func GetsTool(agent ports.AgentProfile, role Role, tool ports.ToolSpec) bool {
 		return true
 	case inGroups(selection.OffGroups, tool):
 		return false
-	case (tool.Kind == ports.KindWebSearch || tool.Kind == ports.KindWebFetch) && selection.Allow == nil:
-		return slices.Contains(agent.ToolKinds, tool.Kind) // a file that names no tools has not chosen the web
+	case tool.Kind == ports.KindWebSearch || tool.Kind == ports.KindWebFetch:
+		return slices.Contains(agent.ToolKinds, tool.Kind) // neither "*" nor silence chooses the web
 	}
 	// A YAML file names a tool by listing its kind.
 	return !role.Sub || !optIn(tool) || in(role.Opened) || (byKind && agent.Source != ports.SourceBuiltin)

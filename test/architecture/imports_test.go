@@ -15,6 +15,7 @@ const ioFreeStandard = `bufio bytes cmp compress container context crypto/rand c
 // ioFreeLibraries lists the libraries, each with its packages, that app may import.
 const ioFreeLibraries = `
 	github.com/aymanbagabas/go-udiff
+	github.com/dlclark/regexp2/v2
 	github.com/google/jsonschema-go
 	github.com/google/uuid
 	github.com/pelletier/go-toml/v2

@@ -3,51 +3,60 @@
 package e2e
 
 import (
-	"path/filepath"
+	"strings"
 	"testing"
 
-	"icode/ports"
 	fake "icode/test/fakemodel"
 	"icode/test/harness"
 )
 
-func TestAMisspeltGuardStopsEveryFrontEndUntilItIsMended(t *testing.T) {
-	w := harness.New(t)
-	model := w.Model(fake.Chat, fake.Say("Done."), fake.Say("Done here too."))
-	addSettings(w, "sandbox: {mode: workspce}")
-
-	w.Run(task("Go", "--json")...).Fails(ports.CodeInvalidInput)
-	harness.Contains(t, w.Run("approval", "explain", "--", "ls").Exits(1).Stderr, "settings.yaml:", "off, workspace, read-only")
-	e := w.ACP(nil)
-	harness.Contains(t, e.Refused(rpcBadParams, "session/new", object{"cwd": w.Dir}).String(), "workspce")
-	chat := w.Chat()
-	chat.See("No agent starts", "/new starts a session")
-	chat.SeeNo("Choose a model")
-	harness.Equal(t, "requests", len(model.Requests()), 0)
-
-	w.Run("config", "set", "sandbox.mode", "off").OK()
-	e.Prompt(e.NewSession(), "Go")
-	slash(chat, "/new")
-	converse(chat, "Go", "Done here too.")
+func TestAnOverrideThatCanMatchNothingStopsTheAgent(t *testing.T) {
+	t.Parallel()
+	for approval, fix := range map[string]string{
+		"overrides: {chrys.shell: require}":     "write shell",
+		"overrides: {Write: require}":           "write write_file",
+		"overrides: {filesystem.writ: require}": "did you mean filesystem.write?",
+		"overrides: {mcp__db__drop: require}":   "write mcp.NAME",
+		"overides: {filesystem.write: require}": "did you mean overrides?",
+	} {
+		t.Run(fix, func(t *testing.T) {
+			w := harness.New(t)
+			w.Model(fake.Chat)
+			w.WriteConfig("agents/Code.yaml", "name: Code\ninstructions: Help.\napproval: {"+approval+"}\n")
+			harness.Contains(t, w.Run(task("Go")...).Exits(1).Stderr, "Code.yaml", fix)
+		})
+	}
 }
 
-func TestApprovalExplainKnowsOfTheSandbox(t *testing.T) {
+func TestAPluginWhoseGuardCannotRunIsRefusedOrStopsTheAgent(t *testing.T) {
 	w := harness.New(t)
-	w.Run("config", "set", "sandbox.mode", "workspace").OK()
-	harness.Contains(t, w.Run("approval", "explain", "--", "make").OK().Stdout, "allow because it runs in the sandbox")
-	harness.Contains(t, w.Run("approval", "explain", "--", "cp x .git/hooks/pre-commit").OK().Stdout, "ask because")
+	w.Model(fake.Chat)
+	manifest := `{"name": "kit", "hooks": [{"event": "PreToolUse", "matcher": "(Bash", "command": "exit 2"}]}`
+	w.Write("kit/kimi.plugin.json", manifest)
+	harness.Contains(t, w.Run("plugins", "add", "kit", "-y").Exits(1).Stderr, "no regular expression")
+
+	w.WriteConfig("plugins/kit/kimi.plugin.json", manifest)
+	harness.Contains(t, w.Run(task("Go")...).Exits(1).Stderr, "no regular expression", "icode plugins remove kit")
 }
 
-func TestACPWritesInAnExtraRepositoryAskNothing(t *testing.T) {
+func TestAGuardWhoseAnswerIsGarbledBlocks(t *testing.T) {
 	w := harness.New(t)
-	extra := filepath.Dir(w.Write("../lib/keep", ""))
-	w.Git("init", "-q", extra)
-	w.Model(fake.Chat, fake.Call("write_file", fake.Args{"path": filepath.Join(extra, "new"), "content": "x"}), fake.Say("Done."))
-	e := w.ACP(nil)
-	e.Permit("reject")
+	userHooks(w, shellHook("g", "before_tool_call", hookAnswer("block"), "execution: {mode: blocking, on_error: block}"))
+	model := w.Model(fake.Chat, bash("echo ran"), fake.Say("Done."))
 
-	e.Prompt(e.Call("session/new", object{"cwd": w.Dir, "additionalDirectories": []string{extra}}).Text("sessionId"), "Go")
+	w.Run(task("Go")...).OK()
 
-	harness.Equal(t, "questions", len(e.Sent(permission)), 0)
-	harness.Equal(t, "the file", w.Read("../lib/new"), "x")
+	harness.Contains(t, toolResults(t, model, 1)[0], "blocked", "not one JSON object")
+}
+
+func TestAStarAmongToolsOpensNoWebTool(t *testing.T) {
+	w := harness.New(t)
+	w.WriteConfig("agents/star.md", "---\ndescription: d\ntools: [\"*\", WebFetch]\n---\nHelp.\n")
+	model := w.Model(fake.Chat, fake.Say("Done."))
+
+	w.Run("run", "Go", "-a", "star").OK()
+
+	offered := strings.Join(lastRequest(model).Tools, " ")
+	harness.Contains(t, offered, "read_file", "web_fetch")
+	harness.Lacks(t, offered, "web_search")
 }

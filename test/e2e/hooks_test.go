@@ -146,18 +146,13 @@ func TestAProjectScriptThatChangesMidSessionDoesNotRun(t *testing.T) {
 	harness.Equal(t, "ran", w.Exists("ran"), false)
 }
 
-func TestABrokenHooksFileWarnsOnceAndTheOtherLoads(t *testing.T) {
+func TestABrokenHooksFileStopsTheAgent(t *testing.T) {
 	w := harness.New(t)
-	userHooks(w, shellHook("good", "before_turn", "touch user", blockingHook))
-	w.Write(".chrys/hooks/hooks.yml", "hooks:\n"+shellHook("a", "before_turn", "touch project", blockingHook)+shellHook("b", "after_trun", "true"))
+	w.Write(".chrys/hooks/hooks.yml", "hooks:\n"+shellHook("a", "before_turn", "true", blockingHook)+shellHook("b", "after_trun", "true"))
 	w.Run("trust").OK()
-	w.Model(fake.Chat, fake.Say("Done."))
+	w.Model(fake.Chat)
 
-	stderr := w.Run(task("Go", "-q")...).OK().Stderr
-
-	harness.Contains(t, stderr, "hooks.yml:7", "did you mean after_turn?")
-	harness.Equal(t, "warnings", strings.Count(stderr, "\n"), 1)
-	harness.List(t, "ran", []bool{w.Exists("user"), w.Exists("project")}, true, false)
+	harness.Contains(t, w.Run(task("Go", "-q")...).Exits(1).Stderr, "hooks.yml:7", "did you mean after_turn?")
 }
 
 func TestFailingHooksWarnAndTheTaskGoesOn(t *testing.T) {

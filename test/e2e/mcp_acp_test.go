@@ -26,6 +26,7 @@ func TestMCPServersOfAnEditorOutliveACancelAndAModelSwitch(t *testing.T) {
 	w.Profile("second", model.URL, fake.Chat)
 	remote := offering("query").Serve(t)
 	editor := w.ACP(nil)
+	editor.Permit("allow")
 	session := editor.Call("session/new", harness.Object{"cwd": w.Dir, "mcpServers": []harness.Object{
 		stdioServer(offering("status", "hang", "grow"), harness.Object{"name": "local", "env": []harness.Object{{"name": "KEY", "value": "{{AS_IS}}"}}}),
 		{"type": "http", "name": "web", "url": remote.URL, "headers": []harness.Object{}},

@@ -16,6 +16,8 @@ func TestMCPServersShowTheirStateAndToolsInTheChat(t *testing.T) {
 	chat := w.Chat()
 	chat.See("Ask anything")
 	chat.Type("Go", harness.Enter)
+	chat.See("Approval Required", "tool: query")
+	chat.Click("For session")
 	chat.See("Queried at last.")
 	chat.Type("/runtime", harness.Enter)
 	chat.See("Runtime Details")

@@ -102,7 +102,7 @@ func TestMCPServersOfAProfileFollowItsKeysAndKeepTheirSecrets(t *testing.T) {
 		stdioServer(offering("off"), harness.Object{"name": "two", "enabled": false}),
 		stdioServer(offering("unset"), harness.Object{"name": "three", "env": harness.Object{"KEY": "{{MISSING}}"}}),
 	})
-	w.WriteConfig("agents/Own.yaml", "name: Own\ninstructions: Go.\napproval: {overrides: {mcp.p_hidden: require}}\ntools:\n  mcp: "+string(servers)+"\n")
+	w.WriteConfig("agents/Own.yaml", "name: Own\ninstructions: Go.\napproval: {overrides: {mcp: skip, mcp.p_hidden: require}}\ntools:\n  mcp: "+string(servers)+"\n")
 	w.WriteConfig(".env", "TOKEN=from-dotenv\n")
 	w.Write("sub/keep", "")
 	model := w.Model(fake.Chat, callsOf("p_status", "p_hidden"), fake.Say("Done."), fake.Say("Again."))

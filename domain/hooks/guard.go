@@ -1,0 +1,48 @@
+package hooks
+
+import (
+	"encoding/json"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"icode/ports"
+)
+
+// Applies reports whether a hook's conditions hold on an occasion.
+func (h Hook) Applies(scope Scope, o Occasion) bool {
+	switch {
+	case h.Foreign != nil && h.Foreign.matches != nil:
+		return slices.ContainsFunc(o.subjects(), h.Foreign.matches)
+	case o.Tool == nil || !h.Guards():
+		return h.Match.Holds(scope.Profile, o.Tool)
+	}
+	// Neither the user's choice of shell nor the spelling of a path gets a call past a guard.
+	tool, bourne := *o.Tool, []string{"bash", "zsh", "sh", "git_bash"}
+	if tool.Kind == ports.KindShell && slices.Contains(bourne, tool.Name) && slices.Contains(bourne, h.Match.ToolName) {
+		tool.Name = h.Match.ToolName
+	}
+	if h.Match.Holds(scope.Profile, &tool) {
+		return true
+	}
+	if tool.Kind == ports.KindMCP || len(h.Match.Args) == 0 {
+		return false
+	}
+	tool.Args = withPlainPath(tool.Args, scope)
+	return h.Match.Holds(scope.Profile, &tool)
+}
+
+// withPlainPath spells a call's path in its shortest form, with forward slashes:
+// from the working directory if it lies there, and otherwise in full.
+func withPlainPath(args json.RawMessage, scope Scope) json.RawMessage {
+	var call struct{ Path string }
+	if json.Unmarshal(args, &call) != nil || call.Path == "" {
+		return args
+	}
+	path := ports.AbsPath(scope.Dir, scope.UserHome, strings.TrimSpace(call.Path))
+	if inside, err := filepath.Rel(scope.Dir, path); err == nil && filepath.IsLocal(inside) {
+		path = inside
+	}
+	plain, _ := json.Marshal(filepath.ToSlash(path)) // a string always can be
+	return Result{Action: ActionModify, Override: map[string]json.RawMessage{"path": plain}}.Apply(args)
+}
