@@ -15,6 +15,8 @@ type ProcessSpec struct {
 	Env  []string // NAME=value, over this process's own
 	// OwnEnv makes Env the whole environment.
 	OwnEnv bool
+	// UserNamespace starts it, on Linux, as the same user in a namespace where it may mount.
+	UserNamespace bool
 	// Stdin is passed on as it comes, and its end closes the program's input; nil
 	// is no input. Nothing waits for it: close a pipe's reader after Exited, or
 	// a write to it may block.

@@ -27,9 +27,14 @@ type Sandbox interface {
 // Limits is what confined programs may do besides reading.
 type Limits struct {
 	Writable []string // absolute paths, each with all below it
-	Temp     bool     // also write to the temporary folders
-	Caches   bool     // also write to the caches of common build tools
-	Network  bool
+	// Projects lists the writable folders that are worked in. Git can use their
+	// repositories, but what says which programs Git and icode run stays as it is.
+	Projects []string
+	// Protected lists more folders that stay as they are, even in a writable place.
+	Protected []string
+	Temp      bool // also write to the temporary folders
+	Caches    bool // also write to the caches of common build tools
+	Network   bool
 }
 
 // Confinement is limits in force.
@@ -38,4 +43,7 @@ type Confinement struct {
 	Processes Processes
 	// Writable lists every place that they may write to, with links followed.
 	Writable []string
+	// Protects reports whether a path, with links followed, must not change all the same.
+	Protects func(path string) bool
+	Warnings []Warning
 }

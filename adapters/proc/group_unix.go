@@ -28,9 +28,9 @@ type group struct {
 	released chan struct{}
 }
 
-func (l *launcher) launch(cmd *exec.Cmd) (*group, error) {
+func (l *launcher) launch(cmd *exec.Cmd, spec ports.ProcessSpec) (*group, error) {
 	l.watchdog.ready()
-	cmd.SysProcAttr = newSession()
+	cmd.SysProcAttr = newSession(spec)
 	g := &group{started: time.Now(), watchdog: &l.watchdog, released: make(chan struct{})}
 	started := make(chan error)
 	go func() {

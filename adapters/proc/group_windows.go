@@ -23,7 +23,7 @@ type group struct {
 	job windows.Handle
 }
 
-func (launcher) launch(cmd *exec.Cmd) (*group, error) {
+func (launcher) launch(cmd *exec.Cmd, _ ports.ProcessSpec) (*group, error) {
 	job, err := windows.CreateJobObject(nil, nil)
 	if err != nil {
 		return nil, err

@@ -53,7 +53,7 @@ func (ps *processes) Start(spec ports.ProcessSpec) (ports.Process, error) {
 		defer input.Close()
 		cmd.Stdin = input
 	}
-	group, err := ps.launch(cmd)
+	group, err := ps.launch(cmd, spec)
 	if errors.Is(err, syscall.E2BIG) {
 		return nil, errors.New("the command is too long for this system; put it in a file and run that")
 	} else if err != nil {

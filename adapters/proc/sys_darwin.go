@@ -6,6 +6,8 @@ import (
 	"unsafe"
 
 	"golang.org/x/sys/unix"
+
+	"icode/ports"
 )
 
 const fionread = 0x4004667f
@@ -49,4 +51,4 @@ func alive(pid int) bool {
 // latestPID is 0, as the kernel does not say which id it gave out last.
 func latestPID() int { return 0 }
 
-func newSession() *syscall.SysProcAttr { return &syscall.SysProcAttr{Setsid: true} }
+func newSession(ports.ProcessSpec) *syscall.SysProcAttr { return &syscall.SysProcAttr{Setsid: true} }

@@ -8,6 +8,8 @@ import (
 	"unsafe"
 
 	"golang.org/x/sys/unix"
+
+	"icode/ports"
 )
 
 const fionread = unix.TIOCINQ
@@ -58,6 +60,14 @@ func latestPID() int {
 }
 
 // newSession has the kernel kill the program if this process dies before the watchdog has heard of it.
-func newSession() *syscall.SysProcAttr {
-	return &syscall.SysProcAttr{Setsid: true, Pdeathsig: syscall.SIGKILL}
+func newSession(spec ports.ProcessSpec) *syscall.SysProcAttr {
+	attributes := &syscall.SysProcAttr{Setsid: true, Pdeathsig: syscall.SIGKILL}
+	if spec.UserNamespace {
+		same := func(id int) []syscall.SysProcIDMap {
+			return []syscall.SysProcIDMap{{ContainerID: id, HostID: id, Size: 1}}
+		}
+		attributes.Cloneflags, attributes.AmbientCaps = syscall.CLONE_NEWUSER, []uintptr{unix.CAP_SYS_ADMIN}
+		attributes.UidMappings, attributes.GidMappings = same(os.Geteuid()), same(os.Getegid())
+	}
+	return attributes
 }

@@ -7,12 +7,15 @@ import (
 	"fmt"
 	"os"
 	"os/exec"
+	"path/filepath"
 	"runtime"
 	"slices"
 	"syscall"
 
 	ll "github.com/landlock-lsm/go-landlock/landlock/syscall"
 	"golang.org/x/sys/unix"
+
+	"icode/ports"
 )
 
 // The versions of Landlock that brought what is used here.
@@ -54,7 +57,12 @@ func become(r rules, argv []string) error {
 	if err := unix.Prctl(unix.PR_SET_NO_NEW_PRIVS, 1, 0, 0, 0); err != nil {
 		return fmt.Errorf("cannot give up new privileges: %w", err)
 	}
-	if err := limitWrites(r.Writable, abi); err != nil {
+	if len(r.Mounts) > 0 {
+		if err := mountAll(r.Mounts); err != nil {
+			return fmt.Errorf("cannot protect the repository's settings: %w", err)
+		}
+	}
+	if err := limitWrites(r, abi); err != nil {
 		return fmt.Errorf("cannot limit writes: %w", err)
 	}
 	if !r.Network {
@@ -62,11 +70,14 @@ func become(r rules, argv []string) error {
 			return fmt.Errorf("cannot turn the network off: %w", err)
 		}
 	}
+	if r.Trial {
+		os.Exit(0)
+	}
 	return syscall.Exec(program, argv, os.Environ())
 }
 
 // limitWrites also keeps the program from services outside, such as Docker, that would write for it.
-func limitWrites(writable []string, abi int) error {
+func limitWrites(r rules, abi int) error {
 	handled := ll.RulesetAttr{HandledAccessFS: allWrites}
 	if abi >= abiScopes {
 		handled.Scoped = ll.ScopeAbstractUnixSocket | ll.ScopeSignal
@@ -79,12 +90,31 @@ func limitWrites(writable []string, abi int) error {
 		return err
 	}
 	defer unix.Close(ruleset)
-	for _, path := range slices.Concat(writable, []string{"/dev/null", "/dev/zero", "/dev/full"}) {
-		if err := allow(ruleset, path); err != nil {
+	for _, path := range slices.Concat(r.Writable, []string{"/dev/null", "/dev/zero", "/dev/full"}) {
+		if err := allowAround(ruleset, path, r.Closed); err != nil {
 			return fmt.Errorf("%s: %w", path, err)
 		}
 	}
 	return ll.LandlockRestrictSelf(ruleset, 0)
+}
+
+// allowAround opens a place but for the closed paths in it. Landlock's rights reach
+// all that is below a folder, so one that leads to a closed path gets none, and
+// its other entries get their own.
+func allowAround(ruleset int, path string, closed []string) error {
+	if !slices.ContainsFunc(closed, func(other string) bool { return ports.Within(path, other) }) {
+		return allow(ruleset, path)
+	}
+	if slices.Contains(closed, path) {
+		return nil
+	}
+	entries, _ := os.ReadDir(path) // what cannot be listed stays closed
+	for _, entry := range entries {
+		if err := allowAround(ruleset, filepath.Join(path, entry.Name()), closed); err != nil {
+			return err
+		}
+	}
+	return nil
 }
 
 // allow passes over a place that is missing, out of reach or has become a link.

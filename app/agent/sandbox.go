@@ -13,7 +13,7 @@ func (f Factory) confine(a *Agent) (err error) {
 		Workspace: a.workspace, ExtraDirs: a.spec.Options.ExtraDirs, Home: f.Machine.Home, Attended: a.spec.Options.Attended,
 	})
 	if a.box != nil {
-		a.warnings = append(a.warnings, a.box.Warnings()...)
+		a.warnings = append(a.warnings, a.box.Warnings...)
 	}
 	return err
 }

@@ -49,6 +49,7 @@ func New(deps Deps) (*Box, error) {
 			b.extras = append(b.extras, deps.Workspace.Abs(extra))
 		}
 		limits.Writable = append([]string{deps.Workspace.Dir}, b.extras...)
+		limits.Projects, limits.Protected = limits.Writable[:1+len(deps.ExtraDirs)], []string{deps.Home}
 		limits.Temp, limits.Caches = true, deps.Settings.Bool(ports.SandboxCaches)
 	}
 	var err error
@@ -58,27 +59,11 @@ func New(deps Deps) (*Box, error) {
 	return b, nil
 }
 
-// Warnings says where the sandbox protects less than a user would think.
-func (b *Box) Warnings() []ports.Warning {
-	if place := b.placeOf(b.deps.Home); place != "" {
-		return []ports.Warning{ports.Warnf("sandbox_wide",
-			"Sandboxed commands can write to %s, which holds icode's settings and hooks (%s). To protect them, work in a narrower folder or move CHRYS_HOME.", place, b.deps.Home)}
-	}
-	return nil
-}
-
-// placeOf is the writable place that holds a path, or "".
-func (b *Box) placeOf(path string) string {
+// allowsWrite judges a path after following its links.
+func (b *Box) allowsWrite(path string) bool {
 	resolved, err := b.deps.Files.Resolve(path)
-	if err != nil {
-		return ""
-	}
-	for _, place := range b.Writable {
-		if ports.Within(place, resolved) {
-			return place
-		}
-	}
-	return ""
+	inside := slices.ContainsFunc(b.Writable, func(place string) bool { return ports.Within(place, resolved) })
+	return err == nil && inside && !b.Protects(resolved)
 }
 
 // writeLimit words the limit on writes for the model.
@@ -90,7 +75,7 @@ func (b *Box) writeLimit() string {
 	if b.deps.Settings.Bool(ports.SandboxCaches) {
 		places = append(places, "build caches")
 	}
-	return "files can be written only in " + strings.Join(places, ", ")
+	return "files can be written only in " + strings.Join(places, ", ") + ", but not in .git/hooks, .git/config or .chrys"
 }
 
 func (b *Box) limits() string {

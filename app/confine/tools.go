@@ -66,7 +66,7 @@ func (b *Box) Inside(plan ports.Plan) ports.Plan {
 
 func (b *Box) checkWrites(effects []ports.Effect) error {
 	for _, effect := range effects {
-		if effect.Kind == ports.EffectWrite && b.placeOf(effect.Target) == "" {
+		if effect.Kind == ports.EffectWrite && !b.allowsWrite(effect.Target) {
 			return &toolrun.Denial{
 				Problem: "blocked by the sandbox",
 				Message: fmt.Sprintf("The sandbox blocked the write to %s: %s. %s", effect.Target, b.writeLimit(), b.wayOut()),
@@ -81,6 +81,7 @@ func looksBlocked(output string) bool {
 	output = strings.ToLower(output)
 	return slices.ContainsFunc([]string{
 		"permission denied", "operation not permitted", "eacces", "eperm", "cross-device link",
+		"read-only file system", "resource busy",
 		"could not resolve", "name resolution", "eai_again", "unknownhost",
 		"failed to connect", "couldn't connect", "could not connect", "cannot connect",
 	}, func(sign string) bool { return strings.Contains(output, sign) })

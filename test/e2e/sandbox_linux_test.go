@@ -176,12 +176,24 @@ func TestAProjectCannotLoosenTheSandbox(t *testing.T) {
 	harness.Contains(t, results[0], "Permission denied", "the network is off")
 }
 
-func TestSandboxWarnsWhenItHoldsOurOwnSettings(t *testing.T) {
+func TestSandboxProtectsOurOwnSettingsInAWritablePlace(t *testing.T) {
 	w := sandboxWorld(t)
-	w.Model(fake.Chat, fake.Say("Done."))
 
-	harness.Contains(t, w.Run(task("Go", "--sandbox", "workspace", "-C", w.Home)...).OK().Stderr, "holds icode's settings")
+	results := sandboxed(t, w, "", append(inWorkspace(), "-C", w.Home), bash("echo x >> "+w.Config+"/settings.yaml"))
+
+	harness.Contains(t, results[0], sandboxNote)
+	harness.Equal(t, "settings", w.Read(w.Config+"/settings.yaml"), "model.profile.active: fake\n")
 	harness.Contains(t, w.Run(task("Go", "--sandbox", "on")...).Exits(2).Stderr, "read-only")
+}
+
+func TestFileToolsLeaveGitsAndOurSettingsAloneInTheSandbox(t *testing.T) {
+	w := sandboxWorld(t)
+
+	results := sandboxed(t, w, "", inWorkspace(), createFile(".git/hooks/pre-commit"), createFile(".chrys/settings.yaml"))
+
+	for _, result := range results {
+		harness.Contains(t, result, "The sandbox blocked the write")
+	}
 }
 
 func TestTheChatAsksOnlyToLeaveTheSandboxAndTellsTheHooks(t *testing.T) {
