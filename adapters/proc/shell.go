@@ -61,9 +61,9 @@ func shellName(path string) string {
 func flags(name string) []string {
 	switch name {
 	case "bash":
-		return []string{"--noprofile", "--norc", "-o", "pipefail", "-c", "--"}
+		return []string{"--noprofile", "--norc", "-c", "--"}
 	case "zsh":
-		return []string{"-f", "-o", "pipefail", "-c", "--"}
+		return []string{"-f", "-c", "--"}
 	case "sh":
 		return []string{"-c", "--"}
 	case "fish":

@@ -27,11 +27,11 @@ const (
 )
 
 type commandArgs struct {
-	Command    string  `json:"command"`
+	Command    string  `json:"command" jsonschema:"May have several lines"`
 	Reason     string  `json:"reason,omitempty" jsonschema:"Why, in a few words"`
 	Timeout    float64 `json:"timeout,omitempty" jsonschema:"Seconds"`
-	WorkingDir string  `json:"working_dir,omitempty"`
-	MaxTokens  int     `json:"max_tokens,omitempty"`
+	WorkingDir string  `json:"working_dir,omitempty" jsonschema:"Where to run it"`
+	MaxTokens  int     `json:"max_tokens,omitempty" jsonschema:"Most output to return"`
 	Background bool    `json:"background,omitempty" jsonschema:"For servers and watchers: run as a job, with no timeout. See shell_job"`
 }
 
@@ -63,11 +63,15 @@ func (t *Tools) planCommand(shell ports.Shell, args commandArgs) (ports.Plan, er
 	if args.Timeout < 0 || args.MaxTokens < 0 {
 		return ports.Plan{}, errors.New("timeout and max_tokens cannot be negative; leave them out for the defaults")
 	}
+	timeout, note, err := span("timeout", cmp.Or(args.Timeout, defaultTimeout), maxSeconds)
+	if err != nil {
+		return ports.Plan{}, err
+	}
 	c := command{
 		shell:   shell,
 		text:    args.Command,
 		dir:     t.deps.Workspace.Abs(args.WorkingDir),
-		timeout: seconds(cmp.Or(args.Timeout, defaultTimeout)),
+		timeout: timeout,
 		tokens:  cmp.Or(args.MaxTokens, defaultTokens),
 	}
 	return ports.Plan{
@@ -78,7 +82,9 @@ func (t *Tools) planCommand(shell ports.Shell, args commandArgs) (ports.Plan, er
 			if args.Background {
 				return t.startJob(ctx, c)
 			}
-			return t.run(ctx, c, progress)
+			output, err := t.run(ctx, c, progress)
+			output.Text = lines(note, output.Text)
+			return output, err
 		},
 	}, nil
 }
@@ -147,8 +153,4 @@ func lines(text string, more ...string) string {
 		text += next
 	}
 	return text
-}
-
-func seconds(n float64) time.Duration {
-	return time.Duration(min(max(n, 0), maxSeconds) * float64(time.Second))
 }

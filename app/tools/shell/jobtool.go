@@ -18,7 +18,7 @@ var jobDescription string
 const maxWait = 3600
 
 type jobArgs struct {
-	Action string  `json:"action" enum:"read stop list"`
+	Action string  `json:"action" enum:"read stop list" jsonschema:"What to do"`
 	Job    int     `json:"job,omitempty" jsonschema:"Job number, for read and stop"`
 	Wait   float64 `json:"wait,omitempty" jsonschema:"Seconds that read may wait for output or exit"`
 }
@@ -44,14 +44,20 @@ func (t *Tools) planJob(_ context.Context, args jobArgs) (ports.Plan, error) {
 	if args.Job < 1 || args.Job > len(jobs) {
 		return ports.Plan{}, fmt.Errorf("job must be the number of a job started since icode was last opened.\n%s", list(jobs))
 	}
+	wait, note, err := span("wait", args.Wait, maxWait)
+	if err != nil {
+		return ports.Plan{}, err
+	}
 	j := jobs[args.Job-1]
 	plan.Title = ports.Title{Verb: args.Action, Subject: fmt.Sprintf("job %d: %s", j.id, j.subject())}
 	plan.Run = func(ctx context.Context, _ func(string)) (ports.Output, error) {
 		if args.Action == "stop" {
 			return j.stop(), nil
 		}
-		j.await(ctx, seconds(min(args.Wait, maxWait)))
-		return j.read(), nil
+		j.await(ctx, wait)
+		output := j.read()
+		output.Text = lines(note, output.Text)
+		return output, nil
 	}
 	return plan, nil
 }
