@@ -32,6 +32,7 @@ const (
 	CodeMaxSteps           Code = "max_steps"
 	CodeMaxCost            Code = "max_cost"
 	CodeInvalidOutput      Code = "invalid_output"
+	CodeNoAnswer           Code = "no_answer"
 	CodeToolLoop           Code = "tool_loop"
 	CodeStorage            Code = "storage_error"
 	CodeSandbox            Code = "sandbox_unavailable"

@@ -33,6 +33,7 @@ func (a *Agent) Run(ctx context.Context, input Input) ports.TurnEnded {
 	}
 	loop := a.loop()
 	loop.MaxSteps = input.MaxSteps
+	loop.RemindOfTodos = !a.spec.Options.Attended && a.spec.Host.Mode() != ports.ModePlan
 	checked := structured{agent: a, schema: input.Schema}
 	if input.Schema != nil {
 		loop.Review = checked.review

@@ -55,8 +55,7 @@ func (c *call) prepare(ctx context.Context, written string) (err error) {
 	}
 	arguments, ok := history.Arguments(ports.ToolCall{Arguments: written})
 	if !ok {
-		return fmt.Errorf("the arguments are not a valid JSON object, so the call did not run. Send it again, whole. They ended with: %s",
-			clip.Tail(written, 200))
+		return notAnObject(written)
 	}
 	arguments = respell(arguments, tool.Spec())
 	c.Arguments, c.Qualified = arguments, tool.Spec().Qualified

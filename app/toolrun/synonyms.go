@@ -1,10 +1,15 @@
 package toolrun
 
 import (
+	"cmp"
 	"encoding/json"
 	"maps"
+	"path"
+	"reflect"
 	"slices"
 
+	"icode/domain/history"
+	"icode/domain/slips"
 	"icode/ports"
 )
 
@@ -46,26 +51,59 @@ func respell(arguments json.RawMessage, tool ports.ToolSpec) json.RawMessage {
 	if tool.Qualified != "" || json.Unmarshal(arguments, &given) != nil {
 		return arguments
 	}
-	names := slices.Sorted(maps.Keys(given))
 	var schema struct{ Properties map[string]json.RawMessage }
-	foreign := func(name string) bool { return name == "offset" || meant(name) != "" }
-	if !slices.ContainsFunc(names, foreign) || json.Unmarshal(tool.Schema, &schema) != nil {
+	if json.Unmarshal(tool.Schema, &schema) != nil {
 		return arguments
 	}
+	written := maps.Clone(given)
+	given = unwrapped(given, schema.Properties)
+	ours := slices.Collect(maps.Keys(schema.Properties))
 	open := func(name string) bool { return schema.Properties[name] != nil && given[name] == nil }
-	for _, name := range names {
-		if schema.Properties[name] == nil && open(meant(name)) {
-			given[meant(name)] = given[name]
+	for _, name := range slices.Sorted(maps.Keys(given)) {
+		if our := cmp.Or(slips.Spelling(name, ours), meant(name)); schema.Properties[name] == nil && open(our) {
+			given[our] = given[name]
 			delete(given, name)
 		}
+	}
+	if script, ok := scriptOf(given["command"]); ok {
+		given["command"] = script
 	}
 	if lines, ok := lineRange(given["offset"], given["limit"]); ok && open("line_range") {
 		given["line_range"] = lines
 		delete(given, "offset")
 		delete(given, "limit")
 	}
+	if reflect.DeepEqual(given, written) {
+		return arguments
+	}
 	respelled, _ := json.Marshal(given) // its values are valid JSON
 	return respelled
+}
+
+// unwrapped takes the arguments out of a whole call that was written in their place.
+func unwrapped(given, properties map[string]json.RawMessage) map[string]json.RawMessage {
+	for _, key := range []string{"arguments", "parameters", "args", "input"} {
+		alone := len(given) == 1 || len(given) == 2 && given["name"] != nil
+		if given[key] == nil || properties[key] != nil || !alone {
+			continue
+		}
+		var inner map[string]json.RawMessage
+		object, ok := history.Arguments(ports.ToolCall{Arguments: string(given[key])})
+		if ok && json.Unmarshal(object, &inner) == nil {
+			return inner
+		}
+	}
+	return given
+}
+
+// scriptOf finds the command in a list such as ["bash", "-lc", "ls"].
+func scriptOf(command json.RawMessage) (json.RawMessage, bool) {
+	var argv []string
+	if json.Unmarshal(command, &argv) != nil || len(argv) != 3 {
+		return nil, false
+	}
+	script, _ := json.Marshal(argv[2]) // text always marshals
+	return script, slices.Contains([]string{"bash", "sh", "zsh"}, path.Base(argv[0])) && (argv[1] == "-c" || argv[1] == "-lc")
 }
 
 // lineRange converts the first line to read, from 1, and a count of lines.

@@ -11,13 +11,15 @@ import (
 	"strings"
 
 	"github.com/google/jsonschema-go/jsonschema"
+
+	"icode/domain/slips"
 )
 
 // decode fills target from a model's arguments. Models misspell types all the
 // time, so a value that has only one reading is converted: "5" for 5, "true"
-// for true, a list inside a string, null for an option left out. A parameter
-// that the tool does not have is refused, since ignoring it would change what
-// the call means.
+// for true, a list inside a string, one item for a list of it, null for an
+// option left out. A parameter that the tool does not have is refused, since
+// ignoring it would change what the call means.
 func decode[A any](arguments json.RawMessage, schema *jsonschema.Schema, target *A) error {
 	value, err := parse(arguments)
 	if err != nil {
@@ -37,14 +39,7 @@ func parse(text []byte) (value any, err error) {
 }
 
 func conform(value any, schema *jsonschema.Schema, name string) (any, error) {
-	if text, ok := value.(string); ok && schema.Type != "" && schema.Type != "string" {
-		if schema.Type == "boolean" {
-			text = strings.ToLower(text)
-		}
-		if inner, err := parse([]byte(text)); err == nil && json.Valid([]byte(text)) {
-			value = inner
-		}
-	}
+	value = retyped(value, schema)
 	switch v := value.(type) {
 	case map[string]any:
 		if schema.Type == "object" {
@@ -55,8 +50,8 @@ func conform(value any, schema *jsonschema.Schema, name string) (any, error) {
 			return conformList(v, schema, name)
 		}
 	case string:
-		if schema.Type == "string" && len(schema.Enum) > 0 && !slices.Contains(schema.Enum, value) {
-			return nil, fmt.Errorf("%s must be one of %v, not %q", name, schema.Enum, v)
+		if schema.Type == "string" && len(schema.Enum) > 0 {
+			return conformChoice(v, schema, name)
 		}
 	case json.Number:
 		return conformNumber(v, schema, name)
@@ -67,11 +62,58 @@ func conform(value any, schema *jsonschema.Schema, name string) (any, error) {
 	return value, nil
 }
 
+// retyped gives a value the type that its schema asks for, if it has one reading as that.
+func retyped(value any, schema *jsonschema.Schema) any {
+	if schema.Type == "" || schema.Type == "string" {
+		return value
+	}
+	if schema.Type == "boolean" {
+		switch strings.ToLower(strings.TrimSpace(fmt.Sprint(value))) {
+		case "true", "yes", "1":
+			return true
+		case "false", "no", "0":
+			return false
+		}
+	}
+	if text, ok := value.(string); ok {
+		value = unquoted(text, schema)
+	}
+	if schema.Type == "array" && schema.Items.Type == typeOf(value) && !strings.HasPrefix(fmt.Sprint(value), "[") {
+		return []any{value}
+	}
+	return value
+}
+
+// unquoted reads text that stands for a value of another type, or else returns it.
+func unquoted(text string, schema *jsonschema.Schema) any {
+	var first, last int
+	if schema.Type == "array" && schema.Items.Type == "integer" {
+		if _, err := fmt.Sscanf(strings.Replace(text, ",", "-", 1)+";", "%d-%d;", &first, &last); err == nil {
+			text = fmt.Sprintf("[%d,%d]", first, last)
+		}
+	}
+	if inner, err := parse([]byte(text)); err == nil && json.Valid([]byte(text)) {
+		return inner
+	}
+	return text
+}
+
+func conformChoice(written string, schema *jsonschema.Schema, name string) (any, error) {
+	choices := make([]string, len(schema.Enum))
+	for i, choice := range schema.Enum {
+		choices[i] = fmt.Sprint(choice)
+	}
+	if meant := slips.Spelling(written, choices); meant != "" {
+		return meant, nil
+	}
+	return nil, fmt.Errorf("%s must be one of %v, not %q", name, schema.Enum, written)
+}
+
 func conformObject(object map[string]any, schema *jsonschema.Schema) (any, error) {
 	if schema.AdditionalProperties != nil {
 		return object, nil
 	}
-	maps.DeleteFunc(object, func(_ string, value any) bool { return value == nil })
+	maps.DeleteFunc(object, func(name string, value any) bool { return isLeftOut(value, schema.Properties[name]) })
 	for _, name := range slices.Sorted(maps.Keys(object)) {
 		property := schema.Properties[name]
 		if property == nil {
@@ -91,6 +133,12 @@ func conformObject(object map[string]any, schema *jsonschema.Schema) (any, error
 		}
 	}
 	return object, nil
+}
+
+// isLeftOut reports null, and the empty text that models give where text cannot be meant.
+func isLeftOut(value any, property *jsonschema.Schema) bool {
+	takesText := property == nil || property.Type == "" || property.Type == "string" && len(property.Enum) == 0
+	return value == nil || value == "" && !takesText
 }
 
 // isRemark reports the extra parameters that models add from habit, and that

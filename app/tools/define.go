@@ -7,6 +7,7 @@ import (
 	"context"
 	"encoding/json"
 	"fmt"
+	"slices"
 	"strings"
 	"sync"
 
@@ -17,11 +18,20 @@ import (
 
 // Define makes a tool whose schema and decoding both come from the struct A.
 // Fields tagged omitempty are optional, a jsonschema tag describes a field, and
-// the non-zero fields of defaults are the defaults.
-func Define[A any](spec ports.ToolSpec, defaults A, prepare func(context.Context, A) (ports.Plan, error)) ports.Tool {
+// the non-zero fields of defaults are the defaults. The model is not told of
+// the unlisted parameters, though they work.
+func Define[A any](
+	spec ports.ToolSpec, defaults A, prepare func(context.Context, A) (ports.Plan, error), unlisted ...string,
+) ports.Tool {
 	spec.Description = strings.TrimSpace(spec.Description)
 	tool := &defined[A]{defaults: defaults, prepare: prepare}
-	tool.schema = sync.OnceValue(func() *jsonschema.Schema { return schemaOf(defaults) })
+	tool.schema = sync.OnceValue(func() *jsonschema.Schema {
+		schema := schemaOf(defaults)
+		schema.PropertyOrder = slices.DeleteFunc(schema.PropertyOrder, func(name string) bool {
+			return slices.Contains(unlisted, name)
+		})
+		return schema
+	})
 	tool.spec = sync.OnceValue(func() ports.ToolSpec {
 		spec.Schema = appendSchema(nil, tool.schema())
 		return spec

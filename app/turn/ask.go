@@ -27,7 +27,7 @@ func (t *turn) ask(ctx context.Context) (*ports.Reply, error) {
 		failure, refused := errors.AsType[*ports.ModelError](err)
 		switch {
 		case err == nil:
-			return t.keep(request, history.Admit(reply, t.journal.Items()))
+			return t.keep(request, history.Admit(t.Gate.Mend(reply), t.journal.Items()))
 		case ctx.Err() != nil:
 			return nil, errors.Join(ctx.Err(), t.keepPartial(request, partial))
 		case !refused:

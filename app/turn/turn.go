@@ -4,7 +4,6 @@ package turn
 
 import (
 	"context"
-	"strings"
 	"time"
 
 	"icode/app/toolrun"
@@ -41,6 +40,8 @@ type Loop struct {
 	MaxRetries int
 	// MaxSteps bounds the model's replies; 0 is no limit.
 	MaxSteps int
+	// RemindOfTodos sends the model back once if it answers with todos open.
+	RemindOfTodos bool
 	// Anchor is the system prompt of the first AnchorSteps steps.
 	Anchor      string
 	AnchorSteps int
@@ -56,6 +57,8 @@ type turn struct {
 	journal   Journal
 	allowance *allowance
 	repeats   repeats
+	lapses    int // replies running that were neither a call nor an answer
+	todos     ports.TodoView
 	sent      history.Growing
 	end       ports.TurnEnded
 	// warnedCut keeps the warning about a cut prompt to once a turn.
@@ -101,7 +104,7 @@ func (t *turn) loop(ctx context.Context) error {
 		if len(reply.Calls()) > 0 || reply.Stop == ports.StopPaused {
 			err = t.act(ctx, reply)
 		} else {
-			more, err = t.answer(ctx, reply)
+			more, err = t.answer(ctx, reply, step == t.MaxSteps)
 		}
 		if err != nil || !more {
 			return err
@@ -114,9 +117,13 @@ func (t *turn) loop(ctx context.Context) error {
 // act runs a reply's calls, and steps in when the model is going in circles.
 func (t *turn) act(ctx context.Context, reply *ports.Reply) error {
 	results, err := t.Gate.Run(ctx, reply, t.journal)
+	t.lapses = 0
 	t.end.ToolCalls += len(results)
 	for i := range results {
 		t.end.Usage = t.end.Usage.Plus(ports.Item{Result: &results[i]}.Usage())
+		if list := results[i].View.Todo; list != nil {
+			t.todos = *list
+		}
 	}
 	if err != nil {
 		return err
@@ -134,23 +141,6 @@ func (t *turn) act(ctx context.Context, reply *ports.Reply) error {
 			stopAtRepeat)
 	}
 	return nil
-}
-
-// answer takes a reply as the answer, and reports whether the turn goes on all the same.
-func (t *turn) answer(ctx context.Context, reply *ports.Reply) (more bool, err error) {
-	t.end.Answer = reply.Text()
-	switch {
-	case reply.Stop == ports.StopLength:
-		t.journal.Emit(ports.Warnf("output_limit",
-			"The answer was cut off at the output limit. Ask for the rest, or raise max_output_tokens (now %d) in the model profile.",
-			t.Profile.MaxOutputTokens))
-	case strings.TrimSpace(t.end.Answer) == "":
-		t.journal.Emit(ports.Warnf("empty_answer", "The model ended its turn without an answer."))
-	}
-	if more, err = t.Arrivals(ctx); more || err != nil {
-		return more, err
-	}
-	return t.Review(ctx, t.end.Answer)
 }
 
 func (t *turn) notice(text string) error {
