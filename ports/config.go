@@ -13,6 +13,8 @@ type Config interface {
 	// Agents lists the usable profiles by name, private ones too. A loose model
 	// pin is resolved only by Agent.
 	Agents() []AgentListing
+	// Models lists the usable model profiles.
+	Models() []ModelListing
 	BindingConfig
 	AddOnConfig
 	// Trusts reports whether to load a file or folder of the project, by absolute

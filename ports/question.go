@@ -83,16 +83,16 @@ type Form struct {
 
 // FormField is one question of a form. Free text is always a valid answer.
 type FormField struct {
-	Question    string       `json:"question"`
-	Header      string       `json:"header,omitempty"`
-	Options     []FormOption `json:"options,omitempty"`
-	MultiSelect bool         `json:"multi_select,omitempty"`
+	Question    string       `json:"question" jsonschema:"Complete in itself"`
+	Header      string       `json:"header,omitempty" jsonschema:"A word or two"`
+	Options     []FormOption `json:"options,omitempty" jsonschema:"Answers to pick from"`
+	MultiSelect bool         `json:"multi_select,omitempty" jsonschema:"Allow several"`
 }
 
 // FormOption is an answer on offer.
 type FormOption struct {
-	Label       string `json:"label"`
-	Description string `json:"description,omitempty"`
+	Label       string `json:"label" jsonschema:"The answer"`
+	Description string `json:"description,omitempty" jsonschema:"What it would mean"`
 }
 
 // PlanOffer ends a turn in plan mode: allowing it leaves that mode and carries it out.

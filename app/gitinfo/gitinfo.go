@@ -1,4 +1,4 @@
-// Package gitinfo reads facts about a Git repository from its files, without running git.
+// Package gitinfo finds out where a Git repository stands, without starting any program that it names.
 package gitinfo
 
 import (

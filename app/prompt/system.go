@@ -14,6 +14,8 @@ type Machine struct {
 	Shell    string
 	Home     string // icode's own folder
 	UserHome string
+	// GitState, if set, describes the repository at a root.
+	GitState func(root string) string
 }
 
 // System assembles the system prompt. The parts that change least come first,
@@ -38,6 +40,9 @@ func environment(machine Machine, project Project, today time.Time) string {
 	repository := "none"
 	if project.Root != "" {
 		repository = project.Root
+		if machine.GitState != nil {
+			repository += "\n" + machine.GitState(project.Root)
+		}
 	}
 	return fmt.Sprintf(`# Environment
 Working directory: %s

@@ -17,7 +17,7 @@ import (
 const maxListed = 200
 
 type loadArgs struct {
-	Skill string `json:"skill_name"`
+	Skill string `json:"skill_name" jsonschema:"As listed"`
 }
 
 func (e *Extension) loadTool() ports.Tool {

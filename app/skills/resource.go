@@ -18,9 +18,9 @@ import (
 const defaultTokens = 8000
 
 type resourceArgs struct {
-	Skill     string `json:"skill_name"`
-	Resource  string `json:"resource_name"`
-	MaxTokens int    `json:"max_tokens,omitempty"`
+	Skill     string `json:"skill_name" jsonschema:"As listed"`
+	Resource  string `json:"resource_name" jsonschema:"Its path in the skill's folder"`
+	MaxTokens int    `json:"max_tokens,omitempty" jsonschema:"Most to return"`
 }
 
 func (e *Extension) resourceTool() ports.Tool {

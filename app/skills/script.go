@@ -18,12 +18,12 @@ import (
 )
 
 type scriptArgs struct {
-	Skill     string    `json:"skill_name"`
+	Skill     string    `json:"skill_name" jsonschema:"As listed"`
 	Script    string    `json:"script_name" jsonschema:"With its folder, such as scripts/check.py"`
 	Arguments []string  `json:"arguments,omitempty" jsonschema:"Passed as they are, through no shell"`
 	Named     namedArgs `json:"args,omitempty" jsonschema:"Passed after arguments, as --key value"`
 	Cwd       string    `json:"cwd,omitempty" jsonschema:"Absolute; by default the working directory"`
-	MaxTokens int       `json:"max_tokens,omitempty"`
+	MaxTokens int       `json:"max_tokens,omitempty" jsonschema:"Most output to return"`
 }
 
 // namedArgs has the schema of any object. It holds json.RawMessage values, so

@@ -30,26 +30,39 @@ const (
 
 // Call is the arguments of agent_run. Their descriptions go into every request.
 type Call struct {
-	Prompt           string   `json:"prompt"`
+	Prompt           string   `json:"prompt" jsonschema:"The whole task"`
 	Description      string   `json:"description" jsonschema:"3-5 words"`
-	Profile          string   `json:"profile,omitempty"`
+	Profile          string   `json:"profile,omitempty" jsonschema:"Which agent"`
 	ProfileFile      string   `json:"profile_file,omitempty" jsonschema:"A Markdown profile in the workspace"`
 	Name             string   `json:"name,omitempty" jsonschema:"To resume it by; a-z, 0-9, _"`
 	Background       bool     `json:"background,omitempty" jsonschema:"Go on meanwhile; its report arrives by itself"`
-	ModelAlias       string   `json:"model_alias,omitempty"`
-	Effort           string   `json:"effort,omitempty"`
-	Route            string   `json:"route,omitempty"`
+	ModelAlias       string   `json:"model_alias,omitempty" jsonschema:"Another model to run it on"`
+	Effort           string   `json:"effort,omitempty" jsonschema:"How hard it thinks, such as low or high"`
+	Route            string   `json:"route,omitempty" jsonschema:"A listed variant of a profile"`
 	Tools            []string `json:"tools,omitempty" jsonschema:"Only these of its tools"`
-	DisallowedTools  []string `json:"disallowed_tools,omitempty"`
+	DisallowedTools  []string `json:"disallowed_tools,omitempty" jsonschema:"Not these of its tools"`
 	Resume           string   `json:"resume,omitempty" jsonschema:"Name or id of an earlier sub-agent to continue"`
-	AllowModelChange bool     `json:"allow_model_change,omitempty" jsonschema:"On resume"`
+	AllowModelChange bool     `json:"allow_model_change,omitempty" jsonschema:"Let a resumed one take another model"`
 }
 
 func (d *Dispatcher) runTool() ports.Tool {
 	spec := ports.ToolSpec{Name: ToolName, Kind: ports.KindSubAgent, Description: description, Concurrent: true}
 	return tools.Define(spec, Call{}, func(ctx context.Context, call Call) (ports.Plan, error) {
 		return d.prepare(ctx, call, ports.Shortcut{Tool: ToolName})
-	})
+	}, d.unconfigured()...)
+}
+
+// unconfigured lists the parameters for which the configuration offers no value. A model would only invent one.
+func (d *Dispatcher) unconfigured() (parameters []string) {
+	config := d.Caller.Config
+	if len(config.Routes()) == 0 {
+		parameters = append(parameters, "route")
+	}
+	hasMenu := func(agent *ports.AgentProfile) bool { return d.options(config, *agent) != "" }
+	if len(config.Models()) < 2 && !slices.ContainsFunc(known(d.Caller.Profile.Delegation, config), hasMenu) {
+		parameters = append(parameters, "model_alias", "effort", "allow_model_change")
+	}
+	return parameters
 }
 
 type shortcutCall struct {

@@ -24,7 +24,7 @@ const (
 )
 
 type arguments struct {
-	Questions []ports.FormField `json:"questions"`
+	Questions []ports.FormField `json:"questions" jsonschema:"Shown together"`
 }
 
 type asker struct {

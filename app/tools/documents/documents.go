@@ -38,7 +38,7 @@ func Spec() ports.ToolSpec {
 }
 
 type arguments struct {
-	Path string `json:"path"`
+	Path string `json:"path" jsonschema:"The document"`
 }
 
 // New returns convert_document.

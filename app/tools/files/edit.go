@@ -20,10 +20,10 @@ var editDescription string
 const maxEchoBytes = 1500
 
 type editArgs struct {
-	Path       string `json:"path"`
-	OldString  string `json:"old_string"`
-	NewString  string `json:"new_string"`
-	ReplaceAll bool   `json:"replace_all,omitempty"`
+	Path       string `json:"path" jsonschema:"The file"`
+	OldString  string `json:"old_string" jsonschema:"Text that is in it now"`
+	NewString  string `json:"new_string" jsonschema:"Text to put in its place"`
+	ReplaceAll bool   `json:"replace_all,omitempty" jsonschema:"Replace every match"`
 }
 
 func (s *set) editTool() ports.Tool {

@@ -138,6 +138,9 @@ func (s *set) explain(t target, err error) error {
 	if failure, ok := errors.AsType[*fs.PathError](err); ok {
 		err = failure.Err
 	}
+	if info, missing := s.files.Stat(t.real); missing == nil && info.IsDir() {
+		return fmt.Errorf("%s: %w; list its files with glob", t.name, err)
+	}
 	return fmt.Errorf("%s: %w", t.name, err)
 }
 

@@ -142,7 +142,7 @@ func TestImages(t *testing.T) {
 func TestWhatIsNotTextIsRefused(t *testing.T) {
 	b := newBench(t)
 	b.put("dir/binary", "a\x00b")
-	b.allRefuse("dir", "dir: is a directory")
+	b.allRefuse("dir", "dir: is a directory, not a regular file; list its files with glob")
 	b.allRefuse("dir/binary", "is a binary file")
 	b.allRefuse(" ", "path is empty")
 	b.holds("dir/binary", "a\x00b")

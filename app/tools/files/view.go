@@ -14,7 +14,7 @@ import (
 var viewDescription string
 
 type viewArgs struct {
-	Path string `json:"path"`
+	Path string `json:"path" jsonschema:"The image"`
 }
 
 func (s *set) viewTool() ports.Tool {

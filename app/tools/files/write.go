@@ -17,9 +17,9 @@ import (
 var writeDescription string
 
 type writeArgs struct {
-	Path      string `json:"path"`
-	Content   string `json:"content"`
-	Overwrite bool   `json:"overwrite,omitempty"`
+	Path      string `json:"path" jsonschema:"The file"`
+	Content   string `json:"content" jsonschema:"Its whole text"`
+	Overwrite bool   `json:"overwrite,omitempty" jsonschema:"Replace a file that exists"`
 }
 
 func (s *set) writeTool() ports.Tool {

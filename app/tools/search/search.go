@@ -38,15 +38,15 @@ type Deps struct {
 }
 
 type grepArgs struct {
-	Pattern      string `json:"pattern"`
+	Pattern      string `json:"pattern" jsonschema:"The regex"`
 	Path         string `json:"path,omitempty" jsonschema:"Folder or file"`
 	Glob         string `json:"glob,omitempty" jsonschema:"Only these files, such as *.{ts,tsx}"`
-	ContextLines int    `json:"context_lines,omitempty"`
+	ContextLines int    `json:"context_lines,omitempty" jsonschema:"Around each match; at most 50"`
 	MaxResults   int    `json:"max_results,omitempty" jsonschema:"At most 100"`
 }
 
 type globArgs struct {
-	Pattern    string `json:"pattern"`
+	Pattern    string `json:"pattern" jsonschema:"The glob; * lists all"`
 	Path       string `json:"path,omitempty" jsonschema:"Folder"`
 	MaxResults int    `json:"max_results,omitempty" jsonschema:"At most 100"`
 }

@@ -17,8 +17,8 @@ var description string
 const maxSeconds = 3600
 
 type arguments struct {
-	Seconds float64 `json:"seconds"`
-	Reason  string  `json:"reason,omitempty"`
+	Seconds float64 `json:"seconds" jsonschema:"How long"`
+	Reason  string  `json:"reason,omitempty" jsonschema:"What you wait for"`
 }
 
 // Pause waits, and reports whether the user cut the wait short.

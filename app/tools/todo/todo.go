@@ -22,12 +22,12 @@ const (
 )
 
 type arguments struct {
-	Todos []entry `json:"todos"`
+	Todos []entry `json:"todos" jsonschema:"The whole list"`
 }
 
 type entry struct {
-	Content    string           `json:"content"`
-	Status     ports.TodoStatus `json:"status,omitempty" enum:"pending in_progress completed"`
+	Content    string           `json:"content" jsonschema:"The step"`
+	Status     ports.TodoStatus `json:"status,omitempty" enum:"pending in_progress completed" jsonschema:"By default pending"`
 	ActiveForm string           `json:"active_form,omitempty" jsonschema:"Shown while in progress, e.g. Running tests"`
 }
 

@@ -18,9 +18,9 @@ import (
 var fetchDescription string
 
 type fetchArguments struct {
-	URL       string `json:"url"`
+	URL       string `json:"url" jsonschema:"With http or https"`
 	Prompt    string `json:"prompt" jsonschema:"What you are looking for"`
-	MaxTokens int    `json:"max_tokens,omitempty"`
+	MaxTokens int    `json:"max_tokens,omitempty" jsonschema:"Most to return"`
 	Offset    int    `json:"offset,omitempty" jsonschema:"Where to read on, as a cut page says"`
 }
 

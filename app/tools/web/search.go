@@ -30,10 +30,10 @@ const (
 )
 
 type searchArguments struct {
-	Query   string   `json:"query"`
-	Allowed []string `json:"allowed_domains,omitempty"`
-	Blocked []string `json:"blocked_domains,omitempty"`
-	Results int      `json:"num_results,omitempty"`
+	Query   string   `json:"query" jsonschema:"Words to search for"`
+	Allowed []string `json:"allowed_domains,omitempty" jsonschema:"Only these sites"`
+	Blocked []string `json:"blocked_domains,omitempty" jsonschema:"Not these sites"`
+	Results int      `json:"num_results,omitempty" jsonschema:"Most to return"`
 }
 
 type searcher struct {
