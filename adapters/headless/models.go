@@ -62,8 +62,8 @@ func newModelsJSON(models []ports.ModelListing) modelsJSON {
 
 // apiStyle is the api_style key of a profile, which has no word for Anthropic's API.
 func apiStyle(model ports.ModelListing) ports.WireFormat {
-	if model.Format == ports.FormatResponses {
-		return ports.FormatResponses
+	if model.Format == ports.FormatResponses || model.Format == ports.FormatGemini {
+		return model.Format
 	}
 	return ports.FormatChat
 }

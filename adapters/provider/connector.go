@@ -8,6 +8,7 @@ import (
 	"net/http"
 
 	"icode/adapters/provider/chat"
+	"icode/adapters/provider/gemini"
 	"icode/adapters/provider/mend"
 	"icode/adapters/provider/messages"
 	"icode/adapters/provider/mock"
@@ -79,6 +80,8 @@ func newCodec(profile ports.ModelProfile, options wire.Options) (wire.Codec, err
 		return responses.New(profile, options)
 	case ports.FormatMessages:
 		return messages.New(profile, options)
+	case ports.FormatGemini:
+		return gemini.New(profile, options)
 	}
 	return nil, fmt.Errorf("%q is not a known API style", profile.Format)
 }

@@ -11,6 +11,7 @@ import (
 	"strings"
 	"time"
 
+	"icode/adapters/provider/gemini"
 	"icode/adapters/provider/transport"
 	"icode/ports"
 )
@@ -103,6 +104,9 @@ func (c *connector) toAsk(profile ports.ModelProfile) (*transport.Model, error) 
 }
 
 func list(ctx context.Context, server *transport.Model, profile ports.ModelProfile) ([]listedModel, error) {
+	if profile.Format == ports.FormatGemini {
+		return listGemini(ctx, server)
+	}
 	path, query := "models", ""
 	if profile.Format == ports.FormatMessages {
 		query = "limit=1000"
@@ -121,6 +125,17 @@ func list(ctx context.Context, server *transport.Model, profile ports.ModelProfi
 		}
 	}
 	return slices.DeleteFunc(listed, func(model listedModel) bool { return model.ID == "" }), nil
+}
+
+func listGemini(ctx context.Context, server *transport.Model) (listed []listedModel, err error) {
+	err = server.Get(ctx, "models", gemini.ListQuery, func(body io.Reader) error {
+		models, err := gemini.DecodeList(body)
+		for _, m := range models {
+			listed = append(listed, listedModel{ID: m.ModelID, MaxInputTokens: m.MaxContextTokens, MaxTokens: m.MaxOutputTokens})
+		}
+		return err
+	})
+	return listed, err
 }
 
 func decodeList(body io.Reader, listed *[]listedModel) error {

@@ -77,8 +77,19 @@ func (e Entry) routeOnCloud(p *ports.ModelProfile) {
 		if strings.Contains(p.ModelID, "openai.gpt-") && !strings.Contains(p.ModelID, "gpt-oss") && e.leavesFormatOpen(p) {
 			p.Format = ports.FormatResponses
 		}
+	case ports.ProviderGemini:
+		if p.BaseURL == e.service.url && e.mayUseGeminiAPI() {
+			p.Format = ports.FormatGemini
+		} else if p.BaseURL == e.service.url && p.Format == ports.FormatChat {
+			p.BaseURL += "/openai"
+		}
 	case ports.ProviderVertex:
 		path := "endpoints/openapi"
+		isGemini := strings.HasPrefix(strings.TrimPrefix(p.ModelID, "google/"), "gemini")
+		if p.Format == ports.FormatGemini || isGemini && e.mayUseGeminiAPI() && !strings.HasSuffix(address.Path, path) {
+			p.Format = ports.FormatGemini
+			return
+		}
 		if isClaude {
 			p.Format, p.Bearer, path = ports.FormatMessages, true, "publishers/anthropic"
 		} else if !strings.Contains(p.ModelID, "/") {
@@ -114,4 +125,9 @@ func (e Entry) setsOption(keys ...string) bool {
 // HasModelList reports whether a provider's server can be asked for its models with the key that runs them.
 func HasModelList(provider ports.Provider) bool {
 	return provider != ports.ProviderBedrock && provider != ports.ProviderVertex
+}
+
+// mayUseGeminiAPI is false for a file that names another API, or has options that may be meant for one.
+func (e Entry) mayUseGeminiAPI() bool {
+	return e.source.Get("api_style").Text == "" && len(e.options) == 0
 }

@@ -31,6 +31,7 @@ func named(t *testing.T, selector, keys string, vars env) (ports.ModelProfile, e
 func TestEachServiceHasItsAPIAddressAndKey(t *testing.T) {
 	const (
 		bedrock = "https://bedrock-runtime.eu-west-1.amazonaws.com"
+		google  = "https://generativelanguage.googleapis.com/v1beta"
 		azure   = "https://lab.openai.azure.com"
 	)
 	aws := env{"AWS_BEARER_TOKEN_BEDROCK": "k", "AWS_REGION": "eu-west-1"}
@@ -45,6 +46,14 @@ func TestEachServiceHasItsAPIAddressAndKey(t *testing.T) {
 		{"moonshot/m", "", env{"MOONSHOT_API_KEY": "k"}, "chat_completions https://api.moonshot.ai/v1"},
 		{"zai/m", "", env{"ZAI_API_KEY": "k"}, "chat_completions https://api.z.ai/api/paas/v4"},
 		{"glm/m", "", env{"ZAI_API_KEY": "k"}, "chat_completions https://open.bigmodel.cn/api/paas/v4"},
+
+		{"gemini/m", "", env{"GEMINI_API_KEY": "k"}, "gemini " + google + " m"},
+		{"gemini/m", "api_key: k\napi_style: chat_completions", nil, "chat_completions " + google + "/openai "},
+		{"gemini/m", "api_key: k\nchat_options: {extra_body: {google: {}}}", nil, "chat_completions " + google + "/openai "},
+		{"gemini/m", "api_key: k\napi_style: gemini\nchat_options: {seed: 1}", nil, "gemini " + google + " m"},
+		{"gemini/m", "api_key: k", env{"GEMINI_BASE_URL": google + "/openai/"}, "chat_completions " + google + "/openai "},
+		{"gemini/m", "", env{"GEMINI_BASE_URL": google + "/openai"}, "Set GEMINI_API_KEY"},
+		{"gemini/m", "", env{"GEMINI_BASE_URL": "https://gateway.example/v1"}, "chat_completions https://gateway.example/v1 "},
 
 		{"openai/m", "api_key: k", nil, "responses https://api.openai.com/v1"},
 		{"openai/m", "api_key: k\napi_style: chat_completions", nil, "chat_completions"},
@@ -67,6 +76,8 @@ func TestEachServiceHasItsAPIAddressAndKey(t *testing.T) {
 			"messages https://us-east5-aiplatform.googleapis.com/v1/projects/p/locations/us-east5/publishers/anthropic " +
 				"claude-opus-5 `gcloud auth print-access-token` bearer=true",
 		},
+		{"vertex/gemini-4", "", env{"GOOGLE_CLOUD_PROJECT": "p"}, "gemini https://aiplatform.googleapis.com/v1/projects/p/locations/global "},
+		{"vertex/gemini-4", "api_style: chat_completions", env{"GOOGLE_CLOUD_PROJECT": "p"}, "/endpoints/openapi google/gemini-4"},
 		{"vertex/meta/llama", "", env{"GOOGLE_CLOUD_PROJECT": "p"}, "/locations/global/endpoints/openapi meta/llama"},
 		{"vertex/claude-opus-5", "base_url: https://gateway.example", nil, "VERTEX_ACCESS_TOKEN bearer=true"},
 		{"vertex/m", "", nil, "set GOOGLE_CLOUD_PROJECT"},

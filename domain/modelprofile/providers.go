@@ -33,7 +33,7 @@ func services() []service {
 		{provider: ports.ProviderOpenAI, label: "OpenAI", env: "OPENAI", url: "https://api.openai.com/v1"},
 		{
 			provider: ports.ProviderGemini, label: "Google Gemini", env: "GEMINI",
-			url: "https://generativelanguage.googleapis.com/v1beta/openai",
+			url: "https://generativelanguage.googleapis.com/v1beta",
 		},
 		{
 			provider: ports.ProviderDeepSeek, alias: "deepseek", label: "DeepSeek", env: "DEEPSEEK",

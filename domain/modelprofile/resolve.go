@@ -21,7 +21,8 @@ func (e Entry) Resolve(getenv func(string) string, catalog ports.ModelCatalog) (
 		r.Fail(e.source.Get("model_id"), "model_id is missing; add the name that the server gives the model")
 	}
 	r.address(e.service, &p)
-	atOwnServer := p.BaseURL == e.service.url || e.service.ownURL || e.service.provider == ports.ProviderBedrock
+	atOwnServer := strings.TrimSuffix(p.BaseURL, "/openai") == e.service.url ||
+		e.service.ownURL || e.service.provider == ports.ProviderBedrock
 	r.key(e.service, &p)
 	p.Headers = r.headers("http_headers", e.headers)
 	p.Options = r.options(e.options)

@@ -80,12 +80,12 @@ func decodeConnection(d *ports.Decoder, top ports.Node, p *ports.ModelProfile) {
 
 func decodeWire(d *ports.Decoder, top ports.Node, service service, p *ports.ModelProfile) {
 	style := top.Get("api_style")
-	if p.Format != ports.FormatMessages && choice(d, style, ports.FormatChat, ports.FormatResponses) == ports.FormatResponses {
-		if service.provider == ports.ProviderGLM || service.provider == ports.ProviderGemini {
-			d.Warn(style, "%s has no Responses API, so chat_completions is used; remove api_style", service.provider)
-		} else {
-			p.Format = ports.FormatResponses
-		}
+	if p.Format != ports.FormatMessages {
+		p.Format = choice(d, style, ports.FormatChat, ports.FormatResponses, ports.FormatGemini)
+	}
+	if p.Format == ports.FormatResponses && slices.Contains([]ports.Provider{ports.ProviderGLM, ports.ProviderGemini}, service.provider) {
+		d.Warn(style, "%s has no Responses API, so chat_completions is used; remove api_style", service.provider)
+		p.Format = ports.FormatChat
 	}
 	p.Stream = d.Bool(top.Get("stream"), p.Stream)
 	p.RequireFinishReason = d.Bool(top.Get("stream_requires_finish_reason"), p.RequireFinishReason)

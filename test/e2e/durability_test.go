@@ -35,7 +35,7 @@ func TestSessionSurvivesAKillAtAnyPoint(t *testing.T) {
 	random := rand.New(rand.NewPCG(9, 50))
 	for i := range 50 {
 		// The first two lines, the session and the turn's start, promise nothing stored.
-		format, line := fake.Formats()[i%3], 3+random.IntN(32)
+		format, line := fake.Formats()[i%len(fake.Formats())], 3+random.IntN(32)
 		t.Run(fmt.Sprintf("%d %s at line %d", i, format, line), func(t *testing.T) {
 			w := harness.New(t)
 			killed := killAtLine(w, format, line)

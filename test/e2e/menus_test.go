@@ -46,7 +46,9 @@ func TestEffortTierAndParametersReachEachWireFormat(t *testing.T) {
 	want := map[fake.Format]string{
 		fake.Chat:      `reasoning_effort="high" service_tier="flex" top_p=0.95 max_completion_tokens=2048`,
 		fake.Responses: `reasoning={"effort":"high"} service_tier="flex" top_p=0.95 max_output_tokens=2048`,
-		fake.Messages:  `output_config={"effort":"high"} thinking={"type":"adaptive"} service_tier="standard_only" top_p=0.95 max_tokens=2048`,
+		fake.Gemini: `service_tier="flex" generationConfig={"maxOutputTokens":2048,` +
+			`"thinkingConfig":{"includeThoughts":true,"thinkingLevel":"HIGH"},"topP":0.95}`,
+		fake.Messages: `output_config={"effort":"high"} thinking={"type":"adaptive"} service_tier="standard_only" top_p=0.95 max_tokens=2048`,
 	}
 	eachFormat(t, func(t *testing.T, w *harness.World, format fake.Format) {
 		model := w.Model(format, delegate("General"), fake.Say("Found."), fake.Say("Done."))
@@ -54,11 +56,11 @@ func TestEffortTierAndParametersReachEachWireFormat(t *testing.T) {
 
 		w.Run("run", "Go", "-a", "lead").OK()
 
-		names := strings.Fields("reasoning_effort reasoning output_config thinking service_tier top_p max_completion_tokens max_output_tokens max_tokens")
+		names := strings.Fields("reasoning_effort reasoning output_config thinking service_tier top_p max_completion_tokens max_output_tokens max_tokens generationConfig")
 		harness.Equal(t, "the main agent's", members(t, model.Requests()[0], names...), want[format])
 		inherited := members(t, model.Requests()[1], names...)
-		harness.Contains(t, inherited, `"high"`, "=32000")
-		harness.Lacks(t, inherited, "service_tier", "top_p")
+		harness.Contains(t, strings.NewReplacer("HIGH", "high", `Tokens":`, "=").Replace(inherited), `"high"`, "=32000")
+		harness.Lacks(t, inherited, "service_tier", "top_p", "topP")
 	})
 }
 

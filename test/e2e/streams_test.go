@@ -78,6 +78,7 @@ func TestCommentsEmptyDataAndHugeLinesParse(t *testing.T) {
 			fake.Chat: {`{"choices":[{"delta":{"content":"TEXT"},"finish_reason":"stop"}]}`, "[DONE]"},
 			fake.Responses: {`{"type":"response.completed","response":{"status":"completed","output":` +
 				`[{"type":"message","role":"assistant","content":[{"type":"output_text","text":"TEXT"}]}]}}`},
+			fake.Gemini: {`{"candidates":[{"content":{"parts":[{"text":"TEXT"}]},"finishReason":"STOP"}]}`},
 			fake.Messages: {
 				`{"type":"message_start","message":{"role":"assistant","content":[]}}`,
 				`{"type":"content_block_start","index":0,"content_block":{"type":"text","text":""}}`,

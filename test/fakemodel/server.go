@@ -1,6 +1,6 @@
 // Package fakemodel is a scripted model server on loopback. It speaks Chat
-// Completions, Responses and Anthropic Messages, streamed and not, and refuses
-// with a 400 the requests that the real services refuse.
+// Completions, Responses, Anthropic Messages and Gemini, streamed and not, and
+// refuses with a 400 the requests that the real services refuse.
 //
 // A script is a list of steps, one to a request, and reads the same in every format:
 //
@@ -29,10 +29,11 @@ const (
 	Chat      Format = "chat"
 	Responses Format = "responses"
 	Messages  Format = "messages"
+	Gemini    Format = "gemini"
 )
 
 // Formats lists every format.
-func Formats() []Format { return []Format{Chat, Responses, Messages} }
+func Formats() []Format { return []Format{Chat, Responses, Messages, Gemini} }
 
 // dialect is what differs between the formats.
 type dialect interface {
@@ -44,7 +45,7 @@ type dialect interface {
 
 // Server answers requests from its script and records them. It is safe for concurrent use.
 type Server struct {
-	// URL has no path: the endpoints are under /v1.
+	// URL has no path: the endpoints are under /v1, and Gemini's under /v1beta.
 	URL string
 
 	http *http.Server
@@ -70,6 +71,9 @@ func Start(script ...Step) (*Server, error) {
 	mux.Handle("POST /v1/chat/completions", s.handler(Chat, chatDialect{}))
 	mux.Handle("POST /v1/responses", s.handler(Responses, responsesDialect{}))
 	mux.Handle("POST /v1/messages", s.handler(Messages, messagesDialect{}))
+	mux.Handle("POST /v1beta/models/{call}", s.handler(Gemini, geminiDialect{}))
+	mux.Handle("POST /v1/projects/{project}/locations/{place}/publishers/google/models/{call}", s.handler(Gemini, geminiDialect{}))
+	mux.HandleFunc("GET /v1beta/models", s.listGeminiModels)
 	mux.HandleFunc("GET /v1/models", s.listModels)
 	mux.HandleFunc("GET /api/ps", s.listRunning)
 	for _, native := range []string{"GET /props", "GET /api/v1/models"} { // asking for what other local servers have is no fault
@@ -116,6 +120,9 @@ func (s *Server) handler(format Format, d dialect) http.HandlerFunc {
 			return // the client went away before it had asked
 		}
 		request := Request{Format: format, Header: r.Header, Body: body}
+		if format == Gemini {
+			request.readGeminiPath(r)
+		}
 		request.Rejected = s.check(d, &request)
 		step := s.admit(request)
 		a := newAnswer(r.Context(), w, d, request, &s.ids)
@@ -129,7 +136,9 @@ func (s *Server) check(d dialect, request *Request) error {
 	if err != nil {
 		return fmt.Errorf("the request body is not a JSON object: %w", err)
 	}
-	request.Model, request.Stream = body.text("model"), body["stream"] == true
+	if request.Format != Gemini {
+		request.Model, request.Stream = body.text("model"), body["stream"] == true
+	}
 	if request.Model == "" {
 		return errors.New("model: field required")
 	}

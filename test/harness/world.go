@@ -136,6 +136,8 @@ func (w *World) Profile(id, url string, format fakemodel.Format, extra ...string
 		lines = append(lines, "provider: openai", "base_url: "+url+"/v1")
 	case fakemodel.Responses:
 		lines = append(lines, "provider: openai", "base_url: "+url+"/v1", "api_style: responses")
+	case fakemodel.Gemini:
+		lines = append(lines, "provider: gemini", "base_url: "+url+"/v1beta", "api_style: gemini")
 	case fakemodel.Messages:
 		lines = append(lines, "provider: anthropic", "base_url: "+url)
 	}

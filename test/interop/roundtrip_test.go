@@ -27,7 +27,7 @@ func TestToolRoundTripThroughARealServer(t *testing.T) {
 		url = startLlamaServer(t)
 	}
 	model := cmp.Or(os.Getenv("ICODE_INTEROP_MODEL"), "local")
-	for _, format := range fakemodel.Formats() {
+	for _, format := range []fakemodel.Format{fakemodel.Chat, fakemodel.Responses, fakemodel.Messages} {
 		for _, stream := range []string{"stream: true", "stream: false"} {
 			t.Run(string(format)+" "+stream, func(t *testing.T) {
 				w := harness.New(t)

@@ -144,6 +144,9 @@ func (e explainer) addressAdvice() string {
 	if e.profile.Format == ports.FormatMessages {
 		return "Check provider and base_url."
 	}
+	if e.profile.Format == ports.FormatGemini {
+		return "Check api_style and base_url, which usually ends in /v1beta."
+	}
 	return "Check api_style and base_url, which usually ends in /v1."
 }
 

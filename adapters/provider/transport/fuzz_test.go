@@ -8,6 +8,7 @@ import (
 	"testing/iotest"
 
 	"icode/adapters/provider/chat"
+	"icode/adapters/provider/gemini"
 	"icode/adapters/provider/messages"
 	"icode/adapters/provider/responses"
 	"icode/adapters/provider/wire"
@@ -22,13 +23,16 @@ func FuzzDecoders(f *testing.F) {
 	f.Add(`data: {"type":"response.output_item.done","item":{"type":"function_call"}}` + "\ndata: " + `{"type":"response.completed"}`)
 	f.Add(`data: {"type":"content_block_start","content_block":{"type":"server_tool_use"}}` + "\n\ndata: " +
 		`{"type":"content_block_delta","delta":{"partial_json":"{}","thinking":"a"}}` + "\n\nevent: message_stop\ndata: {}")
+	f.Add(`data: {"candidates":[{"content":{"parts":[{"text":"a","thought":true},{"thoughtSignature":"s"},{"toolCall":{}}]}}]}` +
+		"\n\ndata: " + `{"candidates":[{"content":{"parts":[{"functionCall":{"name":"f"}}]},"finishReason":"STOP"}]}`)
 	f.Fuzz(func(t *testing.T, body string) {
 		var profile ports.ModelProfile
 		options := func() wire.Options { return wire.Options{Fields: map[string]json.RawMessage{}} }
 		first, _ := chat.New(profile, options())
 		second, _ := responses.New(profile, options())
 		third, _ := messages.New(profile, options())
-		for _, codec := range []wire.Codec{first, second, third} {
+		fourth, _ := gemini.New(profile, options())
+		for _, codec := range []wire.Codec{first, second, third, fourth} {
 			reply, err := readReply(strings.NewReader(body), codec.NewDecoder(nil), func(bool) {})
 			if err != nil {
 				continue

@@ -14,11 +14,7 @@ const maxDocumentBytes = 16 << 20
 // Get fetches a document from the model's server, with the model's key and
 // headers, and gives it to decode. The path is relative to the base URL.
 func (m *Model) Get(ctx context.Context, path, query string, decode func(io.Reader) error) error {
-	address := m.base.JoinPath(path)
-	if address.RawQuery != "" && query != "" {
-		address.RawQuery += "&"
-	}
-	address.RawQuery += query
+	address := below(m.base, path, query)
 	explain := m.explain
 	explain.address = public(address)
 

@@ -7,6 +7,7 @@ import (
 	"math/rand/v2"
 	"net/http"
 	"net/url"
+	"strings"
 	"sync/atomic"
 	"time"
 
@@ -44,7 +45,8 @@ func (p *Pool) Model(profile ports.ModelProfile, codec wire.Codec, version strin
 	if err != nil {
 		return nil, err
 	}
-	endpoint := base.JoinPath(codec.Path())
+	path, query, _ := strings.Cut(codec.Path(), "?")
+	endpoint := below(base, path, query)
 	return &Model{
 		profile:  profile,
 		codec:    codec,
@@ -58,6 +60,16 @@ func (p *Pool) Model(profile ports.ModelProfile, codec wire.Codec, version strin
 
 // Body is what a request would be sent as.
 func (m *Model) Body(request ports.Request) (wire.Payload, error) { return m.codec.Encode(request) }
+
+// below joins a path and a query to an address, which keeps its own query.
+func below(base *url.URL, path, query string) *url.URL {
+	address := base.JoinPath(path)
+	if address.RawQuery != "" && query != "" {
+		address.RawQuery += "&"
+	}
+	address.RawQuery += query
+	return address
+}
 
 // Generate implements ports.Model.
 func (m *Model) Generate(ctx context.Context, request ports.Request, onDelta func(ports.Delta)) (ports.Reply, error) {

@@ -12,7 +12,7 @@ import (
 
 // Codec speaks one wire format for one profile. It is safe for concurrent use.
 type Codec interface {
-	// Path is the endpoint, relative to the profile's base URL.
+	// Path is the endpoint, relative to the profile's base URL. It may end in a query.
 	Path() string
 	// Sign adds the key and the format's own headers to those that the user set.
 	Sign(http.Header)

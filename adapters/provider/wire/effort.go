@@ -17,7 +17,7 @@ func (o Options) setEffort(profile ports.ModelProfile) error {
 		return o.nest("reasoning", "effort", effort)
 	case effort == effortNone && (profile.Format == ports.FormatMessages || quirks.ThinkingSwitch):
 		o.Fields["thinking"] = With(nil, "type", "disabled")
-	case profile.Format == ports.FormatChat:
+	case profile.Format == ports.FormatChat, profile.Format == ports.FormatGemini: // whose codec moves it
 		o.Fields["reasoning_effort"] = Raw(effort)
 	case quirks.ThinksByBudget:
 		if budget := thinkingBudget(profile); budget >= minThinkingBudget && !o.Has("thinking") {

@@ -87,7 +87,7 @@ func (o Options) Body(defaults Body, tools []any) Body {
 func (o Options) leaveOut(body Body) {
 	for _, field := range o.omit {
 		delete(body, field)
-		for _, key := range []string{"thinking", "reasoning", "text"} {
+		for _, key := range []string{"thinking", "reasoning", "text", "thinkingConfig"} {
 			var members map[string]json.RawMessage
 			if json.Unmarshal(Raw(body[key]), &members) == nil && members[field] != nil {
 				delete(members, field)

@@ -82,7 +82,9 @@ func (s *screen) connection() *workbench.Page {
 	f.Gap()
 	if provider != string(ports.ProviderAnthropic) {
 		f.choice(ports.ModelKeyStyle, env.T("API"), widget.Option{Label: env.T("the provider's usual")},
-			widget.Option{Value: string(ports.FormatChat), Label: "Chat Completions"}, widget.Option{Value: string(ports.FormatResponses), Label: "Responses"})
+			widget.Option{Value: string(ports.FormatChat), Label: "Chat Completions"},
+			widget.Option{Value: string(ports.FormatResponses), Label: "Responses"},
+			widget.Option{Value: string(ports.FormatGemini), Label: "Gemini"})
 	}
 	f.toggle(ports.ModelKeyVision, env.T("The model can see images"), false)
 	return f.Page
