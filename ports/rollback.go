@@ -16,6 +16,9 @@ type Rollback struct {
 	Files        bool `json:"files,omitempty"`
 	// Paths, if set, limits the files. They are absolute, or start at the working directory.
 	Paths []string `json:"paths,omitempty"`
+	// Except names files or folders to leave alone, and Also those whose unsure changes go back too.
+	Except []string `json:"except,omitempty"`
+	Also   []string `json:"also,omitempty"`
 	// Undo takes back the latest rollback, which is possible until the next
 	// turn. No other field counts with it.
 	Undo bool `json:"undo,omitempty"`
@@ -50,6 +53,9 @@ func (r RollbackReport) Left() (count int) {
 	return count
 }
 
+// Complete reports whether nothing is known to be missing from a rollback.
+func (r RollbackReport) Complete() bool { return r.Left() == 0 && len(r.Gaps) == 0 }
+
 // Restoration is what became of a file in a rollback.
 type Restoration string
 
@@ -68,6 +74,10 @@ type RestoredFile struct {
 	Name    string      `json:"name"`
 	Outcome Restoration `json:"outcome"`
 	Reason  string      `json:"reason,omitempty"` // why it was left
+	// Inferred is set if a change counts as the agent's only because a command was running.
+	Inferred bool `json:"inferred,omitempty"`
+	// Unsure is set if the file is left unless Rollback.Also names it.
+	Unsure bool `json:"unsure,omitempty"`
 }
 
 // RolledBack is the Event that a rollback was made or undone. A front end

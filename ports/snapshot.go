@@ -44,13 +44,17 @@ type Mutation struct {
 	After  FileState `json:"after,omitzero"`
 	// MovedIn marks a file that was not new, and came from a place that is not watched.
 	MovedIn bool `json:"moved_in,omitempty"`
+	// Declared marks a path that a call named. Any other change is inferred from when it happened.
+	Declared bool `json:"declared,omitempty"`
+	// Doubt says why the change may well be someone else's. It then goes back only on request.
+	Doubt string `json:"doubt,omitempty"`
 }
 
 // Footprint is what some calls of a turn changed.
 type Footprint struct {
 	Turn      int        `json:"turn"`
 	Mutations []Mutation `json:"mutations,omitempty"`
-	// Ignored lists the paths that were changed or deleted, and that have no copy as git ignores them.
+	// Ignored lists the paths that were destroyed, and that snapshots leave out.
 	Ignored []string `json:"ignored,omitempty"`
 	// Gap says what may have been changed unseen.
 	Gap string `json:"gap,omitempty"`
@@ -100,10 +104,12 @@ type Rewind struct {
 // Snapshots is the disk as rollback needs it.
 type Snapshots interface {
 	Store(sessionID string) SnapshotStore
-	// Watch does no I/O. The watcher keeps contents in the session's store.
+	// Watch does no I/O. The watcher writes what it finds to the sessions' stores.
 	Watch(sessionID string, options WatchOptions) TreeWatcher
-	// Read follows no link: a path below one is absent. It reads a file of up to
-	// maxBytes, where 0 is no limit.
+	// Sync completes a session's trail with what its jobs, or a call that a kill cut short, have changed.
+	Sync(ctx context.Context, sessionID string) error
+	// Read follows no link and minds case: a path below a link, or spelled otherwise on the
+	// disk, is absent. It reads a file of up to maxBytes, where 0 is no limit.
 	Read(path string, maxBytes int64) (FileState, []byte)
 	// Put makes a path what a state says. It removes a folder only if that is
 	// empty, and with nil content changes only a file's mode.
@@ -126,33 +132,59 @@ type SnapshotStore interface {
 
 // WatchOptions says what a TreeWatcher covers.
 type WatchOptions struct {
+	// Roots are folders, each of which stands for the whole repository that it is in.
 	Roots        []string
 	MaxFileBytes int64 // 0 is no limit
 	SkipBinary   bool
 }
 
-// TreeWatcher remembers a workspace, to tell later what has changed in it. It
-// is for one goroutine at a time. Changes at the paths that wanted accepts are
-// returned, with their contents kept; the others are only taken note of.
+// Activity is what a session has running that could change any file.
+type Activity int
+
+// The activities, weakest first.
+const (
+	NothingRuns Activity = iota
+	JobRuns              // a background job, between turns
+	CommandRuns          // a command, or a background job during a turn
+)
+
+// Claim says which changes are a session's doing for as long as it stands.
+type Claim struct {
+	Turn int
+	// Paths are named by calls that are running, and may lie anywhere.
+	Paths []string
+	// Exempt paths are being written by a rollback, which is nobody's change.
+	Exempt   []string
+	Activity Activity
+	// Moves is set if a command may move files, perhaps from another disk.
+	Moves bool
+}
+
+// Empty reports whether a claim is to nothing.
+func (c Claim) Empty() bool { return len(c.Paths)+len(c.Exempt) == 0 && c.Activity == NothingRuns }
+
+// TreeWatcher is one session's view of workspaces that sessions and processes
+// share. It is for one goroutine at a time.
 type TreeWatcher interface {
-	// Scan looks at everything. The first one finds no changes, and after an
-	// error all later ones fail too.
-	Scan(ctx context.Context, wanted func(path string) bool) (Footprint, error)
-	// Look is Scan for one file and its missing folders, wherever they are.
-	Look(path string, wanted func(path string) bool) []Mutation
-	// Copy gets hold of the contents that the first scan found, so that they can be put back.
-	Copy(ctx context.Context) Coverage
-	// Mark saves the list of files as last scanned, and returns how it differs
-	// from the one saved before, if there is one.
-	Mark() ([]Difference, error)
+	// Prepare does ahead of time what the first Claim would have to wait for.
+	Prepare(ctx context.Context) error
+	// Claim puts the changes so far on record under the claims that stood, and replaces
+	// this watcher's. When it returns, what the new claim may destroy outlasts a kill.
+	Claim(ctx context.Context, claim Claim) (Coverage, error)
+	// Mark saves the list of the files in the roots, and returns how it differs
+	// from the one saved before, if there is one. What git ignores is left out.
+	Mark(ctx context.Context) ([]Difference, error)
 	Close()
 }
 
-// Coverage says how much of a workspace is watched.
+// Coverage says how well a workspace is watched.
 type Coverage struct {
-	Entries int
+	// Slow is set if each Claim takes a scan that is long enough to be felt.
+	Slow bool
 	// Uncopied counts the files for which there was no room or time, and Unreadable the folders.
 	Uncopied, Unreadable int
+	// Failure says why what commands change cannot be seen.
+	Failure error
 }
 
 // Difference says how a file has changed.

@@ -109,6 +109,8 @@ type Output struct {
 	Lasting bool `json:"lasting,omitempty"`
 	// Seen lists the files whose content the model now knows.
 	Seen []FileStamp `json:"seen,omitempty"`
+	// Gone, if set, is closed once nothing that the call started is running. Only the gate sees it.
+	Gone <-chan struct{} `json:"-"`
 }
 
 // FileStamp identifies the content of a file at one moment.

@@ -20,6 +20,8 @@ type rollbackParams struct {
 	Revert bool `json:"revertChanges"`
 	// Paths is nil for every file, and empty for none.
 	Paths            []string `json:"selectedPaths"`
+	Except           []string `json:"exceptPaths"`
+	Also             []string `json:"alsoPaths"`
 	KeepConversation bool     `json:"keepConversation"`
 	Undo             bool     `json:"undo"`
 }
@@ -27,7 +29,7 @@ type rollbackParams struct {
 func (s *session) rollBack(ctx context.Context, params rollbackParams) (object, error) {
 	command := ports.Rollback{
 		Conversation: !params.KeepConversation, Files: params.Revert && (params.Paths == nil || len(params.Paths) > 0),
-		Paths: params.Paths, Undo: params.Undo,
+		Paths: params.Paths, Except: params.Except, Also: params.Also, Undo: params.Undo,
 	}
 	if params.Target != nil {
 		command.Keep = *params.Target
@@ -67,9 +69,9 @@ func rollbackResult(report ports.RollbackReport) object {
 	results, exclusions := []object{}, []object{}
 	for _, file := range report.Files {
 		if file.Outcome == ports.FileLeft {
-			exclusions = append(exclusions, object{"path": file.Path, "reason": file.Reason})
+			exclusions = append(exclusions, object{"path": file.Path, "reason": file.Reason, "unsure": file.Unsure})
 		} else {
-			results = append(results, object{"path": file.Path, "outcome": file.Outcome})
+			results = append(results, object{"path": file.Path, "outcome": file.Outcome, "inferred": file.Inferred})
 		}
 	}
 	return object{

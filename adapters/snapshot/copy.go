@@ -3,114 +3,171 @@ package snapshot
 import (
 	"cmp"
 	"context"
+	"math/bits"
 	"os"
+	"runtime"
 	"slices"
+	"sync"
 	"time"
 
 	"icode/ports"
 )
 
 const (
-	// A tree within both limits is copied whole, which also survives the loss of its .git.
-	smallTree, smallTreeBytes = 2000, 16 << 20
-	// maxCopyBytes is how much is read of a workspace as it is found, and
-	// maxStashBytes leaves room for what changes later.
-	maxCopyBytes, maxStashBytes = 128 << 20, 512 << 20
-	maxCopyTime                 = 5 * time.Second
+	// Up to this many files and bytes are copied without asking what git has.
+	fewFiles, fewBytes = 2000, 16 << 20
+	// A command waits for the copies for copyPatience. If that once was too little, each later
+	// one adds copySlice, which is also how long copying ahead of time holds the tree's lock.
+	copyPatience, copySlice = 10 * time.Second, 200 * time.Millisecond
+	// So many files, or the first to pass so many bytes, are read side by side.
+	batchFiles, batchBytes = 512, 4 << 20
 )
 
-// unread is a file that nothing holds a copy of yet.
-type unread struct {
-	path string
+// copier knows the files that have no copy yet.
+type copier struct {
+	waiting []waitingFile
+	// behind is set once a command has had to start without all the copies.
+	behind bool
+	// unplaced counts the files for which there was no room.
+	unplaced int
+}
+
+type waitingFile struct {
+	dir  string
 	node *node
 }
 
-// Copy takes the smallest files first, as those are the likeliest to be someone's work.
-func (w *watcher) Copy(ctx context.Context) ports.Coverage {
-	ctx, cancel := context.WithTimeout(ctx, maxCopyTime)
-	defer cancel()
-	var files []unread
-	for _, root := range w.roots {
-		files = append(files, w.unread(ctx, root)...)
+func (c *copier) want(dir string, n *node) {
+	if n.wanting() {
+		c.waiting = append(c.waiting, waitingFile{dir, n})
 	}
-	slices.SortStableFunc(files, func(a, b unread) int { return cmp.Compare(a.node.stamp.size, b.node.stamp.size) })
-	room := int64(maxCopyBytes)
-	for i, file := range files {
-		if room -= file.node.stamp.size; room < 0 || ctx.Err() != nil {
-			w.coverage.Uncopied = len(files) - i
-			break
-		}
-		w.learn(file.path, file.node)
-	}
-	return w.coverage
 }
 
-// unread lists the files below a root that have to be copied, because git does not have them.
-func (w *watcher) unread(ctx context.Context, root *node) (files []unread) {
+// prioritize puts links and then the smallest files first, as those are the likeliest
+// to be someone's work. It reports whether there is much to do.
+func (c *copier) prioritize(maxBytes int64) (much bool) {
 	var size int64
-	leaves(root.name, root, func(dir string, n *node) {
-		switch limit := w.options.MaxFileBytes; {
-		case n.copy != nil:
-		case n.stamp.kind() == ports.FileLink || limit > 0 && n.stamp.size > limit:
-			w.learn(join(dir, n.name), n)
-		default:
-			files, size = append(files, unread{join(dir, n.name), n}), size+n.stamp.size
+	c.waiting = slices.DeleteFunc(c.waiting, func(file waitingFile) bool {
+		if !file.node.wanting() || file.node.stamp.exceeds(maxBytes) {
+			return true
 		}
+		size += file.node.stamp.size
+		return false
 	})
-	if len(files) <= smallTree && size <= smallTreeBytes {
-		return files
-	}
-	git := &repository{dir: root.name}
-	w.git = append(w.git, git)
-	index := git.index(ctx)
-	return slices.DeleteFunc(files, func(file unread) bool {
-		if entry, ok := index[file.path]; ok && !file.node.fresh && entry.matches(file.node.stamp) {
-			file.node.copy = &held{content: entry.object, git: git}
+	rank := func(file waitingFile) int {
+		if file.node.stamp.kind() == ports.FileLink {
+			return -1
 		}
-		return file.node.copy != nil
-	})
-}
-
-// stash holds the contents of files that have not changed, in one scratch file
-// that ends with the process. So only what the agent touches is stored.
-type stash struct {
-	dir  string
-	file *os.File
-	size int64
-}
-
-func (s *stash) add(content []byte) (offset int64, ok bool) {
-	if s.size+int64(len(content)) > maxStashBytes || s.file == nil && !s.open() {
-		return 0, false
+		return bits.Len64(uint64(file.node.stamp.size) >> 16)
 	}
-	if _, err := s.file.WriteAt(content, s.size); err != nil {
-		return 0, false
-	}
-	s.size += int64(len(content))
-	return s.size - int64(len(content)), true
+	slices.SortStableFunc(c.waiting, func(a, b waitingFile) int { return cmp.Compare(rank(a), rank(b)) })
+	return len(c.waiting) > fewFiles || size > fewBytes
 }
 
-func (s *stash) open() bool {
-	_ = os.MkdirAll(s.dir, privateDir) // if this fails, so does the next
-	file, err := os.OpenFile(join(s.dir, "scratch"), os.O_RDWR|os.O_CREATE|os.O_TRUNC, privateFile)
-	if err == nil {
-		s.file = file
-		_ = os.Remove(file.Name()) // Windows refuses until it is closed
+func (c *copier) nextBatch() (batch []waitingFile) {
+	count, size := 0, int64(0)
+	for ; count < min(len(c.waiting), batchFiles) && size < batchBytes; count++ {
+		size += c.waiting[count].node.stamp.size
 	}
-	return err == nil
+	batch, c.waiting = c.waiting[:count], c.waiting[count:]
+	if len(c.waiting) == 0 {
+		c.waiting = nil
+	}
+	return batch
 }
 
-func (s *stash) get(offset, size int64) []byte {
-	content := make([]byte, size)
-	if _, err := s.file.ReadAt(content, offset); err != nil {
+// copyForCommand is what a command waits for.
+func (t *tree) copyForCommand(ctx context.Context) error {
+	limit := copyPatience
+	if t.copier.behind {
+		limit = copySlice
+	}
+	err := t.copy(ctx, limit)
+	t.copier.behind = len(t.copier.waiting) > 0
+	return err
+}
+
+// copy gets hold of the contents of waiting files, for the day that they change.
+func (t *tree) copy(ctx context.Context, limit time.Duration) error {
+	if t.failure != nil {
+		t.copier.waiting = nil
+	}
+	var inGit catalogue
+	if t.copier.prioritize(t.maxBytes) {
+		inGit = t.packs.catalogue()
+		defer inGit.close()
+	}
+	for started := time.Now(); len(t.copier.waiting) > 0 && time.Since(started) < limit && ctx.Err() == nil; {
+		batch := t.copier.nextBatch()
+		for i, found := range readBatch(batch, inGit) {
+			if found.held == unread && found.content != nil {
+				if err := t.blobs.put(&found.entry, found.content); err != nil {
+					return err
+				}
+			}
+			if n := batch[i].node; found.held != unread {
+				n.entry = found.entry
+				t.save(join(batch[i].dir, n.name), n)
+			} else if found.content != nil {
+				t.copier.unplaced++
+			}
+		}
+	}
+	return nil
+}
+
+// reading is a file's entry with its id. It has no content if the file has changed, which the next look will find.
+type reading struct {
+	entry
+	content []byte
+}
+
+func readBatch(batch []waitingFile, inGit catalogue) []reading {
+	readings := make([]reading, len(batch))
+	workers := min(runtime.GOMAXPROCS(0), len(batch))
+	var running sync.WaitGroup
+	for worker := range workers {
+		running.Go(func() {
+			for i := worker; i < len(batch); i += workers {
+				readings[i] = readWaiting(batch[i], inGit)
+			}
+		})
+	}
+	running.Wait()
+	return readings
+}
+
+func readWaiting(file waitingFile, inGit catalogue) reading {
+	found := reading{entry: file.node.entry}
+	content, steady, err := readContent(join(file.dir, file.node.name), found.stamp)
+	switch {
+	case err != nil:
+		found.held = refused
+	case steady:
+		found.stamp.size = int64(len(content))
+		if found.id = identify(content); inGit.has(found.id) {
+			found.held = borrowed
+		} else {
+			found.content = content
+		}
+	}
+	return found
+}
+
+// returnPacks lets go of the packs once git has replaced one, and has what they held read
+// again. It waits for a moment in which no command could change those files.
+func (t *tree) returnPacks() error {
+	if len(t.index.claims) > 0 || t.failure != nil || !t.packs.stale() {
 		return nil
 	}
-	return content
-}
-
-func (s *stash) close() {
-	if s.file != nil {
-		_ = s.file.Close()
-		_ = os.Remove(s.file.Name())
+	t.index.root.visitBelow(t.root, func(dir string, n *node) {
+		if n.held == borrowed {
+			n.held = unread
+			t.copier.want(dir, n)
+		}
+	})
+	if err := t.rewrite(); err != nil {
+		return err
 	}
+	return os.RemoveAll(t.packs.dir)
 }

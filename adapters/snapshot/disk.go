@@ -1,15 +1,19 @@
-// Package snapshot watches a workspace for changes and keeps what it takes to
-// put them back, in the session's folder. It reads from git, and never writes to it.
+// Package snapshot watches workspaces for changes and keeps what it takes to put them back.
+//
+// A tree is one workspace: an index of its files and a copy of each as it is now, on disk and
+// shared by all sessions and processes. Before and after a call, a session settles the tree
+// under a lock. That finds each change once, gives it to the sessions whose claims stood, and
+// writes it with both contents to their stores.
 package snapshot
 
 import (
 	"context"
 	"errors"
 	"fmt"
-	"io"
 	"io/fs"
 	"os"
 	"path/filepath"
+	"sync"
 
 	"icode/domain/rollback"
 	"icode/ports"
@@ -18,77 +22,99 @@ import (
 // Why a file has no copy.
 const (
 	tooLarge   = "larger than " + string(ports.SnapshotMaxFileMB)
-	binary     = "binary; to keep copies from now on, turn off " + string(ports.SnapshotSkipBinary)
+	binaryFile = "binary, and " + string(ports.SnapshotSkipBinary) + " is on"
 	unreadable = "unreadable"
-	noRoom     = "beyond the room for snapshots"
-	notInGit   = "not in git as it was on disk"
+	noRoom     = "beyond the room or the time for snapshots"
+	damaged    = "missing from the snapshots"
 )
 
-// Disk implements ports.Snapshots.
+// Disk implements ports.Snapshots. A process needs only one, so that its sessions share their trees.
 type Disk struct {
-	// Sessions is the folder of the sessions' folders. Neither it nor Home is watched.
+	// Sessions is the folder of the sessions' folders, and Home is icode's. Neither is watched.
 	Sessions, Home string
+	UserHome       string
 	Files          ports.Files
 	Ignore         func(dir string) ports.IgnoreRules
+	// ScanOnly does without the kernel's change notifications, as most systems must.
+	ScanOnly bool
+
+	mu    sync.Mutex
+	trees map[string]*tree // those that are open, by root
 }
 
 // Store implements ports.Snapshots.
-func (d Disk) Store(sessionID string) ports.SnapshotStore { return d.store(sessionID) }
+func (d *Disk) Store(sessionID string) ports.SnapshotStore { return d.store(sessionID) }
 
-func (d Disk) store(sessionID string) store {
+func (d *Disk) store(sessionID string) store {
 	return store{dir: filepath.Join(d.Sessions, sessionID, "snapshots")}
 }
 
 // Read implements ports.Snapshots.
-func (d Disk) Read(path string, maxBytes int64) (ports.FileState, []byte) {
-	if !d.direct(path) {
-		return ports.FileState{}, nil
+func (d *Disk) Read(path string, maxBytes int64) (ports.FileState, []byte) {
+	s := d.exactStamp(path)
+	state, content := read(path, s, maxBytes)
+	if s.kind() != ports.FileRegular {
+		return state, nil
 	}
-	return d.read(path, stampOf(path), maxBytes)
+	return state, content
+}
+
+// exactStamp is that of an absent path unless no link leads to it and it is spelled as on the disk.
+func (d *Disk) exactStamp(path string) stamp {
+	if !d.direct(path) || d.spelling(path) != path {
+		return stamp{}
+	}
+	return stampOf(path)
 }
 
 // direct reports whether no link leads to a path.
-func (d Disk) direct(path string) bool {
+func (d *Disk) direct(path string) bool {
 	resolved, err := d.Files.Resolve(filepath.Dir(path))
 	return err == nil && resolved == filepath.Dir(path)
 }
 
-func (d Disk) read(path string, s stamp, maxBytes int64) (ports.FileState, []byte) {
-	state := s.state()
-	switch {
-	case s.kind() == ports.FileLink:
-		state.Content, _ = os.Readlink(path) // if it has gone, the next look will tell
-	case s.kind() != ports.FileRegular:
-	case maxBytes > 0 && s.size > maxBytes:
-		state.Unkept = tooLarge
-	default:
-		content, err := d.content(path, s.size)
-		if err != nil {
-			state.Unkept = unreadable
-			break
-		}
-		state.Content, state.Unkept = rollback.Digest(content), ""
-		return state, content
+// read gives a file's content or a link's target, or else nil.
+func read(path string, s stamp, maxBytes int64) (ports.FileState, []byte) {
+	state := s.state(maxBytes)
+	if !s.hasContent() || state.Unkept == tooLarge {
+		return state, nil
 	}
-	return state, nil
+	content, _, err := readContent(path, s)
+	if err != nil {
+		state.Unkept = unreadable
+		return state, nil
+	}
+	return withContent(state, content), content
 }
 
-// content reads no more than the size that was seen, however the file grows.
-func (d Disk) content(path string, size int64) ([]byte, error) {
-	file, err := d.Files.Open(context.Background(), path)
-	if err != nil {
-		return nil, err
+func withContent(state ports.FileState, content []byte) ports.FileState {
+	if state.Unkept = ""; state.Kind == ports.FileLink {
+		state.Content = string(content)
+	} else {
+		state.Content = rollback.Digest(content)
 	}
-	defer func() { _ = file.Close() }()
-	content := make([]byte, size)
-	_, err = io.ReadFull(file, content)
-	return content, err
+	return state
+}
+
+// readContent reads no more than the size that was seen, however the file grows.
+// It reports whether the path still had that stamp afterwards.
+func readContent(path string, s stamp) (content []byte, steady bool, err error) {
+	if s.kind() == ports.FileLink {
+		target, err := os.Readlink(path)
+		return []byte(target), stampOf(path) == s, err
+	}
+	content = make([]byte, s.size)
+	n, after, err := readFile(path, content)
+	return content[:n], after == s, err
 }
 
 // Put implements ports.Snapshots.
-func (d Disk) Put(ctx context.Context, path string, state ports.FileState, content []byte) error {
+func (d *Disk) Put(ctx context.Context, path string, state ports.FileState, content []byte) error {
 	if !d.direct(path) {
 		return errors.New("a link or a file has taken the place of its folder")
+	}
+	if other := d.spelling(path); other != path {
+		return fmt.Errorf("%s stands in its place, and this disk ignores case", other)
 	}
 	now := stampOf(path).kind()
 	if now != ports.FileAbsent && (now != state.Kind || now == ports.FileLink) {
@@ -110,14 +136,14 @@ func (d Disk) Put(ctx context.Context, path string, state ports.FileState, conte
 	default:
 		return nil
 	}
-	if err != nil || stampOf(path).state().Mode == state.Mode {
+	if err != nil || stampOf(path).state(0).Mode == state.Mode {
 		return err
 	}
 	return os.Chmod(path, state.Mode)
 }
 
 // write leaves the content alone if there is none, and gets past a read-only mode.
-func (d Disk) write(ctx context.Context, path string, mode fs.FileMode, content []byte) error {
+func (d *Disk) write(ctx context.Context, path string, mode fs.FileMode, content []byte) error {
 	if content == nil {
 		return nil
 	}

@@ -2,6 +2,7 @@ package snapshot
 
 import (
 	"bytes"
+	"context"
 	"os"
 	"path/filepath"
 	"slices"
@@ -14,29 +15,68 @@ import (
 // listName holds the roots on its first line, and then "version path\0" for each file.
 const listName = "files"
 
-func (w *watcher) Mark() ([]ports.Difference, error) {
-	if w.failure != nil {
-		return nil, w.failure
-	}
+func (w *watcher) Mark(ctx context.Context) ([]ports.Difference, error) {
+	w.open()
 	head := []byte(strconv.Quote(strings.Join(w.options.Roots, "\x00")) + "\n")
-	list := slices.Clone(head)
-	for _, root := range w.roots {
-		leaves(root.name, root, func(dir string, n *node) {
-			list = strconv.AppendUint(append(n.stamp.appendVersion(list), '@'), uint64(n.stamp.mode), 36)
-			list = append(append(list, ' '), strings.TrimSuffix(dir, separator)...)
-			list = append(append(append(list, separator...), n.name...), 0)
-		})
+	list, whole := slices.Clone(head), true
+	err := w.each(ctx, func(t *tree) error {
+		err := t.settle(ctx)
+		whole = whole && t.failure == nil
+		for _, folder := range w.folders {
+			if n := t.index.find(folder); n != nil {
+				list = appendFiles(list, folder, n)
+			}
+		}
+		return err
+	})
+	if err != nil || !whole {
+		return nil, err
 	}
-	path := filepath.Join(w.store.dir, listName)
+	own := w.disk.store(w.sessionID)
+	path := filepath.Join(own.dir, listName)
 	saved, _ := os.ReadFile(path) // without one there is nothing to tell
 	if bytes.Equal(saved, list) {
 		return nil, nil
 	}
 	var differences []ports.Difference
 	if earlier, sameRoots := bytes.CutPrefix(saved, head); sameRoots {
-		differences = compare(versions(earlier), versions(list[len(head):]))
+		differences = w.unignored(compare(versions(earlier), versions(list[len(head):])))
 	}
-	return differences, w.store.explain(replace(path, list))
+	return differences, own.explain(replace(path, list))
+}
+
+func appendFiles(list []byte, path string, folder *node) []byte {
+	folder.visitBelow(path, func(dir string, n *node) {
+		if n.stamp.hasContent() && !n.skipped {
+			list = strconv.AppendUint(append(n.stamp.appendVersion(list), '@'), uint64(n.stamp.mode), 36)
+			list = append(append(list, ' '), strings.TrimSuffix(dir, separator)...)
+			list = append(append(append(list, separator...), n.name...), 0)
+		}
+	})
+	return list
+}
+
+// unignored drops what git ignores, which would drown a notice.
+func (w *watcher) unignored(differences []ports.Difference) []ports.Difference {
+	rules := map[string]ports.IgnoreRules{} // nil inside an ignored folder
+	for _, folder := range w.folders {
+		rules[folder] = w.disk.Ignore(folder)
+	}
+	var inside func(dir string) ports.IgnoreRules
+	inside = func(dir string) ports.IgnoreRules {
+		if known, ok := rules[dir]; ok || filepath.Dir(dir) == dir {
+			return known
+		}
+		rules[dir] = nil
+		if above := inside(filepath.Dir(dir)); above != nil && !above.Ignores(filepath.Base(dir), true) {
+			rules[dir] = above.Enter(filepath.Base(dir))
+		}
+		return rules[dir]
+	}
+	return slices.DeleteFunc(differences, func(d ports.Difference) bool {
+		here := inside(filepath.Dir(d.Path))
+		return here == nil || here.Ignores(filepath.Base(d.Path), false)
+	})
 }
 
 func versions(list []byte) map[string]string {
@@ -58,7 +98,7 @@ func compare(before, after map[string]string) (differences []ports.Difference) {
 		}
 	}
 	for path := range before {
-		// A file that has only come to be ignored is still there.
+		// A file that has only come to be left out is still there.
 		if _, found := after[path]; !found && !stampOf(path).exists {
 			differences = append(differences, ports.Difference{Path: path, Operation: ports.OpDelete})
 		}

@@ -1,6 +1,7 @@
 package snapshot
 
 import (
+	"cmp"
 	"io/fs"
 	"strconv"
 	"time"
@@ -17,6 +18,8 @@ type stamp struct {
 	exists            bool
 	// hidden is set if the path could not be asked about.
 	hidden bool
+	// linked is set for a file that has other names too.
+	linked bool
 }
 
 func (s stamp) kind() ports.FileKind {
@@ -33,11 +36,29 @@ func (s stamp) kind() ports.FileKind {
 	return ports.FileSpecial
 }
 
+func (s stamp) hasContent() bool { return s.kind() == ports.FileRegular || s.kind() == ports.FileLink }
+
+// essence drops the times of a path without content, as they move with no change that matters.
+func (s stamp) essence() stamp {
+	if s.hasContent() {
+		return s
+	}
+	return stamp{mode: s.mode, exists: s.exists, hidden: s.hidden}
+}
+
+// identity is what a file keeps when it is renamed.
+func (s stamp) identity() uint64 { return cmp.Or(s.inode, uint64(s.modified^s.size)) }
+
+func (s stamp) exceeds(maxBytes int64) bool { return maxBytes > 0 && s.size > maxBytes }
+
 // state is that of a path that has not been read.
-func (s stamp) state() ports.FileState {
+func (s stamp) state(maxBytes int64) ports.FileState {
 	state := ports.FileState{Kind: s.kind()}
-	if state.Kind == ports.FileRegular {
+	if s.hasContent() {
 		state.Content, state.Unkept = string(s.appendVersion(nil)), noRoom
+		if s.exceeds(maxBytes) {
+			state.Unkept = tooLarge
+		}
 	}
 	if state.Kind != ports.FileLink {
 		state.Mode = s.mode &^ fs.ModeType

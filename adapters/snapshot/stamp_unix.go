@@ -19,6 +19,19 @@ func openFolder(path string) (handle, error) {
 
 func (h handle) close() { _ = unix.Close(int(h)) }
 
+func (h handle) names() (names []string, err error) {
+	var buffer [8 << 10]byte
+	for {
+		n, err := unix.ReadDirent(int(h), buffer[:])
+		if errors.Is(err, unix.EINTR) {
+			continue
+		} else if err != nil || n == 0 {
+			return names, err
+		}
+		_, _, names = unix.ParseDirent(buffer[:n], -1, names)
+	}
+}
+
 func stampOf(path string) stamp { return handle(unix.AT_FDCWD).stamp(path) }
 
 func (h handle) stamp(name string) stamp {
@@ -26,6 +39,34 @@ func (h handle) stamp(name string) stamp {
 	if err := unix.Fstatat(int(h), name, &st, unix.AT_SYMLINK_NOFOLLOW); err != nil {
 		return stamp{hidden: !errors.Is(err, unix.ENOENT) && !errors.Is(err, unix.ENOTDIR) && !errors.Is(err, unix.ELOOP)}
 	}
+	return newStamp(&st)
+}
+
+// readFile fills content as far as the file goes, and gives its stamp after that.
+// It spares the system calls of os.Open, which count when a whole tree is read.
+func readFile(path string, content []byte) (n int, after stamp, err error) {
+	fd, err := unix.Open(path, unix.O_RDONLY|unix.O_NOFOLLOW|unix.O_NONBLOCK|unix.O_CLOEXEC, 0)
+	if err != nil {
+		return 0, stamp{}, err
+	}
+	defer func() { _ = unix.Close(fd) }()
+	for n < len(content) {
+		count, err := unix.Pread(fd, content[n:], int64(n))
+		if errors.Is(err, unix.EINTR) {
+			continue
+		} else if err != nil {
+			return 0, stamp{}, err
+		} else if count == 0 {
+			break
+		}
+		n += count
+	}
+	var st unix.Stat_t
+	err = unix.Fstat(fd, &st)
+	return n, newStamp(&st), err
+}
+
+func newStamp(st *unix.Stat_t) stamp {
 	mode := fs.FileMode(st.Mode).Perm()
 	switch st.Mode & unix.S_IFMT {
 	case unix.S_IFREG:
@@ -41,5 +82,8 @@ func (h handle) stamp(name string) stamp {
 			mode |= bit
 		}
 	}
-	return stamp{exists: true, mode: mode, size: st.Size, inode: st.Ino, modified: st.Mtim.Nano(), changed: st.Ctim.Nano()}
+	return stamp{
+		exists: true, mode: mode, size: st.Size, inode: st.Ino,
+		modified: st.Mtim.Nano(), changed: st.Ctim.Nano(), linked: mode.IsRegular() && st.Nlink > 1,
+	}
 }

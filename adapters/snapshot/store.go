@@ -25,7 +25,8 @@ const (
 	privateFile = 0o600
 )
 
-// store implements ports.SnapshotStore.
+// store implements ports.SnapshotStore. It lies in the session's folder and holds all that
+// a rollback needs, so that a session can be copied or moved by itself.
 type store struct{ dir string }
 
 func (s store) Load() (trail ports.Trail, found bool, err error) {
@@ -51,11 +52,11 @@ func (s store) Load() (trail ports.Trail, found bool, err error) {
 		}
 		trail.Footprints, last = append(trail.Footprints, footprint), footprint
 	}
-	return trail, true, nil
+	return recoding(unescape).trail(trail), true, nil
 }
 
 func (s store) Save(trail ports.Trail) error {
-	text, err := json.Marshal(trail)
+	text, err := json.Marshal(recoding(escape).trail(trail))
 	if err == nil {
 		err = replace(filepath.Join(s.dir, trailName), text)
 	}
@@ -73,7 +74,7 @@ func (s store) Save(trail ports.Trail) error {
 
 // Append starts a line rather than ending one, so that a write cut short spoils no later one.
 func (s store) Append(footprint ports.Footprint) error {
-	text, err := json.Marshal(footprint)
+	text, err := json.Marshal(recoding(escape).footprint(footprint))
 	if err != nil {
 		return s.explain(err)
 	}
@@ -135,6 +136,8 @@ func (s store) put(digest string, content []byte) (int64, error) {
 	return int64(len(content)), create(s.path(digest), content)
 }
 
+func (s store) exists() bool { return stampOf(filepath.Join(s.dir, trailName)).exists }
+
 func (s store) path(digest string) string {
 	return filepath.Join(s.dir, contentsDir, filepath.Base(digest))
 }
@@ -151,11 +154,14 @@ func (s store) size() (total int64) {
 	return total
 }
 
-func (s store) explain(err error) error {
+func (s store) explain(err error) error { return explain(s.dir, err) }
+
+func explain(dir string, err error) error {
 	if err == nil {
 		return nil
 	}
-	return ports.Errorf(ports.CodeStorage, "The snapshots in %s cannot be used: %w. Check that the disk has room and can be written to.", s.dir, err)
+	return ports.Errorf(ports.CodeStorage,
+		"The snapshots in %s cannot be used: %w. Check that the disk has room and can be written to.", dir, err)
 }
 
 // replace writes a private file whole or not at all. The session's claim keeps other writers away.

@@ -3,7 +3,7 @@ package snapshot
 import (
 	"context"
 	"fmt"
-	"os"
+	"path/filepath"
 	"runtime"
 	"slices"
 	"strings"
@@ -14,230 +14,224 @@ import (
 	"icode/ports"
 )
 
-// A workspace beyond either limit is not scanned again.
 const (
-	maxEntries  = 300_000
-	maxScanTime = 10 * time.Second
+	// A workspace beyond either limit is not scanned again.
+	maxEntries, maxScanTime = 1_000_000, 20 * time.Second
+	// A scan of more than largeTree entries is felt.
+	largeTree = 5000
 )
 
-// node is a path as it was last seen.
-type node struct {
-	name  string
-	stamp stamp
-	copy  *held   // nil until it is read
-	nodes []*node // of a folder, by name
-	// fresh says that an unchanged stamp proves nothing.
-	fresh bool
-	// ignored is decided once, when a name appears. Were it not, a change of
-	// the rules would pass for the creation of files, and a rollback delete them.
-	ignored bool
-	// unlisted marks a folder whose content is not known, so that what turns up in it is not new.
-	unlisted bool
-}
-
-// held is a node's content: a link's target, a digest with a place in the stash, or an object in git.
-type held struct {
-	content, unkept string
-	offset          int64
-	git             *repository
-}
-
-func (n *node) state() ports.FileState {
-	state := n.stamp.state()
-	if n.copy != nil {
-		state.Content, state.Unkept = n.copy.content, n.copy.unkept
-	}
-	return state
-}
-
-// suspect is a path whose stamp says that it may have changed.
-type suspect struct {
+// change is a path whose stamp says that it may have changed. Its node has the new stamp.
+type change struct {
 	path string
 	node *node
-	was  node // if it is ignored, nothing more is known
+	was  entry
+	// old is set for what was found in a folder's first listing, and so is not known to be new.
+	old bool
 }
 
-// walker is one pass over the tree. It reads only the folders whose stamps have
-// changed, and ignore rules only where there are new names.
+// ignoreRules are those of one folder, which are read only if a name there calls for them.
+type ignoreRules func() ports.IgnoreRules
+
+// walker brings parts of an index up to date with the disk.
 type walker struct {
+	tree    *tree
 	ctx     context.Context
 	stop    context.CancelCauseFunc
 	started time.Time
-	private []string
 	helpers chan struct{}
 	running sync.WaitGroup
+	// first is set for the first scan of a tree, in which nothing is a change.
+	first bool
 
 	entries, unreadable atomic.Int64
 	mu                  sync.Mutex
-	suspects            []suspect
+	changes             []change
 }
 
-func (w *watcher) walk(ctx context.Context) []suspect {
-	if w.failure != nil {
-		return nil
-	}
-	if w.roots == nil {
-		w.plant()
-	}
-	ctx, cancel := context.WithTimeoutCause(ctx, maxScanTime, fmt.Errorf("reading the workspace takes more than %s", maxScanTime))
+// walk looks at some paths with all that is below them, and returns the changes in the order of their paths.
+func (t *tree) walk(ctx context.Context, paths []string) ([]change, error) {
+	ctx, cancel := context.WithTimeoutCause(ctx, maxScanTime,
+		fmt.Errorf("reading the workspace takes more than %s", maxScanTime))
 	defer cancel()
-	k := walker{started: time.Now(), private: w.private}
+	k := &walker{tree: t, started: time.Now(), first: t.index.root.unlisted}
 	k.ctx, k.stop = context.WithCancelCause(ctx)
 	defer k.stop(nil)
-	if w.coverage.Entries == 0 || w.coverage.Entries > smallTree {
-		k.helpers = make(chan struct{}, runtime.GOMAXPROCS(0))
+	k.helpers = make(chan struct{}, runtime.GOMAXPROCS(0)-1)
+	if slices.Contains(paths, t.root) {
+		k.top()
+		t.entries, t.unreadable = int(k.entries.Load()), int(k.unreadable.Load())
+	} else {
+		k.some(paths)
 	}
-	for _, root := range w.roots {
-		now := stampOf(root.name)
-		changed := now != root.stamp || root.fresh
-		if root.stamp, root.fresh = now, now.fresh(k.started); now.kind() == ports.FileFolder {
-			k.folder(root.name, root, changed, sync.OnceValue(func() ports.IgnoreRules { return w.disk.Ignore(root.name) }))
-		} else if !now.hidden {
-			k.gone(root.name, root)
-		}
+	slices.SortStableFunc(k.changes, func(a, b change) int { return strings.Compare(a.path, b.path) })
+	return k.changes, context.Cause(k.ctx)
+}
+
+func (k *walker) top() {
+	root := k.tree.index.root
+	if now := stampOf(root.name).essence(); now != root.stamp && !now.hidden {
+		was := root.entry
+		root.stamp = now
+		k.note(change{path: root.name, node: root, was: was})
+	}
+	if root.stamp.mode.IsDir() {
+		k.folder(root.name, root, k.rulesIn(root.name))
+	} else {
+		k.gone(root.name, root)
+		root.unlisted = false
 	}
 	k.running.Wait()
-	w.coverage.Entries, w.coverage.Unreadable = len(w.roots)+int(k.entries.Load()), int(k.unreadable.Load())
-	if w.failure = context.Cause(k.ctx); w.failure != nil {
-		w.roots = nil
-		return nil
-	}
-	slices.SortStableFunc(k.suspects, func(a, b suspect) int { return strings.Compare(a.path, b.path) })
-	return k.suspects
 }
 
-// plant makes the roots. One inside another is left to the walk that starts at it.
-func (w *watcher) plant() {
-	for i, path := range append([]string{w.disk.Sessions, w.disk.Home}, w.options.Roots...) {
-		path, err := w.disk.Files.Resolve(path)
-		if err != nil || slices.ContainsFunc(w.roots, func(root *node) bool { return root.name == path }) {
+func (k *walker) rulesIn(dir string) ignoreRules {
+	return sync.OnceValue(func() ports.IgnoreRules { return k.tree.disk.Ignore(dir) })
+}
+
+func (k *walker) some(paths []string) {
+	slices.Sort(paths)
+	visited := map[string]bool{}
+	for _, path := range paths {
+		dir, name := filepath.Dir(path), filepath.Base(path)
+		parent := k.tree.index.find(dir)
+		if parent == nil || parent.skipped || !parent.stamp.mode.IsDir() || isTemp(name) || covered(visited, path) {
 			continue
 		}
-		if w.private = append(w.private, path); i >= 2 {
-			w.roots = append(w.roots, &node{name: path, unlisted: true})
+		visited[path] = true
+		now := stampOf(path)
+		if now.exists && k.tree.disk.nameIn(dir, name) != name {
+			now = stamp{} // it was renamed to another case
+		}
+		n := parent.child(name)
+		k.visit(dir, n, now, parent.unlisted, k.rulesIn(dir))
+		if k.running.Wait(); !n.stamp.exists {
+			parent.remove(name)
 		}
 	}
 }
 
-func (k *walker) suspect(path string, n *node, was node) {
-	k.mu.Lock()
-	defer k.mu.Unlock()
-	k.suspects = append(k.suspects, suspect{path, n, was})
+func covered(visited map[string]bool, path string) bool {
+	for ; path != filepath.Dir(path); path = filepath.Dir(path) {
+		if visited[path] {
+			return true
+		}
+	}
+	return false
 }
 
-func (k *walker) folder(path string, dir *node, changed bool, rules func() ports.IgnoreRules) {
+func (k *walker) note(c change) {
+	if k.first {
+		return
+	}
+	k.mu.Lock()
+	defer k.mu.Unlock()
+	k.changes = append(k.changes, c)
+}
+
+// folder asks for notifications before it lists, so that no change falls in between.
+func (k *walker) folder(path string, dir *node, rules ignoreRules) {
 	if k.ctx.Err() != nil {
 		return
 	}
-	h, err := openFolder(path)
-	if err == nil {
-		defer h.close()
-		if changed || dir.unlisted {
-			err = k.list(path, dir, rules)
-		}
-	}
+	k.tree.notifier.watch(path)
+	h, names, err := list(path)
 	if err != nil {
-		dir.fresh = true
 		k.unreadable.Add(1)
 		return
 	}
-	if k.entries.Add(int64(len(dir.nodes))) > maxEntries {
+	defer h.close()
+	if k.entries.Add(int64(len(names))) > maxEntries {
 		k.stop(fmt.Errorf("the workspace holds more than %d files and folders", maxEntries))
 		return
 	}
+	dir.merge(names)
 	dir.nodes = slices.DeleteFunc(dir.nodes, func(n *node) bool {
-		now := h.stamp(n.name)
-		switch {
-		case now.hidden:
-		case n.ignored:
-			k.glance(path, n, now)
-		default:
-			k.visit(path, n, now, dir.unlisted, rules)
+		var now stamp
+		// Only the listing tells that a name has gone: a disk that ignores case still answers to it.
+		if _, listed := slices.BinarySearch(names, n.name); listed {
+			now = h.stamp(n.name)
 		}
-		return !now.exists && !now.hidden
+		k.visit(path, n, now, dir.unlisted, rules)
+		return !n.stamp.exists
 	})
-	dir.unlisted = false
+	if dir.unlisted {
+		dir.unlisted = false
+		k.note(change{path: path, node: dir, old: true})
+	}
 }
 
-// list adds the names that are new to a folder. Those that have gone show when they are visited.
-func (k *walker) list(path string, dir *node, rules func() ports.IgnoreRules) error {
-	entries, err := os.ReadDir(path)
-	if err != nil {
-		return err
+// list opens a folder and gives its names in order.
+func list(path string) (h handle, names []string, err error) {
+	if h, err = openFolder(path); err != nil {
+		return h, nil, err
 	}
-	known := dir.nodes
-	for _, entry := range entries {
-		name := entry.Name()
-		if _, found := slices.BinarySearchFunc(known, name, func(n *node, name string) int { return strings.Compare(n.name, name) }); !found {
-			ignored := name == ".git" || rules().Ignores(name, entry.IsDir()) || entry.IsDir() && slices.Contains(k.private, join(path, name))
-			dir.nodes = append(dir.nodes, &node{name: name, ignored: ignored})
+	if names, err = h.names(); err != nil {
+		h.close()
+		return h, nil, err
+	}
+	slices.Sort(names)
+	return h, slices.DeleteFunc(names, isTemp), nil
+}
+
+// merge adds an absent node for each new name.
+func (n *node) merge(names []string) {
+	var added []*node
+	for _, name := range names {
+		if _, found := n.search(name); !found {
+			added = append(added, &node{name: name})
 		}
 	}
-	if len(known) > 0 && len(dir.nodes) > len(known) {
-		slices.SortFunc(dir.nodes, func(a, b *node) int { return strings.Compare(a.name, b.name) })
+	if len(added) > 0 {
+		n.nodes = append(n.nodes, added...)
+		slices.SortFunc(n.nodes, func(a, b *node) int { return strings.Compare(a.name, b.name) })
 	}
-	return nil
 }
 
-// visit brings a node up to date. One that is found for the first time in an old folder is no suspect.
-func (k *walker) visit(dir string, n *node, now stamp, old bool, rules func() ports.IgnoreRules) {
-	changed := now != n.stamp || n.fresh
-	if !changed && !now.mode.IsDir() {
+func (k *walker) visit(dir string, n *node, now stamp, old bool, rules ignoreRules) {
+	was := n.entry
+	if now = now.essence(); now.hidden || was.skipped && now.kind() == was.stamp.kind() {
+		return
+	}
+	unchanged := now == was.stamp && !was.fresh
+	if unchanged && !now.mode.IsDir() && !now.linked {
 		return
 	}
 	path := join(dir, n.name)
-	if changed {
-		was := *n
-		if n.stamp, n.fresh = now, now.fresh(k.started); old {
-			n.unlisted = now.mode.IsDir()
-		} else if now.mode != was.stamp.mode || !now.mode.IsDir() {
-			k.suspect(path, n, was)
+	if now.linked {
+		k.tree.notifier.distrust(path)
+	}
+	if !unchanged {
+		n.entry = entry{stamp: now, fresh: now.hasContent() && now.fresh(k.started), unlisted: was.unlisted && now.mode.IsDir()}
+		if now.kind() != was.stamp.kind() && now.exists {
+			n.skipped, n.unlisted = k.skips(path, n.name, now, rules), old && now.mode.IsDir()
 		}
+		k.note(change{path: path, node: n, was: was, old: old})
 	}
 	if !now.mode.IsDir() {
 		k.gone(path, n)
-		return
-	}
-	descend := func() {
-		k.folder(path, n, changed, sync.OnceValue(func() ports.IgnoreRules { return rules().Enter(n.name) }))
-	}
-	select {
-	case k.helpers <- struct{}{}:
-		k.running.Go(func() {
-			descend()
-			<-k.helpers
-		})
-	default:
-		descend()
+	} else if !n.skipped {
+		k.descend(path, n, sync.OnceValue(func() ports.IgnoreRules { return rules().Enter(n.name) }))
 	}
 }
 
-// glance reports an ignored name that has gone, or a file of that kind that has been written to.
-func (k *walker) glance(dir string, n *node, now stamp) {
-	was := *n
-	if n.stamp = now; was.stamp.exists && (!now.exists || was.stamp.mode.IsRegular() && now.modified != was.stamp.modified) {
-		k.suspect(join(dir, n.name), n, was)
+// descend hands a folder to a helper if one is free.
+func (k *walker) descend(path string, n *node, rules ignoreRules) {
+	select {
+	case k.helpers <- struct{}{}:
+		k.running.Go(func() {
+			k.folder(path, n, rules)
+			<-k.helpers
+		})
+	default:
+		k.folder(path, n, rules)
 	}
 }
 
 // gone reports all that a folder held.
 func (k *walker) gone(path string, dir *node) {
-	for _, n := range dir.nodes {
-		k.suspect(join(path, n.name), &node{}, *n)
-		k.gone(join(path, n.name), n)
-	}
-	dir.nodes, dir.unlisted = nil, false
-}
-
-// leaves calls visit for every file and link that is watched, in a fixed order.
-func leaves(path string, dir *node, visit func(dir string, n *node)) {
-	for _, n := range dir.nodes {
-		switch kind := n.stamp.kind(); {
-		case n.ignored:
-		case kind == ports.FileFolder:
-			leaves(join(path, n.name), n, visit)
-		case kind == ports.FileRegular || kind == ports.FileLink:
-			visit(path, n)
-		}
-	}
+	dir.visitBelow(path, func(dir string, n *node) {
+		k.note(change{path: join(dir, n.name), node: &node{}, was: n.entry})
+		n.entry = entry{} // it may be waiting for its copy
+	})
+	dir.nodes = nil
 }

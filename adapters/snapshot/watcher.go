@@ -1,215 +1,131 @@
 package snapshot
 
 import (
-	"cmp"
 	"context"
-	"maps"
-	"path/filepath"
+	"crypto/rand"
+	"errors"
 	"slices"
-	"strings"
 	"time"
 
 	"icode/domain/rollback"
 	"icode/ports"
 )
 
-// maxStoreBytes is the most that one session's snapshots take.
-const maxStoreBytes = 1 << 30
+// withdrawPatience is how long a watcher that closes waits for the tree's lock.
+const withdrawPatience = 5 * time.Second
 
 // watcher implements ports.TreeWatcher.
 type watcher struct {
-	disk    Disk
-	store   store
-	options ports.WatchOptions
+	disk          *Disk
+	id, sessionID string
+	options       ports.WatchOptions
 
-	roots    []*node // each named by its whole path
-	private  []string
-	coverage ports.Coverage
-	failure  error
-	scanned  time.Time // when the last scan began
-	// pinned holds the paths that Look was given, which may be ignored or lie
-	// outside the roots. For them, it overrules the tree.
-	pinned map[string]*node
-
-	stash  stash
-	git    []*repository
-	stored int64 // the size of the store; negative until it is needed
+	folders  []string // the roots as they were given, without links
+	trees    []*tree
+	enrolled bool
+	claiming bool
 }
 
 // Watch implements ports.Snapshots.
-func (d Disk) Watch(sessionID string, options ports.WatchOptions) ports.TreeWatcher {
-	store := d.store(sessionID)
-	return &watcher{disk: d, store: store, options: options, pinned: map[string]*node{}, stash: stash{dir: store.dir}, stored: -1}
+func (d *Disk) Watch(sessionID string, options ports.WatchOptions) ports.TreeWatcher {
+	return &watcher{disk: d, id: rand.Text(), sessionID: sessionID, options: options}
 }
 
-func (w *watcher) Scan(ctx context.Context, wanted func(string) bool) (found ports.Footprint, err error) {
-	defer w.releaseGit()
-	previous := w.scanned
-	w.scanned = time.Now()
-	suspects := w.walk(ctx)
-	for _, s := range suspects {
-		switch pinned := w.pinned[s.path]; {
-		case pinned != nil:
-			pinned.fresh = true // through a link, it could look unchanged
-		case !s.was.ignored:
-			found.Mutations = append(found.Mutations, w.settle(s, wanted)...)
-		case wanted(s.path):
-			found.Ignored = append(found.Ignored, s.path)
+// open finds the trees. A folder that another one covers needs none of its own.
+func (w *watcher) open() {
+	if w.trees != nil {
+		return
+	}
+	w.folders = mapped(w.options.Roots, w.disk.resolve)
+	roots := mapped(w.folders, w.disk.rootOf)
+	for i, root := range roots {
+		inside := func(other string) bool { return other != root && ports.Within(other, root) }
+		if !slices.Contains(roots[:i], root) && !slices.ContainsFunc(roots, inside) {
+			w.trees = append(w.trees, w.disk.acquire(root))
 		}
 	}
-	for _, path := range slices.Sorted(maps.Keys(w.pinned)) {
-		found.Mutations = append(found.Mutations, w.lookAgain(path, wanted)...)
-	}
-	arrived := arrivals(suspects, previous)
-	for i, mutation := range found.Mutations {
-		found.Mutations[i].MovedIn = arrived[mutation.Path]
-	}
-	return found, w.failure
 }
 
-// arrivals is the set of the files that are older than a scan which did not see
-// them under any name. They look created, but to remove one could lose it. A
-// hard link in a file's place counts too, as to write to it would spoil its twin.
-func arrivals(suspects []suspect, scan time.Time) map[string]bool {
-	const clockSkew = time.Second
-	seen, stayed := map[uint64]bool{}, map[uint64]bool{}
-	for _, s := range suspects {
-		if s.was.stamp.exists && !s.was.ignored {
-			inode := s.was.stamp.inode
-			seen[inode], stayed[inode] = true, stayed[inode] || s.node.stamp.inode == inode
+// each works on one tree after the other, with its lock.
+func (w *watcher) each(ctx context.Context, work func(*tree) error) (err error) {
+	for _, t := range w.trees {
+		err = errors.Join(err, t.use(ctx, func() error {
+			if t.maxBytes != w.options.MaxFileBytes {
+				t.maxBytes, t.current = w.options.MaxFileBytes, false
+			}
+			if !w.enrolled {
+				if err := t.enrol(w.sessionID); err != nil {
+					return err
+				}
+			}
+			return work(t)
+		}))
+	}
+	w.enrolled = w.enrolled || err == nil
+	return err
+}
+
+// Prepare copies a slice at a time, so that other sessions get their turns.
+func (w *watcher) Prepare(ctx context.Context) error {
+	w.open()
+	err := w.each(ctx, func(t *tree) error {
+		delete(t.stored, w.sessionID) // a turn starts by freeing old contents
+		if err := t.settle(ctx); err != nil {
+			return err
 		}
+		return t.returnPacks()
+	})
+	for more := true; more && err == nil && ctx.Err() == nil; {
+		more = false
+		err = w.each(ctx, func(t *tree) error {
+			if !t.current {
+				return nil // the index was replaced, and the next settle finds what waits
+			}
+			err := t.copy(ctx, copySlice)
+			more = more || len(t.copier.waiting) > 0
+			return err
+		})
 	}
-	arrived := map[string]bool{}
-	for _, s := range suspects {
-		switch now := s.node.stamp; {
-		case now.kind() != ports.FileRegular || now.inode == 0 || now.inode == s.was.stamp.inode:
-		case seen[now.inode]:
-			arrived[s.path] = stayed[now.inode] && s.was.stamp.exists
-		default:
-			arrived[s.path] = cmp.Or(born(s.path), now.modified) < scan.Add(-clockSkew).UnixNano()
+	return err
+}
+
+func (w *watcher) Claim(ctx context.Context, claimed ports.Claim) (coverage ports.Coverage, err error) {
+	w.open()
+	claimed.Paths = mapped(claimed.Paths, w.disk.spelling)
+	claimed.Exempt = slices.Sorted(slices.Values(claimed.Exempt))
+	err = w.each(ctx, func(t *tree) error {
+		c := claim{
+			Claimant: rollback.Claimant{SessionID: w.sessionID, Claim: claimed},
+			Watcher:  w.id, MaxBytes: w.options.MaxFileBytes, SkipBinary: w.options.SkipBinary,
 		}
-	}
-	return arrived
-}
-
-func (w *watcher) Look(path string, wanted func(string) bool) (mutations []ports.Mutation) {
-	if w.pinned[path] != nil {
-		mutations = w.lookAgain(path, wanted)
-	} else {
-		n := &node{stamp: stampOf(path)}
-		n.fresh = n.stamp.fresh(time.Now())
-		w.learn(path, n)
-		w.pinned[path] = n
-	}
-	if parent := filepath.Dir(path); parent != path && (w.pinned[parent] != nil || !stampOf(parent).exists) {
-		return append(w.Look(parent, wanted), mutations...)
-	}
-	return mutations
-}
-
-func (w *watcher) lookAgain(path string, wanted func(string) bool) []ports.Mutation {
-	n, at, now := w.pinned[path], time.Now(), stampOf(path)
-	if now.hidden || now == n.stamp && !n.fresh {
-		return nil
-	}
-	if !w.disk.direct(path) {
-		now = stamp{}
-	}
-	s := suspect{path: path, node: n, was: *n}
-	*n = node{stamp: now, fresh: now.fresh(at)}
-	return w.settle(s, wanted)
-}
-
-// settle reads a path that may have changed, and returns the change if there is one and it is wanted.
-func (w *watcher) settle(s suspect, wanted func(string) bool) []ports.Mutation {
-	if s.node.stamp == s.was.stamp && s.was.copy == nil {
-		return nil // it was too new to trust, and there is nothing to compare it with
-	}
-	s.node.copy = s.was.copy
-	content := w.learn(s.path, s.node)
-	if !wanted(s.path) {
-		return nil
-	}
-	before, earlier := w.recall(&s.was)
-	after := s.node.state()
-	if before.Unkept == noRoom && before.Content == s.node.stamp.state().Content {
-		before.Content = after.Content // never read, and at most its mode has changed
-	}
-	if rollback.Same(before, after) || before.Kind == ports.FileSpecial || after.Kind == ports.FileSpecial {
-		return nil
-	}
-	return []ports.Mutation{{Path: s.path, Before: w.keep(before, earlier), After: w.keep(after, content)}}
-}
-
-// learn reads a path, and gets hold of its content for the day that it changes.
-func (w *watcher) learn(path string, n *node) []byte {
-	state, content := w.disk.read(path, n.stamp, w.options.MaxFileBytes)
-	if content != nil && w.options.SkipBinary && rollback.IsBinary(content) {
-		state.Unkept, content = binary, nil
-	}
-	if n.copy != nil && n.copy.content == state.Content && n.copy.unkept == "" {
-		return content
-	}
-	n.copy = &held{content: state.Content, unkept: state.Unkept}
-	if content != nil {
-		var ok bool
-		if n.copy.offset, ok = w.stash.add(content); !ok {
-			n.copy.unkept = noRoom
+		if t != w.trees[0] { // which alone records the named paths
+			c.Paths, c.Exempt = nil, slices.Sorted(slices.Values(slices.Concat(c.Paths, c.Exempt)))
 		}
-	}
-	return content
-}
-
-// recall is the state and the content that a node stood for.
-func (w *watcher) recall(n *node) (ports.FileState, []byte) {
-	state := n.state()
-	if state.Kind != ports.FileRegular || n.copy == nil {
-		return state, nil
-	}
-	if n.copy.git == nil {
-		if state.Unkept == "" {
-			return state, w.stash.get(n.copy.offset, n.stamp.size)
+		if err := t.settle(ctx); err != nil {
+			return err
 		}
-		content, _ := w.store.Content(state.Content) // an earlier change may have kept it
-		return state, content
-	}
-	content := n.copy.git.blob(n.copy.content, n.stamp.size)
-	if content == nil {
-		state = n.stamp.state()
-		state.Unkept = notInGit
-		return state, nil
-	}
-	if state.Content = rollback.Digest(content); w.options.SkipBinary && rollback.IsBinary(content) {
-		state.Unkept, content = binary, nil
-	}
-	return state, content
-}
-
-// keep puts a content in the store, or else says in its state why not.
-func (w *watcher) keep(state ports.FileState, content []byte) ports.FileState {
-	if content == nil {
-		return state
-	}
-	if w.stored < 0 {
-		w.stored = w.store.size()
-	}
-	if state.Unkept = noRoom; w.stored+int64(len(content)) <= maxStoreBytes {
-		if added, err := w.store.put(state.Content, content); err == nil {
-			w.stored, state.Unkept = w.stored+added, ""
+		var failure error // to copy, after which the claim is still worth making
+		if c.Activity != ports.NothingRuns {
+			failure = t.copyForCommand(ctx)
+			coverage.Uncopied += len(t.copier.waiting) + t.copier.unplaced
 		}
-	}
-	return state
+		coverage.Slow = coverage.Slow || !t.notifier.working() && t.entries > largeTree
+		coverage.Unreadable, coverage.Failure = coverage.Unreadable+t.unreadable, errors.Join(coverage.Failure, t.failure)
+		return errors.Join(failure, t.publish(c))
+	})
+	w.claiming = err != nil || !claimed.Empty()
+	return coverage, err
 }
 
-func (w *watcher) releaseGit() {
-	for _, repository := range w.git {
-		repository.release()
+// Close withdraws the claim. If it cannot, the claim ends like that of a killed process.
+func (w *watcher) Close() {
+	if w.claiming {
+		ctx, cancel := context.WithTimeout(context.Background(), withdrawPatience)
+		defer cancel()
+		_, _ = w.Claim(ctx, ports.Claim{})
 	}
+	for _, t := range w.trees {
+		t.release()
+	}
+	w.trees = nil
 }
-
-func (w *watcher) Close() { w.stash.close() }
-
-const separator = string(filepath.Separator)
-
-// join spares the cleaning that filepath.Join does.
-func join(dir, name string) string { return strings.TrimSuffix(dir, separator) + separator + name }

@@ -17,6 +17,22 @@ import (
 
 const forkMark = " (fork)"
 
+// Snapshots is what rollback keeps beside the sessions.
+type Snapshots interface {
+	// Sync completes what a session's folder holds.
+	Sync(ctx context.Context, sessionID string) error
+	// Prune drops what no session needs any more.
+	Prune()
+}
+
+// syncFolder comes before a folder is copied, since its last call may have been cut short by a kill.
+func (s *Store) syncFolder(ctx context.Context, id string) error {
+	if s.Snapshots == nil {
+		return nil
+	}
+	return s.Snapshots.Sync(ctx, id)
+}
+
 // Folder is where a session's files are kept.
 func (s *Store) Folder(id string) string { return filepath.Join(s.dir, id) }
 
@@ -29,6 +45,9 @@ func (s *Store) Fork(ctx context.Context, id string) (ports.SessionRecord, error
 	if parent, _ := family[0].session["parent"].(string); parent != "" {
 		return ports.SessionRecord{}, ports.Errorf(ports.CodeInvalidInput,
 			"Session %s is a sub-agent's. Fork session %s, which takes it along.", ports.ShortID(id), ports.ShortID(parent))
+	}
+	if err := s.syncFolder(ctx, family[0].id()); err != nil {
+		return ports.SessionRecord{}, err
 	}
 	var folders, pairs []string
 	for _, m := range family {
@@ -152,7 +171,9 @@ func migrate(ctx context.Context, from, to *Store, record ports.SessionRecord) p
 	claim, err := from.lockSession(record.ID)
 	if err == nil {
 		defer claim.Close()
-		err = transfer(ctx, from, to, record.ID)
+		if err = from.syncFolder(ctx, record.ID); err == nil {
+			err = transfer(ctx, from, to, record.ID)
+		}
 	}
 	return outcome(record, ports.FateCopied, err)
 }

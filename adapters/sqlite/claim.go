@@ -100,6 +100,9 @@ func (s *Store) Delete(ctx context.Context, id string) error {
 	for _, member := range family {
 		err = errors.Join(err, os.RemoveAll(filepath.Join(s.dir, member)))
 	}
+	if s.Snapshots != nil {
+		s.Snapshots.Prune()
+	}
 	return s.explain(err)
 }
 

@@ -27,6 +27,9 @@ const (
 // A context ends only the wait to open the database. Statements run to their
 // end, so that an interrupted turn can still record how it ended.
 type Store struct {
+	// Snapshots, if set, keeps in step with the sessions that are copied and deleted.
+	Snapshots Snapshots
+
 	dir     string
 	warn    func(ports.Warning)
 	network func(dir string) bool

@@ -22,7 +22,7 @@ func (b *bench) fill(files int) {
 func BenchmarkWarmSnapshot(t *testing.B) {
 	b := newBench(t, t.TempDir())
 	b.fill(100_000)
-	b.sh("git init -q && git add -A && git -c user.name=T -c user.email=t@example.com -c gc.auto=0 commit -qm all && git status")
+	b.sh("git init -q && git add -A && git -c user.name=T -c user.email=t@example.com -c gc.auto=0 commit -qm all && git gc -q")
 	started := time.Now()
 	b.begin()
 	b.shell("echo changed > p0/q0/f0.go")
@@ -33,6 +33,7 @@ func BenchmarkWarmSnapshot(t *testing.B) {
 		started = time.Now()
 		b.sh("git status")
 		git, started = git+time.Since(started), time.Now()
+		b.restart()
 		b.begin()
 		b.tool("p0/q0/f1.go", "") // waits for the snapshot
 		own += time.Since(started)
@@ -43,15 +44,22 @@ func BenchmarkWarmSnapshot(t *testing.B) {
 	t.ReportMetric(float64(own)/float64(git), "x-git-status")
 }
 
-// BenchmarkScansAroundACommand is what a command that may write pays for being covered.
-func BenchmarkScansAroundACommand(t *testing.B) {
-	for _, files := range []int{20, 1000} {
-		t.Run(fmt.Sprint(files), func(t *testing.B) {
+// BenchmarkAroundACommand is what a command that writes one file pays for being covered.
+func BenchmarkAroundACommand(t *testing.B) {
+	for _, size := range []struct {
+		files    int
+		scanOnly bool
+	}{{20, false}, {50_000, false}, {300_000, false}, {1000, true}} {
+		t.Run(fmt.Sprint(size.files), func(t *testing.B) {
 			b := newBench(t, t.TempDir())
-			b.fill(files)
+			b.disk.ScanOnly = size.scanOnly
+			b.fill(size.files)
 			b.begin()
-			for t.Loop() {
-				b.tracker.Record(t.Context(), nil, true)()
+			b.shell("true")
+			for step := 0; t.Loop(); step++ {
+				done := b.command("")
+				b.must(os.WriteFile(filepath.Join(b.dir, "log"), fmt.Append(nil, step), 0o644))
+				done(nil)
 			}
 		})
 	}

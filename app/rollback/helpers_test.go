@@ -21,8 +21,6 @@ import (
 	"icode/ports"
 )
 
-const id = "session"
-
 type tester interface {
 	Helper()
 	Fatalf(string, ...any)
@@ -43,41 +41,62 @@ func (s *settings) Int(key ports.IntKey) (int, bool) {
 
 // bench plays a session's part, on a real folder and a real store.
 type bench struct {
-	t         tester
-	dir, home string
-	settings  settings
-	service   *rollback.Service
-	tracker   *rollback.Tracker
-	log       ports.SessionLog
-	turn, seq int
+	t             tester
+	id, dir, home string
+	settings      settings
+	disk          *snapshot.Disk
+	service       *rollback.Service
+	tracker       *rollback.Tracker
+	log           ports.SessionLog
+	turn, seq     int
 
 	mu       sync.Mutex
 	warnings []string
 }
 
 func newBench(t tester, root string) *bench {
-	b := &bench{t: t, settings: settings{keep: 20, megabytes: 1, skipBinary: true}}
+	b := &bench{t: t, id: "session", settings: settings{keep: 20, megabytes: 1}}
 	root, err := filepath.EvalSymlinks(root)
 	b.must(err)
 	b.dir, b.home = filepath.Join(root, "work"), filepath.Join(root, "home")
 	b.must(os.MkdirAll(b.dir, 0o755))
-	files, store := osfs.Files{}, sqlite.New(b.home, func(ports.Warning) {})
-	b.service = &rollback.Service{
-		Sessions: store, Files: files, Settings: func(string) ports.Settings { return &b.settings },
-		Withheld: func(string) func(string) bool { return func(string) bool { return false } },
-		Disk: snapshot.Disk{
-			Sessions: filepath.Join(b.home, "sessions"), Home: b.home, Files: files,
-			Ignore: search.GitIgnore(b.home, func(string) string { return "" }),
-		},
+	b.open(b.newDisk())
+	return b
+}
+
+func (b *bench) newDisk() *snapshot.Disk {
+	return &snapshot.Disk{
+		Sessions: filepath.Join(b.home, "sessions"), Home: b.home, UserHome: filepath.Dir(b.home), Files: osfs.Files{},
+		Ignore: search.GitIgnore(b.home, func(string) string { return "" }),
 	}
-	b.log, err = store.Create(t.Context(), ports.SessionRecord{ID: id, Dir: b.dir}, ports.Binding{})
+}
+
+func (b *bench) open(disk *snapshot.Disk) {
+	store := sqlite.New(b.home, func(ports.Warning) {})
+	b.disk, b.service = disk, &rollback.Service{
+		Sessions: store, Disk: disk, Files: disk.Files, UserHome: disk.UserHome,
+		Settings: func(string) ports.Settings { return &b.settings },
+		Withheld: func(string) func(string) bool { return func(string) bool { return false } },
+	}
+	var err error
+	b.log, err = store.Create(b.t.Context(), ports.SessionRecord{ID: b.id, Dir: b.dir}, ports.Binding{})
 	b.must(err)
-	t.Cleanup(func() {
+	b.t.Cleanup(func() {
 		b.restart()
 		b.must(b.log.Close())
 		b.must(store.Close())
 	})
-	return b
+}
+
+// neighbour is another session, which shares only the disk unless it is in the same process.
+func (b *bench) neighbour(dir string, sameProcess bool) *bench {
+	other := &bench{t: b.t, id: "neighbour", dir: dir, home: b.home, settings: b.settings}
+	if sameProcess {
+		other.open(b.disk)
+	} else {
+		other.open(b.newDisk())
+	}
+	return other
 }
 
 func (b *bench) must(err error) {
@@ -97,7 +116,7 @@ func (b *bench) restart() {
 
 func (b *bench) track() *rollback.Tracker {
 	if b.tracker == nil {
-		b.tracker = b.service.Track(rollback.Scope{SessionID: id, Roots: []string{b.dir}, Settings: &b.settings, Warn: func(w ports.Warning) {
+		b.tracker = b.service.Track(rollback.Scope{SessionID: b.id, Roots: []string{b.dir}, Settings: &b.settings, Warn: func(w ports.Warning) {
 			b.mu.Lock()
 			defer b.mu.Unlock()
 			b.warnings = append(b.warnings, w.Message)
@@ -132,14 +151,19 @@ func (b *bench) sh(script string) string {
 
 // shell is the agent's command, which may fail.
 func (b *bench) shell(script string) {
-	defer b.tracker.Record(b.t.Context(), nil, true)()
+	defer b.command(script)(nil)
 	_, _ = b.try(script)
+}
+
+// command starts the record of one.
+func (b *bench) command(script string) (done func(gone <-chan struct{})) {
+	return b.tracker.Record(b.t.Context(), []ports.Effect{{Kind: ports.EffectExec, Target: script}})
 }
 
 // tool writes as a file tool does, which may fail too.
 func (b *bench) tool(name, content string) {
 	path := filepath.Join(b.dir, name)
-	defer b.tracker.Record(b.t.Context(), []string{path}, false)()
+	defer b.tracker.Record(b.t.Context(), []ports.Effect{{Kind: ports.EffectWrite, Target: path}})(nil)
 	_ = osfs.Files{}.Write(b.t.Context(), path, []byte(content), 0o644)
 }
 
@@ -148,7 +172,7 @@ func (b *bench) rollBack(command ports.Rollback) ports.RollbackReport {
 	b.track().Settle()
 	report, err := b.tracker.RollBack(b.t.Context(), b.log, command)
 	b.must(err)
-	record, err := b.service.Sessions.Find(b.t.Context(), id)
+	record, err := b.service.Sessions.Find(b.t.Context(), b.id)
 	b.must(err)
 	b.turn = record.Turns
 	return report

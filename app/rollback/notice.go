@@ -16,28 +16,48 @@ const (
 	markGrace = 20 * time.Millisecond
 )
 
-// Prompted takes the snapshot of a new prompt. It runs beside the first model
-// request, unless it soon has something to tell the model.
+// Prompted looks at the workspace for a new prompt, beside the first model request unless it soon
+// has something to tell the model. The first prompt has nothing, and leaves it to its first call.
 func (t *Tracker) Prompted(ctx context.Context, turn int) {
-	enabled := t.scope.Settings.Bool(ports.ChangeNotice)
-	marked := t.queue(func() {
-		if t.scan() == nil && enabled {
-			differences, err := t.watcher.Mark()
-			t.complain(err)
-			t.tell(t.describe(differences))
-		}
-	})
-	t.queue(t.copy)
-	t.mu.Lock()
-	t.marked = marked
-	t.mu.Unlock()
-	switch {
-	case !enabled || turn == 1:
-	case t.large():
+	t.shift(func() { t.working, t.cold = true, true })
+	if turn == 1 {
+		return
+	}
+	switch marked := t.warmUp(); {
+	case !t.scope.Settings.Bool(ports.ChangeNotice):
+	case t.slowMark.Load():
 		await(ctx, marked, largeNoticeWait)
 	default:
 		await(ctx, marked, noticeWait)
 	}
+}
+
+// warmUp makes the prompt's notice, and then the copies that a command would have to wait for.
+func (t *Tracker) warmUp() (marked chan struct{}) {
+	t.mu.Lock()
+	cold, begun := t.cold, t.begun
+	t.cold, t.begun = false, ports.Trail{}
+	t.mu.Unlock()
+	if !cold {
+		return nil
+	}
+	return t.queue(func() {
+		if started := time.Now(); t.scope.Settings.Bool(ports.ChangeNotice) {
+			differences, err := t.watcher.Mark(t.ctx)
+			t.complain(err)
+			t.tell(t.describe(begun, differences))
+			t.slowMark.Store(time.Since(started) > noticeWait/4)
+		}
+		if t.preparing.CompareAndSwap(false, true) {
+			t.background.Go(t.prepare)
+		}
+	}, &t.marked)
+}
+
+// prepare runs beside the queue, so that calls need not wait for its end.
+func (t *Tracker) prepare() {
+	defer t.preparing.Store(false)
+	t.complain(t.scout.Prepare(t.ctx))
 }
 
 // News returns what the model has yet to be told.
@@ -51,7 +71,7 @@ func (t *Tracker) News() []ports.Notice {
 
 // Changed lists the files that the agent's changes on record are to, as far as it may know of them.
 func (t *Tracker) Changed() (paths []string) {
-	t.Settle()
+	t.catchUp()
 	trail, _, _ := t.store.Load() // Begin has told of an error
 	mutations := rules.Between(trail.Footprints, 0, math.MaxInt)
 	withheld := t.service.Withheld(t.service.resolve(t.scope.Roots[0]))
@@ -72,13 +92,13 @@ func (t *Tracker) tell(text string) {
 }
 
 // describe leaves out what a rollback wrote, which has a notice of its own.
-func (t *Tracker) describe(differences []ports.Difference) string {
+func (t *Tracker) describe(begun ports.Trail, differences []ports.Difference) string {
 	if len(differences) == 0 {
 		return ""
 	}
-	mutations := rules.Between(t.begun.Footprints, 0, math.MaxInt)
+	mutations := rules.Between(begun.Footprints, 0, math.MaxInt)
 	rolledBack := rules.ByPath{}
-	for _, undoable := range t.begun.Undo {
+	for _, undoable := range begun.Undo {
 		for _, write := range undoable.Writes {
 			rolledBack[write.Path] = []ports.Mutation{write}
 		}

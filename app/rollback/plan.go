@@ -2,14 +2,10 @@ package rollback
 
 import (
 	"context"
-	"maps"
 	"math"
-	"path/filepath"
 	"slices"
-	"strings"
 	"time"
 
-	"icode/domain/history"
 	rules "icode/domain/rollback"
 	"icode/ports"
 )
@@ -37,12 +33,15 @@ func (s *subject) plan(ctx context.Context, command ports.Rollback, c *contents)
 	items = slices.DeleteFunc(items, func(item ports.Item) bool { return item.Turn <= keep })
 	intent := &ports.Intent{Report: ports.RollbackReport{Turn: keep, Files: []ports.RestoredFile{}}, Then: s.trail}
 	if command.Files {
-		mutations := rules.Between(s.trail.Footprints, keep+1, math.MaxInt)
-		if mutations, err = s.choose(mutations, command.Paths); err != nil {
+		chosen, err := s.choose(command, keep)
+		if err != nil {
 			return nil, err
 		}
-		intent.Report.Gaps = append(rules.Gaps(s.trail.Footprints, keep, s.dir), unseen(items)...)
-		intent.Then.Footprints = rules.Without(s.trail.Footprints, keep, s.revert(intent, mutations, c))
+		intent.Then.Footprints = rules.Without(chosen.footprints, keep, s.revert(intent, chosen.sure, c))
+		s.reportDoubts(intent, chosen.doubted)
+		if intent.Report.Gaps = rules.Gaps(s.trail.Footprints, keep, s.dir); s.unsynced != nil {
+			intent.Report.Gaps = append(intent.Report.Gaps, "The latest changes may not be on record. "+s.unsynced.Error())
+		}
 	}
 	undoable := ports.Undoable{Writes: intent.Writes, Footprints: s.trail.Footprints, Floor: s.trail.Floor}
 	if undoable.Notice = s.notice(intent, command.Conversation); command.Conversation {
@@ -54,17 +53,6 @@ func (s *subject) plan(ctx context.Context, command ports.Rollback, c *contents)
 	}
 	intent.Then.Undo = append(slices.Clip(s.trail.Undo), undoable)
 	return intent, c.err
-}
-
-// unseen warns of a call during which icode was killed, since no scan followed it.
-func unseen(items []ports.Item) []string {
-	closedLater := func(item ports.Item) bool {
-		return item.Result != nil && item.Result.Kind == "" && item.Result.Text == history.InterruptedText
-	}
-	if len(history.Unanswered(items)) > 0 || slices.ContainsFunc(items, closedLater) {
-		return []string{"icode was stopped in the middle of a call, and what that call changed was not recorded."}
-	}
-	return nil
 }
 
 func (s *subject) target(command ports.Rollback) (keep int, err error) {
@@ -88,32 +76,6 @@ func (s *subject) target(command ports.Rollback) (keep int, err error) {
 	return keep, nil
 }
 
-// choose keeps the mutations at or below the given paths, if there are any.
-func (s *subject) choose(all rules.ByPath, paths []string) (rules.ByPath, error) {
-	if len(paths) == 0 {
-		return all, nil
-	}
-	chosen := rules.ByPath{}
-	for _, given := range paths {
-		top, matches := s.locate(given), maps.Clone(all)
-		maps.DeleteFunc(matches, func(path string, _ []ports.Mutation) bool { return path != top && !below(top, path) })
-		if len(matches) == 0 {
-			return nil, invalid("The agent did not change %.200q in those turns. Choose from the files that the diff lists.", given)
-		}
-		maps.Copy(chosen, matches)
-	}
-	return chosen, nil
-}
-
-func (s *subject) locate(path string) string {
-	if !filepath.IsAbs(path) {
-		path = filepath.Join(s.dir, path)
-	}
-	return filepath.Join(s.resolve(filepath.Dir(path)), filepath.Base(path))
-}
-
-func below(dir, path string) bool { return strings.HasPrefix(path, dir+string(filepath.Separator)) }
-
 func (s *subject) planUndo(c *contents) (*ports.Intent, error) {
 	last := len(s.trail.Undo) - 1
 	if last < 0 {
@@ -135,7 +97,7 @@ func (s *subject) planUndo(c *contents) (*ports.Intent, error) {
 // revert adds the writes that take mutations back, and returns how many of each path's stand.
 func (s *subject) revert(intent *ports.Intent, mutations rules.ByPath, c *contents) (standing map[string]int) {
 	// Every file is copied first, for an undo, and as it may be the only copy of one that was renamed.
-	paths, limit, states := mutations.Paths(), maxFileBytes(s.Settings(s.record.Dir)), map[string]ports.FileState{}
+	paths, limit, states := mutations.Paths(), s.maxFileBytes(), map[string]ports.FileState{}
 	for _, path := range paths {
 		var content []byte
 		if states[path], content = s.Disk.Read(path, limit); content != nil {
@@ -150,7 +112,10 @@ func (s *subject) revert(intent *ports.Intent, mutations rules.ByPath, c *conten
 			intent.Writes = append(intent.Writes, ports.Mutation{Path: path, Before: now, After: reversal.State})
 		}
 		if reversal.Reason != "" || shown(now, reversal.State) {
-			intent.Report.Files = append(intent.Report.Files, ports.RestoredFile{Path: path, Name: s.name(path), Outcome: outcome(reversal), Reason: reversal.Reason})
+			intent.Report.Files = append(intent.Report.Files, ports.RestoredFile{
+				Path: path, Name: s.name(path), Outcome: outcome(reversal), Reason: reversal.Reason,
+				Inferred: !intent.Report.Undone && slices.ContainsFunc(mutations[path], func(m ports.Mutation) bool { return !m.Declared }),
+			})
 		}
 	}
 	return standing

@@ -39,6 +39,7 @@ func eachHistory(t *testing.T, names []string, property func(*editor)) {
 	t.Parallel()
 	rapid.Check(t, func(r *rapid.T) {
 		e := &editor{bench: newBench(r, t.TempDir()), r: r, names: names}
+		e.disk.ScanOnly = rapid.Bool().Draw(r, "scan only")
 		e.must(os.Mkdir(filepath.Join(e.dir, "d"), 0o755))
 		for _, name := range []string{"a", "d/a"} {
 			e.must(os.WriteFile(filepath.Join(e.dir, name), []byte(strings.ReplaceAll("@1\n@2\n@3\n@4\n@5\n@6\n", "@", name)), 0o644))

@@ -2,141 +2,153 @@ package rollback
 
 import (
 	"context"
-	"fmt"
+	"path/filepath"
 	"slices"
-	"time"
 
+	rules "icode/domain/rollback"
 	"icode/ports"
 )
 
-// jobs is the state of a Tracker's background work.
-type jobs struct {
-	watcher  ports.TreeWatcher
-	begun    ports.Trail // as the turn found it
-	copied   bool
-	coverage ports.Coverage
-	// scanned is when the last scan ended, and took how long it ran.
-	scanned time.Time
-	took    time.Duration
-	// The calls that are running: while one is, what it may change counts as the agent's.
-	commands int
-	declared []string
+// call is one that may be changing files.
+type call struct {
+	paths          []string
+	command, moves bool
+	// job is set once the call has ended, while a program that it started runs on.
+	job bool
 }
 
 // Record implements toolrun.Recorder. What has changed before a call is
 // someone else's doing, and what has changed after it the agent's.
-func (t *Tracker) Record(ctx context.Context, paths []string, anywhere bool) (done func()) {
-	paths = slices.Clone(paths)
-	for i, path := range paths {
-		paths[i] = t.service.resolve(path)
+func (t *Tracker) Record(ctx context.Context, effects []ports.Effect) (done func(gone <-chan struct{})) {
+	t.warmUp()
+	c := t.service.reach(effects)
+	if len(c.paths) == 0 && !c.command {
+		return func(<-chan struct{}) {}
 	}
-	ready := await(ctx, t.queue(func() { t.before(paths, anywhere) }), patience)
-	gap := ""
+	ready := await(ctx, t.update(func() { t.calls, t.working = append(t.calls, c), true }), patience)
 	if !ready && ctx.Err() == nil {
-		gap = "The disk did not answer in time, so some changes were not recorded."
-		t.warn("snapshot_slow", "%s", gap)
+		t.miss("The disk did not answer in time, so some changes were not recorded.")
 	}
-	cancelled := !ready && ctx.Err() != nil
-	return func() {
-		job := func() { t.after(paths, anywhere, gap) }
-		if cancelled {
-			t.queue(job) // the call has not run, so nothing waits
-			return
+	forget := func() { t.calls = slices.DeleteFunc(t.calls, func(other *call) bool { return other == c }) }
+	return func(gone <-chan struct{}) {
+		next := forget
+		if gone != nil && !closed(gone) {
+			next = func() { c.paths, c.job = nil, true }
+			defer t.background.Go(func() {
+				select {
+				case <-gone:
+					t.update(forget)
+				case <-t.ctx.Done():
+				}
+			})
 		}
-		after := t.owe(job)
-		// A large tree is scanned while the model thinks about the result.
-		if ready && (!anywhere || !t.large()) {
+		// A slow scan runs while the model thinks about the result.
+		if after := t.update(next); ready && !t.slow.Load() {
 			await(t.ctx, after, patience)
 		}
 	}
 }
 
-// Cheap implements toolrun.Recorder.
-func (t *Tracker) Cheap() bool {
-	entries := t.entries.Load()
-	return entries > 0 && entries <= tinyTree
+func closed(signal <-chan struct{}) bool {
+	select {
+	case <-signal:
+		return true
+	default:
+		return false
+	}
 }
 
-func (t *Tracker) large() bool { return t.entries.Load() > largeTree }
-
-func (t *Tracker) before(paths []string, anywhere bool) {
-	// A scan that has only just ended is as good as a new one, which would be as old by its own end.
-	recent := t.large() && time.Since(t.scanned) < t.took/2
-	if anywhere && !recent {
-		_ = t.scan() // after tells of a failure
-	}
-	if anywhere {
-		t.copy()
-		t.commands++
-	}
-	t.look(paths)
-	t.declared = append(t.declared, paths...)
-}
-
-func (t *Tracker) after(paths []string, anywhere bool, gap string) {
-	t.look(paths)
-	for _, path := range paths {
-		i := slices.Index(t.declared, path)
-		t.declared = slices.Delete(t.declared, i, i+1)
-	}
-	if anywhere {
-		if err := t.scan(); err != nil && t.ctx.Err() == nil {
-			gap = fmt.Sprintf("What commands changed was not recorded: %v.", err)
-			t.warn("snapshot_off", "%s Changes by the file tools can still be rolled back. To cover commands too, work in a smaller folder or add to .gitignore.", gap)
+// reach gives the files that a call names, with the folders that it would have to make for them.
+func (v *Service) reach(effects []ports.Effect) *call {
+	c := &call{}
+	for _, effect := range effects {
+		if effect.Kind == ports.EffectExec {
+			c.command, c.moves = true, c.moves || rules.Moves(effect.Target)
+		} else if effect.Kind == ports.EffectWrite {
+			path := v.resolve(effect.Target)
+			for c.paths = append(c.paths, path); v.missing(filepath.Dir(path)) && path != filepath.Dir(path); {
+				path = filepath.Dir(path)
+				c.paths = append(c.paths, path)
+			}
 		}
-		t.commands--
-		t.warnOfCoverage()
 	}
-	t.append(ports.Footprint{Gap: gap})
+	return c
 }
 
-func (t *Tracker) warnOfCoverage() {
-	if n := t.coverage.Uncopied; n > 0 {
-		t.warn("snapshot_partial", "The workspace is too large to copy whole. If a command changes one of its %d largest files that are not in git, a rollback cannot restore it.", n)
+func (v *Service) missing(path string) bool {
+	_, err := v.Files.Lstat(path)
+	return err != nil
+}
+
+// update changes what is running, and has the claim follow.
+func (t *Tracker) update(change func()) (done chan struct{}) {
+	t.mu.Lock()
+	change()
+	t.mu.Unlock()
+	return t.owe(t.publish)
+}
+
+func (t *Tracker) claim() ports.Claim {
+	t.mu.Lock()
+	defer t.mu.Unlock()
+	claim := ports.Claim{Turn: t.turn}
+	if t.paused {
+		return claim
 	}
-	if n := t.coverage.Unreadable; n > 0 {
+	for _, c := range t.calls {
+		claim.Paths, claim.Moves = append(claim.Paths, c.paths...), claim.Moves || c.moves
+		if c.job && !t.working {
+			claim.Activity = max(claim.Activity, ports.JobRuns)
+		} else if c.command || c.job {
+			claim.Activity = ports.CommandRuns
+		}
+	}
+	return claim
+}
+
+func (t *Tracker) publish() {
+	if t.ctx.Err() != nil {
+		return // the watcher withdraws its claim as it closes
+	}
+	claim := t.claim()
+	coverage, err := t.watcher.Claim(t.ctx, claim)
+	t.slow.Store(coverage.Slow)
+	if t.complain(err); err != nil && t.ctx.Err() == nil {
+		t.noteGap("The snapshots could not be written, so some changes may not be on record.")
+	}
+	if claim.Activity == ports.NothingRuns {
+		return
+	}
+	if coverage.Failure != nil {
+		t.warn("snapshot_off", "What commands change is not recorded: %v. Changes by the file tools can still be rolled back. "+
+			"To cover commands too, work in a smaller folder.", coverage.Failure)
+	}
+	if n := coverage.Uncopied; n > 0 {
+		t.warn("snapshot_partial", "The workspace is too large to copy whole in time. "+
+			"If a command changes one of its %d largest files, a rollback cannot restore it.", n)
+	}
+	if n := coverage.Unreadable; n > 0 {
 		t.warn("snapshot_unreadable", "Snapshots leave out the workspace's folders that cannot be read (%d).", n)
 	}
 }
 
-func (t *Tracker) byAgent(path string) bool {
-	return t.commands > 0 || slices.ContainsFunc(t.declared, func(file string) bool { return file == path || below(path, file) })
+// miss tells the user, now and at a rollback, that a call runs unseen.
+func (t *Tracker) miss(gap string) {
+	t.warn("snapshot_slow", "%s", gap)
+	t.noteGap(gap)
 }
 
-func (t *Tracker) scan() error {
-	if t.commands+len(t.declared) > 0 {
-		t.writing.Lock()
-		defer t.writing.Unlock()
-	}
-	started := time.Now()
-	found, err := t.watcher.Scan(t.ctx, t.byAgent)
-	t.scanned, t.took = time.Now(), time.Since(started)
-	t.append(found)
-	return err
+func (t *Tracker) noteGap(gap string) {
+	t.complain(t.store.Append(ports.Footprint{Turn: t.claim().Turn, Gap: gap}))
 }
 
-func (t *Tracker) look(paths []string) {
-	t.writing.Lock()
-	defer t.writing.Unlock()
-	for _, path := range paths {
-		t.append(ports.Footprint{Mutations: t.watcher.Look(path, t.byAgent)})
+// alone runs work that replaces the trail. Whoever finds a change adds to the
+// trail for as long as a claim stands, so that of the session's jobs is lifted meanwhile.
+func (t *Tracker) alone(work func()) {
+	if !t.claim().Empty() {
+		t.update(func() { t.paused = true })
+		defer t.update(func() { t.paused = false })
 	}
-}
-
-// copy follows the first scan.
-func (t *Tracker) copy() {
-	if !t.copied {
-		t.copied, t.coverage = true, t.watcher.Copy(t.ctx)
-		t.entries.Store(int64(t.coverage.Entries))
-	}
-}
-
-func (t *Tracker) append(footprint ports.Footprint) {
-	if footprint.Empty() {
-		return
-	}
-	t.mu.Lock()
-	footprint.Turn = t.turn
-	t.mu.Unlock()
-	t.complain(t.store.Append(footprint))
+	t.catchUp()
+	work()
 }

@@ -5,7 +5,6 @@ import (
 	"errors"
 	"maps"
 	"slices"
-	"strings"
 
 	rules "icode/domain/rollback"
 	"icode/ports"
@@ -38,7 +37,9 @@ func (s *subject) carryOut(ctx context.Context, log ports.SessionLog, intent *po
 			report.Turn, report.Turns = record.Turns, record.Turns-intent.Rewind.Keep
 		}
 	}
+	release := s.exempt(ctx, intent.Writes)
 	failures := s.write(ctx, intent.Writes)
+	release()
 	if ctx.Err() != nil {
 		return report, ports.Errorf(ports.CodeInterrupted, "The rollback was interrupted. Ask for it again to finish it.")
 	}
@@ -59,10 +60,25 @@ func (s *subject) carryOut(ctx context.Context, log ports.SessionLog, intent *po
 	return report, s.store.Save(then)
 }
 
+// exempt keeps the writes from passing for the work of another session's command.
+func (s *subject) exempt(ctx context.Context, writes []ports.Mutation) (release func()) {
+	var claim ports.Claim
+	for _, write := range writes {
+		claim.Exempt = append(claim.Exempt, write.Path)
+	}
+	watcher := s.Disk.Watch(s.record.ID, watchOptions([]string{s.dir}, s.Settings(s.record.Dir)))
+	if !claim.Empty() {
+		ctx, cancel := context.WithTimeout(ctx, patience)
+		defer cancel()
+		_, _ = watcher.Claim(ctx, claim) // no reason to keep the user's files from them
+	}
+	return watcher.Close
+}
+
 // write clears the way from the bottom up, and then builds from the top down.
 func (s *subject) write(ctx context.Context, writes []ports.Mutation) (failures map[string]error) {
 	failures = map[string]error{}
-	limit := maxFileBytes(s.Settings(s.record.Dir))
+	limit := s.maxFileBytes()
 	var due []ports.Mutation
 	for _, write := range writes {
 		switch now, _ := s.Disk.Read(write.Path, limit); {
@@ -120,6 +136,6 @@ func (s *subject) amend(files []ports.RestoredFile, failures map[string]error) [
 			files = append(files, ports.RestoredFile{Path: path, Name: s.name(path), Outcome: ports.FileLeft, Reason: failures[path].Error()})
 		}
 	}
-	slices.SortFunc(files, func(a, b ports.RestoredFile) int { return strings.Compare(a.Path, b.Path) })
+	slices.SortFunc(files, byPath)
 	return files
 }

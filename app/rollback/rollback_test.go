@@ -4,7 +4,6 @@ package rollback_test
 
 import (
 	"context"
-	"errors"
 	"fmt"
 	"os"
 	"path/filepath"
@@ -29,22 +28,34 @@ func (b *bench) stored() string {
 }
 
 func TestChangedIgnoreRulesNeverMakeARollbackDeleteFiles(t *testing.T) {
-	b := start(t, "echo .env > .gitignore; echo secret > .env; echo old > kept")
+	b := start(t, "mkdir .git build; echo build > .gitignore; echo made > build/out; echo old > kept")
 	before := b.tree()
 	b.begin()
 	b.shell("echo kept > .gitignore; echo new > kept")
-	b.shell("echo built >> .gitignore; mkdir built; echo x > built/x")
+	b.shell("touch .")
 
 	harness.Equal(t, "files", outcomes(b.rollBack(to(0))), "restored .gitignore, restored kept")
-	b.sh("rm -r built")
 	b.wantTree(before)
 }
 
+func TestIgnoredBinaryAndOddlyNamedFilesComeBackFromASubfolder(t *testing.T) {
+	top := start(t, `mkdir .git api data; printf '.env\ndata\n' > .gitignore; echo key > .env; printf 'a\0b' > data/app.db
+		printf mine > "$(printf 'caf\351')" && ln -s "$(printf '\377')" link; echo work > Button.tsx`)
+	before := top.tree()
+	b := top.neighbour(filepath.Join(top.dir, "api"), true)
+	b.begin()
+	b.shell("cd ..; : > .env; rm data/app.db caf* link; mv Button.tsx t; mv t button.tsx")
+	b.restart()
+
+	harness.Equal(t, "complete", b.rollBack(to(0)).Complete(), true)
+	top.wantTree(before)
+}
+
 func TestFileToolsAreCoveredWhereScansDoNotGo(t *testing.T) {
-	b := start(t, "echo .env > .gitignore; echo secret > .env")
+	b := start(t, "mkdir node_modules; echo old > node_modules/lib.js")
 	before := b.tree()
 	b.begin()
-	b.tool(".env", "spoilt")
+	b.tool("node_modules/lib.js", "spoilt")
 	b.tool("../elsewhere/deep/file", "new")
 
 	b.rollBack(to(0))
@@ -54,6 +65,7 @@ func TestFileToolsAreCoveredWhereScansDoNotGo(t *testing.T) {
 
 func TestWhatCannotBeRestoredIsNamedAndNothingIsDestroyed(t *testing.T) {
 	b := start(t, `printf 'a\0b' > gone.bin; printf 'c\0d' > moved.bin; head -c 1100000 /dev/zero > big; mkfifo pipe`)
+	b.settings.skipBinary = true
 	b.begin()
 	b.shell("rm gone.bin; mv moved.bin here.bin; mv big huge")
 
@@ -71,15 +83,17 @@ func age(t *testing.T) {
 }
 
 func TestAFileMovedInFromAnUnwatchedPlaceIsNeverRemoved(t *testing.T) {
-	b := start(t, "printf '.env\\n/app/data\\n' > .gitignore; echo key > .env; mkdir -p app/data; echo rows > app/data/db; echo code > app/main; echo mine > ../draft; echo a > a; echo b > b")
+	b := start(t, `mkdir -p .cache app; echo key > .cache/key; echo code > app/main; echo mine > ../draft; echo a > a; echo b > b
+		echo far > ../far`)
 	age(t)
 	b.begin()
-	b.shell("mv .env config; mv app web; mv ../draft draft; cp -p a twin; mv b c")
+	b.shell("mv .cache/key config; mv app web; mv ../draft draft; cp -p a twin; mv b c")
+	b.shell("cp -p ../far near; rm ../far # as mv does between disks")
 	b.shell("mv draft notes")
 
 	report := b.rollBack(to(0))
-	harness.Equal(t, "the only copies", b.sh("cat config web/data/db draft"), "key\nrows\nmine\n")
-	harness.Contains(t, outcomes(report), "restored app/main", "restored b", "removed c", "left config", "left draft", "removed notes", "left web/data/db")
+	harness.Equal(t, "the only copies", b.sh("cat config near draft"), "key\nfar\nmine\n")
+	harness.Contains(t, outcomes(report), "restored app/main", "restored b", "removed c", "left config", "left draft", "removed notes", "left near", "removed twin")
 }
 
 func TestARestoreNeverWritesThroughAHardLinkThatTookAFilesPlace(t *testing.T) {
@@ -91,14 +105,16 @@ func TestARestoreNeverWritesThroughAHardLinkThatTookAFilesPlace(t *testing.T) {
 	harness.Equal(t, "content", b.sh("cat mine"), "mine\n")
 }
 
-func TestIgnoredFilesThatACommandDestroyedAreNamed(t *testing.T) {
-	b := start(t, "printf '.env\\ndata\\n*.log\\n' > .gitignore; echo key > .env; mkdir data; touch -t 202001010000 a.log mine.log")
+func TestLeftOutFoldersThatACommandDestroyedAreNamed(t *testing.T) {
+	b := start(t, "mkdir .git node_modules target .venv build; echo target > .gitignore; echo script > build/mine")
 	b.begin()
 	b.shell("true")
-	b.sh("rm mine.log")
-	b.shell("rm -r .env data; echo more >> a.log; touch new.log")
+	b.sh("rmdir .venv")
+	b.shell("rm -r .git node_modules target build")
 
-	harness.List(t, "gaps", b.rollBack(to(0)).Gaps, "Commands changed or deleted what git ignores, of which there is no copy: .env, a.log, data")
+	report := b.rollBack(to(0))
+	harness.Equal(t, "files", outcomes(report), "restored build/mine")
+	harness.List(t, "gaps", report.Gaps, "Commands destroyed what snapshots leave out, so it is not restored: .git, node_modules, target")
 }
 
 func TestWhatARollbackReplacesOutlastsTheNextTurn(t *testing.T) {
@@ -119,9 +135,9 @@ func TestWhatARollbackReplacesOutlastsTheNextTurn(t *testing.T) {
 	b.sh("test ! -e " + aside)
 }
 
-func TestTheSettingsLetBinaryAndLargeFilesIn(t *testing.T) {
+func TestASettingLetsLargeFilesIn(t *testing.T) {
 	b := start(t, "head -c 1100000 /dev/zero > big")
-	b.settings.megabytes, b.settings.skipBinary = 0, false
+	b.settings.megabytes = 0
 	before := b.tree()
 	b.begin()
 	b.shell("rm big")
@@ -139,7 +155,7 @@ func TestOnlyTouchedFilesOfTheKeptTurnsAreStored(t *testing.T) {
 	harness.Lacks(t, b.stored(), "untouched", "v0", "v1")
 	harness.Equal(t, "copies", strings.Count(b.stored(), "v3"), 1)
 
-	_, err := b.service.Preview(t.Context(), id, to(1))
+	_, err := b.service.Preview(t.Context(), b.id, to(1))
 	harness.Contains(t, fmt.Sprint(err), "only to the end of turn 2", "rollback.snapshots_keep")
 	b.rollBack(to(2))
 	harness.Equal(t, "content", b.sh("cat f"), "v2\n")
@@ -147,12 +163,12 @@ func TestOnlyTouchedFilesOfTheKeptTurnsAreStored(t *testing.T) {
 
 func TestALargeRepositoryLendsItsObjectsAndIsNotWrittenTo(t *testing.T) {
 	b := start(t, `printf 'one\r\ntwo\r\n' > crlf; echo '* text=auto' > .gitattributes; echo committed > dirty`)
-	b.fill(5100)
-	b.sh("git init -q --template= && git add -A && echo uncommitted > dirty")
+	b.fill(2100)
+	b.sh("git init -q --template= && git add -A && git repack -adq && echo uncommitted > dirty")
 	before := b.tree()
 	b.begin()
-	b.shell("rm -r p1 crlf dirty; echo more >> p2/q0/f2000.go")
-	b.shell("chmod +x p3/q0/f3000.go")
+	b.shell("rm -r p1/q1 crlf dirty; echo more >> p2/q0/f2000.go")
+	b.shell("chmod +x p0/q0/f0.go")
 
 	b.rollBack(to(0))
 	b.wantTree(before)
@@ -233,44 +249,6 @@ func TestAFolderThatWasMovedAndLinkedToComesBack(t *testing.T) {
 	}
 }
 
-func TestACallThatACrashCutShortIsNamed(t *testing.T) {
-	b := start(t, "true")
-	b.begin()
-	call := ports.Part{Kind: ports.PartCall, Call: &ports.ToolCall{ID: "1", Name: "bash"}}
-	b.must(b.log.Append(t.Context(), ports.Item{Seq: 2, Turn: 1, Reply: &ports.Reply{Parts: []ports.Part{call}}}))
-
-	harness.Contains(t, fmt.Sprint(b.rollBack(to(0)).Gaps), "in the middle of a call")
-}
-
-// boundless is a disk with a workspace that is too large to scan.
-type boundless struct {
-	ports.Snapshots
-	ports.TreeWatcher
-}
-
-func (d boundless) Watch(id string, options ports.WatchOptions) ports.TreeWatcher {
-	return boundless{TreeWatcher: d.Snapshots.Watch(id, options)}
-}
-
-func (d boundless) Scan(ctx context.Context, wanted func(string) bool) (ports.Footprint, error) {
-	ctx, stop := context.WithCancelCause(ctx)
-	stop(errors.New("it never ends"))
-	return d.TreeWatcher.Scan(ctx, wanted)
-}
-
-func TestWithoutScansFileToolsAreStillCoveredAndCommandsNamed(t *testing.T) {
-	b := start(t, "true")
-	b.service.Disk = boundless{Snapshots: b.service.Disk}
-	b.begin()
-	b.tool("written", "x")
-	b.shell("touch unseen")
-
-	report := b.rollBack(to(0))
-	harness.Equal(t, "files", outcomes(report), "removed written")
-	harness.Contains(t, fmt.Sprint(report.Gaps), "not recorded: it never ends")
-	harness.Contains(t, fmt.Sprint(b.warnings), ".gitignore")
-}
-
 func TestTheDiffLeavesOutWhatTheUserDidBetweenTurns(t *testing.T) {
 	b := start(t, "seq 20 > f")
 	b.begin()
@@ -279,7 +257,7 @@ func TestTheDiffLeavesOutWhatTheUserDidBetweenTurns(t *testing.T) {
 	b.begin()
 	b.shell("echo second >> f; chmod 755 f")
 
-	files, err := b.service.Diff(t.Context(), id, 0)
+	files, err := b.service.Diff(t.Context(), b.id, 0)
 	b.must(err)
 	harness.Equal(t, "diff", fmt.Sprint(len(files), files[0].Added, files[0].Removed), "1 2 0")
 	harness.Contains(t, files[0].Note, "to 755")
@@ -304,7 +282,7 @@ func TestSnapshotsThatCannotBeWrittenWarnAndClaimNothing(t *testing.T) {
 	b.restart()
 
 	harness.Contains(t, fmt.Sprint(b.warnings), "cannot be used", "may not be restorable")
-	if _, err := b.service.Preview(t.Context(), id, to(0)); err == nil {
+	if _, err := b.service.Preview(t.Context(), b.id, to(0)); err == nil {
 		t.Error("a rollback was offered")
 	}
 }

@@ -16,6 +16,7 @@ type Service struct {
 	Sessions ports.SessionStore
 	Disk     ports.Snapshots
 	Files    ports.Files
+	UserHome string
 	Settings func(dir string) ports.Settings
 	// Withheld gives the test for the paths that a model at work in dir must not be told of.
 	Withheld func(dir string) func(path string) bool
@@ -28,6 +29,8 @@ type subject struct {
 	dir    string // the working directory, without links
 	store  ports.SnapshotStore
 	trail  ports.Trail
+	// unsynced says why the trail may lack the changes of a job, or of a call that a kill cut short.
+	unsynced error
 }
 
 // open takes a session that is not stored yet for an empty one.
@@ -40,6 +43,7 @@ func (v *Service) open(ctx context.Context, id string) (*subject, error) {
 	if record.ID == "" {
 		return s, nil
 	}
+	s.unsynced = v.Disk.Sync(ctx, record.ID)
 	var found bool
 	if s.trail, found, err = s.store.Load(); !found {
 		s.trail.Floor = record.Turns
@@ -56,9 +60,15 @@ func (v *Service) resolve(path string) string {
 
 func (s *subject) name(path string) string { return ports.RelPath(s.dir, path) }
 
+func (s *subject) maxFileBytes() int64 { return maxFileBytes(s.Settings(s.record.Dir)) }
+
 func maxFileBytes(settings ports.Settings) int64 {
 	megabytes, _ := settings.Int(ports.SnapshotMaxFileMB)
 	return int64(megabytes) << 20
+}
+
+func watchOptions(roots []string, settings ports.Settings) ports.WatchOptions {
+	return ports.WatchOptions{Roots: roots, MaxFileBytes: maxFileBytes(settings), SkipBinary: settings.Bool(ports.SnapshotSkipBinary)}
 }
 
 // turns lists the turns, without their files.

@@ -11,12 +11,8 @@ import (
 	"icode/ports"
 )
 
-const (
-	// A scan of up to tinyTree entries costs next to nothing, and one of more than largeTree is felt.
-	tinyTree, largeTree = 50, 5000
-	// patience is how long a call waits for the disk, and closePatience an exit.
-	patience, closePatience = 30 * time.Second, 2 * time.Second
-)
+// patience is how long a call waits for the disk, and closePatience an exit.
+const patience, closePatience = time.Minute, 2 * time.Second
 
 // Scope is what a Tracker follows.
 type Scope struct {
@@ -33,21 +29,26 @@ type Tracker struct {
 	service *Service
 	scope   Scope
 	store   ports.SnapshotStore
+	watcher ports.TreeWatcher // for the queue alone
+	scout   ports.TreeWatcher // for prepare alone
 	ctx     context.Context
 	stop    context.CancelFunc
-	entries atomic.Int64 // of the workspace; 0 until it has been copied
-	// writing keeps a save from freeing contents that are about to be recorded.
-	writing sync.Mutex
+	// background counts what runs beside the queue.
+	background sync.WaitGroup
+	// slow is set if the edge of a call is felt, and slowMark if the making of a notice is.
+	slow, slowMark, preparing atomic.Bool
 
 	mu     sync.Mutex
 	last   chan struct{} // closed when the latest job is done
 	owed   chan struct{} // the same for the latest job that records
 	marked chan struct{} // and for the latest prompt's scan
 	turn   int
-	news   []ports.Notice
-	warned []string
-
-	jobs // for the running job alone
+	calls  []*call
+	// working is set while the agent has its turn, and cold until that has looked at the workspace.
+	working, cold, paused bool
+	begun                 ports.Trail // as the turn found it
+	news                  []ports.Notice
+	warned                []string
 }
 
 // Track starts nothing before the first turn.
@@ -56,9 +57,8 @@ func (v *Service) Track(scope Scope) *Tracker {
 	t.ctx, t.stop = context.WithCancel(context.Background())
 	close(t.last)
 	t.owed, t.marked = t.last, t.last
-	t.watcher = v.Disk.Watch(scope.SessionID, ports.WatchOptions{
-		Roots: scope.Roots, MaxFileBytes: maxFileBytes(scope.Settings), SkipBinary: scope.Settings.Bool(ports.SnapshotSkipBinary),
-	})
+	options := watchOptions(scope.Roots, scope.Settings)
+	t.watcher, t.scout = v.Disk.Watch(scope.SessionID, options), v.Disk.Watch(scope.SessionID, options)
 	return t
 }
 
@@ -78,11 +78,14 @@ func (t *Tracker) Serves(scope Scope) bool {
 	return slices.Equal(t.scope.Roots, scope.Roots) && read(t.scope.Settings) == read(scope.Settings)
 }
 
-func (t *Tracker) queue(job func()) (done chan struct{}) {
+// queue has a job run after the earlier ones. Its signal is also stored in each of latest.
+func (t *Tracker) queue(job func(), latest ...*chan struct{}) (done chan struct{}) {
 	t.mu.Lock()
 	defer t.mu.Unlock()
 	previous, done := t.last, make(chan struct{})
-	t.last = done
+	for _, signal := range append(latest, &t.last) {
+		*signal = done
+	}
 	go func() {
 		defer close(done)
 		<-previous
@@ -91,14 +94,8 @@ func (t *Tracker) queue(job func()) (done chan struct{}) {
 	return done
 }
 
-// owe queues a job that Settle waits for.
-func (t *Tracker) owe(job func()) (done chan struct{}) {
-	done = t.queue(job)
-	t.mu.Lock()
-	defer t.mu.Unlock()
-	t.owed = done
-	return done
-}
+// owe queues a job that the end of a turn waits for.
+func (t *Tracker) owe(job func()) (done chan struct{}) { return t.queue(job, &t.owed) }
 
 func await(ctx context.Context, done <-chan struct{}, limit time.Duration) bool {
 	timer := time.NewTimer(limit)
@@ -114,28 +111,45 @@ func await(ctx context.Context, done <-chan struct{}, limit time.Duration) bool 
 
 // Begin opens a turn, which makes earlier rollbacks final and drops the oldest snapshots.
 func (t *Tracker) Begin(turn int) {
-	t.writing.Lock()
-	trail, found, err := t.store.Load()
 	count, _ := t.scope.Settings.Int(ports.SnapshotsKeep)
-	if next, changed := rules.Begun(trail, turn, count); changed {
-		err = t.store.Save(next)
+	trail, found, err := t.store.Load()
+	if _, changed := rules.Begun(trail, turn, count); changed {
+		t.alone(func() {
+			t.complain(t.service.Disk.Sync(t.ctx, t.scope.SessionID))
+			if trail, _, err = t.store.Load(); err == nil {
+				next, _ := rules.Begun(trail, turn, count)
+				err = t.store.Save(next)
+			}
+		})
 	}
-	t.writing.Unlock()
 	if t.complain(err); err == nil && !found {
 		t.owe(func() { t.complain(t.store.Save(ports.Trail{Floor: turn - 1})) }) // off the way to the first request
 	}
-
 	for _, undoable := range trail.Undo {
 		t.tell(undoable.Notice)
 	}
-	t.mu.Lock()
-	t.turn = turn
-	t.mu.Unlock()
-	t.queue(func() { t.begun = trail })
+	t.shift(func() { t.turn, t.begun = turn, trail })
 }
 
-// Settle waits until the calls that have ended are on record.
+// shift is update for a change that matters to the claim only while a job runs.
+func (t *Tracker) shift(change func()) {
+	t.mu.Lock()
+	change()
+	claiming := len(t.calls) > 0
+	t.mu.Unlock()
+	if claiming {
+		t.owe(t.publish)
+	}
+}
+
+// Settle ends a turn, once its calls are on record.
 func (t *Tracker) Settle() {
+	t.shift(func() { t.working = false })
+	t.catchUp()
+}
+
+// catchUp waits until the calls that have ended are on record.
+func (t *Tracker) catchUp() {
 	t.mu.Lock()
 	owed := t.owed
 	t.mu.Unlock()
@@ -149,10 +163,15 @@ func (t *Tracker) Interrupted() bool {
 }
 
 // RollBack rolls back the session, whose claim the log is.
-func (t *Tracker) RollBack(ctx context.Context, log ports.SessionLog, command ports.Rollback) (ports.RollbackReport, error) {
-	t.writing.Lock()
-	defer t.writing.Unlock()
-	return t.service.rollBack(ctx, t.scope.SessionID, log, command)
+func (t *Tracker) RollBack(ctx context.Context, log ports.SessionLog, command ports.Rollback) (report ports.RollbackReport, err error) {
+	t.alone(func() {
+		report, err = t.service.rollBack(ctx, t.scope.SessionID, log, command)
+		// What a job goes on to change belongs to the last turn that is left.
+		if record, err := t.service.Sessions.Find(ctx, t.scope.SessionID); err == nil {
+			t.shift(func() { t.turn = record.Turns })
+		}
+	})
+	return report, err
 }
 
 // Close gives up on a large tree's scan, which only the next notice would have used.
@@ -163,11 +182,15 @@ func (t *Tracker) Close() {
 	t.mu.Unlock()
 	await(t.ctx, marked, markGrace)
 	t.stop()
-	await(context.Background(), t.queue(t.watcher.Close), closePatience)
+	await(context.Background(), t.queue(func() {
+		t.background.Wait()
+		t.scout.Close()
+		t.watcher.Close()
+	}), closePatience)
 }
 
 func (t *Tracker) complain(err error) {
-	if err != nil {
+	if err != nil && t.ctx.Err() == nil {
 		t.warn("snapshot_failed", "%v Changes to files may not be restorable.", err)
 	}
 }

@@ -118,8 +118,10 @@ func (c *call) finish(ctx context.Context) ports.ToolResult {
 	if c.err == nil && ctx.Err() == nil {
 		c.err = c.approve(ctx)
 	}
+	var gone <-chan struct{}
 	if c.err == nil && ctx.Err() == nil {
-		defer c.record(ctx)() // after the hooks, so that a formatter's changes count as the call's
+		recorded := c.record(ctx)
+		defer func() { recorded(gone) }() // after the hooks, so that a formatter's changes count as the call's
 	}
 	result := ports.ToolResult{CallInfo: c.CallInfo}
 	if ctx.Err() != nil {
@@ -129,6 +131,7 @@ func (c *call) finish(ctx context.Context) ports.ToolResult {
 	if c.err == nil {
 		started := time.Now()
 		result.Output, c.err = c.execute(ctx)
+		gone, result.Gone = result.Gone, nil
 		result.DurationMS = time.Since(started).Milliseconds()
 	}
 	result = c.gate.capped(c.settle(ctx, result))

@@ -3,6 +3,7 @@ package main
 import (
 	"context"
 	"path/filepath"
+	"slices"
 	"strings"
 
 	"icode/adapters/osfs"
@@ -14,18 +15,26 @@ import (
 )
 
 func (w *wiring) changes() *rollback.Service {
-	files := osfs.Files{}
 	settings := func(dir string) ports.Settings { return w.config(dir).Settings() }
 	return &rollback.Service{
 		Sessions: w.store(),
-		Files:    files,
+		Files:    osfs.Files{},
 		Settings: settings,
 		Withheld: func(dir string) func(string) bool { return w.approval().Denied(settings(dir), dir) },
-		Disk: snapshot.Disk{
-			Sessions: filepath.Join(w.userConfig().Settings().Text(ports.SessionRoot), "sessions"),
-			Home:     w.home, Files: files, Ignore: search.GitIgnore(w.userHome, w.getenv),
-		},
+		UserHome: w.userHome,
+		Disk:     w.snapshots(),
 	}
+}
+
+// snapshots is one for the process, so that its sessions share their watch of a workspace.
+func (w *wiring) snapshots() *snapshot.Disk {
+	if w.disk == nil {
+		w.disk = &snapshot.Disk{
+			Sessions: filepath.Join(w.userConfig().Settings().Text(ports.SessionRoot), "sessions"),
+			Home:     w.home, UserHome: w.userHome, Files: osfs.Files{}, Ignore: search.GitIgnore(w.userHome, w.getenv),
+		}
+	}
+	return w.disk
 }
 
 type sessionsRollbackCmd struct {
@@ -33,6 +42,8 @@ type sessionsRollbackCmd struct {
 	Where  []string `arg:"" name:"n" help:"How many turns to drop; or 'to N' to keep the first N; or 'undo'."`
 	Only   string   `enum:",files,conversation" default:"" placeholder:"WHAT" help:"Roll back only the files, or only the conversation."`
 	Path   []string `sep:"none" placeholder:"PATH" help:"Restore only this file or folder, named from the session's directory. It can be repeated."`
+	Except []string `sep:"none" placeholder:"PATH" help:"Leave this file or folder as it is. It can be repeated."`
+	Also   []string `sep:"none" placeholder:"PATH" help:"Take back changes here that may be someone else's too. It can be repeated."`
 	DryRun bool     `help:"Say what would happen, and change nothing."`
 }
 
@@ -42,8 +53,9 @@ func (c sessionsRollbackCmd) Run(ctx context.Context, w *wiring, parent *session
 	if err != nil {
 		return err
 	}
-	if command.Paths = c.Path; len(c.Path) > 0 && !command.Files {
-		return ports.Errorf(ports.CodeInvalidInput, "--path goes with neither undo nor --only conversation.")
+	command.Paths, command.Except, command.Also = c.Path, c.Except, c.Also
+	if len(c.Path)+len(c.Except)+len(c.Also) > 0 && !command.Files {
+		return ports.Errorf(ports.CodeInvalidInput, "--path, --except and --also go with neither undo nor --only conversation.")
 	}
 	record, err := store.Find(ctx, c.ID)
 	if err != nil {
@@ -57,10 +69,16 @@ func (c sessionsRollbackCmd) Run(ctx context.Context, w *wiring, parent *session
 	if err != nil {
 		return err
 	}
-	if w.printer.RolledBack(report, c.DryRun); report.Left() > 0 && !c.DryRun {
-		return ports.Errorf(ports.CodeFilesLeft, "The rollback is done, except for the files marked as left. `icode sessions rollback %s undo` takes it back.", ports.ShortID(record.ID))
+	if w.printer.RolledBack(report, c.DryRun); report.Complete() || c.DryRun {
+		return nil
 	}
-	return nil
+	advice := ""
+	if slices.ContainsFunc(report.Files, func(file ports.RestoredFile) bool { return file.Unsure }) {
+		advice = " Then add --also PATH for a change that you know to be the agent's."
+	}
+	return ports.Errorf(ports.CodeFilesLeft,
+		"The rollback is done, except for what the report names as not restored. `icode sessions rollback %s undo` takes it back.%s",
+		ports.ShortID(record.ID), advice)
 }
 
 type sessionsDiffCmd struct {

@@ -15,6 +15,7 @@ import (
 	"icode/adapters/proc"
 	"icode/adapters/sandbox"
 	"icode/adapters/search"
+	"icode/adapters/snapshot"
 	"icode/adapters/sqlite"
 	"icode/adapters/yamldoc"
 	"icode/app/agent"
@@ -44,6 +45,7 @@ type wiring struct {
 	network      *netenv.Network
 	keys         func() *apikey.Keys
 	sessionStore *sqlite.Store
+	disk         *snapshot.Disk
 	reloader     *config.Reloader // nil unless the command lives long
 	buddy        *buddy.Keeper    // set together with the sessions
 	closers      []func() error
@@ -101,6 +103,7 @@ func (w *wiring) store() *sqlite.Store {
 	if w.sessionStore == nil {
 		root := w.userConfig().Settings().Text(ports.SessionRoot)
 		w.sessionStore = sqlite.New(root, func(warning ports.Warning) { w.warn(warning) })
+		w.sessionStore.Snapshots = w.snapshots()
 		w.onClose(w.sessionStore.Close)
 	}
 	return w.sessionStore

@@ -70,7 +70,7 @@ func Revert(mutations []ports.Mutation, now ports.FileState, contents Contents) 
 
 const (
 	changedSince = "it has been changed since"
-	movedIn      = "it was moved here from an ignored or outside place, and may be the only copy"
+	movedIn      = "it was moved here from a place of which there is no copy, and may be the only copy"
 	overlapping  = "the same lines have been changed since"
 )
 
@@ -122,7 +122,7 @@ func lacking(wanted, now ports.FileState, contents Contents) string {
 		if state.Kind == ports.FileSpecial {
 			return "it is a pipe, a socket or a device"
 		}
-		if state.Kind == ports.FileRegular && !contents.Has(state.Content) {
+		if state.Kind == ports.FileRegular && !contents.Has(state.Content) || state.Kind == ports.FileLink && state.Unkept != "" {
 			return noCopy(state)
 		}
 	}

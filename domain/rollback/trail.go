@@ -18,15 +18,18 @@ func (b ByPath) Net(path string) (before, after ports.FileState) {
 	return b[path][0].Before, b[path][len(b[path])-1].After
 }
 
-// Between gathers the mutations of the turns from first to last.
+// Between gathers the mutations of the turns from first to last, except those in doubt.
 func Between(footprints []ports.Footprint, first, last int) ByPath {
+	return gather(footprints, func(turn int, m ports.Mutation) bool { return turn >= first && turn <= last && m.Doubt == "" })
+}
+
+func gather(footprints []ports.Footprint, wanted func(turn int, m ports.Mutation) bool) ByPath {
 	mutations := ByPath{}
 	for _, footprint := range footprints {
-		if footprint.Turn < first || footprint.Turn > last {
-			continue
-		}
 		for _, mutation := range footprint.Mutations {
-			mutations[mutation.Path] = append(mutations[mutation.Path], mutation)
+			if wanted(footprint.Turn, mutation) {
+				mutations[mutation.Path] = append(mutations[mutation.Path], mutation)
+			}
 		}
 	}
 	return mutations
@@ -51,12 +54,15 @@ func Gaps(footprints []ports.Footprint, keep int, dir string) (gaps []string) {
 }
 
 // Without is the footprints after a rollback to a turn. Of the later mutations
-// of each path in standing, only that many stay.
+// of each path in standing, only that many stay, and those in doubt.
 func Without(footprints []ports.Footprint, keep int, standing map[string]int) (rest []ports.Footprint) {
 	seen := map[string]int{}
 	for _, footprint := range footprints {
 		if footprint.Turn > keep {
 			footprint.Mutations = slices.DeleteFunc(slices.Clone(footprint.Mutations), func(m ports.Mutation) bool {
+				if m.Doubt != "" {
+					return false
+				}
 				seen[m.Path]++
 				count, reverted := standing[m.Path]
 				return reverted && seen[m.Path] > count

@@ -6,6 +6,7 @@ import (
 	"strconv"
 	"strings"
 	"unicode"
+	"unicode/utf8"
 
 	"icode/ports"
 )
@@ -104,7 +105,7 @@ func Patch(file ports.ChangedFile) (lines []string) {
 
 // plainName quotes a name that could pass for more than one.
 func plainName(name string) string {
-	if strings.ContainsFunc(name, func(r rune) bool { return !unicode.IsPrint(r) || r == '<' }) {
+	if !utf8.ValidString(name) || strings.ContainsFunc(name, func(r rune) bool { return !unicode.IsPrint(r) || r == '<' }) {
 		return strings.ReplaceAll(strconv.Quote(name), "<", `\x3c`)
 	}
 	return name
@@ -121,7 +122,7 @@ func Details(report ports.RollbackReport) (lines []string) {
 	return lines
 }
 
-// ignoredGap names the first few of the ignored paths that commands have changed.
+// ignoredGap names the first few of the paths that commands have destroyed, and that snapshots leave out.
 func ignoredGap(dir string, paths []string) string {
 	const named = 10
 	slices.Sort(paths)
@@ -133,5 +134,5 @@ func ignoredGap(dir string, paths []string) string {
 	if len(paths) > named {
 		names = append(names, fmt.Sprintf("and %d more", len(paths)-named))
 	}
-	return "Commands changed or deleted what git ignores, of which there is no copy: " + strings.Join(names, ", ")
+	return "Commands destroyed what snapshots leave out, so it is not restored: " + strings.Join(names, ", ")
 }

@@ -237,7 +237,7 @@ func storageFields() []Field {
 			Help:  "The size in MB above which snapshots keep no copy of a file.",
 		},
 		{
-			Key: string(ports.SnapshotSkipBinary), Type: Bool, Default: "true",
+			Key: string(ports.SnapshotSkipBinary), Type: Bool, Default: "false",
 			Env: "CHRYS_MUTATION_SNAPSHOT_SKIP_BINARY", Applies: OnClose,
 			Label: "Leave binary files out",
 			Help:  "Keep no copy of binary files in snapshots.",

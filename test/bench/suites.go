@@ -99,12 +99,14 @@ func sessionFigures() []figure {
 }
 
 func snapshotFigures() []figure {
-	warm, scans := benchmark{"app/rollback", "WarmSnapshot", "5x"}, benchmark{dir: "app/rollback", name: "ScansAroundACommand"}
+	warm, step := benchmark{"app/rollback", "WarmSnapshot", "5x"}, benchmark{dir: "app/rollback", name: "AroundACommand"}
 	return []figure{
 		ms("100,000 files: the first snapshot and a first command", warm.metric("", "first-ms"), noTarget),
-		ms("100,000 files: a warm snapshot, with its change notice", warm.metric("", "snapshot-ms"), noTarget),
+		ms("100,000 files: the first snapshot of a later process, with its change notice", warm.metric("", "snapshot-ms"), noTarget),
 		{label: "That against `git status`", of: warm.metric("", "x-git-status"), unit: "×", target: 2},
-		ms("Both scans around a command, in 20 files", scans.took("20"), noTarget),
-		ms("Both scans around a command, in 1,000 files", scans.took("1000"), noTarget),
+		ms("Recording a command that writes one file, among 20", step.took("20"), noTarget),
+		ms("Among 50,000", step.took("50000"), noTarget),
+		ms("Among 300,000", step.took("300000"), noTarget),
+		ms("Among 1,000, without change notifications", step.took("1000"), noTarget),
 	}
 }

@@ -73,7 +73,7 @@ func TestRollbackRefusesWhatMakesNoSense(t *testing.T) {
 	id := runTwoTurns(w)
 	for args, want := range map[string]string{
 		"3": "from 1 to 2", "0": "no place", "to 2": "from 0 to 1", "soon": "no place", "1 --path other": `did not change "other"`,
-		"undo --path poem.txt": "--path goes with neither",
+		"undo --path poem.txt": "go with neither",
 	} {
 		harness.Contains(t, w.Run(append([]string{"sessions", "rollback", id}, strings.Fields(args)...)...).Exits(1).Stderr, want)
 	}
@@ -212,6 +212,8 @@ func TestChatShowsTheDiffAndRollsBackFromThePicker(t *testing.T) {
 	slash(chat, "/rollback")
 	chat.See("Roll back to before", "1 turn is dropped.", "remove   new.txt")
 	chat.Type(enter)
+	chat.See("Take back these changes?", "[✓] remove   new.txt")
+	chat.Type(enter)
 	chat.See("1 turn dropped, 3 files restored", "Move it")
 	chat.SeeNo("Moved.")
 	harness.Equal(t, "old.txt", w.Read("old.txt"), "old\n")
@@ -220,4 +222,42 @@ func TestChatShowsTheDiffAndRollsBackFromThePicker(t *testing.T) {
 	slash(chat, "/rollback undo")
 	chat.See("1 turn back", "Moved.")
 	harness.Equal(t, "old.txt is there", w.Exists("old.txt"), false)
+
+	slash(chat, "/rollback 1")
+	chat.See("Take back these changes?")
+	chat.Type(" ")
+	chat.See("[ ] remove   new.txt")
+	chat.Type(enter)
+	chat.See("1 turn dropped, 2 files restored")
+	harness.Equal(t, "the unticked file", w.Read("new.txt"), "old\n")
+}
+
+func TestARunWithNoCallLeavesTheWorkspaceUnread(t *testing.T) {
+	w := harness.New(t)
+	w.Write("file", "text")
+	model := w.Model(fake.Chat, fake.Say("Hello."), bash("rm file"), fake.Say("Done."))
+	store := filepath.Join(w.Config, "sessions", "workspaces")
+	storeSession(w, "Greet")
+	harness.Equal(t, "a store without a call", w.Exists(store), false)
+
+	id := storeSession(w, "Remove")
+	harness.Equal(t, "requests", len(model.Requests()), 3)
+	kept, _ := os.ReadDir(store)
+	w.Run("sessions", "delete", id).OK()
+	left, _ := os.ReadDir(store)
+	harness.Equal(t, "stores before and after its session is deleted", fmt.Sprint(len(kept), len(left)), "1 0")
+}
+
+func TestRollbackCoversJobsAndFailsForWhatIsLost(t *testing.T) {
+	w := harness.New(t)
+	w.Write("a.txt", "mine\n")
+	w.Write("node_modules/lib.js", "")
+	w.Model(fake.Chat,
+		fake.Call("bash", fake.Args{"command": "echo up; until [ -e ~/go ]; do sleep 0.01; done; rm -r a.txt node_modules", "background": true}),
+		fake.From(func(fake.Request) fake.Step {
+			w.Write(filepath.Join(w.Home, "go"), "")
+			return fake.Call("shell_job", fake.Args{"action": "read", "job": 1, "wait": 60})
+		}), fake.Say("Done."))
+
+	harness.Contains(t, w.Run("sessions", "rollback", storeSession(w, "Serve"), "1").Exits(1).Stdout, "restored  a.txt", "not restored: node_modules")
 }

@@ -21,6 +21,19 @@ func TestHomesOfEarlierReleasesStillWork(t *testing.T) {
 	}
 }
 
+func TestSnapshotsOfTheFirstReleaseStillRollBack(t *testing.T) {
+	w := harness.New(t)
+	harness.Must(t, os.CopyFS(w.Config, os.DirFS("testdata/0.1.0")))
+	id := find(t, w, "quince")
+	trail := filepath.Join(w.Config, "sessions", id, "snapshots", "trail.jsonl")
+	w.Write(trail, strings.ReplaceAll(w.Read(trail), recordedDir, filepath.ToSlash(w.Dir))) // the project has moved
+	harness.Must(t, os.Chmod(w.Write("orchard.txt", "four quinces\n"), 0o644))
+
+	harness.Contains(t, w.Run("sessions", "rollback", id, "undo").OK().Stdout, "1 turn back, 1 file restored")
+	w.Run("sessions", "rollback", id, "to", "0").OK()
+	harness.Equal(t, "the file", w.Read("orchard.txt"), "three quinces\n")
+}
+
 // check uses a copy of a home whose project was in oldDir.
 func check(t *testing.T, fixture, oldDir string) {
 	w := harness.New(t)

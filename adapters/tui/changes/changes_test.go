@@ -77,7 +77,32 @@ func TestThePickerPreviewsWhatIsChosen(t *testing.T) {
 	s.Press("c", "enter")
 	pick()
 	s.Press("u")
-	if got, want := fmt.Sprint(chosen), "[{0 0 true false [] false} {2 0 false true [] false} {0 0 false false [] true}]"; got != want {
+	if got, want := fmt.Sprint(chosen), "[{0 0 true false [] [] [] false} {2 0 false true [] [] [] false} {0 0 false false [] [] [] true}]"; got != want {
+		t.Errorf("got %s, want %s", got, want)
+	}
+}
+
+type workshop struct{ ports.Changes }
+
+func (workshop) Preview(context.Context, string, ports.Rollback) (ports.RollbackReport, error) {
+	return ports.RollbackReport{Files: []ports.RestoredFile{
+		{Name: "edited.go", Path: "/edited.go", Outcome: ports.FileRestored},
+		{Name: "notes.txt", Path: "/notes.txt", Outcome: ports.FileRemoved, Inferred: true},
+		{Name: "go.sum", Path: "/go.sum", Outcome: ports.FileRestored, Inferred: true},
+		{Name: "shared.go", Path: "/shared.go", Outcome: ports.FileLeft, Inferred: true, Unsure: true, Reason: "another session ran"},
+	}}, nil
+}
+
+func TestInferredChangesCanBeUntickedAndUnsureOnesTicked(t *testing.T) {
+	s, _ := stage(t, 80, 24)
+	var chosen ports.Rollback
+	Confirm(s.Env, Deps{Changes: workshop{}}, ports.Rollback{Drop: 1, Files: true}, func(command ports.Rollback) { chosen = command })
+	s.Want("[✓] remove   notes.txt")
+	s.Want("[ ] unsure   shared.go  another session ran")
+	s.Press("space")
+	s.Click("shared.go")
+	s.Press("enter")
+	if got, want := fmt.Sprint(chosen.Drop, chosen.Except, chosen.Also), "1 [/notes.txt] [/shared.go]"; got != want {
 		t.Errorf("got %s, want %s", got, want)
 	}
 }

@@ -32,7 +32,7 @@ func Pick(env ui.Env, deps Deps, chosen func(ports.Rollback)) {
 	d := &widget.Dialog{Title: env.T("Roll back to before…"), Width: 90}
 	finish := func(command ports.Rollback) {
 		d.Close()
-		chosen(command)
+		Confirm(env, deps, command, chosen)
 	}
 	turns := slices.Clone(deps.Log.Turns)
 	slices.Reverse(turns)
@@ -125,21 +125,32 @@ func (p *picker) describe(report ports.RollbackReport, width int) []ui.Line {
 	}
 	lines := widget.Paragraph(theme.Muted, heading)(width)
 	for _, file := range report.Files {
-		verb, colour := p.env.T("restore"), theme.Success
-		switch file.Outcome {
-		case ports.FileRemoved:
-			verb, colour = p.env.T("remove"), theme.Error
-		case ports.FileMerged:
-			verb, colour = p.env.T("merge"), theme.Accent
-		case ports.FileLeft:
-			verb, colour = p.env.T("leave"), theme.Warning
-		case ports.FileRestored:
-		}
-		text := ui.Wrap(ui.Line{{Text: file.Name}, ui.Ink(theme.Muted, strings.TrimRight("  "+file.Reason, " "))}, width-9)
-		lines = append(lines, widget.Indent(widget.Cell(colour, verb, 9), text)...)
+		text := ui.Wrap(nameAndReason(file), width-verbWidth)
+		lines = append(lines, widget.Indent(verb(p.env, file), text)...)
 	}
 	for _, gap := range report.Gaps {
 		lines = append(lines, widget.Paragraph(theme.Warning, gap)(width)...)
 	}
 	return lines
+}
+
+const verbWidth = 9
+
+// verb says what a rollback would do to a file.
+func verb(env ui.Env, file ports.RestoredFile) ui.Span {
+	switch {
+	case file.Unsure:
+		return widget.Cell(theme.Warning, env.T("unsure"), verbWidth)
+	case file.Outcome == ports.FileLeft:
+		return widget.Cell(theme.Warning, env.T("leave"), verbWidth)
+	case file.Outcome == ports.FileRemoved:
+		return widget.Cell(theme.Error, env.T("remove"), verbWidth)
+	case file.Outcome == ports.FileMerged:
+		return widget.Cell(theme.Accent, env.T("merge"), verbWidth)
+	}
+	return widget.Cell(theme.Success, env.T("restore"), verbWidth)
+}
+
+func nameAndReason(file ports.RestoredFile) ui.Line {
+	return ui.Line{{Text: file.Name}, ui.Ink(theme.Muted, strings.TrimRight("  "+file.Reason, " "))}
 }

@@ -9,6 +9,7 @@ import (
 	"icode/adapters/tui/changes"
 	"icode/adapters/tui/composer"
 	"icode/adapters/tui/ui"
+	"icode/domain/rollback"
 	"icode/ports"
 )
 
@@ -17,8 +18,22 @@ const maxLeftFiles = 100
 
 func (s *Screen) changeActions() action.Table {
 	return action.Table{
-		{Name: "rollback", Run: s.unlessAlone("rollback", s.pickRollback)},
+		{Name: "rollback", Run: s.rollBack},
 		{Name: "diff", Run: s.showDiff},
+	}
+}
+
+// rollBack is the chat's own, since it shows the changes that were only inferred before they go.
+func (s *Screen) rollBack(argument string) {
+	if argument == "" {
+		s.pickRollback()
+		return
+	}
+	command, err := rollback.Parse(argument)
+	if s.complain(err); err == nil {
+		s.withChanges(func(deps changes.Deps) {
+			changes.Confirm(s.env, deps, command, func(command ports.Rollback) { s.do(command) })
+		})
 	}
 }
 

@@ -99,7 +99,9 @@ func (t *Tools) run(ctx context.Context, c command, progress func(string)) (port
 	var problem, note string
 	select {
 	case <-process.Exited():
-		return c.ended(output.Finish(c.tokens), process.Exit()), nil
+		out := c.ended(output.Finish(c.tokens), process.Exit())
+		out.Gone = process.Gone()
+		return out, nil
 	case <-ctx.Done():
 		problem, note = "interrupted", "[interrupted]"
 	case <-time.After(c.timeout):

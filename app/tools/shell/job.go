@@ -48,7 +48,9 @@ func (t *Tools) startJob(ctx context.Context, c command) (ports.Output, error) {
 		out.Problem = "interrupted"
 		return out, nil
 	}
-	return j.read(), nil
+	out := j.read()
+	out.Gone = j.process.Gone()
+	return out, nil
 }
 
 func (j *job) Write(p []byte) (int, error) {

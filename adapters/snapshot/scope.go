@@ -1,0 +1,84 @@
+package snapshot
+
+import (
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"icode/domain/rollback"
+	"icode/ports"
+)
+
+// tempPattern is the name of the copy that a write swaps in.
+const tempPattern = ".icode-*.tmp"
+
+// resolve gives a path without links, and spelled as on the disk.
+func (d *Disk) resolve(path string) string {
+	if resolved, err := d.Files.Resolve(path); err == nil {
+		path = resolved
+	}
+	return d.spelling(path)
+}
+
+// rootOf is the top of the repository that a folder is in, or else the folder. A
+// repository of dot-files does not make the whole home folder the workspace.
+func (d *Disk) rootOf(folder string) string {
+	home := d.resolve(d.UserHome)
+	for dir := folder; dir != home && dir != filepath.Dir(dir); dir = filepath.Dir(dir) {
+		if stampOf(join(dir, ".git")).exists {
+			return dir
+		}
+	}
+	return folder
+}
+
+// gitFolders are those of the repository at root: its own, and the one that its worktrees share.
+func gitFolders(root string) (own, common string) {
+	own = join(root, ".git")
+	if !stampOf(own).exists {
+		return "", ""
+	}
+	if target, ok := strings.CutPrefix(pointer(own), "gitdir: "); ok {
+		own = pointedAt(root, target)
+	}
+	return own, pointedAt(own, pointer(join(own, "commondir")))
+}
+
+// pointer is the text of one of git's files that name a folder, and empty for anything else.
+func pointer(path string) string {
+	if s := stampOf(path); s.kind() != ports.FileRegular || s.size > 4096 {
+		return ""
+	}
+	text, _ := os.ReadFile(path)
+	return strings.TrimSpace(string(text))
+}
+
+func pointedAt(dir, target string) string {
+	if filepath.IsAbs(target) {
+		return filepath.Clean(target)
+	}
+	return filepath.Join(dir, target)
+}
+
+// skips reports whether a new name is left out: git's and icode's own folders, those that
+// are plainly rebuilt, and other worktrees, which are workspaces of their own.
+func (k *walker) skips(path, name string, s stamp, rules ignoreRules) bool {
+	if name == ".git" {
+		return true
+	}
+	if !s.mode.IsDir() {
+		return false
+	}
+	ignored := func() bool { return rules().Ignores(name, true) }
+	if slices.Contains(k.tree.private, path) || rollback.Rebuilt(name, ignored) {
+		return true
+	}
+	own, common := gitFolders(path)
+	return own != common
+}
+
+func isTemp(name string) bool {
+	matches, _ := filepath.Match(tempPattern, name)
+	return matches
+}
