@@ -65,7 +65,11 @@ func (n *Network) readProxy() func(*url.URL) (*url.URL, error) {
 		}
 		return address
 	}
-	config := httpproxy.Config{HTTPProxy: proxy("HTTP_PROXY"), HTTPSProxy: proxy("HTTPS_PROXY"), NoProxy: variable("NO_PROXY")}
+	config := httpproxy.Config{
+		HTTPProxy:  proxy("HTTP_PROXY"),
+		HTTPSProxy: proxy("HTTPS_PROXY"),
+		NoProxy:    variable("NO_PROXY"),
+	}
 	return config.ProxyFunc()
 }
 
@@ -83,7 +87,8 @@ func (n *Network) readRoots() *x509.CertPool {
 		}
 		for _, path := range filepath.SplitList(paths) {
 			if err := addCertificates(roots, path); err != nil {
-				n.warn(ports.Warnf("invalid_value", "%s is ignored: %v. Point it at certificates in PEM form.", name, err))
+				n.warn(ports.Warnf("invalid_value",
+					"%s is ignored: %v. Point it at certificates in PEM form.", name, err))
 			}
 		}
 	}

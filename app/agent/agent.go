@@ -168,7 +168,7 @@ func (f Factory) Build(spec Spec) (*Agent, error) {
 	a.subAgents = f.dispatcher(a, spec.Host)
 	a.gate = &toolrun.Gate{
 		Tools: a.tools, Hooks: a.hooks, Approver: a.approver, OnlyReads: a.approver.Policy.OnlyReads,
-		CeilingTokens: a.resultCeiling(), Spiller: spec.Host, Tracer: f.Tracer,
+		CeilingTokens: a.resultCeiling(), Window: a.Window, Spiller: spec.Host, Tracer: f.Tracer,
 	}
 	a.titleModel = f.roleModel(a, ports.TitleModel)
 	f.equip(a, previous)

@@ -69,7 +69,8 @@ func (k *Keys) get(ctx context.Context, profile ports.ModelProfile, refused stri
 	}
 	if err != nil {
 		return "", ports.Errorf(ports.CodeModelNotConfigured,
-			"%s has no API key: %s %w. Run that command in a terminal; it must print the key.", profile.Name, profile.KeyHint, err)
+			"%s has no API key: %s %w. Run that command in a terminal; it must print the key.",
+			profile.Name, profile.KeyHint, err)
 	}
 	s.key = key
 	return key, nil

@@ -73,7 +73,11 @@ type keyedModel struct {
 	model ports.Model
 }
 
-func (m *keyedModel) Generate(ctx context.Context, request ports.Request, onDelta func(ports.Delta)) (ports.Reply, error) {
+func (m *keyedModel) Generate(
+	ctx context.Context,
+	request ports.Request,
+	onDelta func(ports.Delta),
+) (ports.Reply, error) {
 	return withKey(ctx, m.servers.Keys, m.profile, func(keyed ports.ModelProfile) (ports.Reply, error) {
 		model, err := m.connect(keyed)
 		if err != nil {

@@ -39,7 +39,8 @@ func (p Probe) Offered(ctx context.Context, draft ports.ModelDraft) ([]ports.Mod
 		return nil, err
 	}
 	for i, stated := range models {
-		models[i] = modelprofile.Refine(c.Deps.Catalog.Describe(profile.Provider, profile.Host(), stated.ModelID), stated)
+		known := c.Deps.Catalog.Describe(profile.Provider, profile.Host(), stated.ModelID)
+		models[i] = modelprofile.Refine(known, stated)
 	}
 	// Services list their models for speech and embeddings too, which the catalogue leaves out.
 	usual := c.Deps.Catalog.Suggest(profile.Provider)
@@ -51,7 +52,9 @@ func (p Probe) Offered(ctx context.Context, draft ports.ModelDraft) ([]ports.Mod
 }
 
 // list falls back on the catalogue for a service that has no list to ask for.
-func (p Probe) list(ctx context.Context, profile ports.ModelProfile, catalog ports.ModelCatalog) ([]ports.ModelFacts, error) {
+func (p Probe) list(
+	ctx context.Context, profile ports.ModelProfile, catalog ports.ModelCatalog,
+) ([]ports.ModelFacts, error) {
 	if modelprofile.HasModelList(profile.Provider) {
 		return p.Lister.ListModels(ctx, profile)
 	}

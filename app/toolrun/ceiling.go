@@ -13,7 +13,11 @@ import (
 // capped makes a result fit to store and send: valid UTF-8, and under the
 // ceiling, with the whole of it saved where the model can read on.
 func (g *Gate) capped(result ports.ToolResult) ports.ToolResult {
-	result.Text = Fit(strings.ToValidUTF8(result.Text, "\uFFFD"), g.CeilingTokens, g.Spiller)
+	ceiling := g.CeilingTokens
+	if g.Window != nil {
+		ceiling = min(ceiling, g.Window()/3)
+	}
+	result.Text = Fit(strings.ToValidUTF8(result.Text, "\uFFFD"), ceiling, g.Spiller)
 	return result
 }
 

@@ -36,8 +36,10 @@ type Gate struct {
 	OnlyReads func(ports.CallInfo) bool
 	// CeilingTokens caps the text of one result; 0 is no cap.
 	CeilingTokens int
-	Spiller       ports.Spiller
-	Tracer        ports.Tracer // may be nil
+	// Window, if set, is the model's window as now known. It lowers the cap when a server turns out to have less.
+	Window  func() int
+	Spiller ports.Spiller
+	Tracer  ports.Tracer // may be nil
 }
 
 // Specs describes the tools on offer, always in the same order.

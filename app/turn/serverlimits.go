@@ -37,7 +37,8 @@ func (t *turn) wantsLimits() bool {
 
 // askServerIfUnderWay leaves a conversation's first request alone: it has nothing to compact, and must not wait.
 func (t *turn) askServerIfUnderWay() {
-	if t.wantsLimits() && slices.ContainsFunc(t.journal.Items(), func(item ports.Item) bool { return item.Reply != nil }) {
+	isReply := func(item ports.Item) bool { return item.Reply != nil }
+	if t.wantsLimits() && slices.ContainsFunc(t.journal.Items(), isReply) {
 		t.askServer()
 	}
 }
@@ -89,7 +90,8 @@ func (t *turn) adopt(stated ports.ModelFacts) {
 	}
 	if window < crampedWindow && p.Assumed.Window {
 		t.journal.Emit(ports.Warnf("window_small",
-			"The server runs %s with a context window of only %d tokens, so the conversation will be compacted often. %s",
+			"The server runs %s with a context window of only %d tokens, "+
+				"so the conversation will be compacted often. %s",
 			p.Name, window, raiseWindow))
 	}
 }
@@ -109,7 +111,8 @@ func (t *turn) checkWindow(request ports.Request, counted ports.Usage) {
 	if cut && !t.warnedCut {
 		t.warnedCut = true
 		t.journal.Emit(ports.Warnf("prompt_truncated",
-			"The server counted %d prompt tokens of about %d sent, so it has cut the prompt and the model is missing part of it. %s",
+			"The server counted %d prompt tokens of about %d sent, "+
+				"so it has cut the prompt and the model is missing part of it. %s",
 			counted.Input, sent, raiseWindow))
 	}
 }

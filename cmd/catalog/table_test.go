@@ -29,7 +29,10 @@ func TestChatModelsBecomeRows(t *testing.T) {
 
 func TestAReleaseOfAnotherLayoutIsRefused(t *testing.T) {
 	for _, models := range []string{``, `[]`, `{"api": {"a": {"name": "x"}}}`} {
-		if _, err := render(release(models)); err == nil || !strings.Contains(err.Error(), "anthropic.json lists no models") {
+		if _, err := render(
+			release(models),
+		); err == nil ||
+			!strings.Contains(err.Error(), "anthropic.json lists no models") {
 			t.Errorf("%s: got %v", models, err)
 		}
 	}

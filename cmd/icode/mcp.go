@@ -14,7 +14,8 @@ import (
 
 func (w *wiring) mcpConnector(processes ports.Processes) mcpclient.Connector {
 	tokens := mcpclient.Tokens{
-		Dir: filepath.Join(w.home, "mcp-tokens"), Update: koanf.Store{Files: osfs.Files{}}.Update, Network: w.network.Apply,
+		Dir: filepath.Join(w.home, "mcp-tokens"), Update: koanf.Store{Files: osfs.Files{}}.Update,
+		Network: w.network.Apply,
 	}
 	return mcpclient.Connector{Version: version(), Processes: processes, Tokens: tokens, Network: w.network.Apply}
 }

@@ -76,7 +76,8 @@ func WithModel(draft ports.ModelDraft, facts ports.ModelFacts) ports.ModelDraft 
 	draft.Values = maps.Clone(draft.Values)
 	draft.Values[ports.ModelKeyModelID] = facts.ModelID
 	// A model that the catalogue does not know may try images: a refusal is recovered from.
-	draft.Values[ports.ModelKeyVision] = strconv.FormatBool(facts.Vision || !facts.Listed && facts.Price == ports.Price{})
+	unknown := !facts.Listed && facts.Price == ports.Price{}
+	draft.Values[ports.ModelKeyVision] = strconv.FormatBool(facts.Vision || unknown)
 
 	var limits ports.ModelProfile
 	if facts.Stated {

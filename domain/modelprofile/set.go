@@ -95,15 +95,16 @@ func (s Set) NotConfigured(getenv func(string) string, catalog ports.ModelCatalo
 			continue
 		}
 		if getenv(service.urlVariable()) != "" {
-			return say(service.urlVariable()+" is set, so with the name of a model on that server,", service.short()+"/MODEL")
+			situation := service.urlVariable() + " is set, so with the name of a model on that server,"
+			return say(situation, service.short()+"/MODEL")
 		}
 		if variable := service.keyVariableFor(service.url, getenv); getenv(variable) != "" {
 			return say(variable+" is set, so", service.short()+"/"+catalog.Suggest(service.provider))
 		}
 	}
-	return say("For a hosted model, set its provider's key, such as ANTHROPIC_API_KEY, OPENAI_API_KEY, GEMINI_API_KEY or "+
-		"OPENROUTER_API_KEY, and try again. For a local server (ollama, lmstudio, llamacpp or vllm), with the name of its model,",
-		"ollama/MODEL")
+	return say("For a hosted model, set its provider's key, such as ANTHROPIC_API_KEY, OPENAI_API_KEY, "+
+		"GEMINI_API_KEY or OPENROUTER_API_KEY, and try again. "+
+		"For a local server (ollama, lmstudio, llamacpp or vllm), with the name of its model,", "ollama/MODEL")
 }
 
 // shellWord quotes a word, if need be, for a command that will be pasted.

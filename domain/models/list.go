@@ -69,7 +69,12 @@ func (r row) facts() ports.ModelFacts {
 // parsePrice reads four rates, and after them any steps, each with its own four.
 func parsePrice(columns []string) ports.Price {
 	price := ports.Price{
-		Input: number(columns[0]), Output: number(columns[1]), CacheRead: number(columns[2]), CacheWrite: number(columns[3]),
+		Input: number(
+			columns[0],
+		),
+		Output:     number(columns[1]),
+		CacheRead:  number(columns[2]),
+		CacheWrite: number(columns[3]),
 	}
 	if len(columns) > 4 {
 		long := parsePrice(columns[5:])

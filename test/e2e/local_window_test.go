@@ -39,7 +39,10 @@ func TestALocalServersWindowIsAdopted(t *testing.T) {
 			w := harness.New(t)
 			model := w.Serve(fake.Say("Hello."))
 			model.Load("qwen3:latest", c.stated)
-			w.WriteConfig("models/m.yaml", "name: M\nprovider: ollama\nmodel_id: qwen3\nbase_url: "+model.URL+"/v1\n"+c.keys)
+			w.WriteConfig(
+				"models/m.yaml",
+				"name: M\nprovider: ollama\nmodel_id: qwen3\nbase_url: "+model.URL+"/v1\n"+c.keys,
+			)
 
 			run := w.Run("run", "Hi", "-a", "QA", "-m", "m", "--events").OK()
 
@@ -77,6 +80,20 @@ func TestNoRequestOutgrowsTheWindowThatOllamaStates(t *testing.T) {
 		if tokens := len(request.Body) / 4; tokens > 8192 {
 			t.Errorf("request %d has %d tokens", i, tokens)
 		}
+	}
+}
+
+func TestOneResultCannotFillTheWindowThatOllamaStates(t *testing.T) {
+	w := harness.New(t)
+	w.Write("long.txt", strings.Repeat("a line of a long file with some words\n", 1500))
+	model := w.Serve(fake.Call("read_file", fake.Args{"path": "long.txt"}), fake.Say("Done."))
+	model.Load("qwen3:8b", 16384)
+	w.Setenv("OLLAMA_BASE_URL", model.URL+"/v1")
+
+	w.Run("run", "Read it", "-a", "QA", "-m", "ollama/qwen3:8b").OK()
+
+	if tokens := len(lastRequest(model).Texts(fake.Tool)[0]) / 4; tokens > 16384/3 {
+		t.Errorf("the result has %d tokens", tokens)
 	}
 }
 
