@@ -69,9 +69,7 @@ func (r row) facts() ports.ModelFacts {
 // parsePrice reads four rates, and after them any steps, each with its own four.
 func parsePrice(columns []string) ports.Price {
 	price := ports.Price{
-		Input: number(
-			columns[0],
-		),
+		Input:      number(columns[0]),
 		Output:     number(columns[1]),
 		CacheRead:  number(columns[2]),
 		CacheWrite: number(columns[3]),

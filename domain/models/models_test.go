@@ -38,23 +38,15 @@ func TestEveryRowIsSoundAndEverySuggestionIsListed(t *testing.T) {
 				t.Errorf("%s/%s: %+v", provider, id, facts)
 			}
 			if step := facts.Price.Step; step > 0 && (facts.MaxContextTokens > step || facts.Price.Long.Input == 0) {
-				t.Errorf(
-					"%s/%s has a window of %d and a price of %+v",
-					provider,
-					id,
-					facts.MaxContextTokens,
-					facts.Price,
-				)
+				t.Errorf("%s/%s has a window of %d and a price of %+v",
+					provider, id, facts.MaxContextTokens, facts.Price)
 			}
 		}
 		usual := catalog.Suggest(provider)
 		if !slices.Contains(catalog.IDs(provider), usual) ||
 			catalog.Describe(provider, gateway, usual).Price.Output == 0 {
-			t.Errorf(
-				"%s suggests %q, which is unlisted or has no price; choose another in services.go",
-				provider,
-				usual,
-			)
+			t.Errorf("%s suggests %q, which is unlisted or has no price; choose another in services.go",
+				provider, usual)
 		}
 	}
 }
@@ -93,10 +85,8 @@ func TestAnUnknownModelInheritsLimitsButNoPrice(t *testing.T) {
 	} {
 		got, want := describe(selector, gateway), describe(relative, gateway)
 		if got.MaxContextTokens != want.MaxContextTokens || got.MaxOutputTokens != want.MaxOutputTokens ||
-			!slices.Equal(
-				got.Efforts,
-				want.Efforts,
-			) || got.Vision != want.Vision || got.Listed || got.Price != (ports.Price{}) {
+			!slices.Equal(got.Efforts, want.Efforts) || got.Vision != want.Vision ||
+			got.Listed || got.Price != (ports.Price{}) {
 			t.Errorf("%s:\ngot  %+v\nlike %+v", selector, got, want)
 		}
 	}
@@ -116,12 +106,8 @@ func TestWhatIsKnownDependsOnTheHost(t *testing.T) {
 		{"vllm/claude-opus-5-distilled", "gpu-box", "window=false price=false effort="},
 	} {
 		facts := describe(c.selector, c.host)
-		got := fmt.Sprintf(
-			"window=%v price=%v effort=%s",
-			facts.MaxContextTokens > 0,
-			facts.Price.Input > 0,
-			facts.DefaultEffort,
-		)
+		got := fmt.Sprintf("window=%v price=%v effort=%s",
+			facts.MaxContextTokens > 0, facts.Price.Input > 0, facts.DefaultEffort)
 		if got != c.want {
 			t.Errorf("%s at %s: got %s, want %s", c.selector, c.host, got, c.want)
 		}
@@ -152,25 +138,7 @@ func TestALongRequestPaysTheHigherPriceOnEveryToken(t *testing.T) {
 }
 
 func TestAnyIDIsDescribedWithoutABorrowedPrice(t *testing.T) {
-	pieces := []string{
-		"claude",
-		"gpt",
-		"o",
-		"opus",
-		"-",
-		".",
-		"/",
-		":",
-		"\t",
-		"\n",
-		"5",
-		"55",
-		"0",
-		"b",
-		"é",
-		"v1",
-		"2025",
-	}
+	pieces := strings.Split("claude gpt o opus - . / : \t \n 5 55 0 b é v1 2025", " ")
 	rapid.Check(t, func(t *rapid.T) {
 		id := strings.Join(rapid.SliceOfN(rapid.SampledFrom(pieces), 0, 8).Draw(t, "id"), "")
 		facts := models.Catalog{}.Describe(rapid.SampledFrom(listedProviders()).Draw(t, "provider"), gateway, id)

@@ -39,10 +39,8 @@ func TestALocalServersWindowIsAdopted(t *testing.T) {
 			w := harness.New(t)
 			model := w.Serve(fake.Say("Hello."))
 			model.Load("qwen3:latest", c.stated)
-			w.WriteConfig(
-				"models/m.yaml",
-				"name: M\nprovider: ollama\nmodel_id: qwen3\nbase_url: "+model.URL+"/v1\n"+c.keys,
-			)
+			w.WriteConfig("models/m.yaml",
+				"name: M\nprovider: ollama\nmodel_id: qwen3\nbase_url: "+model.URL+"/v1\n"+c.keys)
 
 			run := w.Run("run", "Hi", "-a", "QA", "-m", "m", "--events").OK()
 

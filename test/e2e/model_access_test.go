@@ -33,22 +33,16 @@ func withKeyCommand(t *testing.T, w *harness.World, model *fake.Server, command 
 	if runtime.GOOS == "windows" {
 		t.Skip("the commands are for a POSIX shell")
 	}
-	w.WriteConfig(
-		"models/m.yaml",
-		fmt.Sprintf("name: M\nmodel_id: m\nbase_url: %s/v1\napi_key_command: %q\n", model.URL, command),
-	)
+	w.WriteConfig("models/m.yaml",
+		fmt.Sprintf("name: M\nmodel_id: m\nbase_url: %s/v1\napi_key_command: %q\n", model.URL, command))
 }
 
 func TestAKeyCommandRunsOnceAndAgainWhenItsKeyIsRefused(t *testing.T) {
 	w := harness.New(t)
 	w.Write("note.txt", "lemons")
 	read := fake.Call("read_file", fake.Args{"path": "note.txt"})
-	model := w.Serve(
-		read,
-		fake.Fail(http.StatusUnauthorized, "authentication_error", "expired"),
-		read,
-		fake.Say("Done."),
-	)
+	model := w.Serve(read,
+		fake.Fail(http.StatusUnauthorized, "authentication_error", "expired"), read, fake.Say("Done."))
 	withKeyCommand(t, w, model, `printf x >> runs; printf 'short-lived-%s\r\nuser: me\n' "$(cat runs)"`)
 	w.WriteConfig("settings.yaml", "log: {raw_http_capture: true}\n")
 
@@ -103,10 +97,8 @@ func TestAKeyThatStaysRefusedIsSentOnceAndNeverShown(t *testing.T) {
 func TestAGatewayGetsTheAuthTokenAndNotAnthropicsKey(t *testing.T) {
 	w := harness.New(t)
 	model := w.Serve(fake.Say("Hello."))
-	w.WriteConfig(
-		".env",
-		"ANTHROPIC_BASE_URL="+model.URL+"\nANTHROPIC_AUTH_TOKEN=for-the-gateway\nANTHROPIC_API_KEY=own\n",
-	)
+	w.WriteConfig(".env",
+		"ANTHROPIC_BASE_URL="+model.URL+"\nANTHROPIC_AUTH_TOKEN=for-the-gateway\nANTHROPIC_API_KEY=own\n")
 
 	w.Run("run", "Hi", "-a", "QA", "-m", "anthropic/claude-opus-5").OK()
 
@@ -149,20 +141,14 @@ func TestAHostedModelBehindTheProxyOfTheEnvFileIsPricedByItsTier(t *testing.T) {
 			)
 			defer proxy.Close()
 			w.WriteConfig(".env", variable+"="+proxy.URL+"\n")
-			w.WriteConfig(
-				"models/m.yaml",
-				"name: M\nmodel_id: gpt-5.5\napi_style: responses\nbase_url: http://models.invalid/v1\n",
-			)
+			w.WriteConfig("models/m.yaml",
+				"name: M\nmodel_id: gpt-5.5\napi_style: responses\nbase_url: http://models.invalid/v1\n")
 
 			run := w.Run("run", "Hi", "-a", "QA", "-m", "m", "--max-cost", "9", "--events").OK()
 
 			usage := harness.EventsOf[ports.UsageTotals](run)[0]
-			harness.Equal(
-				t,
-				"window and cost",
-				fmt.Sprintf("%d $%.3f", usage.ContextWindow, usage.Session.Cost),
-				"272000 $5.045",
-			)
+			harness.Equal(t, "window and cost",
+				fmt.Sprintf("%d $%.3f", usage.ContextWindow, usage.Session.Cost), "272000 $5.045")
 		})
 	}
 }
