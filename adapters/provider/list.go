@@ -56,11 +56,12 @@ type listedModel struct {
 func (m listedModel) facts() ports.ModelFacts {
 	window := cmp.Or(m.ContextLength, m.MaxModelLen, m.MaxInputTokens, m.MaxContextLength, m.ContextWindow)
 	can, prices := m.Capabilities, m.Pricing
+	sees := can.Vision || can.ImageInput.Supported || slices.Contains(m.Architecture.InputModalities, "image")
 	return ports.ModelFacts{
 		ModelID:          m.ID,
 		MaxContextTokens: max(window, 0),
 		MaxOutputTokens:  max(cmp.Or(m.TopProvider.MaxCompletionTokens, m.MaxTokens, m.MaxCompletionTokens), 0),
-		Vision:           can.Vision || can.ImageInput.Supported || slices.Contains(m.Architecture.InputModalities, "image"),
+		Vision:           sees,
 		Price: ports.Price{
 			Input: perMillion(prices.Prompt), Output: perMillion(prices.Completion),
 			CacheRead: perMillion(prices.CacheRead), CacheWrite: perMillion(prices.CacheWrite),
@@ -131,7 +132,9 @@ func listGemini(ctx context.Context, server *transport.Model) (listed []listedMo
 	err = server.Get(ctx, "models", gemini.ListQuery, func(body io.Reader) error {
 		models, err := gemini.DecodeList(body)
 		for _, m := range models {
-			listed = append(listed, listedModel{ID: m.ModelID, MaxInputTokens: m.MaxContextTokens, MaxTokens: m.MaxOutputTokens})
+			listed = append(listed, listedModel{
+				ID: m.ModelID, MaxInputTokens: m.MaxContextTokens, MaxTokens: m.MaxOutputTokens,
+			})
 		}
 		return err
 	})

@@ -74,7 +74,8 @@ func (e Entry) routeOnCloud(p *ports.ModelProfile) {
 		if address.Path == "" {
 			p.BaseURL = address.JoinPath(path).String()
 		}
-		if strings.Contains(p.ModelID, "openai.gpt-") && !strings.Contains(p.ModelID, "gpt-oss") && e.leavesFormatOpen(p) {
+		isGPT := strings.Contains(p.ModelID, "openai.gpt-") && !strings.Contains(p.ModelID, "gpt-oss")
+		if isGPT && e.leavesFormatOpen(p) {
 			p.Format = ports.FormatResponses
 		}
 	case ports.ProviderGemini:
@@ -108,7 +109,8 @@ func (e Entry) leavesFormatOpen(p *ports.ModelProfile) bool {
 	forChat := e.setsOption("frequency_penalty", "presence_penalty", "logit_bias", "logprobs", "n", "prediction",
 		"seed", "stop", "reasoning_effort", "response_format", "stream_options", "verbosity", "web_search_options",
 		"max_completion_tokens")
-	return p.Format == ports.FormatChat && e.source.Get("api_style").Text == "" && !forChat && strings.HasSuffix(path, "/v1")
+	return p.Format == ports.FormatChat && e.source.Get("api_style").Text == "" && !forChat &&
+		strings.HasSuffix(path, "/v1")
 }
 
 // setsOption reports whether the file adds any of some keys to requests.

@@ -49,11 +49,20 @@ func TestEachServiceHasItsAPIAddressAndKey(t *testing.T) {
 
 		{"gemini/m", "", env{"GEMINI_API_KEY": "k"}, "gemini " + google + " m"},
 		{"gemini/m", "api_key: k\napi_style: chat_completions", nil, "chat_completions " + google + "/openai "},
-		{"gemini/m", "api_key: k\nchat_options: {extra_body: {google: {}}}", nil, "chat_completions " + google + "/openai "},
+		{
+			"gemini/m", "api_key: k\nchat_options: {extra_body: {google: {}}}", nil,
+			"chat_completions " + google + "/openai ",
+		},
 		{"gemini/m", "api_key: k\napi_style: gemini\nchat_options: {seed: 1}", nil, "gemini " + google + " m"},
-		{"gemini/m", "api_key: k", env{"GEMINI_BASE_URL": google + "/openai/"}, "chat_completions " + google + "/openai "},
+		{
+			"gemini/m", "api_key: k", env{"GEMINI_BASE_URL": google + "/openai/"},
+			"chat_completions " + google + "/openai ",
+		},
 		{"gemini/m", "", env{"GEMINI_BASE_URL": google + "/openai"}, "Set GEMINI_API_KEY"},
-		{"gemini/m", "", env{"GEMINI_BASE_URL": "https://gateway.example/v1"}, "chat_completions https://gateway.example/v1 "},
+		{
+			"gemini/m", "", env{"GEMINI_BASE_URL": "https://gateway.example/v1"},
+			"chat_completions https://gateway.example/v1 ",
+		},
 
 		{"openai/m", "api_key: k", nil, "responses https://api.openai.com/v1"},
 		{"openai/m", "api_key: k\napi_style: chat_completions", nil, "chat_completions"},
@@ -61,7 +70,10 @@ func TestEachServiceHasItsAPIAddressAndKey(t *testing.T) {
 		{"openai/m", "", env{"OPENAI_BASE_URL": "https://eu.api.openai.com/v1"}, "responses"},
 		{"openai/m", "", env{"OPENAI_BASE_URL": azure + "/openai/v1/"}, "responses"},
 		{"openai/m", "", env{"OPENAI_BASE_URL": azure + "/openai/deployments/m?api-version=1"}, "chat_completions"},
-		{"azure/m", "", env{"AZURE_OPENAI_ENDPOINT": azure + "/", "AZURE_OPENAI_API_KEY": "k"}, "responses " + azure + "/openai/v1 "},
+		{
+			"azure/m", "", env{"AZURE_OPENAI_ENDPOINT": azure + "/", "AZURE_OPENAI_API_KEY": "k"},
+			"responses " + azure + "/openai/v1 ",
+		},
 		{"azure/m", "", env{"AZURE_OPENAI_API_KEY": "k"}, "set AZURE_OPENAI_BASE_URL"},
 		{"azure/m", "base_url: " + azure, nil, "Set AZURE_OPENAI_API_KEY"},
 
@@ -69,27 +81,44 @@ func TestEachServiceHasItsAPIAddressAndKey(t *testing.T) {
 		{"bedrock/openai.gpt-5.5", "", aws, "responses " + bedrock + "/openai/v1"},
 		{"bedrock/zai.glm-5", "", aws, "chat_completions " + bedrock + "/openai/v1"},
 		{"bedrock/m", "", env{"AWS_REGION": "eu-west-1"}, "Set AWS_BEARER_TOKEN_BEDROCK"},
-		{"bedrock/m", "", env{"AWS_BEARER_TOKEN_BEDROCK": "k", "AWS_REGION": "a.example/"}, "AWS_REGION is not a web address"},
+		{
+			"bedrock/m", "", env{"AWS_BEARER_TOKEN_BEDROCK": "k", "AWS_REGION": "a.example/"},
+			"AWS_REGION is not a web address",
+		},
 
 		{
 			"vertex/claude-opus-5", "", env{"GOOGLE_CLOUD_PROJECT": "p", "CLOUD_ML_REGION": "us-east5"},
-			"messages https://us-east5-aiplatform.googleapis.com/v1/projects/p/locations/us-east5/publishers/anthropic " +
+			"messages https://us-east5-aiplatform.googleapis.com/v1/projects/p/locations/us-east5" +
+				"/publishers/anthropic " +
 				"claude-opus-5 `gcloud auth print-access-token` bearer=true",
 		},
-		{"vertex/gemini-4", "", env{"GOOGLE_CLOUD_PROJECT": "p"}, "gemini https://aiplatform.googleapis.com/v1/projects/p/locations/global "},
-		{"vertex/gemini-4", "api_style: chat_completions", env{"GOOGLE_CLOUD_PROJECT": "p"}, "/endpoints/openapi google/gemini-4"},
+		{
+			"vertex/gemini-4", "", env{"GOOGLE_CLOUD_PROJECT": "p"},
+			"gemini https://aiplatform.googleapis.com/v1/projects/p/locations/global ",
+		},
+		{
+			"vertex/gemini-4", "api_style: chat_completions", env{"GOOGLE_CLOUD_PROJECT": "p"},
+			"/endpoints/openapi google/gemini-4",
+		},
 		{"vertex/meta/llama", "", env{"GOOGLE_CLOUD_PROJECT": "p"}, "/locations/global/endpoints/openapi meta/llama"},
 		{"vertex/claude-opus-5", "base_url: https://gateway.example", nil, "VERTEX_ACCESS_TOKEN bearer=true"},
 		{"vertex/m", "", nil, "set GOOGLE_CLOUD_PROJECT"},
 
 		{"anthropic/m", "", env{"ANTHROPIC_AUTH_TOKEN": "t"}, "ANTHROPIC_AUTH_TOKEN bearer=true"},
-		{"anthropic/m", "", env{"ANTHROPIC_AUTH_TOKEN": "t", "ANTHROPIC_API_KEY": "k"}, "ANTHROPIC_API_KEY bearer=false"},
 		{
-			"anthropic/m", "base_url: https://gateway.example", env{"ANTHROPIC_AUTH_TOKEN": "t", "ANTHROPIC_API_KEY": "k"},
+			"anthropic/m", "", env{"ANTHROPIC_AUTH_TOKEN": "t", "ANTHROPIC_API_KEY": "k"},
+			"ANTHROPIC_API_KEY bearer=false",
+		},
+		{
+			"anthropic/m", "base_url: https://gateway.example",
+			env{"ANTHROPIC_AUTH_TOKEN": "t", "ANTHROPIC_API_KEY": "k"},
 			"ANTHROPIC_AUTH_TOKEN bearer=true",
 		},
 		{"anthropic/m", "api_key_command: pass key", nil, "api_key_command in m.yaml"},
-		{"anthropic/m", "api_key_command: pass key\napi_key: k", nil, "m.yaml:4: api_key and api_key_command are both set"},
+		{
+			"anthropic/m", "api_key_command: pass key\napi_key: k", nil,
+			"m.yaml:4: api_key and api_key_command are both set",
+		},
 	} {
 		p, err := named(t, c.selector, c.keys, c.vars)
 		got := fmt.Sprintf("%s %s %s %s bearer=%v %v", p.Format, p.BaseURL, p.ModelID, p.KeyHint, p.Bearer, err)
@@ -109,7 +138,8 @@ func TestAFileKeepsWhatItStatesAndLearnsTheRest(t *testing.T) {
 		"chat_options: {temperature: 0}":   "1000000/128000 vision=true $3 ",
 	} {
 		p, err := named(t, "anthropic/claude-sonnet-4-6", keys, env{"ANTHROPIC_API_KEY": "k"})
-		got := fmt.Sprintf("%d/%d vision=%v $%v %s", p.MaxContextTokens, p.MaxOutputTokens, p.Vision, p.Price.Input, p.Tuning.Effort)
+		got := fmt.Sprintf("%d/%d vision=%v $%v %s",
+			p.MaxContextTokens, p.MaxOutputTokens, p.Vision, p.Price.Input, p.Tuning.Effort)
 		if err != nil || got != want {
 			t.Errorf("%s: got %s, %v; want %s", keys, got, err, want)
 		}
@@ -125,12 +155,18 @@ func TestADraftSpellsOutOnlyWhatTheCatalogueLacks(t *testing.T) {
 		{ports.ModelFacts{ModelID: "gpt-5.5", MaxContextTokens: 1_050_000}, "//"},
 		{ports.ModelFacts{ModelID: "gpt-5.5", MaxContextTokens: 100_000}, "100000/50000/"},
 		{ports.ModelFacts{ModelID: "gpt-9-sol"}, "//"},
-		{ports.ModelFacts{ModelID: "new", MaxContextTokens: 64_000, MaxOutputTokens: 900, Price: ports.Price{Input: 0.5}}, "64000/900/0.5"},
+		{
+			ports.ModelFacts{ModelID: "new", MaxContextTokens: 64_000, MaxOutputTokens: 900, Price: ports.Price{Input: 0.5}},
+			"64000/900/0.5",
+		},
 	} {
-		old := ports.ModelDraft{Values: map[ports.ModelKey]string{"model_id": "old", "max_context_tokens": "7000", "price.input": "9"}}
+		old := ports.ModelDraft{Values: map[ports.ModelKey]string{
+			"model_id": "old", "max_context_tokens": "7000", "price.input": "9",
+		}}
 		known := models.Catalog{}.Describe(ports.ProviderOpenAI, "gateway.example", c.stated.ModelID)
 		values := modelprofile.WithModel(old, modelprofile.Refine(known, c.stated)).Values
-		if got := values["max_context_tokens"] + "/" + values["max_output_tokens"] + "/" + values["price.input"]; got != c.want {
+		got := values["max_context_tokens"] + "/" + values["max_output_tokens"] + "/" + values["price.input"]
+		if got != c.want {
 			t.Errorf("%+v: got %s, want %s", c.stated, got, c.want)
 		}
 	}

@@ -39,7 +39,10 @@ func services() []service {
 			provider: ports.ProviderDeepSeek, alias: "deepseek", label: "DeepSeek", env: "DEEPSEEK",
 			url: "https://api.deepseek.com",
 		},
-		{provider: ports.ProviderOpenRouter, label: "OpenRouter", env: "OPENROUTER", url: "https://openrouter.ai/api/v1"},
+		{
+			provider: ports.ProviderOpenRouter, label: "OpenRouter", env: "OPENROUTER",
+			url: "https://openrouter.ai/api/v1",
+		},
 		{provider: ports.ProviderOllama, label: "Ollama", env: "OLLAMA", url: "http://localhost:11434/v1"},
 		{provider: ports.ProviderLMStudio, label: "LM Studio", env: "LMSTUDIO", url: "http://localhost:1234/v1"},
 		{provider: ports.ProviderLlamaCpp, label: "llama.cpp", env: "LLAMACPP", url: "http://localhost:8080/v1"},

@@ -27,7 +27,8 @@ func (e Entry) Resolve(getenv func(string) string, catalog ports.ModelCatalog) (
 	p.Headers = r.headers("http_headers", e.headers)
 	p.Options = r.options(e.options)
 	if r.Err != nil {
-		return ports.ModelProfile{}, ports.Errorf(ports.CodeModelNotConfigured, "Model %s cannot be used: %w", p.Name, r.Err)
+		return ports.ModelProfile{}, ports.Errorf(ports.CodeModelNotConfigured,
+			"Model %s cannot be used: %w", p.Name, r.Err)
 	}
 	if e.service.needsKey() && atOwnServer && p.APIKey == "" && p.KeyCommand == "" && len(p.Headers) == 0 {
 		return ports.ModelProfile{}, ports.Errorf(ports.CodeModelNotConfigured,
@@ -89,7 +90,8 @@ func (r *resolver) key(s service, p *ports.ModelProfile) {
 		p.APIKey, p.KeyHint = r.expand("api_key", p.APIKey), "api_key in "+p.Path
 	default:
 		variable := s.keyVariableFor(p.BaseURL, r.getenv)
-		at, p.APIKey, p.KeyHint, p.Bearer = ports.Node{Key: variable}, r.getenv(variable), variable, variable == anthropicToken
+		at = ports.Node{Key: variable}
+		p.APIKey, p.KeyHint, p.Bearer = r.getenv(variable), variable, variable == anthropicToken
 		// The account's token opens all of Google Cloud, so no other server gets it unasked.
 		if p.APIKey == "" && s.provider == ports.ProviderVertex && strings.HasSuffix(p.Host(), ".googleapis.com") {
 			p.KeyCommand, p.KeyHint = gcloudToken, "`"+gcloudToken+"`"
@@ -159,7 +161,7 @@ func (r *resolver) headers(key string, fields object) map[string]string {
 	at := r.source.Get(key)
 	headers := make(map[string]string, len(fields))
 	for name, value := range fields {
-		if name == "" || strings.ContainsFunc(name, func(c rune) bool { return c <= ' ' || c > '~' || strings.ContainsRune(`"(),/:;<=>?@[\]{}`, c) }) {
+		if name == "" || strings.ContainsFunc(name, notInHeaderName) {
 			r.Fail(at, "%.40q in %s is not a header name; use letters, digits and -", name, key)
 		}
 		switch value.(type) {
@@ -174,4 +176,8 @@ func (r *resolver) headers(key string, fields object) map[string]string {
 		}
 	}
 	return headers
+}
+
+func notInHeaderName(c rune) bool {
+	return c <= ' ' || c > '~' || strings.ContainsRune(`"(),/:;<=>?@[\]{}`, c)
 }

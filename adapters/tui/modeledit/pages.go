@@ -2,6 +2,7 @@ package modeledit
 
 import (
 	"cmp"
+	"slices"
 	"strconv"
 
 	"icode/adapters/tui/editor"
@@ -86,7 +87,9 @@ func (s *screen) connection() *workbench.Page {
 			widget.Option{Value: string(ports.FormatResponses), Label: "Responses"},
 			widget.Option{Value: string(ports.FormatGemini), Label: "Gemini"})
 	}
-	f.toggle(ports.ModelKeyVision, env.T("The model can see images"), false)
+	// A file that does not say takes the catalogue's word, as its listing shows.
+	sees := slices.ContainsFunc(s.listed, func(m ports.ModelListing) bool { return m.ID == s.draft.ID && m.Vision })
+	f.toggle(ports.ModelKeyVision, env.T("The model can see images"), sees)
 	return f.Page
 }
 
