@@ -1,6 +1,9 @@
 package ports
 
-import "time"
+import (
+	"context"
+	"time"
+)
 
 // AddOnConfig is the part of Config that finds prompt commands and plugins.
 type AddOnConfig interface {
@@ -55,4 +58,22 @@ type PluginHook struct {
 	Dir     string        `json:"cwd,omitempty"` // empty for the working directory
 	Timeout time.Duration `json:"-"`
 	Async   bool          `json:"async,omitempty"`
+}
+
+// PluginFolder is where the installed plugins lie.
+type PluginFolder interface {
+	// Stage copies a source to a hidden place. The caller discards the result, also on an error.
+	Stage(ctx context.Context, source string) (StagedPlugin, error)
+	// Has reports whether a plugin is installed, be it broken.
+	Has(name string) bool
+}
+
+// StagedPlugin is a copy of a plugin that is not installed yet.
+type StagedPlugin interface {
+	// Contents gives the copy's folder, and names what was not copied.
+	Contents() (root string, skipped []string)
+	// Install puts the copy in its place. If that fails, an earlier version stays.
+	Install(name string) error
+	// Discard removes what is left of the copy.
+	Discard()
 }

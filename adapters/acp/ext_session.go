@@ -3,6 +3,7 @@ package acp
 import (
 	"context"
 
+	"icode/adapters/acp/chrys"
 	"icode/ports"
 )
 
@@ -26,25 +27,12 @@ func (s *server) history(ctx context.Context, params storedParams) (object, erro
 	items, err := s.Store.Items(ctx, record.ID)
 	messages := []object{}
 	for _, item := range items {
-		if message := messageOf(item); message != nil {
+		if message := chrys.Message(item); message != nil {
 			message["turn"] = item.Turn
 			messages = append(messages, message)
 		}
 	}
 	return object{"sessionId": record.ID, "messages": messages}, err
-}
-
-// messageOf is nil for what only the model is told.
-func messageOf(item ports.Item) object {
-	switch result := item.Ended(); {
-	case result != nil:
-		return object{"role": ports.RoleTool, "text": result.Text, "callId": result.ID, "name": result.Tool, "status": result.Status}
-	case item.Reply != nil:
-		return object{"role": ports.RoleAssistant, "text": item.Reply.Text(), "toolCalls": append([]ports.ToolCall{}, item.Reply.Calls()...)}
-	case item.User != nil:
-		return object{"role": ports.RoleUser, "text": item.User.Text}
-	}
-	return nil
 }
 
 type injectParams struct {
@@ -69,18 +57,7 @@ func (s *session) switchAgent(ctx context.Context, params agentParams) (object, 
 	if err := s.choose(ctx, optionAgent, params.Agent); err != nil {
 		return nil, err
 	}
-	return s.signed(agentSwitch(from, s.core.State())), nil
-}
-
-func agentSwitch(from string, now ports.SessionState) object {
-	return object{
-		"fromProfile":    from,
-		"toProfile":      now.Info.Agent,
-		"toDisplayName":  now.Info.AgentLabel,
-		"modelProfileId": now.Info.Model,
-		"toolNames":      each(now.Runtime.Tools, toolName),
-		"skillNames":     each(now.Runtime.Skills, skillName),
-	}
+	return s.signed(chrys.AgentSwitch(from, s.core.State())), nil
 }
 
 type workspaceParams struct {

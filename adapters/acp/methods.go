@@ -50,9 +50,7 @@ func (s *server) extensions() []map[string]handler {
 		s.runtimeExtensions(),
 		s.subAgentExtensions(),
 		s.settingsExtensions(),
-		s.agentExtensions(),
-		s.modelExtensions(),
-		s.mcpExtensions(),
+		s.profileExtensions(),
 	}
 }
 

@@ -58,7 +58,11 @@ func (s *session) conclude(end ports.TurnEnded) (any, error) {
 	case end.Error != nil:
 		message := explain(end.Error)
 		s.notify("error", object{"code": end.Error.Code, "message": message, "recoverable": true})
-		return nil, sdk.NewRequestError(rpcInternal, message, object{"code": end.Error.Code, "message": message, "usage": usage})
+		return nil, sdk.NewRequestError(rpcInternal, message, object{
+			"code":    end.Error.Code,
+			"message": message,
+			"usage":   usage,
+		})
 	}
 	return response, nil
 }

@@ -23,7 +23,13 @@ type relay struct {
 }
 
 func newRelay(s *session, earlier []ports.Item) *relay {
-	r := &relay{session: s, calls: newCalls(), questions: map[string]*question{}, subAgents: map[string]*subAgent{}, streamed: map[ports.PartKind]bool{}}
+	r := &relay{
+		session:   s,
+		calls:     newCalls(),
+		questions: map[string]*question{},
+		subAgents: map[string]*subAgent{},
+		streamed:  map[ports.PartKind]bool{},
+	}
 	for _, item := range earlier {
 		if result := item.Ended(); result != nil {
 			r.calls.number(result.ID)
@@ -152,7 +158,11 @@ func (s *session) replay() {
 func plan(todos []ports.Todo) sdk.SessionUpdate {
 	entries := make([]sdk.PlanEntry, len(todos))
 	for i, todo := range todos {
-		entries[i] = sdk.PlanEntry{Content: todo.Content, Status: sdk.PlanEntryStatus(todo.Status), Priority: sdk.PlanEntryPriorityMedium}
+		entries[i] = sdk.PlanEntry{
+			Content:  todo.Content,
+			Status:   sdk.PlanEntryStatus(todo.Status),
+			Priority: sdk.PlanEntryPriorityMedium,
+		}
 	}
 	return sdk.UpdatePlan(entries...)
 }

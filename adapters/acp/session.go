@@ -133,7 +133,10 @@ func (s *session) warn(warnings ...ports.Warning) {
 		s.server.Warn(warning)
 		s.notify("warning", object{"code": warning.Code, "message": warning.Message})
 		if offered := s.server.capabilities().Session; offered != nil && offered.Notices != nil {
-			s.update(sdk.SessionUpdate{Notice: &sdk.SessionUpdateNotice{Severity: sdk.NoticeSeverityWarning, Title: warning.Message}})
+			s.update(sdk.SessionUpdate{Notice: &sdk.SessionUpdateNotice{
+				Severity: sdk.NoticeSeverityWarning,
+				Title:    warning.Message,
+			}})
 		}
 	}
 }

@@ -6,6 +6,7 @@ import (
 
 	sdk "github.com/coder/acp-go-sdk"
 
+	"icode/adapters/acp/chrys"
 	"icode/ports"
 )
 
@@ -23,27 +24,33 @@ func (s *session) tellChanges() {
 	if now.Usage != before.Usage {
 		s.tellUsage(now)
 	}
-	if !slices.Equal(now.Runtime.Skills, before.Runtime.Skills) || !reflect.DeepEqual(now.Runtime.Commands, before.Runtime.Commands) {
+	if !slices.Equal(now.Runtime.Skills, before.Runtime.Skills) ||
+		!reflect.DeepEqual(now.Runtime.Commands, before.Runtime.Commands) {
 		s.offerCommands(now.Runtime)
 	}
-	if now.Info.Agent != before.Info.Agent || now.Info.Model != before.Info.Model || !reflect.DeepEqual(now.Runtime, before.Runtime) {
-		s.notify("runtime_update", object{"runtime": runtimeOf(now)})
+	switched := now.Info.Agent != before.Info.Agent || now.Info.Model != before.Info.Model
+	if switched || !reflect.DeepEqual(now.Runtime, before.Runtime) {
+		s.notify("runtime_update", object{"runtime": chrys.Runtime(now)})
 	}
 }
 
 func (s *session) tellInfo(before ports.SessionInfo, now ports.SessionState) {
 	info := now.Info
 	if info.Title != before.Title {
-		s.update(sdk.SessionUpdate{SessionInfoUpdate: &sdk.SessionSessionInfoUpdate{Title: sdk.PatchFromPtr(optional(info.Title))}})
+		s.update(sdk.SessionUpdate{
+			SessionInfoUpdate: &sdk.SessionSessionInfoUpdate{Title: sdk.PatchFromPtr(optional(info.Title))},
+		})
 	}
 	if info.Mode != before.Mode {
-		s.update(sdk.SessionUpdate{CurrentModeUpdate: &sdk.SessionCurrentModeUpdate{CurrentModeId: sdk.SessionModeId(info.Mode)}})
+		s.update(sdk.SessionUpdate{
+			CurrentModeUpdate: &sdk.SessionCurrentModeUpdate{CurrentModeId: sdk.SessionModeId(info.Mode)},
+		})
 	}
 	if info.Mode != before.Mode || info.Model != before.Model || info.Agent != before.Agent {
 		s.offerOptions(info)
 	}
 	if info.Agent != before.Agent {
-		s.notify("profile_switched", agentSwitch(before.Agent, now))
+		s.notify("profile_switched", chrys.AgentSwitch(before.Agent, now))
 	}
 	if info.Dir != before.Dir {
 		s.notify("workspace_updated", s.workspaceOf(now))
@@ -56,27 +63,9 @@ func (s *session) tellUsage(now ports.SessionState) {
 		update.Cost = &sdk.Cost{Amount: cost, Currency: "USD"}
 	}
 	s.update(sdk.SessionUpdate{UsageUpdate: &update})
-	usage := tokensOf(now)
+	usage := chrys.Tokens(now)
 	usage["usageSourceId"] = s.id
 	s.notify("usage_update", usage)
-}
-
-// tokensOf counts the last reply's tokens, and the session's.
-func tokensOf(now ports.SessionState) object {
-	last, usage := now.LastReply, now.Usage
-	return object{
-		"agentProfile":               now.Info.Agent,
-		"inputTokens":                last.Input,
-		"outputTokens":               last.Output,
-		"cacheHitTokens":             last.CacheRead,
-		"totalTokens":                usage.ContextTokens,
-		"maxContextTokens":           usage.ContextWindow,
-		"pct":                        float64(usage.ContextTokens*1000/max(usage.ContextWindow, 1)) / 10,
-		"totalSessionTokens":         usage.Session.Input + usage.Session.Output,
-		"totalSessionInputTokens":    usage.Session.Input,
-		"totalSessionOutputTokens":   usage.Session.Output,
-		"totalSessionCacheHitTokens": usage.Session.CacheRead,
-	}
 }
 
 // offerAgents sends the choices again, since the agents among them may have changed.

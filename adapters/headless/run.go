@@ -120,9 +120,11 @@ func (r Runner) finish(ctx context.Context, sessionID string, end ports.TurnEnde
 	limit, timedOut := errors.AsType[*ports.Error](context.Cause(ctx))
 	switch {
 	case end.Outcome == ports.TurnInterrupted && timedOut:
-		return &taskError{sessionID, ports.Errorf(limit.Code, "%v Continue with -s %s.", limit, ports.ShortID(sessionID))}
+		return &taskError{sessionID,
+			ports.Errorf(limit.Code, "%v Continue with -s %s.", limit, ports.ShortID(sessionID))}
 	case end.Outcome == ports.TurnInterrupted:
-		return &taskError{sessionID, ports.Errorf(ports.CodeInterrupted, "Interrupted. Continue with -s %s.", ports.ShortID(sessionID))}
+		return &taskError{sessionID,
+			ports.Errorf(ports.CodeInterrupted, "Interrupted. Continue with -s %s.", ports.ShortID(sessionID))}
 	case end.Outcome == ports.TurnFailed:
 		return &taskError{sessionID, end.Error}
 	case r.Events:
@@ -138,7 +140,12 @@ func (r Runner) finish(ctx context.Context, sessionID string, end ports.TurnEnde
 func (r Runner) answer(sessionID string, end ports.TurnEnded) string {
 	if r.JSON {
 		var line strings.Builder
-		writeJSON(&line, resultJSON{SessionID: sessionID, Result: end.Answer, Duration: float64(end.DurationMS) / 1000, Output: end.Output})
+		writeJSON(&line, resultJSON{
+			SessionID: sessionID,
+			Result:    end.Answer,
+			Duration:  float64(end.DurationMS) / 1000,
+			Output:    end.Output,
+		})
 		return line.String()
 	}
 	answer := end.Answer

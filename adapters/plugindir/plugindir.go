@@ -33,7 +33,11 @@ type Staged struct {
 	// Skipped names what was not copied.
 	Skipped []string
 	scratch string
+	dir     Dir
 }
+
+// Contents implements ports.StagedPlugin.
+func (s *Staged) Contents() (root string, skipped []string) { return s.Root, s.Skipped }
 
 // Discard removes what is left of the copy.
 func (s *Staged) Discard() { _ = os.RemoveAll(s.scratch) }
@@ -52,8 +56,8 @@ func (d Dir) sweep() {
 }
 
 // Stage copies a source to a hidden folder. The caller discards the result, also on an error.
-func (d Dir) Stage(ctx context.Context, source string) (staged *Staged, err error) {
-	staged = &Staged{}
+func (d Dir) Stage(ctx context.Context, source string) (_ ports.StagedPlugin, err error) {
+	staged := &Staged{dir: d}
 	if err = os.MkdirAll(string(d), 0o700); err != nil {
 		return staged, err
 	}
@@ -170,12 +174,12 @@ func (d Dir) Has(name string) bool {
 }
 
 // Install puts a copy in its place. If that fails, an earlier version stays.
-func (d Dir) Install(staged *Staged, name string) error {
-	target, old := filepath.Join(string(d), name), filepath.Join(staged.scratch, "old")
+func (s *Staged) Install(name string) error {
+	target, old := filepath.Join(string(s.dir), name), filepath.Join(s.scratch, "old")
 	if err := os.Rename(target, old); err != nil && !errors.Is(err, fs.ErrNotExist) {
 		return err
 	}
-	err := os.Rename(staged.Root, target)
+	err := os.Rename(s.Root, target)
 	if err != nil {
 		_ = os.Rename(old, target) // there may have been none
 	}

@@ -3,6 +3,7 @@ package mcp
 import (
 	"context"
 	"errors"
+	"fmt"
 	"time"
 
 	"icode/domain/mcp"
@@ -17,6 +18,8 @@ type Manager struct {
 	Store     ports.SettingsStore
 	// Agents lists the profiles as they are now, for the secrets of their servers.
 	Agents func() []ports.AgentListing
+	// SignOut forgets the sign-in to a server's URL.
+	SignOut func(url string) error
 }
 
 // Add saves a new server in the file of a source.
@@ -49,7 +52,14 @@ func (m Manager) Remove(ctx context.Context, source, name string) (removed ports
 		removed = servers[i]
 		return rest, nil
 	})
-	return removed, err
+	if err != nil {
+		return removed, err
+	}
+	endpoint, _ := m.Endpoint(removed) // a variable that is missing now is rarely in the URL
+	if err := m.SignOut(endpoint.URL); err != nil {
+		return removed, fmt.Errorf("%s is removed, but its sign-in is still stored: %w", removed.Name, err)
+	}
+	return removed, nil
 }
 
 func (m Manager) edit(ctx context.Context, source string, change func(string, []ports.MCPServer) (string, error)) error {

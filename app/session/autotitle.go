@@ -32,7 +32,7 @@ func (t *titler) stop() {
 // autoTitle asks for a title in the background, if one is due. A session that
 // nobody attends closes with its turn, so it would pay for one and never get it.
 func (s *session) autoTitle() {
-	turn, titled := s.ledger.turn, s.binding.TitledAt
+	turn, titled := s.conversation.turn, s.binding.TitledAt
 	due := turn >= titled*retitleFactor || turn < titled
 	wanted := s.options.Attended && s.record.Parent == "" && !s.binding.TitleChosen && s.agent.WritesTitles()
 	if !due || !wanted || s.running != nil || s.closing || s.titler.failed || s.firstPrompt() == "" {
@@ -41,7 +41,7 @@ func (s *session) autoTitle() {
 	s.titler.stop()
 	ctx, cancel := context.WithCancel(context.Background())
 	s.titler.cancel = cancel
-	current, items := s.agent, slices.Clip(s.ledger.items)
+	current, items := s.agent, slices.Clip(s.conversation.items)
 	go func() {
 		limited, release := context.WithTimeout(ctx, titleTimeout)
 		defer release()
@@ -62,7 +62,8 @@ func (s *session) takeTitle(title string, turn int, err error) {
 	s.titler.stop()
 	if err != nil {
 		s.titler.failed = true
-		s.feed.publish(ports.Warnf("title_failed", "No title could be written: %v Check %s, or turn %s off.", err, ports.TitleModel, ports.AutoTitle))
+		s.feed.publish(ports.Warnf("title_failed", "No title could be written: %v Check %s, or turn %s off.", err,
+			ports.TitleModel, ports.AutoTitle))
 		return
 	}
 	s.binding.TitledAt, s.unsaved = turn, true

@@ -21,8 +21,8 @@ type setup struct {
 	notices   []ports.Notice // for the model, ahead of the next message
 	config    ports.Config
 	extraDirs []string
-	// toldOfChange is set once the user knows that the agent's file has changed.
-	toldOfChange bool
+	// warnedOfChange is set once the user knows that the agent's file has changed.
+	warnedOfChange bool
 }
 
 // binder works out a new setup from an old one and a change.
@@ -46,7 +46,7 @@ func (v *Service) bind(ctx context.Context, old setup, change ports.Reconfigure)
 	}
 	old.binding.AgentFile = cmp.Or(change.AgentFile, old.binding.AgentFile)
 	b := &binder{setup: old, now: time.Now()}
-	b.config, b.toldOfChange = v.Config(dir, old.binding.AgentFile), false
+	b.config, b.warnedOfChange = v.Config(dir, old.binding.AgentFile), false
 	if err := b.config.CheckGuards(); err != nil {
 		return nil, err
 	}
@@ -120,7 +120,7 @@ func (b *binder) bindAgent(change ports.Reconfigure) error {
 	case !keep:
 		b.binding.Agent, b.binding.System = onDisk, ""
 	case err == nil && onDisk.Source != ports.SourceBuiltin && len(changedFields(onDisk, bound)) > 0:
-		b.warnings, b.toldOfChange = append(b.warnings, profileChanged(onDisk.Path)), true
+		b.warnings, b.warnedOfChange = append(b.warnings, profileChanged(onDisk.Path)), true
 	}
 	return nil
 }

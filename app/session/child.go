@@ -30,7 +30,7 @@ func (s *session) openChild(ctx context.Context, child subagent.Child) (ports.Se
 	})
 	err := c.own(func() error {
 		c.record = ports.SessionRecord{ID: child.ID, Parent: record.ID, Name: child.Name, Title: child.Title}
-		c.desk = newDesk(ports.ModeManual) // unused: its calls go by the caller's mode
+		c.modes.set(ports.ModeManual) // unused: its calls go by the caller's mode
 		if child.Resumed {
 			if err := c.restore(ctx, child.ID); err != nil {
 				return err
@@ -48,7 +48,8 @@ func (s *session) openChild(ctx context.Context, child subagent.Child) (ports.Se
 // checkCaller keeps a sub-agent from being continued without the limits of its caller.
 func (s *session) checkCaller() error {
 	if s.record.Parent != "" && s.caller == nil {
-		return ports.Errorf(ports.CodeSessionNotFound, "Session %s is a sub-agent's. Continue session %s, and ask its agent to resume it.",
+		return ports.Errorf(ports.CodeSessionNotFound,
+			"Session %s is a sub-agent's. Continue session %s, and ask its agent to resume it.",
 			ports.ShortID(s.record.ID), ports.ShortID(s.record.Parent))
 	}
 	return nil

@@ -13,13 +13,13 @@ type feed struct {
 	watchers []*watcher
 	// unfinished is what a new watcher needs, beyond the items, to show the running turn.
 	unfinished backlog
-	// unheard keeps the warnings that came before anyone was watching.
-	unheard []ports.Warning
+	// earlyWarnings are those that came before anyone was watching.
+	earlyWarnings []ports.Warning
 }
 
-func (f *feed) takeUnheard() []ports.Warning {
-	warnings := f.unheard
-	f.unheard = nil
+func (f *feed) takeEarlyWarnings() []ports.Warning {
+	warnings := f.earlyWarnings
+	f.earlyWarnings = nil
 	return warnings
 }
 
@@ -48,7 +48,7 @@ func (f *feed) track(event ports.Event) {
 		f.trackSubAgent(event)
 	case ports.Warning:
 		if len(f.watchers) == 0 {
-			f.unheard = append(f.unheard, event)
+			f.earlyWarnings = append(f.earlyWarnings, event)
 		}
 	case ports.Queued:
 		f.unfinished.drop(is[ports.Queued])

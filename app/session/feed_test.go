@@ -87,7 +87,7 @@ func TestAWatcherThatLeftIsDroppedAndWarningsWaitForTheNext(t *testing.T) {
 	f.add(newWatcher(ctx))
 	leave()
 	f.publish(ports.Warning{Code: "kept"})
-	if warnings := f.takeUnheard(); len(f.watchers) > 0 || len(warnings) != 1 || len(f.takeUnheard()) > 0 {
+	if warnings := f.takeEarlyWarnings(); len(f.watchers) > 0 || len(warnings) != 1 || len(f.takeEarlyWarnings()) > 0 {
 		t.Errorf("%d watchers, and the warnings %v", len(f.watchers), warnings)
 	}
 }

@@ -14,14 +14,14 @@ type host struct{ *session }
 
 func (h host) Emit(event ports.Event) {
 	h.post(func() {
-		h.desk.observe(event)
+		h.pause.observe(event)
 		h.feed.publish(event)
 	})
 }
 
 func (h host) Store(item ports.Item) error {
 	return h.own(func() error {
-		if item.Turn = h.ledger.turn; h.running != nil {
+		if item.Turn = h.conversation.turn; h.running != nil {
 			item.Turn = h.running.number
 		}
 		return h.store(item)
@@ -29,12 +29,12 @@ func (h host) Store(item ports.Item) error {
 }
 
 func (h host) Items() []ports.Item {
-	return read(h.session, func() []ports.Item { return slices.Clip(h.ledger.items) })
+	return read(h.session, func() []ports.Item { return slices.Clip(h.conversation.items) })
 }
 
 func (h host) Conversation(ctx context.Context) (items []ports.Item, err error) {
 	err = h.own(func() error {
-		items, err = h.conversation(ctx)
+		items, err = h.allItems(ctx)
 		return err
 	})
 	return items, err
@@ -46,7 +46,7 @@ func (h host) Spend(usage ports.Usage) {
 		if h.log != nil {
 			_ = h.log.Spend(context.Background(), usage) // a failing store stops the turn at its next item
 		}
-		h.ledger.spent = h.ledger.spent.Plus(usage)
+		h.conversation.spent = h.conversation.spent.Plus(usage)
 		h.feed.publish(h.usage())
 	})
 }

@@ -11,17 +11,17 @@ import (
 // store writes an item, then announces it. It takes no context: what is done
 // is kept, even as its turn is being cancelled.
 func (s *session) store(item ports.Item) error {
-	item.Seq, item.At = s.ledger.lastSeq+1, time.Now().UTC().Truncate(time.Millisecond)
+	item.Seq, item.At = s.conversation.lastSeq+1, time.Now().UTC().Truncate(time.Millisecond)
 	if err := s.log.Append(context.Background(), item); err != nil {
 		return err
 	}
-	s.ledger.add(item)
+	s.conversation.add(item)
 	s.feed.publish(ports.ItemStored{Item: item})
 	if item.Reply != nil || item.Compaction != nil || item.SubAgent() != nil {
 		s.feed.publish(s.usage())
 	}
 	if c := item.Compaction; c != nil && c.Kind != ports.CompactMasked {
-		s.ledger.shed(c.Through)
+		s.conversation.trim(c.Through)
 	}
 	return nil
 }
@@ -38,24 +38,10 @@ func (s *session) save(ctx context.Context) (err error) {
 	return err
 }
 
-// conversation is every item, whole.
-func (s *session) conversation(ctx context.Context) ([]ports.Item, error) {
-	if s.ledger.slim == 0 {
-		return slices.Clip(s.ledger.items), nil
+// allItems is the conversation with nothing trimmed.
+func (s *session) allItems(ctx context.Context) ([]ports.Item, error) {
+	if s.conversation.trimmed == 0 {
+		return slices.Clip(s.conversation.items), nil
 	}
 	return s.service.Store.Items(ctx, s.record.ID)
-}
-
-// noteRequest keeps what a model is being sent. That seldom changes, so it is seldom written.
-func (s *session) noteRequest(model string, request ports.Request) {
-	sent := ports.SentRequest{Model: model, System: request.System, Tools: []string{}}
-	for _, tool := range request.Tools {
-		sent.Tools = append(sent.Tools, tool.Name)
-	}
-	s.post(func() {
-		if last := s.binding.Sent; last == nil || last.Model != sent.Model || last.System != sent.System || !slices.Equal(last.Tools, sent.Tools) {
-			s.binding.Sent, s.unsaved = &sent, true
-			_ = s.save(context.Background()) // if it fails, the next turn saves again and reports it
-		}
-	})
 }

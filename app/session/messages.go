@@ -21,7 +21,7 @@ func (s *session) send(ctx context.Context, send ports.Send) error {
 		return err
 	case s.running == nil:
 		return s.begin(ctx, send.Text, message, limits{})
-	case len(s.desk.queue) >= maxQueued:
+	case len(s.queue) >= maxQueued:
 		return ports.Errorf(ports.CodeInvalidInput,
 			"%d messages are already queued. Wait for the agent to read them.", maxQueued)
 	}
@@ -71,7 +71,8 @@ func (s *session) checkMessage(message ports.UserMessage) error {
 		return ports.Errorf(ports.CodeInvalidInput, "The prompt is empty. Say what the agent should do.")
 	case tokens > s.model.MaxContextTokens:
 		return ports.Errorf(ports.CodeInvalidInput,
-			"The prompt is about %d tokens, and the window of %s holds %d. Put the material in a file and name it in the prompt.",
+			"The prompt is about %d tokens, and the window of %s holds %d. "+
+				"Put the material in a file and name it in the prompt.",
 			tokens, s.model.Name, s.model.MaxContextTokens)
 	case len(message.Images) > 0 && !s.model.Vision:
 		return ports.Errorf(ports.CodeInvalidInput,
@@ -85,8 +86,8 @@ func (s *session) enqueue(messages ...ports.UserMessage) {
 	if len(messages) == 0 {
 		return
 	}
-	s.desk.queue = append(s.desk.queue, messages...)
-	s.feed.publish(ports.Queued{Messages: slices.Clip(s.desk.queue)})
+	s.queue = append(s.queue, messages...)
+	s.feed.publish(ports.Queued{Messages: slices.Clip(s.queue)})
 	select {
 	case s.steered <- struct{}{}:
 	default:
@@ -94,8 +95,8 @@ func (s *session) enqueue(messages ...ports.UserMessage) {
 }
 
 func (s *session) takeQueue() []ports.UserMessage {
-	queue := s.desk.queue
-	s.desk.queue = nil
+	queue := s.queue
+	s.queue = nil
 	if len(queue) > 0 {
 		s.feed.publish(ports.Queued{})
 	}
@@ -120,3 +121,5 @@ func merge(messages []ports.UserMessage) ports.UserMessage {
 	merged.Text = strings.Join(texts, "\n\n")
 	return merged
 }
+
+func (h host) Take() []ports.UserMessage { return read(h.session, h.takeQueue) }

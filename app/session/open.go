@@ -30,7 +30,8 @@ type Service struct {
 func (v *Service) Open(ctx context.Context, options ports.OpenOptions) (ports.Session, error) {
 	s := newSession(v, options)
 	err := s.own(func() error {
-		s.record.ID, s.desk = uuid.NewString(), newDesk(options.Mode)
+		s.record.ID = uuid.NewString()
+		s.modes.set(options.Mode)
 		if err := s.restore(ctx, options.Resume); err != nil {
 			return err
 		}
@@ -65,17 +66,18 @@ func (s *session) restore(ctx context.Context, selector string) (err error) {
 	if s.log, s.binding, err = store.Claim(ctx, s.record.ID); err != nil {
 		return err
 	}
-	if s.ledger.lastSeq, err = s.log.LastSeq(ctx); err != nil {
+	if s.conversation.lastSeq, err = s.log.LastSeq(ctx); err != nil {
 		return err
 	}
 	items, err := store.Items(ctx, s.record.ID)
 	for _, item := range items {
-		s.ledger.add(item)
+		s.conversation.add(item)
 		if item.Damaged() {
-			s.feed.publish(ports.Warnf("item_unreadable", "Item %d of the session is damaged and is left out of the conversation.", item.Seq))
+			s.feed.publish(ports.Warnf("item_unreadable",
+				"Item %d of the session is damaged and is left out of the conversation.", item.Seq))
 		}
 	}
-	s.ledger.spent = s.record.Usage // turns that were rolled back count too
+	s.conversation.spent = s.record.Usage // turns that were rolled back count too
 	return err
 }
 
@@ -105,8 +107,8 @@ func (s *session) configure(ctx context.Context, change ports.Reconfigure) error
 	if err != nil {
 		return err
 	}
-	if s.desk.mode == "" {
-		s.desk = newDesk(ports.ApprovalMode(b.config.Settings().Text(ports.DefaultApprovalMode)))
+	if s.modes.current == "" {
+		s.modes.set(ports.ApprovalMode(b.config.Settings().Text(ports.DefaultApprovalMode)))
 	}
 	previous := s.agent
 	next, err := s.service.Agents.Build(agent.Spec{
@@ -119,8 +121,8 @@ func (s *session) configure(ctx context.Context, change ports.Reconfigure) error
 		System:    b.binding.System,
 		Prompting: b.binding.Prompting,
 		Project:   b.project,
-		Seen:      s.ledger.seen(),
-		Compacted: s.ledger.compacted,
+		Seen:      s.conversation.seen(),
+		Compacted: s.conversation.compacted,
 		Sending:   s.noteRequest,
 		Previous:  previous,
 		Parent:    s.caller,

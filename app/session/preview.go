@@ -42,7 +42,13 @@ func (v *Service) Preview(ctx context.Context, config ports.Config, dir, agent, 
 
 func (v *Service) preview(ctx context.Context, now setup) ports.PromptPreview {
 	bound := now.binding
-	preview := ports.PromptPreview{Session: now.record.ID, Agent: bound.Agent, System: bound.System, Changes: []string{}, Last: bound.Sent}
+	preview := ports.PromptPreview{
+		Session: now.record.ID,
+		Agent:   bound.Agent,
+		System:  bound.System,
+		Changes: []string{},
+		Last:    bound.Sent,
+	}
 	config := v.Config(now.record.Dir, bound.AgentFile)
 	var rebuilt ports.Binding
 	profile, err := config.Agent(bound.Agent.Name)
@@ -93,4 +99,19 @@ func changedFields(a, b ports.AgentProfile) (fields []string) {
 		}
 	}
 	return fields
+}
+
+// noteRequest keeps what a model is being sent. That seldom changes, so it is seldom written.
+func (s *session) noteRequest(model string, request ports.Request) {
+	sent := ports.SentRequest{Model: model, System: request.System, Tools: []string{}}
+	for _, tool := range request.Tools {
+		sent.Tools = append(sent.Tools, tool.Name)
+	}
+	s.post(func() {
+		last := s.binding.Sent
+		if last == nil || last.Model != model || last.System != sent.System || !slices.Equal(last.Tools, sent.Tools) {
+			s.binding.Sent, s.unsaved = &sent, true
+			_ = s.save(context.Background()) // if it fails, the next turn saves again and reports it
+		}
+	})
 }

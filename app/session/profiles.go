@@ -26,8 +26,8 @@ func (s *session) agentsChanged() {
 		for _, warning := range warnings {
 			s.feed.publish(warning)
 		}
-		if changed && !s.toldOfChange && s.config == now.config {
-			s.toldOfChange = true
+		if changed && !s.warnedOfChange && s.config == now.config {
+			s.warnedOfChange = true
 			s.feed.publish(profileChanged(cmp.Or(onDisk.Path, bound.Path)))
 		}
 		s.feed.publish(ports.AgentsChanged{})

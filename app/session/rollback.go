@@ -94,21 +94,21 @@ func (s *session) rollBack(ctx context.Context, command ports.Rollback, receipt 
 	return nil
 }
 
-// reload takes the conversation from the store again, as the ledger has shed
-// what summaries replaced, and builds an agent that knows only that.
+// reload takes the conversation from the store again, as what summaries
+// replaced has been trimmed, and builds an agent that knows only that.
 func (s *session) reload(ctx context.Context) error {
-	told := history.Standing(s.ledger.items, instructionsTopic)
+	before := history.Standing(s.conversation.items, instructionsTopic)
 	items, err := s.service.Store.Items(ctx, s.record.ID)
 	if err != nil {
 		return err
 	}
-	next := ledger{lastSeq: s.ledger.lastSeq}
+	next := conversation{lastSeq: s.conversation.lastSeq}
 	for _, item := range items {
 		next.add(item)
 	}
-	next.spent = s.ledger.spent // what was spent stays spent
-	s.ledger, s.limits = next, limits{}
-	if history.Standing(items, instructionsTopic) != told {
+	next.spent = s.conversation.spent // what was spent stays spent
+	s.conversation, s.limits = next, limits{}
+	if history.Standing(items, instructionsTopic) != before {
 		s.binding.Memory = "" // so that the model is told again
 	}
 	if !s.binding.TitleChosen && (s.record.Title == "" || !slices.ContainsFunc(items, func(item ports.Item) bool { return item.User != nil })) {

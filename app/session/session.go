@@ -33,20 +33,23 @@ type session struct {
 
 	// The rest belongs to the goroutine that serves the inbox.
 	setup
-	agent    *agent.Agent
-	log      ports.SessionLog // nil until a new session's first turn
-	unsaved  bool             // the record or the binding differs from the store's
-	ledger   ledger
-	desk     desk
-	tracker  *rollback.Tracker // nil for a sub-agent
-	running  *runningTurn
-	serial   int            // of the latest turn
-	limits   limits         // of the latest prompt
-	runtime  *ports.Runtime // as last read from the agent; nil until then
-	feed     feed
-	titler   titler
-	closing  bool
-	unlisten func() // nil if profiles are not watched
+	agent        *agent.Agent
+	log          ports.SessionLog // nil until a new session's first turn
+	unsaved      bool             // the record or the binding differs from the store's
+	conversation conversation
+	modes        modes
+	queue        []ports.UserMessage // for the running turn's next step
+	questions    questions
+	pause        pause
+	tracker      *rollback.Tracker // nil for a sub-agent
+	running      *runningTurn
+	serial       int            // of the latest turn
+	limits       limits         // of the latest prompt
+	runtime      *ports.Runtime // as last read from the agent; nil until then
+	feed         feed
+	titler       titler
+	closing      bool
+	unlisten     func() // nil if profiles are not watched
 }
 
 func newSession(service *Service, options ports.OpenOptions) *session {
@@ -58,6 +61,8 @@ func newSession(service *Service, options ports.OpenOptions) *session {
 		stopped: make(chan struct{}),
 		steered: make(chan struct{}, 1),
 	}
+	s.modes.beforePlan = ports.ModeManual
+	s.questions.open, s.pause.skipped = map[string]chan ports.Answer{}, make(chan struct{})
 	s.close = sync.OnceValue(s.shutDown)
 	go func() {
 		defer close(s.stopped)
@@ -130,7 +135,7 @@ func (s *session) Do(ctx context.Context, command ports.Command) (receipt ports.
 	return receipt, err
 }
 
-// dispatch has no default, so that the linter finds a command that it lacks.
+// dispatch has no default, so that a test of the architecture finds a command that it lacks.
 func (s *session) dispatch(ctx context.Context, command ports.Command, receipt *ports.Receipt) error {
 	switch command := command.(type) {
 	case ports.Send:
@@ -149,7 +154,7 @@ func (s *session) dispatch(ctx context.Context, command ports.Command, receipt *
 		receipt.Withdrawn = s.takeQueue()
 		return nil
 	case ports.Skip:
-		s.desk.skip()
+		s.pause.skip()
 		return nil
 	case ports.Cancel:
 		s.cancel()

@@ -17,14 +17,14 @@ func (s *session) state() ports.SessionState {
 	}
 	state := ports.SessionState{
 		Info:      s.info(),
-		Todos:     s.ledger.todos,
+		Todos:     s.conversation.todos,
 		Usage:     s.usage(),
 		Runtime:   *s.runtime,
-		Turn:      s.ledger.turn,
+		Turn:      s.conversation.turn,
 		Running:   s.running != nil,
 		Questions: s.feed.questions(),
-		LastReply: s.ledger.lastReply,
-		CutOff:    s.ledger.cutOff(),
+		LastReply: s.conversation.lastReply,
+		CutOff:    s.conversation.cutOff(),
 		Chosen: ports.Reconfigure{
 			Agent:     s.binding.Agent.Name,
 			AgentFile: s.binding.AgentFile,
@@ -59,18 +59,19 @@ func (s *session) Watch(ctx context.Context) (ports.Snapshot, iter.Seq[ports.Eve
 }
 
 func (s *session) snapshot(ctx context.Context) ports.Snapshot {
-	items, err := s.conversation(ctx)
+	items, err := s.allItems(ctx)
 	if err != nil {
-		items = slices.Clip(s.ledger.items)
-		s.feed.publish(ports.Warnf("item_unreadable", "The compacted part of the conversation cannot be shown: %v", err))
+		items = slices.Clip(s.conversation.items)
+		s.feed.publish(ports.Warnf("item_unreadable", "The compacted part of the conversation cannot be shown: %v",
+			err))
 	}
 	return ports.Snapshot{
 		Info:     s.info(),
 		Items:    items,
-		Todos:    s.ledger.todos,
+		Todos:    s.conversation.todos,
 		Usage:    s.usage(),
 		Runtime:  s.refreshRuntime(),
-		Warnings: s.feed.takeUnheard(),
+		Warnings: s.feed.takeEarlyWarnings(),
 		Running:  s.feed.unfinished.list(),
 	}
 }
@@ -85,7 +86,7 @@ func (s *session) info() ports.SessionInfo {
 		Model:      s.model.ID,
 		ModelLabel: s.model.Name,
 		ModelBound: s.binding.Agent.Model == s.model.ID,
-		Mode:       s.desk.mode,
+		Mode:       s.modes.current,
 		Vision:     s.model.Vision,
 		Resumed:    s.options.Resume != "",
 		Effort:     s.model.Tuning.Effort,
@@ -95,8 +96,8 @@ func (s *session) info() ports.SessionInfo {
 
 func (s *session) usage() ports.UsageTotals {
 	return ports.UsageTotals{
-		Session:       s.ledger.spent,
-		ContextTokens: s.ledger.contextTokens,
+		Session:       s.conversation.spent,
+		ContextTokens: s.conversation.contextTokens,
 		ContextWindow: s.agent.Window(),
 	}
 }

@@ -45,7 +45,7 @@ func (s *session) untitleBlocked(end ports.TurnEnded) {
 }
 
 func (s *session) firstPrompt() string {
-	for _, item := range s.ledger.items {
+	for _, item := range s.conversation.items {
 		if item.User != nil {
 			return item.User.Text
 		}

@@ -58,33 +58,35 @@ func (s *session) begin(ctx context.Context, typed string, message ports.UserMes
 		return err
 	}
 	s.limits = asked
-	s.converse(asked.budgeted(ctx), s.ledger.turn+1, &message)
+	s.converse(asked.budgeted(ctx), s.conversation.turn+1, &message)
 	return nil
 }
 
 func (s *session) retry(ctx context.Context) error {
-	if len(s.ledger.items) == 0 {
+	if len(s.conversation.items) == 0 {
 		return ports.Errorf(ports.CodeNoTurn, "There is no turn to take up again. Send a message.")
 	}
 	if err := s.readyForTurn(ctx, ""); err != nil {
 		return err
 	}
-	if !s.ledger.awaitsReply() {
+	if !s.conversation.awaitsReply() {
 		s.notices = append(s.notices, ports.Notice{Text: "The user asks you to go on from where you stopped."})
 	}
-	s.converse(s.limits.budgeted(ctx), s.ledger.turn, nil)
+	s.converse(s.limits.budgeted(ctx), s.conversation.turn, nil)
 	return nil
 }
 
 func (s *session) compact(ctx context.Context, focus string) error {
-	if len(s.ledger.items) == 0 {
+	if len(s.conversation.items) == 0 {
 		return ports.Errorf(ports.CodeInvalidInput, "There is nothing to compact yet. Send a message.")
 	}
 	if err := s.readyForTurn(ctx, ""); err != nil {
 		return err
 	}
 	current := s.agent
-	s.startTurn(ctx, s.ledger.turn, func(ctx context.Context) ports.TurnEnded { return current.Compact(ctx, focus) })
+	s.startTurn(ctx, s.conversation.turn, func(ctx context.Context) ports.TurnEnded {
+		return current.Compact(ctx, focus)
+	})
 	return nil
 }
 
@@ -99,7 +101,9 @@ func (s *session) runShell(ctx context.Context, command string) error {
 		return err
 	}
 	current := s.agent
-	s.startTurn(ctx, s.ledger.turn+1, func(ctx context.Context) ports.TurnEnded { return current.RunShell(ctx, command) })
+	s.startTurn(ctx, s.conversation.turn+1, func(ctx context.Context) ports.TurnEnded {
+		return current.RunShell(ctx, command)
+	})
 	return nil
 }
 
@@ -129,7 +133,7 @@ func (s *session) readyForTurn(ctx context.Context, title string) error {
 
 // answerOpenCalls closes the calls that a killed process, or a failing disk, left without a result.
 func (s *session) answerOpenCalls() error {
-	for _, call := range history.Unanswered(s.ledger.items) {
+	for _, call := range history.Unanswered(s.conversation.items) {
 		info := ports.CallInfo{ID: call.ID, Tool: call.Name, Title: ports.Title{Verb: call.Name}}
 		s.feed.publish(ports.CallStarted{CallInfo: info, Arguments: call.Arguments})
 		result := ports.ToolResult{
@@ -137,7 +141,7 @@ func (s *session) answerOpenCalls() error {
 			Output:   ports.Output{Text: history.InterruptedText, Problem: "interrupted"},
 			Status:   ports.CallInterrupted,
 		}
-		if err := s.store(ports.Item{Turn: s.ledger.turn, Result: &result}); err != nil {
+		if err := s.store(ports.Item{Turn: s.conversation.turn, Result: &result}); err != nil {
 			return err
 		}
 	}
@@ -152,7 +156,7 @@ func (s *session) converse(ctx context.Context, number int, message *ports.UserM
 	}
 	s.notices = nil
 	today := time.Now().Format(time.DateOnly)
-	if items := s.ledger.items; len(items) > 0 && items[len(items)-1].At.Local().Format(time.DateOnly) != today {
+	if items := s.conversation.items; len(items) > 0 && items[len(items)-1].At.Local().Format(time.DateOnly) != today {
 		input.Notices = append(input.Notices, ports.Notice{Topic: "date", Text: "The date is now " + today + "."})
 	}
 	s.startTurn(ctx, number, s.announced(s.recorded(input)))
@@ -213,7 +217,7 @@ func (s *session) endTurn(end ports.TurnEnded) {
 	stopped := ended.ctx.Err() != nil // also by a Cancel that came as the work was finishing
 	ended.cancel()
 	s.failTurn(crash.Catch("The turn", func() {
-		for id := range s.desk.questions {
+		for id := range s.questions.open {
 			s.closeQuestion(id)
 		}
 		s.untitleBlocked(end)
@@ -233,7 +237,7 @@ func (s *session) endTurn(end ports.TurnEnded) {
 	s.running = nil
 	switch {
 	case len(end.Late) > 0:
-		s.converse(ended.base, s.ledger.turn+1, new(merge(end.Late)))
+		s.converse(ended.base, s.conversation.turn+1, new(merge(end.Late)))
 		s.enqueue(queued...)
 	case end.Outcome == ports.TurnOK:
 		s.autoTitle()

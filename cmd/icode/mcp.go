@@ -27,6 +27,7 @@ func (w *wiring) mcpManager(cfg *config.Config) mcp.Manager {
 		Connector: w.mcpConnector(w.processes),
 		Store:     koanf.Store{Files: files},
 		Agents:    w.agentProfiles().List,
+		SignOut:   w.mcpConnector(nil).Tokens.Forget,
 	}
 }
 

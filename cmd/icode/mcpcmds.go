@@ -128,8 +128,7 @@ func (c mcpRemoveCmd) Run(ctx context.Context, w *wiring, parent *mcpCmd) error 
 			return err
 		}
 		w.printer.ServerChanged(removed.Name, "Removed %s from %s.%s", removed.Name, manager.Path(c.source()), c.next())
-		endpoint, _ := manager.Endpoint(removed) // a variable that is missing now is rarely in the URL
-		return w.mcpConnector(nil).Tokens.Forget(endpoint.URL)
+		return nil
 	})
 }
 

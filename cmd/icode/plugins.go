@@ -43,28 +43,22 @@ type pluginsAddCmd struct {
 }
 
 func (c pluginsAddCmd) Run(ctx context.Context, w *wiring) error {
-	dir := plugindir.Dir(plugins.Folder(w.home))
-	staged, err := dir.Stage(ctx, c.Source)
-	defer staged.Discard()
+	installer := plugins.Installer{
+		Reader: plugins.Reader{Files: osfs.Files{}, YAML: yamldoc.YAML{}},
+		Folder: plugindir.Dir(plugins.Folder(w.home)),
+		Check:  w.userConfig().AddOns.CheckPlugin,
+		Show:   w.printer.Plugin,
+	}
+	plugin, err := installer.Add(ctx, c.Source, func(replaces bool) error {
+		if replaces {
+			fmt.Println("It replaces the installed plugin of that name.")
+		}
+		if !c.Yes && !agrees(ctx, "A plugin runs as you, in every project, outside the sandbox. Add it?") {
+			return ports.Errorf(ports.CodeInvalidInput, "Nothing was added. Answer yes in a terminal, or pass --yes.")
+		}
+		return nil
+	})
 	if err != nil {
-		return ports.Errorf(ports.CodeInvalidInput, "%s cannot be added: %w", c.Source, err)
-	}
-	plugin, err := plugins.Reader{Files: osfs.Files{}, YAML: yamldoc.YAML{}}.Read(staged.Root)
-	if err != nil {
-		return ports.Errorf(ports.CodeInvalidInput, "%s", strings.ReplaceAll(err.Error(), staged.Root, c.Source))
-	}
-	plugin.Unused, plugin.Faults = append(plugin.Unused, staged.Skipped...), w.userConfig().AddOns.CheckPlugin(ctx, plugin)
-	w.printer.Plugin(plugin)
-	if plugin.BrokenGuard != "" {
-		return ports.Errorf(ports.CodeInvalidInput, "Nothing was added, since a guard of the plugin cannot run: %s.", plugin.BrokenGuard)
-	}
-	if dir.Has(plugin.Name) {
-		fmt.Println("It replaces the installed plugin of that name.")
-	}
-	if !c.Yes && !agrees(ctx, "A plugin runs as you, in every project, outside the sandbox. Add it?") {
-		return ports.Errorf(ports.CodeInvalidInput, "Nothing was added. Answer yes in a terminal, or pass --yes.")
-	}
-	if err := dir.Install(staged, plugin.Name); err != nil {
 		return err
 	}
 	fmt.Printf("Added %s. New sessions use it, and open ones after /rebuild.\n", plugin.Name)

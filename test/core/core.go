@@ -62,7 +62,10 @@ func New(t testing.TB, script ...fake.Step) Core {
 			Processes: proc.New(), Shell: proc.DetectShell(getenv), Machine: prompt.Machine{Home: home, UserHome: home},
 		},
 	}
-	options := ports.OpenOptions{Attended: true, Reconfigure: ports.Reconfigure{Dir: t.TempDir(), Model: "openai/first"}}
+	options := ports.OpenOptions{
+		Attended:    true,
+		Reconfigure: ports.Reconfigure{Dir: t.TempDir(), Model: "openai/first"},
+	}
 	t.Cleanup(func() {
 		harness.Must(t, store.Close())
 		harness.Must(t, model.Close())

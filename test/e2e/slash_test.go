@@ -44,8 +44,10 @@ func TestRunAnswersSlashCommandsWithoutTheModel(t *testing.T) {
 
 func TestRunRefusesSlashCommandsThatWouldComeToNothing(t *testing.T) {
 	w := harness.New(t)
-	model := w.Model(fake.Chat, fake.Fail(400, "invalid_request_error", "No."), fake.Say("Now it works."), fake.Say("It is not."))
-	for command, want := range map[string]string{"/rename A": "-s", "/model fake": "-s", "/approval auto": "--approval"} {
+	model := w.Model(fake.Chat, fake.Fail(400, "invalid_request_error", "No."), fake.Say("Now it works."),
+		fake.Say("It is not."))
+	for command, want := range map[string]string{"/rename A": "-s", "/model fake": "-s",
+		"/approval auto": "--approval"} {
 		harness.Contains(t, w.Run(task(command, "--json")...).Fails(ports.CodeInvalidInput).Error, want)
 	}
 

@@ -23,9 +23,12 @@ func (s *Screen) submit(draft composer.Submission) bool {
 		if a, found := s.actions.Named(name); found {
 			return a.Try(s.env, argument)
 		}
-		isSkill := slices.ContainsFunc(s.state.runtime.Skills, func(skill ports.SkillInfo) bool { return strings.EqualFold(skill.Name, name) })
+		isSkill := slices.ContainsFunc(s.state.runtime.Skills, func(skill ports.SkillInfo) bool {
+			return strings.EqualFold(skill.Name, name)
+		})
 		_, isSaved := commands.Find(s.state.runtime.Commands, name)
-		if !isSkill && !isSaved && s.state.isOpen() && (argument == "" || ports.Nearest(name, s.actions.Names()) != "") {
+		if !isSkill && !isSaved && s.state.isOpen() &&
+			(argument == "" || ports.Nearest(name, s.actions.Names()) != "") {
 			s.sendIfSaved(name, draft)
 			return true
 		}

@@ -1,4 +1,4 @@
-package acp
+package chrys
 
 import (
 	"bytes"
@@ -13,19 +13,19 @@ import (
 // maxDepth is how deep a YAML file may nest.
 const maxDepth = 64
 
-// document is a YAML value on the wire. It keeps the order of its keys, and its numbers as written.
-type document struct{ ports.Node }
+// Document is a YAML value on the wire. It keeps the order of its keys, and its numbers as written.
+type Document struct{ ports.Node }
 
-func (d document) MarshalJSON() ([]byte, error) {
+func (d Document) MarshalJSON() ([]byte, error) {
 	var parts [][]byte
 	switch d.Kind {
 	case ports.NodeNull:
 		return []byte("null"), nil
 	case ports.NodeList:
-		return json.Marshal(each(d.Items, func(item ports.Node) document { return document{item} }))
+		return json.Marshal(each(d.Items, func(item ports.Node) Document { return Document{item} }))
 	case ports.NodeMap:
 		for _, field := range d.Fields {
-			pair, err := json.Marshal(map[string]document{field.Name: {field.Value}})
+			pair, err := json.Marshal(map[string]Document{field.Name: {field.Value}})
 			if err != nil {
 				return nil, err
 			}
@@ -40,7 +40,7 @@ func (d document) MarshalJSON() ([]byte, error) {
 	}
 }
 
-func (d *document) UnmarshalJSON(text []byte) (err error) {
+func (d *Document) UnmarshalJSON(text []byte) (err error) {
 	if len(text) > ports.MaxYAMLBytes {
 		return fmt.Errorf("a value is larger than %d MiB", ports.MaxYAMLBytes>>20)
 	}
@@ -91,11 +91,11 @@ func decodeMembers(decoder *json.Decoder, node ports.Node, depth int) (ports.Nod
 	return node, err
 }
 
-// typed is a value as a person would type it: a list or a mapping as JSON.
-func typed(value ports.Node) string {
+// Typed is a value as a person would type it: a list or a mapping as JSON.
+func Typed(value ports.Node) string {
 	if value.Kind != ports.NodeList && value.Kind != ports.NodeMap {
 		return value.Text
 	}
-	text, _ := json.Marshal(document{value}) // every Node has a JSON form
+	text, _ := json.Marshal(Document{value}) // every Node has a JSON form
 	return string(text)
 }

@@ -1,4 +1,4 @@
-package acp
+package chrys
 
 import (
 	"context"
@@ -9,28 +9,27 @@ import (
 	"icode/ports"
 )
 
-func (s *server) modelExtensions() map[string]handler {
-	return map[string]handler{
-		"profiles/models/list":   takes(s.listModels),
-		"profiles/models/read":   takes(s.readModel),
-		"profiles/models/write":  takes(s.writeModel),
-		"profiles/models/delete": takes(s.deleteModel),
-	}
-}
-
 func modelOf(model ports.ModelListing) object {
 	return object{
-		"id": model.ID, "name": model.Name, "provider": model.Provider, "apiStyle": model.Format, "modelId": model.ModelID,
-		"maxContextTokens": model.MaxContextTokens, "stream": model.Stream, "vision": model.Vision,
+		"id":               model.ID,
+		"name":             model.Name,
+		"provider":         model.Provider,
+		"apiStyle":         model.Format,
+		"modelId":          model.ModelID,
+		"maxContextTokens": model.MaxContextTokens,
+		"stream":           model.Stream,
+		"vision":           model.Vision,
 	}
 }
 
-func (s *server) listModels(context.Context, none) (object, error) {
-	return object{"models": each(s.Models.List(), modelOf)}, nil
+// ListModels answers profiles/models/list.
+func (p Profiles) ListModels(context.Context, struct{}) (object, error) {
+	return object{"models": each(p.Models.List(), modelOf)}, nil
 }
 
-func (s *server) readModel(_ context.Context, params profileParams) (object, error) {
-	draft, err := s.Models.Read(params.ID)
+// ReadModel answers profiles/models/read.
+func (p Profiles) ReadModel(_ context.Context, params profileParams) (object, error) {
+	draft, err := p.Models.Read(params.ID)
 	if err != nil {
 		return nil, err
 	}
@@ -47,11 +46,11 @@ func (s *server) readModel(_ context.Context, params profileParams) (object, err
 			profile = profile.With(name, value)
 		}
 	}
-	return object{"profile": document{profile}}, nil
+	return object{"profile": Document{profile}}, nil
 }
 
-// writeModel leaves a stored profile's other keys as they are.
-func (s *server) writeModel(ctx context.Context, params profileParams) (object, error) {
+// WriteModel answers profiles/models/write. A stored profile's other keys stay as they are.
+func (p Profiles) WriteModel(ctx context.Context, params profileParams) (object, error) {
 	if err := params.checkProfile(); err != nil {
 		return nil, err
 	}
@@ -61,37 +60,38 @@ func (s *server) writeModel(ctx context.Context, params profileParams) (object, 
 		case "id", "is_relay":
 		case "price":
 			for _, price := range field.Value.Fields {
-				draft.Values[ports.ModelKey("price."+price.Name)] = typed(price.Value)
+				draft.Values[ports.ModelKey("price."+price.Name)] = Typed(price.Value)
 			}
 		default:
-			draft.Values[ports.ModelKey(field.Name)] = typed(field.Value)
+			draft.Values[ports.ModelKey(field.Name)] = Typed(field.Value)
 		}
 	}
 	var stored ports.ModelDraft
-	if found, err := s.Models.Read(draft.ID); err == nil && found.ID == draft.ID {
+	if found, err := p.Models.Read(draft.ID); err == nil && found.ID == draft.ID {
 		stored = found
 	}
 	if err := modelprofile.Unmask(draft, stored); err != nil {
 		return nil, err
 	}
-	id, err := s.Models.Save(ctx, draft)
-	saved := s.model(id)
+	id, err := p.Models.Save(ctx, draft)
+	saved := p.model(id)
 	return object{"profile": modelOf(saved), "path": saved.Path}, err
 }
 
-func (s *server) model(id string) (found ports.ModelListing) {
-	models := s.Models.List()
+func (p Profiles) model(id string) (found ports.ModelListing) {
+	models := p.Models.List()
 	if i := slices.IndexFunc(models, func(model ports.ModelListing) bool { return model.ID == id }); i >= 0 {
 		found = models[i]
 	}
 	return found
 }
 
-func (s *server) deleteModel(ctx context.Context, params profileParams) (object, error) {
+// DeleteModel answers profiles/models/delete.
+func (p Profiles) DeleteModel(ctx context.Context, params profileParams) (object, error) {
 	if params.ID == "" {
-		return nil, missing("id")
+		return nil, invalid("id is missing.")
 	}
-	err := s.Models.Delete(ctx, params.ID)
+	err := p.Models.Delete(ctx, params.ID)
 	if err != nil && ports.AsError(err).Code != ports.CodeModelNotFound {
 		return nil, err
 	}

@@ -6,8 +6,8 @@ import (
 	"icode/ports"
 )
 
-// ledger is a conversation and what follows from it.
-type ledger struct {
+// conversation is the items of a session, and what follows from them.
+type conversation struct {
 	items         []ports.Item
 	turn          int
 	lastSeq       int // of items that were rolled back too
@@ -16,27 +16,27 @@ type ledger struct {
 	contextTokens int
 	lastReply     ports.Usage
 	compacted     bool
-	slim          int // how many of the first items have been shed
+	trimmed       int // how many of the first items have been trimmed
 }
 
-func (l *ledger) add(item ports.Item) {
-	l.items = append(l.items, item)
-	l.turn, l.lastSeq = max(l.turn, item.Turn), max(l.lastSeq, item.Seq)
-	l.spent = l.spent.Plus(item.Usage())
+func (c *conversation) add(item ports.Item) {
+	c.items = append(c.items, item)
+	c.turn, c.lastSeq = max(c.turn, item.Turn), max(c.lastSeq, item.Seq)
+	c.spent = c.spent.Plus(item.Usage())
 	switch {
 	case item.Compaction != nil:
-		l.compacted, l.contextTokens = true, item.Compaction.TokensAfter
+		c.compacted, c.contextTokens = true, item.Compaction.TokensAfter
 	case item.Reply != nil:
-		l.lastReply = item.Reply.Usage
-		l.contextTokens = l.lastReply.Input + l.lastReply.Output
+		c.lastReply = item.Reply.Usage
+		c.contextTokens = c.lastReply.Input + c.lastReply.Output
 	case item.Result != nil && item.Result.View.Todo != nil:
-		l.todos = item.Result.View.Todo.Todos
+		c.todos = item.Result.View.Todo.Todos
 	}
 }
 
 // awaitsReply reports whether the last thing that the model would be sent calls for a reply.
-func (l *ledger) awaitsReply() bool {
-	for _, item := range slices.Backward(l.items) {
+func (c *conversation) awaitsReply() bool {
+	for _, item := range slices.Backward(c.items) {
 		if item.Failure() == nil {
 			return item.User != nil || item.Result != nil
 		}
@@ -45,15 +45,15 @@ func (l *ledger) awaitsReply() bool {
 }
 
 // cutOff reports whether the last item is a reply that reached the output limit.
-func (l *ledger) cutOff() bool {
-	n := len(l.items)
-	return n > 0 && l.items[n-1].Reply != nil && l.items[n-1].Reply.Stop == ports.StopLength
+func (c *conversation) cutOff() bool {
+	n := len(c.items)
+	return n > 0 && c.items[n-1].Reply != nil && c.items[n-1].Reply.Stop == ports.StopLength
 }
 
 // seen lists the file contents that the model has been shown, oldest first.
-func (l *ledger) seen() []ports.FileStamp {
+func (c *conversation) seen() []ports.FileStamp {
 	var stamps []ports.FileStamp
-	for _, item := range l.items {
+	for _, item := range c.items {
 		if item.Result != nil {
 			stamps = append(stamps, item.Result.Seen...)
 		}
@@ -61,22 +61,25 @@ func (l *ledger) seen() []ports.FileStamp {
 	return stamps
 }
 
-// shed frees the bulk of the items that a summary has replaced, so that a long
+// trim frees the bulk of the items that a summary has replaced, so that a long
 // run does not grow with its output. The store has them whole.
-func (l *ledger) shed(through int) {
-	l.items = slices.Clone(l.items) // others may be reading it
-	for i := l.slim; i < len(l.items) && l.items[i].Seq <= through; i++ {
-		l.items[i], l.slim = slim(l.items[i]), i+1
+func (c *conversation) trim(through int) {
+	c.items = slices.Clone(c.items) // others may be reading it
+	for i := c.trimmed; i < len(c.items) && c.items[i].Seq <= through; i++ {
+		c.items[i], c.trimmed = withoutBulk(c.items[i]), i+1
 	}
 }
 
-// slim keeps of an item what later summaries and the session's state are made from.
-func slim(item ports.Item) ports.Item {
+// withoutBulk keeps of an item what later summaries and the session's state are made from.
+func withoutBulk(item ports.Item) ports.Item {
 	switch {
 	case item.Reply != nil:
 		reply := ports.Reply{Stop: item.Reply.Stop, Usage: item.Reply.Usage}
 		for _, call := range item.Reply.Calls() {
-			reply.Parts = append(reply.Parts, ports.Part{Kind: ports.PartCall, Call: &ports.ToolCall{ID: call.ID, Name: call.Name}})
+			reply.Parts = append(reply.Parts, ports.Part{
+				Kind: ports.PartCall,
+				Call: &ports.ToolCall{ID: call.ID, Name: call.Name},
+			})
 		}
 		item.Reply = &reply
 	case item.Result != nil && !item.Result.Lasting:
