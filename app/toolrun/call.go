@@ -118,6 +118,7 @@ func (c *call) finish(ctx context.Context) ports.ToolResult {
 	if c.err == nil && ctx.Err() == nil {
 		c.err = c.approve(ctx)
 	}
+	c.err = c.disclosed(ctx, c.err)
 	var gone <-chan struct{}
 	if c.err == nil && ctx.Err() == nil {
 		recorded := c.record(ctx)

@@ -155,6 +155,24 @@ func TestPatchesAreAFunctionWhereThereAreNoFreeformTools(t *testing.T) {
 	}
 }
 
+func TestAnEditOrPatchThatMissesQuotesOnlyWhatMayBeRead(t *testing.T) {
+	w := harness.New(t)
+	var calls []fake.Step
+	for _, name := range []string{"a.denied", ".env", "plain"} {
+		w.Write(name, "password = lemon\n")
+		calls = append(calls, editFile(name, "password = guess", "x"), applyPatch("*** Update File: "+name+"\n-password = guess"))
+	}
+	model := w.Model(fake.Chat, fake.Reply(calls...), fake.Say("Done."))
+	addSettings(w, "approval: {deny_paths: ['*.denied']}")
+
+	w.Run(task("Go", "--approval", "manual")...).OK()
+
+	for i, result := range toolResults(t, model, len(calls)) {
+		harness.Contains(t, result, []string{"refused", "needs approval", "was not found"}[i/2])
+		harness.Equal(t, "quoted", strings.Contains(result, "lemon"), i/2 == 2)
+	}
+}
+
 func TestHooksAfterAPatchHearOfEachFileThatIsLeft(t *testing.T) {
 	w := harness.New(t)
 	writePatchable(w)

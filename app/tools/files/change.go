@@ -9,6 +9,7 @@ import (
 	"strings"
 	"unicode/utf8"
 
+	"icode/app/toolrun"
 	"icode/domain/edit"
 	"icode/ports"
 )
@@ -59,7 +60,7 @@ func (s *set) planChange(ctx context.Context, verb, path string, revise reviser)
 	}
 	next, err := revise.checked(previewed)
 	if err != nil {
-		return ports.Plan{}, s.explain(t, err)
+		return ports.Plan{}, quoting(s.explain(t, err), t)
 	}
 	plan := s.plan(verb, ports.EffectWrite, t, func(ctx context.Context) (ports.Output, error) {
 		return s.change(ctx, t, previewed, revise)
@@ -103,6 +104,15 @@ func (s *set) change(ctx context.Context, t target, previewed current, revise re
 	}
 	output.Seen = s.rememberWritten(t, current{data: data, stale: file.stale}, previewed)
 	return output, nil
+}
+
+// quoting marks an error that tells of what some files hold.
+func quoting(err error, targets ...target) error {
+	marked := &toolrun.QuotingError{Err: err, Title: titleOf("read", targets)}
+	for _, t := range targets {
+		marked.Reads = append(marked.Reads, t.effects(ports.EffectRead)...)
+	}
+	return marked
 }
 
 // changedSince reports whether the model last knew other content than a file has.

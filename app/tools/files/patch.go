@@ -97,18 +97,24 @@ func targetsOf(steps []patchStep) (targets []target) {
 	return targets
 }
 
+func titleOf(verb string, targets []target) ports.Title {
+	names := make([]string, len(targets))
+	for i, t := range targets {
+		names[i] = t.name
+	}
+	return ports.Title{Verb: verb, Subject: strings.Join(names, ", ")}
+}
+
 // planPatch works a patch out twice, as planChange does an edit.
 func (s *set) planPatch(ctx context.Context, steps []patchStep) (ports.Plan, error) {
-	var plan ports.Plan
-	var names []string
-	for _, t := range targetsOf(steps) {
+	targets := targetsOf(steps)
+	plan := ports.Plan{Title: titleOf("edit", targets)}
+	for _, t := range targets {
 		plan.Effects = append(plan.Effects, t.effects(ports.EffectWrite)...)
-		names = append(names, t.name)
 	}
-	plan.Title = ports.Title{Verb: "edit", Subject: strings.Join(names, ", ")}
 	previewed := &batch{set: s}
 	if err := previewed.stage(ctx, steps); err != nil {
-		return ports.Plan{}, unapplied(err)
+		return ports.Plan{}, quoting(unapplied(err), targets...)
 	}
 	plan.Preview = viewOf(previewed.diffs(true))
 	plan.Run = func(ctx context.Context, _ func(string)) (ports.Output, error) {
