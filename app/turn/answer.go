@@ -47,20 +47,19 @@ func (t *turn) lapseIn(reply *ports.Reply) (lapse, bool) {
 		return lapse{
 			what:   "reached the output limit before it had answered or made a call",
 			advice: fmt.Sprintf("Raise max_output_tokens (now %d) in the model profile, or lower the effort.", t.Profile.MaxOutputTokens),
-			notice: "Your reply was cut off at the output limit, and nothing ran. Think less, and take one small step.",
+			notice: "Your reply was cut off at the output limit, and nothing ran. Keep the next one short.",
 		}, true
 	case text == "":
 		return lapse{
 			what:   "gave an empty reply",
 			advice: "Continue the session, or try another model.",
-			notice: "Your reply was empty. Go on with the task by calling a tool or, if it is done, give your answer.",
+			notice: "Your reply was empty, or called a tool that does not exist.",
 		}, true
 	case asText:
 		return lapse{
 			what:   "wrote a tool call as text",
 			advice: "Check that the server parses this model's tool calls (llama.cpp needs --jinja), or try another model.",
-			notice: "Your reply ended in a tool call written as text, so nothing ran. " +
-				"Make a real call to one of your tools or, if the task is done, end with your answer in plain words.",
+			notice: "Your reply ended in a tool call written as text, so nothing ran.",
 		}, true
 	}
 	return lapse{}, false
@@ -72,7 +71,20 @@ func (t *turn) askAgain(l lapse) error {
 		return ports.Errorf(ports.CodeNoAnswer, "No answer in %d tries: the model %s. %s", maxLapses, l.what, l.advice)
 	}
 	t.journal.Emit(ports.Warnf("asked_again", "The model %s, so it is asked again.", l.what))
-	return t.notice(l.notice)
+	return t.notice(l.notice + " " + t.waysOn())
+}
+
+// waysOn names the tools, since Ollama drops a call to an invented one and the model never learns why.
+func (t *turn) waysOn() string {
+	var names []string
+	for _, spec := range t.Gate.Specs() {
+		names = append(names, spec.Name)
+	}
+	if len(names) == 0 {
+		return "Answer in plain words."
+	}
+	return "If the task is done, answer in plain words. If not, go on with a real call to one of these tools: " +
+		strings.Join(names, ", ") + "."
 }
 
 // remindOfTodos sends the model back, once, to what it has left open on the list that it wrote in this turn.

@@ -60,7 +60,7 @@ func TestAReplyThatIsNoCallAndNoAnswerIsAskedForAgain(t *testing.T) {
 
 		harness.Equal(t, "answer", result.Stdout, "Done.\n")
 		notices := lastRequest(model).Texts(fake.User)
-		harness.Contains(t, notices[1], "Your reply was empty")
+		harness.Contains(t, notices[1], "Your reply was empty", "one of these tools: read_file")
 		harness.Contains(t, notices[2], "written as text")
 	})
 }
