@@ -100,7 +100,7 @@ func TestTheTaskTodosAndChangesSurviveInA16kWindow(t *testing.T) {
 			fake.Reply(fake.Think("Plan first."), fake.Call("todo_write", fake.Args{"todos": []fake.Args{{"content": "polish the brass"}}})),
 			fake.Call("write_file", fake.Args{"path": "made.txt", "content": "the first draft"}),
 			bash("touch by-command-$((6*7))"),
-			fake.Say("Started."))
+			fake.Say("Started."), fake.Say("The brass must wait."))
 		w.Profile("fake", model.URL, format, "max_context_tokens: 16000")
 		id := w.Run(task("The first request", "--json")...).Answer().SessionID
 		model.Otherwise(windowed(16000, reader(w, 120, 40)))

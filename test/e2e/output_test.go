@@ -33,7 +33,7 @@ func TestProgressGoesToStderrAndTheAnswerToStdout(t *testing.T) {
 			{"content": "Run tests", "status": "in_progress", "active_form": "Running tests"},
 			{"content": "Report"},
 		}}),
-		fake.Say("It is a demo."))
+		fake.Say("A demo."), fake.Say("It is a demo."))
 
 	run := w.Run(task("Summarize")...).OK()
 
