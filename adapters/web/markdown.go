@@ -33,6 +33,7 @@ func (Client) Markdown(ctx context.Context, page, pageURL string) (string, error
 	}
 	head.Remove()
 	clean(document, location)
+	articleFirst(document.Get(0))
 	if err := ctx.Err(); err != nil {
 		return "", err
 	}

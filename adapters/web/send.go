@@ -15,6 +15,7 @@ import (
 	"strings"
 	"time"
 
+	"github.com/gabriel-vasile/mimetype"
 	"golang.org/x/net/html/charset"
 
 	"icode/domain/clip"
@@ -100,8 +101,8 @@ func readText(response *http.Response) (mediaType, text string, err error) {
 	if mediaType == "" {
 		mediaType, _, _ = strings.Cut(http.DetectContentType(body), ";")
 	}
-	if mediaType != "text/html" && !strings.Contains(strings.ToLower(contentType), "charset=") {
-		contentType = "text/plain; charset=utf-8" // only HTML has another default
+	if !strings.Contains(strings.ToLower(contentType), "charset=") {
+		contentType = impliedType(mediaType, body)
 	}
 	decoded, err := charset.NewReader(bytes.NewReader(body), contentType)
 	if err == nil {
@@ -118,6 +119,16 @@ func readText(response *http.Response) (mediaType, text string, err error) {
 		return "", "", notText("binary data labelled as text")
 	}
 	return mediaType, strings.ToValidUTF8(strings.TrimPrefix(string(body), "\ufeff"), "\uFFFD"), nil
+}
+
+// impliedType is the content type, with a charset, of a response whose header names none.
+func impliedType(mediaType string, body []byte) string {
+	if mediaType != "text/html" {
+		return "text/plain; charset=utf-8"
+	}
+	mimetype.SetLimit(maxBodyBytes) // a <meta> may follow long scripts
+	// The tag tells the library what the server has told us.
+	return mimetype.Detect(append([]byte("<html>"), body...)).String()
 }
 
 func isText(mediaType string) bool {

@@ -35,12 +35,18 @@ func zipped(text string) string {
 
 func TestBodiesBecomeTextOrAnError(t *testing.T) {
 	site, ascii, full := fakeweb.Start(t), strings.Repeat(" ", 2000), strings.Repeat("a", limit)
+	late := "<script>" + strings.Repeat("var a;", 2000) + "</script>"
 	for i, c := range []struct {
 		contentType, encoding, body, want string
 		code                              ports.WebCode
 	}{
 		{contentType: "TEXT/Plain; charset=ISO-8859-1", body: "caf\xe9", want: "café"},
 		{contentType: "text/html", body: "<meta charset=shift_jis>\x93\xfa", want: "<meta charset=shift_jis>日"},
+		{contentType: "text/html", body: late + "<meta charset=gbk>\xc4\xe3", want: late + "<meta charset=gbk>你"},
+		{contentType: "text/html", body: late + "é你", want: late + "é你"},
+		{contentType: "text/html", body: late + "caf\xe9 \x80 5", want: late + "café € 5"},
+		{contentType: "text/html; charset=koi8-r", body: "<meta charset=gbk>\xf0", want: "<meta charset=gbk>П"},
+		{contentType: "text/html", body: "\xff\xfeh\x00i\x00", want: "hi"},
 		{contentType: "text/plain", body: "\xff\xfeh\x00i\x00", want: "hi"},
 		{contentType: "application/ld+json", body: "\ufeff{}", want: "{}"},
 		{contentType: "application/json", body: ascii + `"é"`, want: ascii + `"é"`},
