@@ -41,8 +41,8 @@ func Read(file io.Reader) (ports.Image, error) {
 	return Prepare(data)
 }
 
-// Prepare checks a PNG, JPEG, WebP or GIF file, and shrinks it if it is too large
-// to send. A GIF becomes a PNG of its first frame, since some providers take no GIFs.
+// Prepare checks a PNG, JPEG, WebP or GIF file, turns it upright, and shrinks it if it is too
+// large to send. A GIF becomes a PNG of its first frame, since some providers take no GIFs.
 func Prepare(data []byte) (ports.Image, error) {
 	if len(data) > MaxFileBytes {
 		return ports.Image{}, fmt.Errorf("the image is over %d MiB; scale it down first", MaxFileBytes>>20)
@@ -65,10 +65,11 @@ func Prepare(data []byte) (ports.Image, error) {
 		return ports.Image{}, errors.New("the image has no pixels")
 	}
 	accepted := format == "png" || format == "jpeg" || format == "webp"
-	if accepted && len(data) <= maxBytes && max(header.Width, header.Height) <= maxSide {
+	turn := orientationOf(data, format) // providers do not all honour it
+	if accepted && turn == upright && len(data) <= maxBytes && max(header.Width, header.Height) <= maxSide {
 		return ports.Image{MediaType: "image/" + format, Data: data}, nil
 	}
-	return encode(shrink(picture), format == "jpeg")
+	return encode(turn.apply(shrink(picture)), format == "jpeg")
 }
 
 func damaged(format string, err error) error {
