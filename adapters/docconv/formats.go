@@ -133,24 +133,32 @@ func (c *conversion) zipped() error {
 		return refusal(fmt.Sprintf("unpacks to over %d MiB; split it into smaller files", maxUnpackedBytes>>20))
 	}
 	switch main := strings.ToLower(archive.Main()); {
-	case path.Dir(main) == "word":
-		c.format = "DOCX"
-		return office.Word(archive, &c.Writer)
-	case path.Dir(main) == "ppt":
-		return c.counted("PPTX", "slide", func() (int, error) { return office.Slides(archive, &c.Writer) })
 	case path.Ext(main) == ".bin":
 		return c.foreign("a binary Excel workbook (XLSB)", "save it as XLSX")
-	case path.Dir(main) == "xl":
-		if err := archive.Check("xl/worksheets/"); err != nil { // excelize takes a broken sheet for a short one
-			return err
-		}
-		return c.counted("XLSX", "sheet", func() (int, error) { return sheet.XLSX(c.data, &c.Writer) })
+	case main != "":
+		return c.office(archive)
 	case archive.Has("content.xml"):
 		return c.foreign("an OpenDocument file", "save it as "+supported)
 	case main == "" && archive.Has("[Content_Types].xml"):
 		return errors.New("its main part is missing")
 	}
 	return c.foreign("a ZIP archive", "unpack it with the shell")
+}
+
+// office goes by what the main part holds, since it may have any name.
+func (c *conversion) office(archive *office.Archive) error {
+	switch root, err := archive.Root(); {
+	case err != nil:
+		return err
+	case root == "document":
+		c.format = "DOCX"
+		return office.Word(archive, &c.Writer)
+	case root == "presentation":
+		return c.counted("PPTX", "slide", func() (int, error) { return office.Slides(archive, &c.Writer) })
+	case root == "workbook":
+		return c.counted("XLSX", "sheet", func() (int, error) { return office.Workbook(archive, &c.Writer) })
+	}
+	return c.foreign("of another format", "only "+supported+" can be converted")
 }
 
 // compound reads the container of the old Office formats, and of the new ones when encrypted.

@@ -41,7 +41,7 @@ func TestWordDocumentsKeepTheirStructure(t *testing.T) {
 		return "<w:tc><w:tcPr>" + properties + "</w:tcPr>" + content + "</w:tc>"
 	}
 	box := "<w:drawing><w:txbxContent>" + text("boxed") + "</w:txbxContent></w:drawing>"
-	utf16, err := unicode.UTF16(unicode.LittleEndian, unicode.UseBOM).NewEncoder().String(`<?xml version="1.0" encoding="UTF-16"?><d><body>` + text("wïde") + "</body></d>")
+	utf16, err := unicode.UTF16(unicode.LittleEndian, unicode.UseBOM).NewEncoder().String(`<?xml version="1.0" encoding="UTF-16"?><document><body>` + text("wïde") + "</body></document>")
 	harness.Must(t, err)
 	for _, c := range []struct {
 		name, body string
@@ -84,7 +84,7 @@ func TestWordDocumentsKeepTheirStructure(t *testing.T) {
 			"Claim[^footnote2][^comment0]\n\n[^footnote2]: Source\n\n[^comment0]: Editor: Sure?\n\nPage header: Draft\n",
 		},
 		{
-			"equations", "<w:p><m:oMath><m:f><m:num><m:t>1</m:t></m:num><m:den><m:t>2x</m:t><m:sup><m:t>3</m:t></m:sup></m:den></m:f></m:oMath></w:p>",
+			"equations", "<w:p><m:oMath><m:f><m:num><m:t>1</m:t></m:num><m:den><m:t>2</m:t><m:sSup><m:e><m:t>x</m:t></m:e><m:sup><m:t>3</m:t></m:sup></m:sSup></m:den></m:f></m:oMath></w:p>",
 			nil, "1/(2x^3)\n",
 		},
 		{
@@ -95,7 +95,7 @@ func TestWordDocumentsKeepTheirStructure(t *testing.T) {
 		},
 		{"an image that is not wanted", sample.Drawing, nil, "[image: A square]\n"},
 		{"UTF-16", "", sample.Parts{"word/document.xml": utf16}, "wïde\n"},
-		{"a byte order mark and CRLF", "", sample.Parts{"word/document.xml": "\uFEFF<d>\r\n<body>\r\n" + text("same") + "\r\n</body></d>\r\n"}, "same\n"},
+		{"a byte order mark and CRLF", "", sample.Parts{"word/document.xml": "\uFEFF<document>\r\n<body>\r\n" + text("same") + "\r\n</body></document>\r\n"}, "same\n"},
 	} {
 		t.Run(c.name, func(t *testing.T) {
 			harness.Equal(t, "Markdown", converted(t, sample.DOCX(c.body, c.parts), ".docx").Markdown, c.want)

@@ -29,6 +29,7 @@ func TestPDF(t *testing.T) {
 		return convert(data, ".pdf", images, func() (*pdf.Engine, error) { return engine, nil })
 	}
 	t.Run("layout becomes structure", func(t *testing.T) { testLayout(t, read) })
+	t.Run("what a reader sees is kept or marked", func(t *testing.T) { testFidelity(t, read) })
 	t.Run("images and scans", func(t *testing.T) { testImages(t, read) })
 	t.Run("encrypted and damaged files say so", func(t *testing.T) {
 		_, err := read(false, sample.LockedPDF())
@@ -36,6 +37,41 @@ func TestPDF(t *testing.T) {
 		_, err = read(false, sample.PDF(prose(72, 700, "Text"))[:60])
 		refused(t, err, "is damaged or incomplete")
 	})
+}
+
+func testFidelity(t *testing.T, read func(bool, []byte) (ports.Document, error)) {
+	const area = "/Rect[70 695 100 712]"
+	script := func(rise int, s string) string {
+		return fmt.Sprintf("BT /R 10 Tf 72 700 Td (is 10) Tj /R 6 Tf %d Ts (%s) Tj /R 10 Tf 0 Ts (, or so) Tj ET", rise, s)
+	}
+	for _, c := range []struct {
+		file []byte
+		want string
+	}{
+		{sample.PDF(sample.Text(sample.Arabic, 10, 72, 700, "abc")), "\u0633\u0644\u0627\u0645"},
+		{sample.PDF(sample.Text(sample.Arabic, 10, 72, 700, "adc")), "\u0633\u0644\u0627\u0645"},
+		{sample.PDF(script(4, "6")), "is 10^6, or so"},
+		{sample.PDF(prose(72, 700, "10") + sample.Text(sample.Regular, 6, 83.2, 704, "-3") + prose(92, 700, "m or so")), "10^-3 m or so"},
+		{sample.PDF(script(-2, "2")), "is 10_2, or so"},
+		{sample.PDF(prose(72, 700, "about COVID-") + prose(72, 688, "19 and more")), "about COVID-19 and more"},
+		{
+			sample.AnnotatedPDF(prose(72, 700, "Total due"),
+				"/Subtype/Widget/FT/Tx/T(amount)/V(4200)"+area, "/Subtype/Widget/FT/Btn/T(paid)/V/Off/AS/Off"+area,
+				"/Subtype/Text/T(Editor)/Contents(Sure?)"+area, "/Subtype/StrikeOut"+area, "/Subtype/Ink"+area,
+				"/Subtype/Link/A<</S/URI/URI(https://example.com/)>>"+area),
+			"Total due\n\nForm field amount: 4200\nForm field paid: ☐\nComment by Editor: Sure?\nStruck out “Total”\n" +
+				"[stamp, drawing or attachment: left out]\nLink: [Total](https://example.com/)",
+		},
+	} {
+		doc, err := read(false, c.file)
+		harness.Must(t, err)
+		if want := "<!-- page 1 -->\n\n" + c.want + "\n"; doc.Markdown != want {
+			t.Errorf("got %q, want %q", doc.Markdown, want)
+		}
+	}
+	doc, err := read(false, sample.PDF(prose(72, 700, "Sales")+"72 500 m 150 600 l 200 550 l S"))
+	harness.Must(t, err)
+	harness.List(t, "notes", doc.Notes, "These pages have drawings, such as charts, of which only the text is kept: 1.")
 }
 
 func testCache(t *testing.T, c *Converter) {

@@ -132,23 +132,24 @@ func (w *Writer) block(text string, item bool) int {
 	return start
 }
 
-// plainLines splits text into lines that do not pass for headings or fences.
+// plainLines splits text into lines that keep their indentation and do not pass for headings or fences.
 func plainLines(text string) []string {
 	var lines []string
 	for line := range strings.Lines(clean(text)) {
-		line = strings.TrimSpace(line)
-		if strings.HasPrefix(line, "#") || strings.HasPrefix(line, "```") {
-			line = `\` + line
+		words := strings.TrimSpace(line)
+		indent, _, _ := strings.Cut(line, words)
+		if len(indent) < 4 && (strings.HasPrefix(words, "#") || strings.HasPrefix(words, "```")) {
+			words = `\` + words
 		}
-		if line != "" {
-			lines = append(lines, line)
+		if words != "" {
+			lines = append(lines, indent+words)
 		}
 	}
 	return lines
 }
 
 func tableCell(text string) string {
-	lines := strings.FieldsFunc(strings.TrimSpace(clean(text)), func(r rune) bool { return r == '\n' })
+	lines := strings.FieldsFunc(strings.TrimRightFunc(clean(text), unicode.IsSpace), func(r rune) bool { return r == '\n' })
 	return strings.ReplaceAll(strings.Join(lines, "<br>"), "|", `\|`)
 }
 
@@ -160,6 +161,14 @@ func clean(text string) string {
 		}
 		return r
 	}, text)
+}
+
+// Link is the inline Markdown for a link. An address that is its own text needs none.
+func Link(text, url string) string {
+	if url == "" || url == text {
+		return text
+	}
+	return "[" + text + "](" + strings.NewReplacer(" ", "%20", ")", "%29").Replace(url) + ")"
 }
 
 // OneLine puts single spaces between the words of text.

@@ -1,11 +1,11 @@
-// Package office converts DOCX and PPTX files, which are ZIP archives of XML parts.
+// Package office converts DOCX, PPTX and XLSX files, which are ZIP archives of XML parts.
 package office
 
 import (
 	"archive/zip"
 	"bytes"
 	"cmp"
-	"errors"
+	"encoding/xml"
 	"fmt"
 	"io"
 	"net/url"
@@ -44,21 +44,17 @@ func (a *Archive) Has(name string) bool { return a.files[strings.ToLower(name)] 
 // Main is the name of the part that holds the document, such as "word/document.xml".
 func (a *Archive) Main() string { return part{archive: a, links: a.links("")}.ofKind("officeDocument") }
 
-// Check reads through the XML parts below a folder, and fails if one is not well-formed.
-func (a *Archive) Check(folder string) error {
-	for name := range a.files {
-		if !strings.HasPrefix(name, folder) || path.Ext(name) != ".xml" {
-			continue
-		}
-		data, err := a.read(name)
-		for decoder := decoderOf(data); err == nil; {
-			_, err = decoder.Token()
-		}
-		if !errors.Is(err, io.EOF) {
-			return fmt.Errorf("%s: %w", name, err)
+// Root is the name of the main part's outermost element, such as "workbook", which tells the format.
+func (a *Archive) Root() (string, error) {
+	data, err := a.read(a.Main())
+	for decoder := decoderOf(data); err == nil; {
+		var token xml.Token
+		token, err = decoder.Token()
+		if start, ok := token.(xml.StartElement); ok {
+			return start.Name.Local, nil
 		}
 	}
-	return nil
+	return "", fmt.Errorf("%s: %w", a.Main(), err)
 }
 
 func (a *Archive) read(name string) ([]byte, error) {
@@ -74,13 +70,16 @@ func (a *Archive) read(name string) ([]byte, error) {
 	return io.ReadAll(content)
 }
 
-func (a *Archive) tree(name string) *node {
+func (a *Archive) tree(name string) *node { return a.stream(name, "", nil) }
+
+// stream is tree for a large part: elements with a name are visited and not kept.
+func (a *Archive) stream(name, element string, visit func(*node)) *node {
 	data, err := a.read(name)
 	if err != nil {
 		a.err = cmp.Or(a.err, err)
 		return nil
 	}
-	root, err := parse(data)
+	root, err := parse(data, element, visit)
 	if err != nil {
 		a.err = cmp.Or(a.err, fmt.Errorf("%s: %w", name, err))
 	}

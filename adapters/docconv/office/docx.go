@@ -1,7 +1,6 @@
 package office
 
 import (
-	"cmp"
 	"fmt"
 	"slices"
 	"strings"
@@ -19,6 +18,12 @@ func Word(archive *Archive, w *markup.Writer) error {
 		d.notes(kind)
 	}
 	d.margins(main)
+	if d.tracked {
+		w.Note("The file has tracked changes. They are shown as accepted, so deleted text is left out.")
+	}
+	if d.hidden {
+		w.Note("Text that is formatted as hidden is left out.")
+	}
 	return archive.err
 }
 
@@ -29,31 +34,55 @@ type docx struct {
 	lists  *lists
 	// floating holds the drawings of the current block, whose text follows it.
 	floating []*node
+	code     listing
+	// tracked and hidden say that such text was met.
+	tracked, hidden bool
 }
 
 func (d *docx) blocks(parent *node) {
-	for _, block := range parent.all("p", "tbl") {
-		if block.name == "tbl" {
-			d.w.Table(d.rows(block))
-		} else {
+	for _, block := range parent.all("p", "tbl", "altChunk") {
+		switch block.name {
+		case "p":
 			d.paragraph(block)
+		case "tbl":
+			d.code.flush(d.w)
+			d.w.Table(d.rows(block))
+		default:
+			d.code.flush(d.w)
+			d.w.Paragraph("[inserted file: left out]")
 		}
-		drawings := d.floating
-		d.floating = nil
-		for _, drawing := range drawings {
-			d.part.graphics(d.w, drawing)
-			for _, box := range drawing.all("txbxContent") {
-				d.blocks(box)
-			}
+		d.drawings()
+	}
+	d.code.flush(d.w)
+}
+
+// drawings writes the charts and text boxes of what was just read.
+func (d *docx) drawings() {
+	drawings := d.floating
+	d.floating = nil
+	for _, drawing := range drawings {
+		d.code.flush(d.w)
+		d.part.graphics(d.w, drawing)
+		for _, box := range drawing.all("txbxContent") {
+			d.blocks(box)
 		}
 	}
 }
 
 func (d *docx) paragraph(p *node) {
+	const twipsPerColumn = 120
 	content, format := d.inline(p), d.styles.format(p)
-	marker := d.lists.next(format.list, format.depth)
+	marker := d.marker(p, format)
+	if strings.TrimSpace(content.plain()) == "" {
+		d.code.blank()
+		return
+	}
+	if format.heading == 0 && marker == "" && content.isCode() {
+		d.code.add(format.indent/twipsPerColumn, content.plain())
+		return
+	}
+	d.code.flush(d.w)
 	switch {
-	case strings.TrimSpace(content.plain()) == "":
 	case format.heading > 0:
 		d.w.Heading(format.heading, strings.TrimPrefix(marker, bullet)+" "+content.plain())
 	case marker != "":
@@ -63,11 +92,20 @@ func (d *docx) paragraph(p *node) {
 	}
 }
 
+// marker is a paragraph's number or bullet. One that is deleted takes no number from the rest.
+func (d *docx) marker(p *node, format format) string {
+	if p.at("pPr", "rPr").first("del", "moveFrom") != nil {
+		return ""
+	}
+	return d.lists.next(format.list, format.depth)
+}
+
 func (d *docx) rows(table *node) [][]string {
 	const maxSpan = 63 // Word's most columns
 	var rows [][]string
 	for _, row := range table.all("tr") {
 		if row.at("trPr", "del") != nil {
+			d.tracked = true
 			continue
 		}
 		cells := make([]string, min(max(row.at("trPr", "gridBefore").number("val", 0), 0), maxSpan))
@@ -90,62 +128,28 @@ func (d *docx) flat(parent *node) string {
 			}
 			continue
 		}
-		format := d.styles.format(block)
-		lines = append(lines, strings.TrimSpace(d.lists.next(format.list, format.depth)+" "+d.inline(block).markdown()))
-	}
-	return strings.TrimSpace(strings.Join(lines, "\n"))
-}
-
-func (d *docx) inline(p *node) spans {
-	var content spans
-	d.collect(&content, p, look{})
-	return content
-}
-
-func (d *docx) collect(content *spans, parent *node, l look) {
-	for _, n := range parent.each() {
-		switch n.name {
-		case "pPr", "rPr", "sdtPr", "del", "moveFrom", "rt":
-		case "r":
-			if format := n.at("rPr"); !format.at("vanish").on() {
-				d.collect(content, n, look{
-					bold: format.at("b").on(), italic: format.at("i").on(), struck: format.at("strike").on(),
-					raised: format.at("vertAlign").attr("val") == "superscript", url: l.url,
-				})
-			}
-		case "hyperlink":
-			d.collect(content, n, look{url: d.part.target(n.attr("r:id"))})
-		case "t":
-			content.add(l, n.text)
-		case "tab", "ptab":
-			content.add(l, "\t")
-		case "br", "cr":
-			content.add(look{}, "\n")
-		case "noBreakHyphen":
-			content.add(l, "-")
-		case "footnoteReference", "endnoteReference", "commentReference":
-			content.add(look{}, noteLabel(strings.TrimSuffix(n.name, "Reference"), n))
-		case "drawing", "pict", "object":
-			content.add(look{}, d.part.pictures(d.w, n))
-			d.floating = append(d.floating, n)
-		case "oMath":
-			content.add(look{}, formula(n))
-		default:
-			d.collect(content, n, l)
+		line := d.inline(block).markdown()
+		if marker := d.marker(block, d.styles.format(block)); marker != "" {
+			line = marker + " " + line
+		}
+		if strings.TrimSpace(line) != "" {
+			lines = append(lines, strings.TrimRight(line, " \t"))
 		}
 	}
+	return strings.Join(lines, "\n")
 }
 
 func noteLabel(kind string, note *node) string { return fmt.Sprintf("[^%s%s]", kind, note.attr("id")) }
 
 func (d *docx) notes(kind string) {
 	for _, note := range d.part.root.all(kind) {
-		if text := d.flat(note); text != "" {
+		if text := strings.TrimSpace(d.flat(note)); text != "" {
 			if author := note.attr("author"); author != "" {
 				text = author + ": " + text
 			}
 			d.w.Paragraph(noteLabel(kind, note) + ": " + text)
 		}
+		d.drawings()
 	}
 }
 
@@ -157,45 +161,15 @@ func (d *docx) margins(main part) {
 			continue
 		}
 		d.part = main.archive.part(link.target)
-		if text := d.flat(d.part.root); text != "" && !slices.Contains(written, text) {
+		text := d.flat(d.part.root)
+		for ; len(d.floating) > 0; d.floating = d.floating[1:] {
+			for _, box := range d.floating[0].all("txbxContent") {
+				text += "\n" + d.flat(box)
+			}
+		}
+		if text = strings.TrimSpace(text); text != "" && !slices.Contains(written, text) {
 			written = append(written, text)
 			d.w.Paragraph("Page " + link.kind + ": " + text)
 		}
 	}
-}
-
-// formula spells an equation on one line, so that a half does not become twelve.
-func formula(n *node) string {
-	var inner strings.Builder
-	for _, child := range n.each() {
-		inner.WriteString(formula(child))
-	}
-	text := inner.String()
-	group := text
-	if len([]rune(text)) > 1 {
-		group = "(" + text + ")"
-	}
-	switch {
-	case n.name == "t":
-		return n.text
-	case n.name == "naryPr":
-		return cmp.Or(n.value("chr"), "∫")
-	case text == "":
-		return ""
-	case n.name == "num":
-		return group + "/"
-	case n.name == "den":
-		return group
-	case n.name == "sup":
-		return "^" + group
-	case n.name == "sub":
-		return "_" + group
-	case n.name == "deg":
-		return "[" + text + "]"
-	case n.name == "rad":
-		return "√" + group
-	case n.name == "d":
-		return cmp.Or(n.value("dPr", "begChr"), "(") + text + cmp.Or(n.value("dPr", "endChr"), ")")
-	}
-	return text
 }

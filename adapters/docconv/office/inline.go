@@ -2,15 +2,18 @@ package office
 
 import (
 	"cmp"
+	"slices"
 	"strings"
+	"unicode"
 
 	"icode/adapters/docconv/markup"
 )
 
 // look is what Markdown can show of a run's formatting.
 type look struct {
-	bold, italic, struck, raised bool
-	url                          string
+	bold, italic, struck, mono bool
+	script                     string // "^" if raised, "_" if lowered
+	url                        string
 }
 
 type span struct {
@@ -26,24 +29,56 @@ func (s *spans) add(l look, text string) {
 	if last := len(*s) - 1; last >= 0 && (*s)[last].look == l {
 		(*s)[last].text += text
 	} else if text != "" {
-		if l.raised && strings.TrimSpace(text) != "" {
-			text = "^" + text // or a million would read as 106
-		}
 		*s = append(*s, span{l, text})
 	}
 }
 
+func scriptOf(alignment string) string {
+	switch alignment {
+	case "superscript":
+		return "^"
+	case "subscript":
+		return "_"
+	}
+	return ""
+}
+
+// spelled is a span's text with the sign of its script, or a million would read as 106.
+func (s spans) spelled(i int) string {
+	text, core := s[i].text, strings.TrimSpace(s[i].text)
+	if s[i].script == "" || core == "" {
+		return text
+	}
+	before, after, _ := strings.Cut(text, core)
+	runsOn := after == "" && i+1 < len(s) && s[i+1].script == "" && unicode.IsDigit(rune(s[i+1].text[0]))
+	if runsOn || strings.ContainsAny(strings.TrimLeft(core, "+-−"), "+-−/ ") {
+		core = bracketed(core)
+	}
+	return before + s[i].script + core + after
+}
+
+// isCode holds for text that is all in a monospaced font, and loses no link in a listing.
+func (s spans) isCode() bool {
+	return strings.TrimSpace(s.plain()) != "" && !slices.ContainsFunc(s, func(one span) bool {
+		return strings.TrimSpace(one.text) != "" && (!one.mono || one.struck || one.url != "")
+	})
+}
+
 func (s spans) plain() string {
 	var out strings.Builder
-	for _, span := range s {
-		out.WriteString(span.text)
+	for i := range s {
+		out.WriteString(s.spelled(i))
 	}
 	return out.String()
 }
 
 func (s spans) markdown() string {
 	var out strings.Builder
-	for _, span := range s {
+	for i := 0; i < len(s); i++ {
+		span := span{s[i].shown(), s.spelled(i)}
+		for ; i+1 < len(s) && s[i+1].shown() == span.look; i++ {
+			span.text += s.spelled(i + 1)
+		}
 		core := strings.TrimSpace(span.text)
 		if core == "" {
 			out.WriteString(span.text)
@@ -55,10 +90,22 @@ func (s spans) markdown() string {
 	return out.String()
 }
 
-func (l look) mark(text string) string {
-	if l.url != "" && l.url != text {
-		text = "[" + text + "](" + strings.NewReplacer(" ", "%20", ")", "%29").Replace(l.url) + ")"
+// shown is the part of a look that takes marks around the text.
+func (l look) shown() look {
+	l.mono, l.script = false, ""
+	return l
+}
+
+// withPlace adds the place within its target to a link that leaves the file.
+func withPlace(url, place string) string {
+	if url == "" || place == "" {
+		return url
 	}
+	return url + "#" + place
+}
+
+func (l look) mark(text string) string {
+	text = markup.Link(text, l.url)
 	if l.struck {
 		text = "~~" + text + "~~"
 	}
@@ -83,6 +130,13 @@ func (p part) pictures(w *markup.Writer, drawing *node) string {
 			}))
 		}
 	}
+	if object := drawing.first("OLEObject", "oleObj"); object != nil {
+		program := cmp.Or(object.attr("ProgID"), object.attr("progId"), "an unknown program")
+		images = append(images, "[object of "+program+": left out]")
+	}
+	if drawing.first("videoFile", "audioFile", "wavAudioFile") != nil {
+		images = append(images, "[video or sound: left out]")
+	}
 	return strings.Join(images, " ")
 }
 
@@ -95,37 +149,11 @@ func (p part) graphics(w *markup.Writer, drawing *node) {
 		}
 		root := p.archive.tree(name)
 		if reference.name == "chart" {
-			writeChart(w, root.at("chart"))
+			writeChart(w, root)
 			continue
 		}
 		for _, paragraph := range root.all("p") {
 			w.Item(0, "-", paragraph.joined("t"))
 		}
 	}
-}
-
-// writeChart writes a row for each category and a column for each series.
-func writeChart(w *markup.Writer, chart *node) {
-	const maxPoints = 10_000
-	w.Paragraph("Chart: " + cmp.Or(chart.at("title").joined("t"), "untitled"))
-	series := chart.all("ser")
-	rows := [][]string{make([]string, len(series)+1)}
-	fill := func(column int, data *node) {
-		for _, point := range data.all("pt") {
-			row := point.number("idx", -1) + 1
-			if row < 1 || row > maxPoints {
-				continue
-			}
-			for len(rows) <= row {
-				rows = append(rows, make([]string, len(series)+1))
-			}
-			rows[row][column] = point.joined("v")
-		}
-	}
-	for i, one := range series {
-		rows[0][i+1] = one.at("tx").joined("v")
-		fill(0, one.first("cat", "xVal"))
-		fill(i+1, one.first("val", "yVal"))
-	}
-	w.Table(rows)
 }

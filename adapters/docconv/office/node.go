@@ -32,7 +32,7 @@ func decoderOf(data []byte) *xml.Decoder {
 	return decoder
 }
 
-func parse(data []byte) (*node, error) {
+func parse(data []byte, streamed string, visit func(*node)) (*node, error) {
 	decoder, open := decoderOf(data), []*node{{}}
 	for {
 		token, err := decoder.Token()
@@ -50,7 +50,11 @@ func parse(data []byte) (*node, error) {
 			open = append(open, &node{name: token.Name.Local, attrs: token.Attr})
 		case xml.EndElement:
 			open = open[:len(open)-1]
-			open[len(open)-1].adopt(current)
+			if current.name == streamed && len(open) > 1 {
+				visit(current)
+			} else {
+				open[len(open)-1].adopt(current)
+			}
 		case xml.CharData:
 			if len(current.children) == 0 {
 				current.text += string(token)

@@ -13,8 +13,16 @@ import (
 func Slides(archive *Archive, w *markup.Writer) (int, error) {
 	main := archive.part(archive.Main())
 	list := main.root.at("sldIdLst").each()
+	authors := map[string]string{}
+	for _, author := range append(main.related("commentAuthors").root.each(), main.related("authors").root.each()...) {
+		authors[author.attr("id")] = author.attr("name")
+	}
+	seen := map[string]bool{}
 	for i, entry := range list {
-		slide{w: w, part: archive.part(main.target(entry.attr("r:id")))}.write(i + 1)
+		s := slide{w: w, part: archive.part(main.target(entry.attr("r:id")))}
+		s.write(i + 1)
+		s.comments(s.related("comments").root, authors)
+		s.backdrop(seen)
 	}
 	return len(list), archive.err
 }
@@ -48,6 +56,39 @@ func (s slide) write(number int) {
 	}
 }
 
+// comments writes those of old and new PowerPoint, with their replies.
+func (s slide) comments(list *node, authors map[string]string) {
+	for _, comment := range list.all("cm", "reply") {
+		label := "Comment"
+		if author := authors[comment.attr("authorId")]; author != "" {
+			label += " by " + author
+		}
+		text := s.text(comment.at("txBody"), spans.markdown)
+		if old := comment.at("text"); old != nil {
+			text = old.text
+		}
+		s.w.Paragraph(label + ": " + text)
+		s.comments(comment.at("replyLst"), authors)
+	}
+}
+
+// backdrop writes the fixed text of a slide's layout and master, where they are first used.
+func (s slide) backdrop(seen map[string]bool) {
+	for _, kind := range []string{"slideLayout", "slideMaster"} {
+		name := s.ofKind(kind)
+		if name == "" || seen[name] || s.root.attr("showMasterSp") == "0" {
+			return
+		}
+		seen[name] = true
+		s.part = s.archive.part(name)
+		for _, shape := range s.root.all("sp") {
+			if text := s.text(shape, spans.markdown); text != "" && role(shape) == "" {
+				s.w.Paragraph("On every slide of this layout: " + text)
+			}
+		}
+	}
+}
+
 // role is the kind of placeholder that a shape fills, if any.
 func role(shape *node) string {
 	if placeholder := shape.at("nvSpPr", "nvPr", "ph"); placeholder != nil {
@@ -58,6 +99,11 @@ func role(shape *node) string {
 
 func (s slide) shape(shape *node) {
 	if role(shape) == "sldNum" {
+		return
+	}
+	about := shape.first("cNvPr")
+	if isTrue(about.attr("hidden")) {
+		s.w.Paragraph("[hidden shape: left out]")
 		return
 	}
 	s.w.Paragraph(s.pictures(s.w, shape))
@@ -72,20 +118,31 @@ func (s slide) shape(shape *node) {
 	}
 	s.w.Table(rows)
 	s.body(shape.at("txBody"), role(shape) == "body" || role(shape) == "obj")
+	if url := s.url(about); url != "" {
+		s.w.Paragraph("Link: " + url)
+	}
 }
 
 // body writes a shape's paragraphs. Those of a content placeholder inherit bullets.
 func (s slide) body(body *node, bulleted bool) {
 	var counts [levels]int
+	var code listing
+	defer code.flush(s.w)
 	for _, paragraph := range body.all("p") {
-		format, text := paragraph.at("pPr"), s.inline(paragraph).markdown()
+		format, content := paragraph.at("pPr"), s.inline(paragraph)
+		text, depth := content.markdown(), min(max(format.number("lvl", 0), 0), levels-1)
 		if strings.TrimSpace(text) == "" {
+			code.blank()
 			continue
 		}
-		depth := min(max(format.number("lvl", 0), 0), levels-1)
+		if content.isCode() && format.first("buChar", "buBlip", "buAutoNum") == nil {
+			code.add(4*depth, content.plain())
+			continue
+		}
+		code.flush(s.w)
 		clear(counts[depth+1:])
 		if numbered := format.at("buAutoNum"); numbered != nil {
-			s.w.Item(depth, fmt.Sprint(numbered.number("startAt", 1)+counts[depth], "."), text)
+			s.w.Item(depth, autoNumber(numbered.attr("type"), numbered.number("startAt", 1)+counts[depth]), text)
 			counts[depth]++
 			continue
 		}
@@ -96,6 +153,27 @@ func (s slide) body(body *node, bulleted bool) {
 			s.w.Paragraph(text)
 		}
 	}
+}
+
+// autoNumber spells an item's number in a scheme such as "alphaLcParenR".
+func autoNumber(scheme string, n int) string {
+	styles := map[string]string{"alphaLc": "lowerLetter", "alphaUc": "upperLetter", "romanLc": "lowerRoman", "romanUc": "upperRoman"}
+	number := numeral(styles[scheme[:min(len(scheme), len("alphaLc"))]], n)
+	switch {
+	case strings.HasSuffix(scheme, "ParenBoth"):
+		return "(" + number + ")"
+	case strings.HasSuffix(scheme, "ParenR"):
+		return number + ")"
+	}
+	return number + "."
+}
+
+// url is where a click on a run or a shape leads, unless it jumps within the show.
+func (s slide) url(properties *node) string {
+	if link := properties.at("hlinkClick"); link != nil && link.attr("action") == "" {
+		return s.target(link.attr("r:id"))
+	}
+	return ""
 }
 
 func (s slide) text(holder *node, spell func(spans) string) string {
@@ -116,12 +194,18 @@ func (s slide) inline(paragraph *node) spans {
 			content.add(look{}, formula(run))
 		default:
 			l := look{bold: isTrue(format.attr("b")), italic: isTrue(format.attr("i")), struck: strings.HasSuffix(format.attr("strike"), "lStrike")}
-			offset := format.attr("baseline")
-			l.raised = strings.Trim(offset, "0%") != "" && offset[0] != '-'
-			if link := format.at("hlinkClick"); link.attr("action") == "" { // an action jumps within the show
-				l.url = s.target(link.attr("r:id"))
+			font := format.at("latin").attr("typeface")
+			l.mono, l.url = isMonospaced(font), s.url(format)
+			if offset := format.attr("baseline"); strings.HasPrefix(offset, "-") {
+				l.script = "_"
+			} else if strings.Trim(offset, "0%") != "" {
+				l.script = "^"
 			}
-			content.add(l, run.joined("t"))
+			if text := run.joined("t"); strings.ContainsFunc(text, isPrivate) && format.at("sym") != nil {
+				content.add(l, privateAsDrawn(format.at("sym").attr("typeface"), text))
+			} else {
+				content.add(l, asDrawn(font, text))
+			}
 		}
 	}
 	return content

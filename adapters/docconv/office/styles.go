@@ -11,6 +11,8 @@ const (
 	bullet = "-"
 	// levels is how deep Word's headings and lists go.
 	levels = 9
+	// maxAncestors ends a chain of styles that loops.
+	maxAncestors = 16
 )
 
 // styles holds a document's styles by id.
@@ -29,21 +31,25 @@ type format struct {
 	heading int    // from 1, or 0 for none
 	list    string // the id of its numbering
 	depth   int
+	indent  int // in twentieths of a point
 }
 
 // format takes each property from the paragraph, or else from the nearest style that has it.
 func (s styles) format(paragraph *node) format {
-	const maxAncestors = 16
-	var outline, list, depth string
+	var outline, list, depth, indent string
 	holder, parent := paragraph, paragraph.value("pPr", "pStyle")
 	for i := 0; holder != nil && i < maxAncestors; i++ {
 		outline = cmp.Or(outline, outlineOfName(holder.value("name")), holder.value("pPr", "outlineLvl"))
 		list = cmp.Or(list, holder.value("pPr", "numPr", "numId"))
 		depth = cmp.Or(depth, holder.value("pPr", "numPr", "ilvl"))
+		margin := holder.at("pPr", "ind")
+		indent = cmp.Or(indent, margin.attr("left"), margin.attr("start"))
 		holder = s[parent]
 		parent = holder.value("basedOn")
 	}
 	f := format{list: list}
+	left, _ := strconv.Atoi(indent) // none is 0
+	f.indent = left + paragraph.at("pPr", "ind").number("firstLine", 0)
 	if level, err := strconv.Atoi(outline); err == nil && level < levels {
 		f.heading = level + 1
 	}
@@ -51,6 +57,24 @@ func (s styles) format(paragraph *node) format {
 		f.depth = min(max(level, 0), levels-1)
 	}
 	return f
+}
+
+// runProperty takes a property from a run, or else from its style or its paragraph's.
+func (s styles) runProperty(run, paragraph *node, name string) *node {
+	states := func(property *node) bool { // fonts may be given for other scripts alone
+		return property != nil && (name != "rFonts" || cmp.Or(property.attr("ascii"), property.attr("asciiTheme")) != "")
+	}
+	if own := run.at("rPr", name); states(own) {
+		return own
+	}
+	for _, id := range []string{run.value("rPr", "rStyle"), paragraph.value("pPr", "pStyle")} {
+		for i := 0; s[id] != nil && i < maxAncestors; i, id = i+1, s[id].value("basedOn") {
+			if inherited := s[id].at("rPr", name); states(inherited) {
+				return inherited
+			}
+		}
+	}
+	return nil
 }
 
 // outlineOfName knows the built-in styles, whose names are English in every language of Word.
@@ -108,7 +132,11 @@ func (l *lists) next(id string, depth int) string {
 	marker := own.value("lvlText")
 	for i := range depth + 1 {
 		level, start := levelOf(instance, shape, i)
-		marker = strings.ReplaceAll(marker, fmt.Sprint("%", i+1), numeral(level.value("numFmt"), start+max(counts[i], 1)-1))
+		style := level.value("numFmt")
+		if own.at("isLgl").on() { // section 2.1 of Article II
+			style = "decimal"
+		}
+		marker = strings.ReplaceAll(marker, fmt.Sprint("%", i+1), numeral(style, start+max(counts[i], 1)-1))
 	}
 	return strings.TrimSpace(marker)
 }
@@ -132,6 +160,8 @@ func numeral(style string, n int) string {
 	case style == "none":
 		return ""
 	case n < 1 || n > 3999:
+	case style == "decimalZero":
+		return fmt.Sprintf("%02d", n)
 	case style == "lowerLetter":
 		return strings.Repeat(string(rune('a'+(n-1)%26)), (n-1)/26+1)
 	case style == "upperLetter":

@@ -26,6 +26,8 @@ var (
 type page struct {
 	blocks   []block
 	pictures []picture
+	remarks  []string // form fields, comments and links
+	drawn    bool     // whether it has what looks like a vector drawing
 }
 
 // Convert writes a PDF file and returns the number of its pages. A page without
@@ -47,12 +49,14 @@ func (e *Engine) Convert(data []byte, w *markup.Writer) (int, error) {
 		return 0, err
 	}
 	pages := make([]page, count.PageCount)
-	var unreadable, textless []int
+	var unreadable, textless, drawn []int
 	for i := range pages {
 		if pages[i], err = readPage(lib, file.Document, i, w); err != nil {
 			unreadable = append(unreadable, i+1)
-		} else if !pages[i].hasText() && len(pages[i].pictures) > 0 {
+		} else if len(pages[i].blocks) == 0 && len(pages[i].pictures) > 0 {
 			textless = append(textless, i+1)
+		} else if pages[i].drawn {
+			drawn = append(drawn, i+1)
 		}
 	}
 	if len(unreadable) == len(pages) {
@@ -67,6 +71,10 @@ func (e *Engine) Convert(data []byte, w *markup.Writer) (int, error) {
 	if len(textless) > 0 {
 		w.Note("These pages have no text, and may be scanned: %s.", ranges(textless))
 	}
+	if len(drawn) > 0 {
+		w.Note("These pages have drawings, such as charts, of which only the text is kept: %s.", ranges(drawn))
+	}
+	noteExtras(lib, file.Document, w)
 	write(w, pages)
 	return len(pages), nil
 }
@@ -83,11 +91,14 @@ func readPage(lib pdfium.Pdfium, document references.FPDF_DOCUMENT, index int, w
 		return page{}, err
 	}
 	p := page{blocks: blocksOf(linesOf(words))}
-	p.pictures, err = artist{lib: lib, document: document, page: handle, w: w}.pictures(len(words) == 0)
+	a := artist{lib: lib, document: document, page: handle, w: w}
+	p.drawn = a.hasDrawing()
+	p.pictures, err = a.pictures(len(words) == 0)
+	p.remarks = annotations{lib: lib, document: document, page: handle, words: words}.read()
 	return p, err
 }
 
-func (p page) hasText() bool { return len(p.blocks) > 0 }
+func (p page) hasText() bool { return len(p.blocks) > 0 || len(p.remarks) > 0 }
 
 // ranges spells ascending numbers as in "1-3, 7".
 func ranges(numbers []int) string {

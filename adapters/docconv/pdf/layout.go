@@ -89,11 +89,17 @@ func stretched(pieces []line) bool {
 func (l *line) take(w word, strict bool) bool {
 	gap := max(w.left-l.right, l.left-w.right) // some scripts run to the left
 	marker := markerOf(l.text)
+	// PDFium may end a word where the baseline shifts.
+	touches, sign := !w.spaced && math.Abs(w.left-l.right) < 0.1*l.size, scriptSign(l.box, w.box)
 	switch {
 	case l.mono && w.mono:
 		l.text += strings.Repeat(" ", max(columns(gap, w), 1)) + w.text
 	case l.marker == "" && marker != "" && gap <= markerGap*w.size:
 		l.marker, l.text, l.font = marker, w.text, w.font
+	case touches && sign != "":
+		l.text += sign + w.text
+	case touches && strings.ContainsAny(w.text[:1], ",.;:)"):
+		l.text += w.text
 	case gap <= cellGap*max(l.size, w.size) && (w.spaced || !strict):
 		l.text += " " + w.text
 	default:
@@ -166,13 +172,18 @@ func (b *block) text(separator string) string {
 	for i, l := range b.lines {
 		rest, split := strings.CutSuffix(l.text, string(lineEndHyphen))
 		text.WriteString(rest)
-		if last := i == len(b.lines)-1; split && last {
+		if last := i == len(b.lines)-1; split && (last || !startsLower(b.lines[i+1].text)) { // as in COVID-19
 			text.WriteByte('-')
 		} else if !split && !last {
 			text.WriteString(separator)
 		}
 	}
 	return text.String()
+}
+
+func startsLower(text string) bool {
+	first, _ := utf8.DecodeRuneInString(text)
+	return unicode.IsLower(first)
 }
 
 // flat is the whole of a block on one line.

@@ -62,6 +62,27 @@ func (a artist) pictures(whole bool) ([]picture, error) {
 	return pictures, nil
 }
 
+// hasDrawing looks for shapes. Rules are thin, and boxes behind text have few corners.
+func (a artist) hasDrawing() bool {
+	const minSide, boxSegments = 20, 5
+	count, err := a.lib.FPDFPage_CountObjects(&requests.FPDFPage_CountObjects{Page: a.page})
+	for i := 0; err == nil && i < count.Count; i++ {
+		found, err := a.lib.FPDFPage_GetObject(&requests.FPDFPage_GetObject{Page: a.page, Index: i})
+		if err != nil {
+			continue
+		}
+		path, err := a.lib.FPDFPath_CountSegments(&requests.FPDFPath_CountSegments{PageObject: found.PageObject})
+		if err != nil || path.Count < 2 || path.Count == boxSegments {
+			continue
+		}
+		b, err := a.lib.FPDFPageObj_GetBounds(&requests.FPDFPageObj_GetBounds{PageObject: found.PageObject})
+		if err == nil && min(b.Right-b.Left, b.Top-b.Bottom) >= minSide {
+			return true
+		}
+	}
+	return false
+}
+
 // images lists the images that an object is or holds. What PDFium cannot describe is none.
 func (a artist) images(object references.FPDF_PAGEOBJECT, depth int) (found []references.FPDF_PAGEOBJECT) {
 	kind, err := a.lib.FPDFPageObj_GetType(&requests.FPDFPageObj_GetType{PageObject: object})

@@ -100,6 +100,7 @@ func (s *scribe) page(p page) {
 	for _, picture := range p.pictures {
 		s.w.Paragraph(picture.markdown)
 	}
+	s.w.Paragraph(strings.Join(p.remarks, "\n"))
 }
 
 func (s *scribe) block(b block) {

@@ -5,7 +5,6 @@ import (
 	"math"
 	"strings"
 	"unicode"
-	"unicode/utf16"
 
 	"github.com/klippa-app/go-pdfium"
 	"github.com/klippa-app/go-pdfium/references"
@@ -81,26 +80,14 @@ func readWords(lib pdfium.Pdfium, page requests.Page) ([]word, error) {
 			}
 		}
 		if len(chars) > 0 {
-			line, chars = append(line, span{first: end - len(chars), last: end - 1, text: spell(chars)}), chars[:0]
+			first := end - len(chars)
+			line, chars = append(line, span{first: first, last: end - 1, text: t.spell(chars, first)}), chars[:0]
 		}
 		if len(line) > 0 && (char == '\n' || char == lineEndHyphen) {
 			words, line = t.place(words, line), line[:0]
 		}
 	}
 	return words, t.err
-}
-
-// spell joins the surrogate pairs among characters.
-func spell(chars []rune) string {
-	var text strings.Builder
-	for i := 0; i < len(chars); i++ {
-		char := chars[i]
-		if utf16.IsSurrogate(char) && i+1 < len(chars) {
-			char, i = utf16.DecodeRune(char, chars[i+1]), i+1
-		}
-		text.WriteRune(char)
-	}
-	return text.String()
 }
 
 // place adds a line's words. Asking for a font is slow, so three words speak for the line.

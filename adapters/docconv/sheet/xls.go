@@ -5,9 +5,6 @@ import (
 	"errors"
 	"fmt"
 	"math"
-	"strconv"
-
-	"github.com/xuri/excelize/v2"
 
 	"icode/adapters/docconv/markup"
 )
@@ -22,35 +19,50 @@ var (
 const (
 	recFormula    = 0x0006
 	recEOF        = 0x000A
+	recHeader     = 0x0014
+	recFooter     = 0x0015
+	recNote       = 0x001C
 	recDate1904   = 0x0022
 	recFilePass   = 0x002F
+	recObj        = 0x005D
+	recColInfo    = 0x007D
 	recBoundSheet = 0x0085
 	recMulRk      = 0x00BD
 	recXF         = 0x00E0
 	recSST        = 0x00FC
 	recLabelSst   = 0x00FD
+	recTxO        = 0x01B6
+	recHLink      = 0x01B8
 	recNumber     = 0x0203
 	recLabel      = 0x0204
 	recBoolErr    = 0x0205
 	recString     = 0x0207
+	recRow        = 0x0208
 	recRK         = 0x027E
 	recFormat     = 0x041E
 	recBOF        = 0x0809
 )
 
+const maxColumns = 256
+
 // XLS writes the workbook stream of an XLS file and returns the number of its sheets.
 func XLS(stream []byte, w *markup.Writer) (int, error) {
-	book := &workbook{formats: map[int]string{}, styles: map[int]int{}, scratch: excelize.NewFile(options())}
-	defer book.scratch.Close()
+	book := &workbook{formats: NewFormats()}
 	if err := eachRecord(stream, book.read); err != nil {
 		return 0, err
 	}
 	for _, tab := range book.tabs {
-		cells := grid{book: book}
+		sheet := &Sheet{Name: tab.name, Hidden: tab.hidden}
+		if tab.chart {
+			sheet.Remark("[chart: left out]")
+			sheet.Write(w)
+			continue
+		}
+		cells := grid{book: book, extras: extras{sheet: sheet, notes: map[int]string{}}}
 		if err := eachRecord(stream[min(tab.offset, len(stream)):], cells.read); err != nil {
 			return 0, fmt.Errorf("sheet %s: %w", tab.name, err)
 		}
-		write(w, tab.name, tab.hidden, cells.rows)
+		sheet.Write(w)
 	}
 	return len(book.tabs), nil
 }
@@ -85,20 +97,16 @@ func eachRecord(stream []byte, visit func(*record) error) error {
 }
 
 type tab struct {
-	name   string
-	offset int
-	hidden bool
+	name          string
+	offset        int
+	hidden, chart bool
 }
 
 // workbook is what the sheets share.
 type workbook struct {
-	tabs     []tab
-	strings  []string
-	formats  map[int]string // number formats that are not built in, by id
-	formatOf []int          // the number format of each cell style
-	// scratch has one cell, in which excelize formats numbers as it does for XLSX.
-	scratch *excelize.File
-	styles  map[int]int // in scratch, by number format
+	tabs    []tab
+	strings []string
+	formats *Formats
 }
 
 func (b *workbook) read(r *record) error {
@@ -106,55 +114,32 @@ func (b *workbook) read(r *record) error {
 	case recFilePass:
 		return ErrEncrypted
 	case recDate1904:
-		return b.scratch.SetWorkbookProps(&excelize.WorkbookPropsOptions{Date1904: new(r.u16() == 1)})
+		b.formats.Date1904 = r.u16() == 1
 	case recFormat:
 		id := r.u16()
-		b.formats[id] = r.text(r.u16())
+		b.formats.Codes[id] = r.text(r.u16())
 	case recXF:
 		r.skip(2)
-		b.formatOf = append(b.formatOf, r.u16())
+		b.formats.OfStyle = append(b.formats.OfStyle, r.u16())
 	case recSST:
 		r.skip(4)
 		for count := r.u32(); count > 0 && !r.done(); count-- {
 			b.strings = append(b.strings, r.text(r.u16()))
 		}
 	case recBoundSheet:
+		const cells, chart = 0, 2 // others are macros
 		offset, state, kind := r.u32(), r.u8(), r.u8()
-		if name := r.text(r.u8()); kind == 0 { // others are charts and macros
-			b.tabs = append(b.tabs, tab{name: name, offset: int(offset & math.MaxInt32), hidden: state&3 != 0})
+		if name := r.text(r.u8()); kind == cells || kind == chart {
+			b.tabs = append(b.tabs, tab{name: name, offset: int(offset & math.MaxInt32), hidden: state&3 != 0, chart: kind == chart})
 		}
 	}
 	return nil
 }
 
-// display formats a number. If its format is unusable, the number is shown plainly.
-func (b *workbook) display(value float64, cellStyle int) string {
-	const sheet, cell = "Sheet1", "A1"
-	id := 0
-	if cellStyle < len(b.formatOf) {
-		id = b.formatOf[cellStyle]
-	}
-	style, known := b.styles[id]
-	if !known {
-		format := excelize.Style{NumFmt: id}
-		if code := b.formats[id]; code != "" {
-			format = excelize.Style{CustomNumFmt: &code}
-		}
-		style, _ = b.scratch.NewStyle(&format) // the general style on failure
-		b.styles[id] = style
-	}
-	if cmp.Or(b.scratch.SetCellFloat(sheet, cell, value, -1, 64), b.scratch.SetCellStyle(sheet, cell, cell, style)) == nil {
-		if text, err := b.scratch.GetCellValue(sheet, cell); err == nil {
-			return text
-		}
-	}
-	return strconv.FormatFloat(value, 'g', 15, 64)
-}
-
 // grid is the cells of one sheet.
 type grid struct {
 	book *workbook
-	rows [][]string
+	extras
 	// row and column are those of the last cell record.
 	row, column int
 }
@@ -166,11 +151,13 @@ func (g *grid) read(r *record) error {
 	case recMulRk:
 		for g.row, g.column = r.u16(), r.u16(); len(r.data) > 2; g.column++ {
 			style := r.u16()
-			g.set(g.book.display(r.packed(), style))
+			g.set(g.book.formats.InStyle(r.packed(), style))
 		}
 	case recLabelSst, recLabel, recNumber, recRK, recBoolErr, recFormula:
 		g.row, g.column = r.u16(), r.u16()
 		g.set(g.value(r, r.u16()))
+	default:
+		g.extras.read(r)
 	}
 	return nil
 }
@@ -186,13 +173,13 @@ func (g *grid) value(r *record, style int) string {
 	case recLabel:
 		return r.text(r.u16())
 	case recRK:
-		return g.book.display(r.packed(), style)
+		return g.book.formats.InStyle(r.packed(), style)
 	case recBoolErr:
 		return constant(r.u8(), r.u8() == 1)
 	}
 	bits := r.u64()
 	if r.kind == recNumber || bits>>48 != 0xFFFF {
-		return g.book.display(math.Float64frombits(bits), style)
+		return g.book.formats.InStyle(math.Float64frombits(bits), style)
 	}
 	const boolean, failure = 1, 2 // a formula's other results are text, which follows
 	if kind := bits & 0xFF; kind == boolean || kind == failure {
@@ -202,14 +189,9 @@ func (g *grid) value(r *record, style int) string {
 }
 
 func (g *grid) set(text string) {
-	const maxColumns = 256
-	if g.column >= maxColumns {
-		return
+	if g.column < maxColumns {
+		g.sheet.Set(Cell{Row: g.row, Column: g.column}, text)
 	}
-	g.rows = append(g.rows, make([][]string, max(g.row+1-len(g.rows), 0))...)
-	row := g.rows[g.row]
-	g.rows[g.row] = append(row, make([]string, max(g.column+1-len(row), 0))...)
-	g.rows[g.row][g.column] = text
 }
 
 // constant spells a truth value or an error.
