@@ -50,8 +50,8 @@ func pdf(trailer string, pages []string, annotations ...string) []byte {
 	}
 	objects := []string{
 		"<</Type/Catalog/Pages 2 0 R>>", "",
-		"<</XObject<</Im 4 0 R>>/Font<<" + font(Regular, "Helvetica") + font(Bold, "Helvetica-Bold") + font(Mono, "Courier") +
-			"/A<</Type/Font/Subtype/Type1/BaseFont/Helvetica/ToUnicode 5 0 R>>>>>>",
+		"<</XObject<</Im 4 0 R>>/Font<<" + font(Regular, "Helvetica") + font(Bold, "Helvetica-Bold") +
+			font(Mono, "Courier") + "/A<</Type/Font/Subtype/Type1/BaseFont/Helvetica/ToUnicode 5 0 R>>>>>>",
 		stream("/Subtype/Image/Width 40/Height 32/ColorSpace/DeviceRGB/BitsPerComponent 8", strings.Repeat("\xff\x00\x00", 40*32)),
 		stream("", "begincmap 1 begincodespacerange <00> <FF> endcodespacerange\n"+
 			"4 beginbfchar <61> <0645> <62> <06440627> <63> <0633> <64> <FEFB> endbfchar endcmap"),
@@ -72,7 +72,8 @@ func pdf(trailer string, pages []string, annotations ...string) []byte {
 	for _, content := range pages {
 		n := len(objects) + 1
 		fmt.Fprintf(&kids, "%d 0 R ", n)
-		objects = append(objects, fmt.Sprintf("<</Type/Page/Parent 2 0 R/MediaBox[0 0 612 792]/Resources 3 0 R/Contents %d 0 R/Annots[%s]>>", n+1, all), stream("", content))
+		const page = "<</Type/Page/Parent 2 0 R/MediaBox[0 0 612 792]/Resources 3 0 R/Contents %d 0 R/Annots[%s]>>"
+		objects = append(objects, fmt.Sprintf(page, n+1, all), stream("", content))
 	}
 	objects[1] = fmt.Sprintf("<</Type/Pages/Count %d/Kids[%s]>>", len(pages), &kids)
 	file, table := []byte("%PDF-1.4\n"), []byte("0000000000 65535 f \n")

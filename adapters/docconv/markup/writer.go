@@ -149,7 +149,8 @@ func plainLines(text string) []string {
 }
 
 func tableCell(text string) string {
-	lines := strings.FieldsFunc(strings.TrimRightFunc(clean(text), unicode.IsSpace), func(r rune) bool { return r == '\n' })
+	text = strings.TrimRightFunc(clean(text), unicode.IsSpace)
+	lines := strings.FieldsFunc(text, func(r rune) bool { return r == '\n' })
 	return strings.ReplaceAll(strings.Join(lines, "<br>"), "|", `\|`)
 }
 

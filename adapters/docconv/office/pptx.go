@@ -157,7 +157,9 @@ func (s slide) body(body *node, bulleted bool) {
 
 // autoNumber spells an item's number in a scheme such as "alphaLcParenR".
 func autoNumber(scheme string, n int) string {
-	styles := map[string]string{"alphaLc": "lowerLetter", "alphaUc": "upperLetter", "romanLc": "lowerRoman", "romanUc": "upperRoman"}
+	styles := map[string]string{
+		"alphaLc": "lowerLetter", "alphaUc": "upperLetter", "romanLc": "lowerRoman", "romanUc": "upperRoman",
+	}
 	number := numeral(styles[scheme[:min(len(scheme), len("alphaLc"))]], n)
 	switch {
 	case strings.HasSuffix(scheme, "ParenBoth"):

@@ -54,7 +54,8 @@ func (r *runs) collect(parent *node, l look, font string) {
 		case "noBreakHyphen":
 			r.content.add(l, "-")
 		case "footnoteReference", "endnoteReference", "commentReference":
-			r.content.add(look{mono: l.mono || r.content.isCode()}, noteLabel(strings.TrimSuffix(n.name, "Reference"), n))
+			label := noteLabel(strings.TrimSuffix(n.name, "Reference"), n)
+			r.content.add(look{mono: r.content.isCode()}, label)
 		case "drawing", "pict", "object":
 			r.content.add(look{}, r.part.pictures(r.w, n)+n.first("textpath").attr("string"))
 			r.floating = append(r.floating, n)

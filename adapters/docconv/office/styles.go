@@ -62,7 +62,8 @@ func (s styles) format(paragraph *node) format {
 // runProperty takes a property from a run, or else from its style or its paragraph's.
 func (s styles) runProperty(run, paragraph *node, name string) *node {
 	states := func(property *node) bool { // fonts may be given for other scripts alone
-		return property != nil && (name != "rFonts" || cmp.Or(property.attr("ascii"), property.attr("asciiTheme")) != "")
+		latin := cmp.Or(property.attr("ascii"), property.attr("asciiTheme"))
+		return property != nil && (name != "rFonts" || latin != "")
 	}
 	if own := run.at("rPr", name); states(own) {
 		return own

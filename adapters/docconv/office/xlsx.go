@@ -78,7 +78,8 @@ func (s *worksheet) convert(archive *Archive, name string, w *markup.Writer) err
 		w.Paragraph("[embedded objects or form controls: left out]")
 	}
 	if s.formulas {
-		w.Note("Sheet %s has formulas whose results were never saved; the formulas are shown instead.", markup.OneLine(s.Name))
+		w.Note("Sheet %s has formulas whose results were never saved; the formulas are shown instead.",
+			markup.OneLine(s.Name))
 	}
 	return nil
 }
@@ -148,7 +149,8 @@ func (s *worksheet) extras(p part) {
 	for _, comment := range comments.all("comment") {
 		author := ""
 		// A thread's copy has an id for its author.
-		if i := comment.number("authorId", -1); i >= 0 && i < len(authors) && !strings.HasPrefix(authors[i].text, "tc=") {
+		i := comment.number("authorId", -1)
+		if i >= 0 && i < len(authors) && !strings.HasPrefix(authors[i].text, "tc=") {
 			author = authors[i].text
 		}
 		if at, err := sheet.ParseCell(comment.attr("ref")); err == nil {

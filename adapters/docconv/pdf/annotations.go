@@ -53,7 +53,8 @@ func (a annotations) describe(index int) (line string, isField bool, err error) 
 		return "", false, err
 	}
 	handle := opened.Annotation
-	defer a.lib.FPDFPage_CloseAnnot(&requests.FPDFPage_CloseAnnot{Annotation: handle}) //nolint:errcheck // freed with the instance too
+	//nolint:errcheck // closing the instance frees it too
+	defer a.lib.FPDFPage_CloseAnnot(&requests.FPDFPage_CloseAnnot{Annotation: handle})
 	kind, err := a.lib.FPDFAnnot_GetSubtype(&requests.FPDFAnnot_GetSubtype{Annotation: handle})
 	if err != nil {
 		return "", false, err
@@ -106,7 +107,8 @@ func (a annotations) address(handle references.FPDF_ANNOTATION) string {
 	if err != nil || action.Action == nil {
 		return ""
 	}
-	uri, err := a.lib.FPDFAction_GetURIPath(&requests.FPDFAction_GetURIPath{Document: a.document, Action: *action.Action})
+	request := &requests.FPDFAction_GetURIPath{Document: a.document, Action: *action.Action}
+	uri, err := a.lib.FPDFAction_GetURIPath(request)
 	if err != nil || uri.URIPath == nil {
 		return ""
 	}

@@ -68,6 +68,13 @@ func (f *Formats) ByCode(value float64, code string) string {
 	if code == "" || strings.EqualFold(code, "General") {
 		return general(value)
 	}
+	if strings.Contains(code, "General") { // beside which excelize drops a unit
+		digits := "0"
+		if _, fraction, found := strings.Cut(general(value), "."); found {
+			digits += "." + strings.Repeat("0", len(fraction))
+		}
+		code = strings.ReplaceAll(code, "General", digits)
+	}
 	return f.display(value, formatKey{code: code})
 }
 
@@ -137,7 +144,7 @@ func (f *Formats) inScratch(value float64, format format) string {
 	// excelize would add the four years between the date systems to a duration too.
 	system := &excelize.WorkbookPropsOptions{Date1904: new(f.Date1904 && !format.duration)}
 	errSet := cmp.Or(f.scratch.SetWorkbookProps(system),
-		f.scratch.SetCellFloat(sheet, cell, value, -1, 64), f.scratch.SetCellStyle(sheet, cell, cell, format.style))
+		f.scratch.SetCellDefault(sheet, cell, general(value)), f.scratch.SetCellStyle(sheet, cell, cell, format.style))
 	text, errGet := f.scratch.GetCellValue(sheet, cell)
 	if cmp.Or(errSet, errGet) != nil {
 		return general(value)

@@ -130,7 +130,9 @@ func (b *workbook) read(r *record) error {
 		const cells, chart = 0, 2 // others are macros
 		offset, state, kind := r.u32(), r.u8(), r.u8()
 		if name := r.text(r.u8()); kind == cells || kind == chart {
-			b.tabs = append(b.tabs, tab{name: name, offset: int(offset & math.MaxInt32), hidden: state&3 != 0, chart: kind == chart})
+			b.tabs = append(b.tabs, tab{
+				name: name, offset: int(offset & math.MaxInt32), hidden: state&3 != 0, chart: kind == chart,
+			})
 		}
 	}
 	return nil
