@@ -64,8 +64,9 @@ func (s localServer) windowOn(kind ports.Provider) func(context.Context) (int, e
 		return s.llamaCppWindow
 	case ports.ProviderLMStudio:
 		return s.lmStudioWindow
+	default:
+		return nil
 	}
-	return nil
 }
 
 func (s localServer) ollamaWindow(ctx context.Context) (int, error) {

@@ -2,7 +2,9 @@ package main
 
 import (
 	"bytes"
+	"cmp"
 	"encoding/json"
+	"errors"
 	"fmt"
 	"slices"
 	"strconv"
@@ -64,8 +66,9 @@ func render(files map[string][]byte) ([]byte, error) {
 	for _, s := range sources() {
 		name := "package/dist/providers/data/" + s.file + ".json"
 		rows, err := s.rows(files[name])
-		if err != nil || len(rows) == 0 {
-			return nil, fmt.Errorf("%s lists no models (%v); see whether pi has changed its layout", name, err)
+		if len(rows) == 0 || err != nil {
+			err = cmp.Or(err, errors.New("none is for chat"))
+			return nil, fmt.Errorf("%s lists no models (%w); see whether pi has changed its layout", name, err)
 		}
 		table.WriteString(strings.Join(rows, "\n") + "\n")
 	}

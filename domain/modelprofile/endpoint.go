@@ -38,6 +38,7 @@ func (s service) addressFrom(getenv func(string) string) (address, variable stri
 		if project, variable := first("GOOGLE_CLOUD_PROJECT", "ANTHROPIC_VERTEX_PROJECT_ID"); project != "" {
 			return vertexAddress(url.PathEscape(project), url.PathEscape(cmp.Or(location, "global"))), variable
 		}
+	default: // the others have one address
 	}
 	return "", ""
 }
@@ -99,6 +100,7 @@ func (e Entry) routeOnCloud(p *ports.ModelProfile) {
 		if !strings.HasSuffix(address.Path, path) {
 			p.BaseURL = address.JoinPath(path).String()
 		}
+	default: // the others have one address
 	}
 }
 
