@@ -24,7 +24,10 @@ type fileCall struct {
 func fileCalls(call toolrun.Call) (calls []fileCall) {
 	var args map[string]json.RawMessage
 	var input string
-	if call.Tool != ports.PatchTool || json.Unmarshal(call.Arguments, &args) != nil || json.Unmarshal(args["input"], &input) != nil {
+	if call.Tool != ports.PatchTool {
+		return nil
+	}
+	if json.Unmarshal(call.Arguments, &args) != nil || json.Unmarshal(args["input"], &input) != nil {
 		return nil
 	}
 	add := func(name string, removes bool, args hooks.Fields) {

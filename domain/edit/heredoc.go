@@ -41,7 +41,8 @@ func rebased(patch, dir string) string {
 
 // below joins a name to a folder, unless it starts from a root, a drive or the home folder.
 func below(dir, name string) string {
-	rooted := path.IsAbs(name) || strings.HasPrefix(name, `\`) || strings.HasPrefix(name, "~/") || strings.Index(name, ":") == 1
+	rooted := path.IsAbs(name) || strings.HasPrefix(name, `\`) || strings.HasPrefix(name, "~/") ||
+		strings.Index(name, ":") == 1
 	if dir == "" || rooted {
 		return name
 	}

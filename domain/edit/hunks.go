@@ -121,7 +121,8 @@ func (f *lineIndex) splice(text string, changes []lineChange) (string, error) {
 	splicer, previous := newSplicer(text), lineChange{}
 	for _, change := range changes {
 		if change.from < previous.to {
-			return "", hunkError(change.hunk, fmt.Errorf("changes lines that hunk %d changes too; join the two", previous.hunk+1))
+			overlap := fmt.Errorf("changes lines that hunk %d changes too; join the two", previous.hunk+1)
+			return "", hunkError(change.hunk, overlap)
 		}
 		done, from, to := f.exact.starts[previous.to], f.exact.starts[change.from], f.exact.starts[change.to]
 		if err := splicer.replace(from-done, to-from, strings.Join(change.added, "")); err != nil {

@@ -183,7 +183,8 @@ func ambiguous(lines []int) error {
 	for i := range lines {
 		lines[i]++
 	}
-	return fmt.Errorf(`matches at lines %s; add kept lines around it, or a line above it after "@@", to pick one`, listed(lines))
+	return fmt.Errorf(`matches at lines %s; add kept lines around it, or a line above it after "@@", to pick one`,
+		listed(lines))
 }
 
 func (f *lineIndex) explainMiss(hunk Hunk, anchor int) error {

@@ -15,7 +15,8 @@ import (
 type geminiDialect struct{}
 
 const (
-	geminiOptions    = `cachedContent generationConfig labels safetySettings service_tier systemInstruction toolConfig tools`
+	geminiOptions    = `cachedContent generationConfig labels safetySettings service_tier
+		systemInstruction toolConfig tools`
 	geminiGeneration = `candidateCount frequencyPenalty maxOutputTokens mediaResolution presencePenalty responseJsonSchema
 		responseMimeType seed stopSequences temperature thinkingConfig topK topP`
 	geminiKeywords = `$defs $ref additionalProperties anyOf default description enum items maxItems maxLength maximum
@@ -147,7 +148,8 @@ func (r *Request) addFunctionResponses(parts []object) error {
 			return fmt.Errorf("the function response does not answer the call %s", call.ID)
 		}
 		response := result.child("response")
-		r.Messages = append(r.Messages, Message{Role: Tool, CallID: call.ID, Text: response.text("output") + response.text("error")})
+		text := response.text("output") + response.text("error")
+		r.Messages = append(r.Messages, Message{Role: Tool, CallID: call.ID, Text: text})
 		return cmp.Or(part.shape("functionResponse", ""), result.shape("name response", "id"))
 	})
 }

@@ -107,7 +107,8 @@ func (d *decoder) add(raw json.RawMessage) {
 	switch {
 	case part.Call != nil:
 		call := &ports.ToolCall{ID: part.Call.ID, Name: toolName(part.Call.Name), Arguments: string(part.Call.Arguments)}
-		d.parts = append(d.parts, ports.Part{Kind: ports.PartCall, Call: call, Opaque: echo{part.Signature, call.ID}.opaque()})
+		echoed := echo{Signature: part.Signature, CallID: call.ID}
+		d.parts = append(d.parts, ports.Part{Kind: ports.PartCall, Call: call, Opaque: echoed.opaque()})
 	case part.Text != nil:
 		d.addText(*part.Text, part)
 	default:
@@ -133,7 +134,8 @@ func (d *decoder) addText(text string, piece incomingPart) {
 		kind = ports.PartReasoning
 	}
 	n := len(d.parts)
-	if n == 0 || d.parts[n-1].Kind != kind || d.parts[n-1].Text == "" || piece.Signature != "" && d.parts[n-1].Opaque != nil {
+	continues := n > 0 && d.parts[n-1].Kind == kind && d.parts[n-1].Text != ""
+	if !continues || piece.Signature != "" && d.parts[n-1].Opaque != nil {
 		if text == "" {
 			kind = ports.PartReasoning
 		}

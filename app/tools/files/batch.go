@@ -182,7 +182,8 @@ func (b *batch) undo(ctx context.Context, done []*draft, cause error) error {
 		}
 	}
 	if len(stuck) > 0 {
-		return fmt.Errorf("%w\nThe patch stopped there, and these could not be put back: %s", cause, strings.Join(stuck, ", "))
+		return fmt.Errorf("%w\nThe patch stopped there, and these could not be put back: %s",
+			cause, strings.Join(stuck, ", "))
 	}
 	return unapplied(cause)
 }
