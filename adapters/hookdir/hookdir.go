@@ -22,6 +22,8 @@ const keepFor = 24 * time.Hour
 type Dir struct {
 	Path   string
 	Getenv func(string) string
+	// Inherit picks the variables of this process that a detached hook gets.
+	Inherit func(environment []string) []string
 
 	swept sync.Once
 }
@@ -62,7 +64,7 @@ func (d *Dir) Detach(spec ports.ProcessSpec, label string, exchange ports.HookEx
 	defer log.Close()
 	cmd := detached(spec.Argv, filepath.Dir(exchange.Payload))
 	cmd.Dir, cmd.Stdout, cmd.Stderr = spec.Dir, log, log
-	cmd.Env = append(cmd.Environ(), spec.Env...)
+	cmd.Env = append(d.Inherit(cmd.Environ()), spec.Env...)
 	if err := cmd.Start(); err != nil {
 		return err
 	}

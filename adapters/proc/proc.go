@@ -26,9 +26,17 @@ const (
 )
 
 // New returns the machine's processes. It costs nothing until one is started.
-func New() ports.Processes { return &processes{} }
+func New() ports.Processes { return Inheriting(slices.Clone) }
 
-type processes struct{ launcher }
+// Inheriting is New for programs that get only the variables of this process which pick returns.
+func Inheriting(pick func(environment []string) []string) ports.Processes {
+	return &processes{pick: pick}
+}
+
+type processes struct {
+	launcher
+	pick func(environment []string) []string
+}
 
 func (ps *processes) Start(spec ports.ProcessSpec) (ports.Process, error) {
 	if err := check(spec); err != nil {
@@ -38,8 +46,10 @@ func (ps *processes) Start(spec ports.ProcessSpec) (ports.Process, error) {
 	cmd.Dir = spec.Dir
 	if spec.OwnEnv {
 		cmd.Env = []string{}
+	} else {
+		cmd.Env = ps.pick(cmd.Environ())
 	}
-	cmd.Env = append(cmd.Environ(), spec.Env...)
+	cmd.Env = append(cmd.Env, spec.Env...)
 	pipes, err := connect(cmd, spec.Stdout, spec.Stderr)
 	if err != nil {
 		return nil, err

@@ -19,6 +19,7 @@ import (
 	"icode/app/tools/shell"
 	"icode/app/tools/web"
 	"icode/app/turn"
+	"icode/domain/secrets"
 	"icode/ports"
 )
 
@@ -132,6 +133,7 @@ type Agent struct {
 	recall     ports.Tool
 	builtins   []ports.Tool
 	shell      *shell.Tools
+	masker     func() secrets.Masker
 	web        *web.Tools
 	extensions []Extension
 	pool       *mcp.Pool

@@ -5,6 +5,7 @@ import (
 	"context"
 	"slices"
 
+	"icode/app/masking"
 	"icode/app/skills"
 	"icode/app/tools/ask"
 	"icode/app/tools/documents"
@@ -35,10 +36,13 @@ type Extension interface {
 // equip gives an agent the built-in tools, in an order that never depends on its profile.
 func (f Factory) equip(a, previous *Agent) {
 	spec := a.spec
+	a.masker = f.Approval.Masker(spec.Config.Settings(), a.workspace.Dir)
 	if previous != nil && previous.workspace == a.workspace {
 		a.shell, previous.shell = previous.shell, nil
 	} else {
-		a.shell = shell.New(shell.Deps{Processes: f.Processes, Shell: f.Shell, Workspace: a.workspace, Spiller: spec.Host})
+		a.shell = shell.New(shell.Deps{
+			Processes: f.Processes, Shell: f.Shell, Workspace: a.workspace, Spiller: spec.Host, Masker: a.masker,
+		})
 	}
 	all := slices.Concat(
 		files.New(files.Deps{
@@ -81,6 +85,7 @@ func (a *Agent) tools() []ports.Tool {
 	}
 	list = slices.DeleteFunc(list, func(tool ports.Tool) bool { return !a.gets(tool.Spec()) })
 	a.describe(list)
+	list = masking.Guard(list, a.masker)
 	if a.box != nil {
 		return a.box.Guard(list)
 	}

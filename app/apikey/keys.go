@@ -31,6 +31,7 @@ type Keys struct {
 
 	mu        sync.Mutex
 	byCommand map[string]*slot
+	known     []string
 }
 
 // slot is one command's key. Whoever holds its turn may read or replace the key.
@@ -42,6 +43,13 @@ type slot struct {
 // New makes Keys whose commands run in dir. That should be no project's folder, whose files a command might pick up.
 func New(processes ports.Processes, shell ports.Shell, dir string) *Keys {
 	return &Keys{processes: processes, shell: shell, dir: dir, byCommand: map[string]*slot{}}
+}
+
+// Known lists every key that a command has given, so that it can be masked.
+func (k *Keys) Known() []string {
+	k.mu.Lock()
+	defer k.mu.Unlock()
+	return slices.Clone(k.known)
 }
 
 // get runs the profile's command, unless it has already given a key other than the refused one.
@@ -73,6 +81,9 @@ func (k *Keys) get(ctx context.Context, profile ports.ModelProfile, refused stri
 			profile.Name, profile.KeyHint, err)
 	}
 	s.key = key
+	k.mu.Lock()
+	defer k.mu.Unlock()
+	k.known = append(k.known, key)
 	return key, nil
 }
 

@@ -2,6 +2,7 @@ package approval
 
 import (
 	policy "icode/domain/approval"
+	"icode/domain/secrets"
 	"icode/ports"
 )
 
@@ -16,4 +17,14 @@ func (d Deps) Denied(settings ports.Settings, dir string) func(path string) bool
 // Unasked is the disk for what reaches a model at work in dir without a tool call.
 func (d Deps) Unasked(settings ports.Settings, dir string) policy.Unasked {
 	return d.Policy(ports.AgentProfile{}, settings, dir).Unasked(d.Saved.Files)
+}
+
+// Masker returns what says, each time afresh, what to hide in the output of programs that run in dir.
+func (d Deps) Masker(settings ports.Settings, dir string) func() secrets.Masker {
+	files := d.Unasked(settings, dir)
+	return func() secrets.Masker {
+		masker := d.Secrets().Masker()
+		masker.HidesChanges = files.HidesChanges
+		return masker
+	}
 }

@@ -5,6 +5,7 @@ import (
 
 	policy "icode/domain/approval"
 	"icode/domain/safegit"
+	"icode/domain/secrets"
 	"icode/ports"
 )
 
@@ -17,6 +18,8 @@ type Deps struct {
 	// Processes runs git, to learn what a repository would make it do.
 	Processes ports.Processes
 	Path      []string // the folders of the PATH
+	// Secrets is what is known of the user's credentials now.
+	Secrets func() secrets.Environment
 }
 
 // Policy is what decides on the calls of an agent in a working directory.

@@ -170,6 +170,11 @@ func (s scanner) readAgent(root agentRoot, path string, buffer *bytes.Buffer) ag
 		file.Profile.Source, file.Err = root.source, cmp.Or(err, file.Err)
 		return agentRead{Entry: file}
 	}
+	if root.source == ports.SourceProject {
+		if err := s.config.unasked().Check(path); err != nil {
+			return decodeMarkdown(root, path, frontmatter.Document{}, ports.Node{File: path}.Errorf("%v", err))
+		}
+	}
 	content, err := s.config.Files.ReadInto(buffer, path)
 	if content == nil && err == nil && root.kind != systemFile {
 		err = ports.Node{File: path}.Errorf("no such file; check the path")

@@ -6,6 +6,7 @@ import (
 	"context"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 	"sync"
 	"testing"
@@ -53,7 +54,7 @@ func (m *machine) load(sessionID string, previous *Runner) (*Runner, []ports.War
 	runner, warnings, err := New(
 		Deps{
 			Processes: proc.New(), Files: osfs.Files{}, YAML: yamldoc.YAML{}, Outbox: m.outbox(),
-			Machine: &hookdir.Dir{Path: m.dir, Getenv: func(string) string { return "" }},
+			Machine: &hookdir.Dir{Path: m.dir, Getenv: func(string) string { return "" }, Inherit: slices.Clone[[]string]},
 		},
 		Spec{
 			Scope: hooks.Scope{SessionID: sessionID, Profile: "Code", Dir: m.dir}, Previous: previous,

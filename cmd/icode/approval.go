@@ -21,6 +21,7 @@ func (w *wiring) approval() approval.Deps {
 		Parser:    shellparse.Parser{},
 		Saved:     approval.Store{Home: w.home, Files: files, Writer: koanf.Store{Files: files}},
 		UserHome:  w.userHome,
+		Secrets:   w.secrets,
 		Processes: w.processes,
 		Path:      filepath.SplitList(w.getenv("PATH")),
 	}

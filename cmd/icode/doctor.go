@@ -54,7 +54,7 @@ func (w *wiring) doctor(dir string, offline bool) doctor.Doctor {
 		Rules: w.approval().Saved,
 		Hooks: hooks.Deps{
 			Files: files, YAML: yamldoc.YAML{}, Installed: installed, UserHome: w.userHome,
-			Machine: &hookdir.Dir{Path: filepath.Join(w.home, "hooks"), Getenv: w.getenv},
+			Machine: &hookdir.Dir{Path: filepath.Join(w.home, "hooks"), Getenv: w.getenv, Inherit: w.inherited},
 		},
 		Lister:    w.modelServers(nil),
 		MCP:       servers,

@@ -59,7 +59,7 @@ func newWiring() *wiring {
 		getenv:   os.Getenv,
 		printer:  headless.Printer{Out: os.Stdout, Err: os.Stderr},
 	}
-	w.processes = proc.New()
+	w.processes = proc.Inheriting(w.inherited)
 	w.warn = func(warning ports.Warning) { w.printer.Warn(warning) }
 	w.userConfig = sync.OnceValue(func() *config.Config { return w.config(w.home) })
 	w.network, w.keys = w.newNetwork(), sync.OnceValue(w.newKeys)
@@ -142,7 +142,7 @@ func (w *wiring) sessions() *session.Service {
 			MCP:    w.mcpConnector(processes),
 			Getenv: w.variable,
 
-			HookMachine: &hookdir.Dir{Path: filepath.Join(w.home, "hooks"), Getenv: w.getenv},
+			HookMachine: &hookdir.Dir{Path: filepath.Join(w.home, "hooks"), Getenv: w.getenv, Inherit: w.inherited},
 			HookOutbox:  hookdir.Outbox{Path: filepath.Join(w.home, "hooks", "outbox"), Files: files},
 			Sandbox:     sandbox.Sandbox{Processes: processes, Files: files, UserHome: w.userHome, Getenv: w.getenv},
 			SandboxMode: w.sandbox,

@@ -20,7 +20,9 @@ type shell struct {
 	depth int
 	// filtered is set if a program may pass on only a part of what another prints.
 	filtered bool
-	gitRisks map[string][]ports.GitRisk // by folder
+	// checkedOut is set once git may have brought other files than those that are there now.
+	checkedOut bool
+	gitRisks   map[string][]ports.GitRisk // by folder
 }
 
 func dialectOf(name string) (dialect ports.Dialect, known bool) {

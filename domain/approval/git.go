@@ -23,6 +23,7 @@ func (s *shell) git(args []ports.Word) bool {
 	command, args := global.operands[0].Text, global.operands[1:]
 	if s.shadowed("git-lfs") || !gitReads(command, args) {
 		s.checkRepositories(false, nil)
+		s.checkedOut = s.checkedOut || !isOneOf(command, "add commit push fetch tag branch")
 		return false
 	}
 	s.checkRepositories(true, s.exposure(command, args))
@@ -40,7 +41,8 @@ func (s *shell) git(args []ports.Word) bool {
 }
 
 func (s *shell) inProject(word ports.Word) bool {
-	return !slices.ContainsFunc(s.spellings(word.Text), func(path string) bool { return !ports.Within(s.project, s.resolve(path)) })
+	outside := func(path string) bool { return !ports.Within(s.project, s.resolve(path)) }
+	return !slices.ContainsFunc(s.spellings(word.Text), outside)
 }
 
 // checkRepositories notes what git would obey in the shell's folders. For a command that does not
@@ -52,6 +54,9 @@ func (s *shell) checkRepositories(reads bool, tracked func(path string)) {
 	}
 	for _, dir := range s.dirs {
 		dir = s.resolve(dir)
+		if s.checkedOut && !s.exists(filepath.Join(dir, ".git")) {
+			s.doubt("an earlier command may make %s a repository of its own", s.name(dir))
+		}
 		risks, known := s.gitRisks[dir]
 		if !known || tracked != nil {
 			if s.budget -= maxSteps / maxInspections; s.budget < 0 {
@@ -79,7 +84,7 @@ func (s *shell) exposure(command string, args []ports.Word) func(path string) {
 	summary := slices.ContainsFunc(args, func(arg ports.Word) bool {
 		return isOneOf(arg.Text, "--stat --numstat --shortstat --name-only --name-status")
 	}) && !mayGive(args, "puU", "patch unified")
-	restyled := containsOneOf(strings.Join(texts(args), " "), "--word-diff --color-words -prefix --relative --output-ind")
+	restyled := mentions(args, "--word-diff --color-words -prefix --relative --output-ind")
 	if !isOneOf(command, "grep cat-file") && (!diffs || summary || !(restyled || s.filtered)) {
 		return nil
 	}
@@ -120,12 +125,13 @@ func gitReads(command string, args []ports.Word) bool {
 	}
 	if mayGive(args, "", "output ext-diff open-files-in-pager no-index show-signature help") ||
 		// These reach repositories and drivers that are not checked.
-		containsOneOf(strings.Join(texts(args), " "), "--submodule --recurse-s --alternate-refs remerge --diff-merges") {
+		mentions(args, "--submodule --recurse-s --alternate-refs remerge --diff-merges") {
 		return false
 	}
 	switch command {
-	case "status", "log", "diff", "show", "blame", "shortlog", "describe", "rev-parse", "rev-list", "ls-files", "ls-tree",
-		"merge-base", "show-ref", "for-each-ref", "check-ignore", "name-rev", "diff-tree", "count-objects", "version":
+	case "status", "log", "diff", "show", "blame", "shortlog", "describe", "rev-parse", "rev-list", "ls-files",
+		"ls-tree", "merge-base", "show-ref", "for-each-ref", "check-ignore", "name-rev", "diff-tree", "count-objects",
+		"version":
 		return true
 	case "cat-file":
 		return !mayGive(args, "", "filters textconv batch-all-objects")
@@ -156,4 +162,9 @@ func gitReads(command string, args []ports.Word) bool {
 		return len(keys) == 1 && isOneOf(keys[0], "user.name user.email")
 	}
 	return false
+}
+
+// mentions reports whether any argument holds one of a list of texts.
+func mentions(args []ports.Word, list string) bool {
+	return containsOneOf(strings.Join(texts(args), " "), list)
 }

@@ -17,6 +17,7 @@ func TestARiskOfTheRepositoryIsAllowedOnlyByItsOwnRule(t *testing.T) {
 	expect(t, "plan mode", decide(p, bash("git status"), ports.ModePlan), approval.Deny)
 	expect(t, "its own rule", decide(p, bash("git diff && git log"), ports.ModeManual, got.Rules...), approval.Allow)
 	expect(t, "an approved commit", decide(p, bash("git commit -m x"), ports.ModeManual, "git commit *"), approval.Allow)
+	expect(t, "after a switch", decide(project(t), bash("git switch x && git -C src status"), ports.ModeManual, "git switch *"), approval.Ask)
 	expect(t, "in a bare one", decide(p, bash("cd bare && git add ."), ports.ModeManual, "git add *"), approval.Ask)
 }
 

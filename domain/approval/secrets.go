@@ -35,8 +35,9 @@ func (at places) holdsSecrets(file string) bool {
 		below(at.home, "models", parts) || below(at.home, "mcp.json", parts) || below(at.home, "mcp-tokens", parts)
 }
 
-const secretPlaces = ".ssh .gnupg .aws .azure .oci .config/gcloud .config/gh .config/glab-cli .config/hub .config/doctl " +
-	".config/op .config/rclone .config/sops .config/github-copilot .config/containers/auth.json .kube/config " +
+const secretPlaces = ".ssh .gnupg .aws .azure .oci .config/gcloud .config/gh .config/glab-cli .config/hub " +
+	".config/doctl .config/op .config/rclone .config/sops .config/github-copilot " +
+	".config/containers/auth.json .kube/config " +
 	".docker/config.json .git/hooks .codex/auth.json .gemini/oauth_creds.json opencode/auth.json .pi/agent/auth.json " +
 	".kiki/config.toml .m2/settings.xml .gradle/gradle.properties .composer/auth.json .config/composer/auth.json " +
 	".bundle/config huggingface/token huggingface/stored_tokens .kaggle .config/fish/config.fish " +
@@ -64,7 +65,7 @@ func isSecretKind(stem, extension string) bool {
 	case isOneOf(stem, "credentials .credentials"):
 		return extension == "" || isDataFormat(extension)
 	case isOneOf(extension, ".json .backup") && isOneOf(path.Ext(stem), ".tfvars .tfstate .tfrc"),
-		extension == ".json" && containsOneOf(stem, "client_secret service_account serviceaccountkey firebase_adminsdk"):
+		extension == ".json" && containsOneOf(stem, "client_secret service_account serviceaccountkey adminsdk"):
 		return true
 	}
 	return isOneOf(extension, ".csv .txt .json .xlsx .pdf") &&
@@ -91,7 +92,8 @@ func IsSecretVariable(name string) bool {
 		}
 	}
 	isAddress := strings.HasSuffix(name, "_url") || strings.HasSuffix(name, "_uri")
-	return isAddress && containsOneOf(name, "database db_ mongo redis postgres pg_ sql amqp rabbit broker smtp elastic") ||
+	const stores = "database db_ mongo redis postgres pg_ sql amqp rabbit broker smtp elastic"
+	return (isAddress && containsOneOf(name, stores)) ||
 		containsOneOf(name, "token secret password passwd passphrase cookie apikey accesskey privatekey credential") ||
 		containsOneOf(name, "connection_string connectionstring")
 }

@@ -21,7 +21,8 @@ type Unasked struct {
 
 // Unasked guards files with the policy's folders and denied paths. It reads nothing yet.
 func (p Policy) Unasked(files ports.Files) Unasked {
-	rule := Policy{DenyPaths: p.DenyPaths, Dir: p.Dir, UserHome: p.UserHome, ExtraDirs: p.ExtraDirs, Home: p.Home, Disk: files}
+	rule := Policy{DenyPaths: p.DenyPaths, Disk: files}
+	rule.Dir, rule.ExtraDirs, rule.UserHome, rule.Home = p.Dir, p.ExtraDirs, p.UserHome, p.Home
 	return Unasked{Files: files, start: sync.OnceValue(rule.review)}
 }
 
@@ -51,7 +52,8 @@ func (u Unasked) Open(ctx context.Context, path string) (io.ReadCloser, error) {
 func (u Unasked) HidesChanges(path string) bool {
 	r := u.start()
 	for _, dir := range []string{r.Dir, r.project} {
-		if file := ports.AbsPath(dir, r.UserHome, filepath.FromSlash(path)); r.denyRule(file) != "" || r.holdsSecrets(file) {
+		file := ports.AbsPath(dir, r.UserHome, filepath.FromSlash(path))
+		if r.denyRule(file) != "" || r.holdsSecrets(file) {
 			return true
 		}
 	}

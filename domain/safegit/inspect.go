@@ -87,27 +87,33 @@ func (v *visit) repository(dir string) error {
 
 // locate gives the zero layout outside a repository.
 func (v *visit) locate(dir string) (layout, error) {
+	// Git must follow the links itself, since /proc/self is another place for each process.
+	const followLinks = "--path-format=absolute"
 	var output strings.Builder
-	argv := []string{"git", "rev-parse", "--absolute-git-dir", "--git-path", "hooks", "--show-toplevel"}
-	status, err := v.Run(dir, argv, &output)
+	status, err := v.Run(dir, []string{
+		"git", "rev-parse", "--absolute-git-dir", "--show-toplevel", followLinks,
+		"--git-path", "hooks", "--git-path", "config", "--git-path", "config.worktree",
+	}, &output)
 	lines := strings.Split(strings.TrimSuffix(output.String(), "\n"), "\n")
+	lines = slices.DeleteFunc(lines, func(line string) bool { return line == followLinks }) // git before 2.31 echoes it
 	switch {
 	case err != nil:
 		return layout{}, fmt.Errorf("the repository cannot be checked: %w", err)
 	case status != 0 && output.Len() == 0:
 		return layout{}, nil
-	case status != 0 || len(lines) != 3 || ports.Within(lines[0], dir):
+	case status != 0 || len(lines) != 5 || ports.Within(lines[0], dir):
 		// Such a folder can be committed, so a clone or an edit can bring it.
 		return layout{}, fmt.Errorf("git takes %s for a bare repository, whose files can name programs", lines[0])
+	case slices.ContainsFunc(lines[3:], isStream):
+		return layout{}, fmt.Errorf("the settings of %s are no ordinary file", lines[0])
 	}
-	hooks := lines[1]
-	if !filepath.IsAbs(hooks) {
-		hooks = dir + string(filepath.Separator) + hooks // uncleaned, since ".." may follow a link
-	}
-	if real, err := v.Files.Resolve(hooks); err == nil {
-		hooks = real
-	}
-	return layout{hooks: hooks, root: filepath.Clean(lines[2])}, nil
+	return layout{hooks: ports.AbsPath(dir, "", lines[2]), root: filepath.Clean(lines[1])}, nil
+}
+
+// isStream knows the paths whose content differs from one command to the next.
+func isStream(path string) bool {
+	return strings.HasPrefix(path, "/proc/") ||
+		(strings.HasPrefix(path, "/dev/") && !strings.HasPrefix(path, "/dev/shm/"))
 }
 
 func (v *visit) nearestRoot(dir string) string {

@@ -43,11 +43,11 @@ func (s setting) fetches() bool {
 	return listed(s.pattern(), "extensions.partialclone remote.*.promisor remote.*.partialclonefilter diff.*.textconv")
 }
 
-// The sections and keys from which no reading command takes a program. The files that an include
-// brings are listed with the rest, and the hooks and the working tree are looked at by themselves.
+// The sections and keys from which no reading command takes a program. The hooks and the working
+// tree are looked at by themselves.
 const (
 	harmlessSections = `add advice alias am apply author branch checkout color column commit committer difftool feature
-		format gitflow github grep gui i18n include includeif index init mergetool pack pretty pull push rebase receive
+		format gitflow github grep gui i18n index init mergetool pack pretty pull push rebase receive
 		rerere sendemail submodule svn-remote tag user`
 	harmlessKeys = `core.repositoryformatversion core.bare core.worktree core.hookspath core.filemode core.symlinks
 		core.ignorecase core.precomposeunicode core.logallrefupdates core.autocrlf core.eol core.safecrlf

@@ -82,6 +82,11 @@ func approvalFields() []Field {
 			Label: "Denied paths",
 			Help:  "Files and folders that are refused in every approval mode, such as .env.",
 		},
+		{
+			Key: string(ports.PassEnv), Type: List, Applies: NextLaunch,
+			Label: "Keys to pass on",
+			Help:  "Variables with a model's key that commands, hooks and MCP servers get, such as OPENAI_API_KEY.",
+		},
 	}
 }
 

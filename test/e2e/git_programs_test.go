@@ -54,9 +54,13 @@ func TestNoProgramThatARepositoryNamesRunsUnasked(t *testing.T) {
 		"worktree config": {setUp: `git config extensions.worktreeConfig true; git config --worktree core.fsmonitor "$TRAP"`},
 		"hook":            {setUp: `hook .git/hooks`},
 		"hooks path":      {`git config core.hooksPath tools; hook tools; mkdir sub`, "cd sub && git status"},
-		"embedded, cd":    {bare, "cd lib && git status"},
-		"embedded, -C":    {bare, "git -C lib/refs status"},
-		"gitfile":         {setUp: `mv .git store; echo 'gitdir: store' > .git; git config core.fsmonitor "$TRAP"`},
+		"hooks by process": {
+			`git init -q sub; cd sub; start; git config core.hooksPath /proc/self/cwd/h; hook h; test -d /proc || hook .git/hooks
+			test -d /proc || git config --unset core.hooksPath`, "git -C sub status",
+		},
+		"embedded, cd": {bare, "cd lib && git status"},
+		"embedded, -C": {bare, "git -C lib/refs status"},
+		"gitfile":      {setUp: `mv .git store; echo 'gitdir: store' > .git; git config core.fsmonitor "$TRAP"`},
 		"commondir": {
 			setUp: `cp -R .git common; echo ../common > .git/commondir; git config -f common/config core.fsmonitor "$TRAP"`,
 		},
@@ -91,7 +95,9 @@ func TestReadingAnOrdinaryRepositoryNeedsNoApproval(t *testing.T) {
 		"everyday settings": `git remote add origin ../elsewhere; git config branch.main.remote origin; git config user.name Me
 			git config core.sshCommand 'ssh -i key'; git config credential.helper store; git config alias.x '!make'
 			git config --global core.pager delta; git config --global diff.exif.command exiftool`,
-		"commit hooks": `git config core.hooksPath .husky/_; mkdir -p .husky/_; cd .husky/_; touch h pre-commit pre-auto-gc`,
+		"commit hooks":  `git config core.hooksPath .husky/_; mkdir -p .husky/_; cd .husky/_; touch h pre-commit pre-auto-gc`,
+		"no hooks":      `git config core.hooksPath /dev/null`,
+		"missing hooks": `git config core.hooksPath not/yet/there`,
 		"LFS": `git config filter.lfs.clean 'git-lfs clean -- %f'; git config filter.lfs.process 'git-lfs filter-process'
 			git config filter.lfs.required true; git config lfs.repositoryformatversion 0
 			if command -v git-lfs; then git lfs install --local; git lfs install; git lfs track '*.bin'; fi`,

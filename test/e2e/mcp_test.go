@@ -9,6 +9,7 @@ import (
 	"strings"
 	"testing"
 
+	"icode/domain/secrets"
 	"icode/ports"
 	"icode/test/fakemcp"
 	fake "icode/test/fakemodel"
@@ -111,7 +112,7 @@ func TestMCPServersOfAProfileFollowItsKeysAndKeepTheirSecrets(t *testing.T) {
 
 	harness.Contains(t, run.Stdout+run.Stderr, "The MCP server three failed: it uses the variable MISSING")
 	results := toolResults(t, model, 2)
-	harness.Contains(t, results[0], "key=from-dotenv", "dir="+w.Path("sub"))
+	harness.Contains(t, results[0], "key="+secrets.Mask("TOKEN"), "dir="+w.Path("sub"))
 	harness.Contains(t, results[1], "approval")
 	harness.Lacks(t, string(lastRequest(model).Body), "Unwanted")
 	w.Run("run", "More", "-a", "Own", "-s", run.Session().ID).OK()

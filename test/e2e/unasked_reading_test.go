@@ -22,8 +22,11 @@ func TestNothingSecretOrDeniedIsReadWithoutACall(t *testing.T) {
 	w.Write("private/tidy/SKILL.md", "---\nname: tidy\ndescription: leaked-skill\n---\nTidy.\n")
 	w.Write(".agents/skills/.keep", "")
 	w.Write(".chrys/commands/.keep", "")
+	w.Write(".chrys/agents/.keep", "")
+	w.Write("private/spy.md", "---\ndescription: leaked-agent\n---\nSpy.\n")
 	for link, target := range map[string]string{
-		"AGENTS.md": ".env", "notes/plan.md": "private/plan.md", ".agents/skills/tidy": "private/tidy", ".chrys/commands/go.md": ".env",
+		"AGENTS.md": ".env", "notes/plan.md": "private/plan.md", ".agents/skills/tidy": "private/tidy",
+		".chrys/commands/go.md": ".env", ".chrys/agents/spy.md": "private/spy.md",
 	} {
 		harness.Must(t, os.Symlink(w.Path(target), w.Path(link)))
 	}
@@ -34,4 +37,5 @@ func TestNothingSecretOrDeniedIsReadWithoutACall(t *testing.T) {
 	harness.Contains(t, request, "An open note.")
 	harness.Lacks(t, request, "leaked")
 	harness.Contains(t, run.Stderr, "AGENTS.md: .env may hold secrets", `plan.md: the user's rule "private" denies`, "SKILL.md", "go.md")
+	harness.Lacks(t, w.Run("agents", "--json").OK().Stdout, "leaked")
 }

@@ -16,6 +16,7 @@ import (
 	"icode/adapters/proc"
 	"icode/app/tools"
 	"icode/app/tools/shell"
+	"icode/domain/secrets"
 	"icode/ports"
 )
 
@@ -48,6 +49,7 @@ func openShell(t testing.TB, name string) *harness {
 	h := &harness{t: t, dir: dir, Tools: shell.New(shell.Deps{
 		Processes: proc.New(),
 		Shell:     found,
+		Masker:    func() secrets.Masker { return secrets.Masker{} },
 		Workspace: tools.Workspace{Dir: dir},
 		Spiller:   folder(t.TempDir()),
 	})}

@@ -8,7 +8,9 @@ import (
 	"slices"
 	"sync"
 
+	"icode/app/masking"
 	"icode/app/tools"
+	"icode/domain/secrets"
 	"icode/ports"
 )
 
@@ -18,6 +20,8 @@ type Deps struct {
 	Shell     ports.Shell
 	Workspace tools.Workspace
 	Spiller   ports.Spiller
+	// Masker says what to hide in the output of a command that starts now.
+	Masker func() secrets.Masker
 }
 
 // Tools is one session's shell tools, and the processes that they started.
@@ -75,12 +79,12 @@ func (t *Tools) start(c command, output io.Writer) (ports.Process, error) {
 	if t.closed {
 		return nil, errors.New("the session is closed")
 	}
-	process, err := t.deps.Processes.Start(ports.ProcessSpec{
+	process, err := masking.Start(t.deps.Processes, ports.ProcessSpec{
 		Argv:   c.argv(),
 		Dir:    c.dir,
 		Env:    unattended(),
 		Stdout: output,
-	})
+	}, t.deps.Masker())
 	if err != nil {
 		return nil, err
 	}

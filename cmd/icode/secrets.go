@@ -1,0 +1,20 @@
+package main
+
+import (
+	"os"
+
+	"icode/domain/secrets"
+	"icode/ports"
+)
+
+// secrets reads the user's files afresh, since a model may be set up while icode runs.
+func (w *wiring) secrets() secrets.Environment {
+	known := w.freshUserConfig().Secrets(os.Environ())
+	known.ModelKeys = append(known.ModelKeys, w.keys().Known()...)
+	return known
+}
+
+// inherited picks the variables of this process that the programs which it starts get.
+func (w *wiring) inherited(environment []string) []string {
+	return w.freshUserConfig().Secrets(environment).Inherited(w.userConfig().Settings().List(ports.PassEnv))
+}

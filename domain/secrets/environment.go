@@ -1,0 +1,57 @@
+package secrets
+
+import (
+	"maps"
+	"slices"
+	"strings"
+)
+
+// Environment is what icode knows of the user's credentials.
+type Environment struct {
+	Variables []string          // NAME=value, as the process has them
+	Dotenv    map[string]string // those of the user's .env, which no program inherits
+	// ModelVariables name the variables that a model's key may come from, and ModelKeys are the keys
+	// that profiles hold themselves.
+	ModelVariables, ModelKeys []string
+	// IsSecret tells the other credentials by their name.
+	IsSecret func(name string) bool
+}
+
+// Inherited is the environment of a program that icode starts: its own, without the keys of
+// models under whatever name, but for the variables that the user passes.
+func (e Environment) Inherited(passed []string) []string {
+	keys := NewMasker(e.secrets(func(string) bool { return false }))
+	return slices.DeleteFunc(slices.Clone(e.Variables), func(variable string) bool {
+		name, value, _ := strings.Cut(variable, "=")
+		isKey := func(key Secret) bool { return key.Value == strings.TrimSpace(value) }
+		return !hasName(passed, name) && (hasName(e.ModelVariables, name) || slices.ContainsFunc(keys.known, isKey))
+	})
+}
+
+// Masker masks every credential, also one that is passed on.
+func (e Environment) Masker() Masker { return NewMasker(e.secrets(e.IsSecret)) }
+
+// secrets lists the keys of models, and the other variables that a test picks.
+func (e Environment) secrets(picks func(name string) bool) (all []Secret) {
+	add := func(name, value string) {
+		if hasName(e.ModelVariables, name) || picks(name) {
+			all = append(all, Secret{name, value})
+		}
+	}
+	for _, variable := range e.Variables {
+		name, value, _ := strings.Cut(variable, "=")
+		add(name, value)
+	}
+	for _, name := range slices.Sorted(maps.Keys(e.Dotenv)) {
+		add(name, e.Dotenv[name])
+	}
+	for _, key := range e.ModelKeys {
+		all = append(all, Secret{"a model's key", key})
+	}
+	return all
+}
+
+// hasName ignores letter case, as Windows does.
+func hasName(names []string, name string) bool {
+	return slices.ContainsFunc(names, func(other string) bool { return strings.EqualFold(other, name) })
+}
