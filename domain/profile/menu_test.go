@@ -16,12 +16,12 @@ import (
 type shelf modelprofile.Set
 
 func (s shelf) Identify(selector string) (ports.ModelProfile, bool) {
-	entry, err := modelprofile.Set(s).Find(selector, func(string) string { return "" })
+	entry, err := modelprofile.Set(s).Find(selector)
 	return entry.Profile, err == nil
 }
 
 func (s shelf) Model(selector string) (ports.ModelProfile, error) {
-	entry, err := modelprofile.Set(s).Find(selector, func(string) string { return "" })
+	entry, err := modelprofile.Set(s).Find(selector)
 	return entry.Profile, err
 }
 
