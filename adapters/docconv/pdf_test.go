@@ -52,6 +52,7 @@ func testFidelity(t *testing.T, read func(bool, []byte) (ports.Document, error))
 		{sample.PDF(sample.Text(sample.Arabic, 10, 72, 700, "adc")), "\u0633\u0644\u0627\u0645"},
 		{sample.PDF(script(4, "6")), "is 10^6, or so"},
 		{sample.PDF(prose(72, 700, "10") + sample.Text(sample.Regular, 6, 83.2, 704, "-3") + prose(92, 700, "m or so")), "10^-3 m or so"},
+		{sample.PDF(prose(72, 700, "it is OP-") + prose(72, 688, "TIONAL here")), "it is OPTIONAL here"},
 		{sample.PDF(script(-2, "2")), "is 10_2, or so"},
 		{sample.PDF(prose(72, 700, "about COVID-") + prose(72, 688, "19 and more")), "about COVID-19 and more"},
 		{

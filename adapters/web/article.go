@@ -2,10 +2,9 @@ package web
 
 import (
 	"cmp"
-	"regexp"
 	"slices"
 	"strings"
-	"sync"
+	"unicode"
 
 	readability "codeberg.org/readeck/go-readability/v2"
 	"github.com/JohannesKaufmann/dom"
@@ -24,10 +23,6 @@ const (
 	pageTopMark = "[Above the article on the page:]"
 	menusMark   = "[The site's menus and footers are left out.]"
 )
-
-var furnitureName = sync.OnceValue(func() *regexp.Regexp {
-	return regexp.MustCompile(`(?i)(^|[^a-z])nav|menu|sidebar|footer|masthead|breadcrumb|share|social|related|promo`)
-})
 
 // articleFirst makes a page start at its article, and takes out the menus around it.
 // Readability only says where the article is: its own copy lacks whatever is not
@@ -126,11 +121,21 @@ func isFurniture(node *html.Node) bool {
 	role := dom.GetAttributeOr(node, "role", "")
 	named := slices.Contains([]atom.Atom{atom.Nav, atom.Header, atom.Footer, atom.Aside}, node.DataAtom) ||
 		slices.Contains([]string{"navigation", "banner", "contentinfo", "complementary"}, role) ||
-		furnitureName().MatchString(dom.GetAttributeOr(node, "id", "")+" "+dom.GetAttributeOr(node, "class", ""))
+		namesFurniture(dom.GetAttributeOr(node, "id", "")+" "+dom.GetAttributeOr(node, "class", ""))
 	if !named || holdsReference(node) || len(matching(node, is(atom.H1))) > 0 && enclosing(node, atom.Article) != nil {
 		return false
 	}
 	return 2*textBytes(matching(node, is(atom.A))...) >= textBytes(node)
+}
+
+// namesFurniture reads ids and classes such as "top-navbar" or "siteFooter".
+func namesFurniture(names string) bool {
+	signs := []string{"menu", "sidebar", "footer", "masthead", "breadcrumb", "share", "social", "related", "promo"}
+	words := strings.FieldsFunc(strings.ToLower(names), func(char rune) bool { return !unicode.IsLetter(char) })
+	return slices.ContainsFunc(words, func(word string) bool {
+		return strings.HasPrefix(word, "nav") || // but not "unavailable"
+			slices.ContainsFunc(signs, func(sign string) bool { return strings.Contains(word, sign) })
+	})
 }
 
 func holdsReference(node *html.Node) bool { return len(matching(node, is(atom.Pre, atom.Table))) > 0 }

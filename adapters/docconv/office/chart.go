@@ -32,7 +32,8 @@ func writeChart(w *markup.Writer, space *node) {
 			categories = key
 			table.add("", own)
 		}
-		table.add(cmp.Or(one.at("tx").joined("v"), one.at("tx").joined("f")), one.first("val", "yVal"))
+		name := cmp.Or(one.at("tx").joined("v"), one.at("tx").joined("f"), "Series "+strconv.Itoa(i+1))
+		table.add(name, one.first("val", "yVal"))
 		if sizes := one.at("bubbleSize"); sizes != nil {
 			table.add("Size", sizes)
 		}

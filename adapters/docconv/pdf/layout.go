@@ -172,7 +172,7 @@ func (b *block) text(separator string) string {
 	for i, l := range b.lines {
 		rest, split := strings.CutSuffix(l.text, string(lineEndHyphen))
 		text.WriteString(rest)
-		if last := i == len(b.lines)-1; split && (last || !startsLower(b.lines[i+1].text)) { // as in COVID-19
+		if last := i == len(b.lines)-1; split && (last || isCompound(rest, b.lines[i+1].text)) {
 			text.WriteByte('-')
 		} else if !split && !last {
 			text.WriteString(separator)
@@ -181,9 +181,11 @@ func (b *block) text(separator string) string {
 	return text.String()
 }
 
-func startsLower(text string) bool {
-	first, _ := utf8.DecodeRuneInString(text)
-	return unicode.IsLower(first)
+// isCompound tells the hyphen of COVID-19 or Anglo-Saxon from one that only ends a line.
+func isCompound(left, right string) bool {
+	last, _ := utf8.DecodeLastRuneInString(left)
+	first, _ := utf8.DecodeRuneInString(right)
+	return unicode.IsDigit(first) || unicode.IsLower(last) && unicode.IsUpper(first)
 }
 
 // flat is the whole of a block on one line.
