@@ -52,9 +52,13 @@ type Plugin struct {
 
 // PluginHook is a hook as Kiki and Claude Code write them.
 type PluginHook struct {
-	Event   string        `json:"event"`
-	Matcher string        `json:"matcher,omitempty"`
-	Command string        `json:"command"`
+	Event   string `json:"event"`
+	Matcher string `json:"matcher,omitempty"`
+	Command string `json:"command"`
+	// Args, if there are any, make Command a program that no shell reads.
+	Args []string `json:"args,omitempty"`
+	// If narrows the calls with a rule, such as Bash(git push *).
+	If      string        `json:"if,omitempty"`
 	Dir     string        `json:"cwd,omitempty"` // empty for the working directory
 	Timeout time.Duration `json:"-"`
 	Async   bool          `json:"async,omitempty"`

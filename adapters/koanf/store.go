@@ -3,17 +3,19 @@ package koanf
 
 import (
 	"bytes"
+	"cmp"
 	"context"
 	"errors"
 	"io/fs"
 	"os"
 	"path/filepath"
+	"time"
 
+	"github.com/gofrs/flock"
 	"github.com/joho/godotenv"
 	"github.com/knadh/koanf/providers/confmap"
 	"github.com/knadh/koanf/v2"
 	"github.com/natefinch/atomic"
-	"github.com/rogpeppe/go-internal/lockedfile"
 	"golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/transform"
 
@@ -80,11 +82,11 @@ func (s Store) Update(ctx context.Context, path string, change func() ([]byte, e
 		return saveError(path, err)
 	}
 	// The lock is a file of its own, since saving replaces the other.
-	unlock, err := lockedfile.MutexAt(path + ".lock").Lock()
-	if err != nil {
-		return saveError(path, err)
+	lock := flock.New(path + ".lock")
+	if _, err := lock.TryLockContext(ctx, time.Millisecond); err != nil {
+		return cmp.Or(ctx.Err(), saveError(path, err))
 	}
-	defer unlock()
+	defer lock.Close()
 
 	content, err := change()
 	if err != nil || content == nil {

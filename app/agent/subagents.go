@@ -45,6 +45,7 @@ func (a *Agent) inherit(parent *Agent) {
 	policy := &approver.Policy
 	policy.Filter, policy.ReadOnly = own.ShellFilter, policy.ReadOnly || own.ReadOnly
 	policy.DenyCommands = slices.Concat(policy.DenyCommands, own.Approval.DenyCommands)
+	policy.Added = append(slices.Clip(policy.Added), own.Approval)
 	policy.Levels.Always = slices.Concat(policy.Levels.Always, own.Approval.Always)
 	policy.Levels.Outside = policy.Levels.Outside || own.Approval.Outside
 	a.approver = &approver

@@ -104,6 +104,12 @@ func (r *Runner) prepare(hook hooks.Hook, payload []byte) (spec ports.ProcessSpe
 func (r *Runner) argv(hook hooks.Hook) ([]string, error) {
 	run := hook.Run
 	switch {
+	case hook.Foreign != nil && run.Shell == "":
+		argv := slices.Clone(run.Argv)
+		for i, word := range argv {
+			argv[i] = r.scope.Expand(word)
+		}
+		return argv, nil
 	case hook.Foreign != nil && r.Installed("bash"): // whatever the user's shell, these are written for bash
 		return []string{"bash", "-c", run.Shell}, nil
 	case run.Shell != "":

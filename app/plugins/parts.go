@@ -49,14 +49,16 @@ func (p *reading) readHooks() {
 func (p *reading) addHook(hook ports.PluginHook, handler ports.Node) {
 	var d ports.Decoder
 	hook.Command, hook.Async = d.Text(handler.Get("command")), d.Bool(handler.Get("async"), false)
+	hook.If = d.Text(handler.Get("if"))
+	for _, argument := range d.List(handler.Get("args")) {
+		hook.Args = append(hook.Args, argument.Text)
+	}
 	seconds := d.Float(handler.Get("timeout"), 0)
 	hook.Timeout = time.Duration(cmp.Or(min(max(seconds, 0), maxHookSeconds), defaultHookSeconds) * float64(time.Second))
 	_, err := hooks.FromPlugin(p.Plugin, hook, pattern.Compile)
 	switch kind := strings.ToLower(cmp.Or(handler.Get("type").Text, "command")); {
 	case kind != "command":
 		p.unused("a %.40s hook of type %.40q: only commands are run", hook.Event, kind)
-	case handler.Has("if") || handler.Has("args"):
-		p.unused(`a %.40s hook: "if" and "args" are not supported`, hook.Event)
 	case cmp.Or(d.Err, err) != nil:
 		p.unused("a %.40s hook: %v", hook.Event, cmp.Or(d.Err, err))
 		if hooks.IsPluginGuard(hook) {

@@ -27,6 +27,8 @@ type Disk interface {
 // Policy is all that decides on one agent's calls, but for the mode and the remembered rules.
 type Policy struct {
 	Levels ports.ApprovalLevels
+	// Added is the levels of a sub-agent and of those above it. They can require approval, and never waive it.
+	Added  []ports.ApprovalLevels
 	Filter ports.ShellFilter
 	// ReadOnly refuses, in every mode, what plan mode does.
 	ReadOnly bool
@@ -106,7 +108,7 @@ func (p Policy) decide(call ports.CallInfo, mode ports.ApprovalMode, remembered 
 		return Decision{Verdict: ask, Reason: r.sensitive}
 	case always(p.Levels, call):
 		return Decision{Verdict: ask, Reason: "the agent's profile asks about every use of " + call.Tool}
-	case !required(p.Levels, call.Kind, call.Tool, r.changes != ""):
+	case !p.requires(call, r.changes != ""):
 		return Decision{Verdict: Allow, Reason: "the agent needs no approval for " + call.Tool}
 	case len(r.needs) == 0:
 		return Decision{Verdict: Allow, Reason: cmp.Or(r.excuse, "it only reads")}
@@ -119,24 +121,6 @@ func always(levels ports.ApprovalLevels, call ports.CallInfo) bool {
 	return call.Kind != ports.KindShell && call.Kind != ports.KindAskUser && slices.ContainsFunc(levels.Always, func(name string) bool {
 		return name == "*" || name == call.Tool || name == string(call.Kind)
 	})
-}
-
-// required gives the level of a tool.
-func required(levels ports.ApprovalLevels, kind ports.ToolKind, name string, changes bool) bool {
-	overrides := levels.Overrides
-	if overrides == nil {
-		overrides = map[string]bool{string(ports.KindShell): true, string(ports.KindWrite): true, string(ports.KindTodo): false}
-	}
-	keys := []string{string(kind) + "." + name, name, string(kind)}
-	if isOneOf(name, "shell search todo sleep ask_user web_search web_fetch doc_converter mcp skill sub_agent") {
-		keys[1] = keys[2] // a key that spells a kind means the kind
-	}
-	for _, key := range keys {
-		if level, ok := overrides[key]; ok {
-			return level
-		}
-	}
-	return levels.Required || name == "run_skill_script" || isWeb(kind) || (kind == ports.KindMCP && changes)
 }
 
 func isWeb(kind ports.ToolKind) bool {

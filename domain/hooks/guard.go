@@ -12,8 +12,8 @@ import (
 // Applies reports whether a hook's conditions hold on an occasion.
 func (h Hook) Applies(scope Scope, o Occasion) bool {
 	switch {
-	case h.Foreign != nil && h.Foreign.matches != nil:
-		return slices.ContainsFunc(o.subjects(), h.Foreign.matches)
+	case h.Foreign != nil:
+		return h.Foreign.rule.holds(o) && (h.Foreign.matches == nil || slices.ContainsFunc(o.subjects(), h.Foreign.matches))
 	case o.Tool == nil || !h.Guards():
 		return h.Match.Holds(scope.Profile, o.Tool)
 	}

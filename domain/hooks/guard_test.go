@@ -79,3 +79,25 @@ func TestPluginAnswersThatBlockKeepTheirReason(t *testing.T) {
 	args := Hook{Foreign: &Foreign{}}.Rewrite(&Tool{Args: json.RawMessage(`{"path": "a"}`)}, result)
 	harness.Equal(t, "rewritten", result.Message+" "+string(args), `moved {"path":"b"}`)
 }
+
+func TestAPluginsRuleIsFoundAnywhereInACommandOrAPath(t *testing.T) {
+	for _, c := range []struct {
+		rule, tool, args string
+		want             bool
+	}{
+		{"Bash(git push *)", "bash", `{"command": "cd x && git  push"}`, true},
+		{"Bash(git push:*)", "bash", `{"command": "git status"}`, false},
+		{"Bash(rm *)", "bash", `{"command": "confirm it"}`, false},
+		{"Edit(src/**/*.ts)", "edit_file", `{"path": "/repo/src/a.ts"}`, true},
+		{"Edit(*.ts)", "write_file", `{"path": "a.ts"}`, false},
+		{"Write", "write_file", `{"path": "a"}`, true},
+	} {
+		hook, err := FromPlugin(ports.Plugin{}, ports.PluginHook{Event: "PreToolUse", If: c.rule, Command: "x"}, pattern.Compile)
+		harness.Must(t, err)
+		tool := Tool{Name: c.tool, Args: json.RawMessage(c.args)}
+		if c.tool == "bash" {
+			tool.Kind = ports.KindShell
+		}
+		harness.Equal(t, c.rule+c.args, hook.Applies(Scope{}, Occasion{Tool: &tool}), c.want)
+	}
+}

@@ -16,6 +16,7 @@ import (
 type Foreign struct {
 	Event   string
 	matches func(string) bool // nil for all
+	rule    *rule             // nil for all
 }
 
 // IsPluginGuard reports whether a plugin's hook is one that could block.
@@ -43,6 +44,18 @@ func FromPlugin(plugin ports.Plugin, from ports.PluginHook, compile Compiler) (H
 			"CLAUDE_PLUGIN_ROOT=" + plugin.Dir, "KIMI_PLUGIN_ROOT=" + plugin.Dir, "CLAUDE_PROJECT_DIR=${workspace_cwd}",
 		}},
 	}
+	if len(from.Args) > 0 {
+		hook.Run.Shell = ""
+		root := strings.NewReplacer(
+			"${CLAUDE_PLUGIN_ROOT}", plugin.Dir, "${KIMI_PLUGIN_ROOT}", plugin.Dir, "${CLAUDE_PROJECT_DIR}", "${workspace_cwd}")
+		for _, word := range append([]string{from.Command}, from.Args...) {
+			hook.Run.Argv = append(hook.Run.Argv, root.Replace(word))
+		}
+	}
+	var err error
+	if hook.Foreign.rule, err = parseRule(from.If); err != nil {
+		return Hook{}, err
+	}
 	if from.Async {
 		hook.Mode = FireAndForget
 	}
@@ -51,7 +64,6 @@ func FromPlugin(plugin ports.Plugin, from ports.PluginHook, compile Compiler) (H
 			names := strings.FieldsFunc(pattern, func(r rune) bool { return strings.ContainsRune("|, ", r) })
 			pattern = "^(" + strings.Join(names, "|") + ")$"
 		}
-		var err error
 		if hook.Foreign.matches, err = compile(pattern); err != nil {
 			return Hook{}, fmt.Errorf("its matcher is no regular expression (%w)", err)
 		}

@@ -60,3 +60,32 @@ func TestAStarAmongToolsOpensNoWebTool(t *testing.T) {
 	harness.Contains(t, offered, "read_file", "web_fetch")
 	harness.Lacks(t, offered, "web_search")
 }
+
+func TestAPluginsGuardWithARuleAndArgumentsGuards(t *testing.T) {
+	w := harness.New(t)
+	w.WriteConfig("plugins/kit/deny.sh", `echo '{"continue": false, "systemMessage": "No pushing."}'`)
+	w.WriteConfig("plugins/kit/kimi.plugin.json", `{"name": "kit", "hooks": [{"event": "PreToolUse", "matcher": "Write,Bash",
+		"if": "Bash(echo push *)", "command": "sh", "args": ["${CLAUDE_PLUGIN_ROOT}/deny.sh"]}]}`)
+	model := w.Model(fake.Chat, bash("echo pull"), bash("echo push"), fake.Say("Done."))
+
+	harness.Contains(t, w.Run(task("Go", "-q")...).OK().Stderr, "says: No pushing.")
+
+	results := toolResults(t, model, 2)
+	harness.Contains(t, results[0], "[exit_code: 0]")
+	harness.Contains(t, results[1], "blocked this call: No pushing.")
+}
+
+func TestASubAgentsOwnRequirementsComeOnTopOfItsCallers(t *testing.T) {
+	w := harness.New(t)
+	w.Write("a.txt", "lemons")
+	w.WriteConfig("agents/Wary.yaml", "name: Wary\ninstructions: Help.\ntools: {builtins: [filesystem.read, shell]}\n"+
+		"approval: {overrides: {read_file: require, shell: skip}}\n")
+	model := w.Model(fake.Chat, fake.Call("agent_run", fake.Args{"profile": "Wary", "prompt": "Look", "description": "Look"}),
+		readFile("a.txt"), bash("touch b"), fake.Say("Refused."), fake.Say("Done."))
+
+	w.Run(task("Go", "--approval", "manual")...).OK()
+
+	results := model.Requests()[3].Texts(fake.Tool)
+	harness.Contains(t, results[0], "needs approval")
+	harness.Contains(t, results[1], "needs approval")
+}
