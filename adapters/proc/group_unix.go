@@ -6,8 +6,8 @@ import (
 	"errors"
 	"os"
 	"os/exec"
-	"runtime"
 	"slices"
+	"strconv"
 	"syscall"
 	"time"
 
@@ -25,32 +25,17 @@ type group struct {
 	leader   *os.Process
 	started  time.Time
 	watchdog *watchdog
-	released chan struct{}
 }
 
 func (l *launcher) launch(cmd *exec.Cmd, spec ports.ProcessSpec) (*group, error) {
-	l.watchdog.ready()
+	defer l.watchdog.expect(cmd.Stdout)()
 	cmd.SysProcAttr = newSession(spec)
-	g := &group{started: time.Now(), watchdog: &l.watchdog, released: make(chan struct{})}
-	started := make(chan error)
-	go func() {
-		// Linux ties the program to the thread that started it, so nothing else may use and end that.
-		runtime.LockOSThread()
-		defer runtime.UnlockOSThread()
-		if err := cmd.Start(); err != nil {
-			started <- err
-			return
-		}
-		l.watchdog.add(cmd.Process.Pid)
-		close(started)
-		<-g.released
-		_, _ = cmd.Process.Wait() // only reaps; blocks if the leader could not be killed
-	}()
-	if err := <-started; err != nil {
+	started := time.Now()
+	if err := cmd.Start(); err != nil {
 		return nil, err
 	}
-	g.leader = cmd.Process
-	return g, nil
+	l.watchdog.add(strconv.Itoa(cmd.Process.Pid))
+	return &group{leader: cmd.Process, started: started, watchdog: &l.watchdog}, nil
 }
 
 // wait returns how the leader ended, without reaping it.
@@ -125,8 +110,8 @@ func (g *group) signal(signal syscall.Signal) {
 }
 
 func (g *group) release() {
-	g.watchdog.remove(g.leader.Pid)
-	close(g.released)
+	g.watchdog.remove(strconv.Itoa(g.leader.Pid))
+	go g.leader.Wait() //nolint:errcheck // only reaps; blocks if the leader could not be killed
 }
 
 // unread is the number of bytes waiting in a pipe.

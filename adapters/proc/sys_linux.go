@@ -59,9 +59,8 @@ func latestPID() int {
 	return pid
 }
 
-// newSession has the kernel kill the program if this process dies before the watchdog has heard of it.
 func newSession(spec ports.ProcessSpec) *syscall.SysProcAttr {
-	attributes := &syscall.SysProcAttr{Setsid: true, Pdeathsig: syscall.SIGKILL}
+	attributes := &syscall.SysProcAttr{Setsid: true}
 	if spec.UserNamespace {
 		same := func(id int) []syscall.SysProcIDMap {
 			return []syscall.SysProcIDMap{{ContainerID: id, HostID: id, Size: 1}}

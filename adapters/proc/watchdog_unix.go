@@ -5,68 +5,76 @@ package proc
 import (
 	"fmt"
 	"io"
+	"os"
 	"os/exec"
 	"slices"
+	"strings"
 	"sync"
 	"syscall"
 )
 
-// watchdogScript kills the groups on the last line it read when its input ends,
-// which happens however this process dies. On Linux it also finds the other
-// groups of their sessions, such as those that timeout(1) makes.
-const watchdogScript = `while read -r line; do groups=$line; done
-[ -n "$groups" ] || exit 0
-for id in $groups; do kill -s KILL -- -$id; done
-for file in /proc/[0-9]*/stat; do
-	read -r stat <"$file" || continue
-	set -- ${stat##*) }
-	case " $groups " in *" $4 "*) [ -z "$4" ] || kill -s KILL -- -$3; esac
+// watchdogScript acts on the last line it read when its input ends, which happens
+// however this process dies. A number there is a session to kill. One after a p
+// is the output pipe of a program that was starting, and so had no id yet. Without
+// /proc it reaches only the first group of each known session.
+const watchdogScript = `while read -r line; do last=$line; done
+for entry in $last; do
+	case $entry in
+	p*)
+		for pid in $(ls -l /proc/[0-9]*/fd/[12] | sed -n "s|.* /proc/\([0-9]*\)/fd/. -> .*pipe:.${entry#p}].*|\1|p"); do
+			read -r stat </proc/$pid/stat && set -- ${stat##*) } && sessions="$sessions $4"
+		done ;;
+	*) sessions="$sessions $entry"; kill -s KILL -- -$entry ;;
+	esac
+done
+[ -z "$sessions" ] || for file in /proc/[0-9]*/stat; do
+	read -r stat <"$file" && set -- ${stat##*) } || continue
+	case "$sessions " in *" ${4:-none} "*) kill -s KILL -- -$3; esac
 done`
 
 // A watchdog is one small shell, started before the first program, that ends the
 // running groups if this process is killed and cannot end them itself.
 type watchdog struct {
-	mu     sync.Mutex
-	input  io.Writer
-	groups []int
+	mu      sync.Mutex
+	input   io.Writer
+	entries []string
 }
 
-// ready starts the shell ahead of the first program, which would run unwatched meanwhile.
-func (w *watchdog) ready() {
-	w.mu.Lock()
-	defer w.mu.Unlock()
-	if w.input == nil {
-		w.start()
+// expect watches a program that is about to start, by its output.
+func (w *watchdog) expect(output io.Writer) (started func()) {
+	entry := "p0"
+	if pipe, ok := output.(*os.File); ok {
+		if info, err := pipe.Stat(); err == nil {
+			entry = fmt.Sprint("p", info.Sys().(*syscall.Stat_t).Ino)
+		}
 	}
+	w.add(entry)
+	return func() { w.remove(entry) }
 }
 
-func (w *watchdog) add(id int) {
+func (w *watchdog) add(entry string) {
 	w.mu.Lock()
 	defer w.mu.Unlock()
-	w.groups = append(w.groups, id)
+	w.entries = append(w.entries, entry)
 	if !w.tell() {
 		w.start()
 		w.tell()
 	}
 }
 
-func (w *watchdog) remove(id int) {
+func (w *watchdog) remove(entry string) {
 	w.mu.Lock()
 	defer w.mu.Unlock()
-	w.groups = slices.DeleteFunc(w.groups, func(other int) bool { return other == id })
+	w.entries = slices.DeleteFunc(w.entries, func(other string) bool { return other == entry })
 	w.tell()
 }
 
-// tell sends the list of groups, and reports whether the shell is there to hear it.
+// tell sends the entries, and reports whether the shell is there to hear it.
 func (w *watchdog) tell() bool {
 	if w.input == nil {
 		return false
 	}
-	var line []byte
-	for _, id := range w.groups {
-		line = fmt.Append(line, id, " ")
-	}
-	_, err := w.input.Write(append(line, '\n'))
+	_, err := fmt.Fprintln(w.input, strings.Join(w.entries, " "))
 	return err == nil
 }
 

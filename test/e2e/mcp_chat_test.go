@@ -3,6 +3,7 @@
 package e2e
 
 import (
+	"strings"
 	"testing"
 
 	fake "icode/test/fakemodel"
@@ -17,8 +18,10 @@ func TestMCPServersShowTheirStateAndToolsInTheChat(t *testing.T) {
 	chat.See("Ask anything")
 	chat.Type("Go", harness.Enter)
 	chat.See("Approval Required", "tool: query")
-	chat.Click("For session")
-	chat.See("Queried at last.")
+	chat.Until("the answer", func() bool {
+		chat.ClickIfShown("For session") // a click too soon after the dialog opens is ignored
+		return strings.Contains(chat.Screen(), "Queried at last.")
+	})
 	chat.Type("/runtime", harness.Enter)
 	chat.See("Runtime Details")
 	chat.Type(harness.Right, harness.Right)
