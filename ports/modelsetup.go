@@ -64,6 +64,8 @@ type ModelProbe interface {
 	// Offered fetches the models of the draft's server, with what is known of
 	// them. The provider's usual model for coding comes first.
 	Offered(ctx context.Context, draft ModelDraft) ([]ModelFacts, error)
+	// Others fetches the other models on the server of a model, with the prefix that selects them.
+	Others(ctx context.Context, selector string) (prefix string, models []ModelFacts, err error)
 	// Test makes one short request.
 	Test(ctx context.Context, draft ModelDraft) error
 }

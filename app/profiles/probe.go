@@ -34,16 +34,38 @@ func (p Probe) Offered(ctx context.Context, draft ports.ModelDraft) ([]ports.Mod
 	if err != nil {
 		return nil, err
 	}
-	models, err := p.list(ctx, profile, c.Deps.Catalog)
+	return p.offered(ctx, profile, c.Deps.Catalog)
+}
+
+// Others implements ports.ModelProbe.
+func (p Probe) Others(ctx context.Context, selector string) (string, []ports.ModelFacts, error) {
+	c := p.Config()
+	entry, err := c.Catalog.Find(selector)
+	if err != nil || entry.Profile.Provider == ports.ProviderMock {
+		return "", nil, err
+	}
+	profile, err := c.Catalog.Complete(entry)
+	if err != nil {
+		return "", nil, err
+	}
+	models, err := p.offered(ctx, profile, c.Deps.Catalog)
+	isItself := func(model ports.ModelFacts) bool { return model.ModelID == profile.ModelID }
+	return entry.SiblingPrefix(), slices.DeleteFunc(models, isItself), err
+}
+
+func (p Probe) offered(
+	ctx context.Context, profile ports.ModelProfile, catalog ports.ModelCatalog,
+) ([]ports.ModelFacts, error) {
+	models, err := p.list(ctx, profile, catalog)
 	if err != nil {
 		return nil, err
 	}
 	for i, stated := range models {
-		known := c.Deps.Catalog.Describe(profile.Provider, profile.Host(), stated.ModelID)
+		known := catalog.Describe(profile.Provider, profile.Host(), stated.ModelID)
 		models[i] = modelprofile.Refine(known, stated)
 	}
 	// Services list their models for speech and embeddings too, which the catalogue leaves out.
-	usual := c.Deps.Catalog.Suggest(profile.Provider)
+	usual := catalog.Suggest(profile.Provider)
 	rank := func(m ports.ModelFacts) int {
 		return slices.Index([]bool{m.ModelID == usual, m.MaxContextTokens > 0, true}, true)
 	}

@@ -116,7 +116,7 @@ func Keys() (keys []Key) {
 		}
 	}
 	add(ports.NodeText, "name", "provider", "api_style", "model_id", "base_url", "api_key", "api_key_command")
-	add(ports.NodeText, "thinking_block_binding")
+	add(ports.NodeText, "default_effort", "thinking_block_binding")
 	add(ports.NodeNumber, "max_context_tokens", "max_output_tokens", "http_connect_timeout", "http_read_timeout", "http_max_retries")
 	add(ports.NodeBool, "vision", "stream", "verify_ssl", "bypass_proxy", "stream_requires_finish_reason", "auto_interleaved_thinking")
 	add(ports.NodeMap, "http_headers", "chat_options")

@@ -85,9 +85,9 @@ func (r *resolver) key(s service, p *ports.ModelProfile) {
 	case strings.HasPrefix(p.APIKey, "{{!"):
 		r.Fail(at, "api_key cannot run a command; write the command in api_key_command instead")
 	case p.KeyCommand != "":
-		p.KeyHint = "api_key_command in " + p.Path
+		p.KeyHint = "api_key_command in " + r.source.File
 	case p.APIKey != "":
-		p.APIKey, p.KeyHint = r.expand("api_key", p.APIKey), "api_key in "+p.Path
+		p.APIKey, p.KeyHint = r.expand("api_key", p.APIKey), "api_key in "+r.source.File
 	default:
 		variable := s.keyVariableFor(p.BaseURL, r.getenv)
 		at = ports.Node{Key: variable}

@@ -35,7 +35,7 @@ func NewSet(files []Entry) (Set, []ports.Warning) {
 }
 
 // Find selects by id, then exact name, then name in any letter case, and failing
-// those reads the selector as provider/model-id. The entry may be a broken file.
+// those reads the selector as PROFILE@model-id or provider/model-id. The entry may be a broken file.
 func (s Set) Find(selector string) (Entry, error) {
 	selector = strings.TrimSpace(selector)
 	for _, matches := range []func(ports.ModelProfile) bool{
@@ -51,6 +51,9 @@ func (s Set) Find(selector string) (Entry, error) {
 			return Entry{}, ports.Errorf(ports.CodeModelNotFound,
 				"More than one model profile is named %q. Use an id, such as %s or %s.", selector, found[0].Profile.ID, found[1].Profile.ID)
 		}
+	}
+	if entry, ok := s.sibling(selector); ok {
+		return entry, nil
 	}
 	if entry, ok := withoutFile(selector); ok {
 		return entry, nil

@@ -73,6 +73,19 @@ func (s *Screen) modelPicker() composer.Picker {
 			}
 			return items, nil
 		},
+		More: s.otherModels,
 		Pick: func(item composer.Item) { s.switchModel(item.ID) },
+	}
+}
+
+// otherModels fetches what else the server of the session's model offers.
+func (s *Screen) otherModels() func(context.Context) []composer.Item {
+	current, detail := s.state.info.Model, s.env.T("on the same server")
+	return func(ctx context.Context) (items []composer.Item) {
+		prefix, models, _ := s.deps.Probe.Others(ctx, current) // many servers have no list
+		for _, model := range models {
+			items = append(items, composer.Item{ID: prefix + model.ModelID, Name: model.ModelID, Detail: detail})
+		}
+		return items
 	}
 }

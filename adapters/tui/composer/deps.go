@@ -58,5 +58,7 @@ type Command struct {
 // Picker is a list that opens on one character in an empty composer.
 type Picker struct {
 	List func(context.Context) ([]Item, error)
+	// More, if set, gives the work that fetches further items. The list does not wait for it.
+	More func() func(context.Context) []Item
 	Pick func(Item)
 }

@@ -21,6 +21,7 @@ const (
 
 // popup is the list above the composer.
 type popup struct {
+	grown bool // there is more to list than the last search saw
 	listing
 	topic         topic
 	title         string
@@ -78,7 +79,8 @@ func (c *Composer) ask(query string) {
 	if p.query = query; p.searching {
 		return
 	}
-	p.searching = true
+	grown := p.grown
+	p.searching, p.grown = true, false
 	c.env.Go(func(ctx context.Context) func() {
 		defer context.AfterFunc(ctx, p.close)()
 		found := p.search(p.closed, query)
@@ -87,8 +89,12 @@ func (c *Composer) ask(query string) {
 				return
 			}
 			p.searching = false
-			p.list(found)
-			if settled := p.settled; p.query != query {
+			if grown && p.selected < len(found.choices) {
+				p.listing = found // the cursor stays where the user has put it
+			} else {
+				p.list(found)
+			}
+			if settled := p.settled; p.query != query || p.grown {
 				c.ask(p.query)
 			} else if settled != nil {
 				p.settled = nil

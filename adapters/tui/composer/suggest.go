@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 	"sync"
+	"sync/atomic"
 
 	"github.com/sahilm/fuzzy"
 
@@ -129,7 +130,11 @@ func (c *Composer) sendOrSuggest(send bool) {
 
 func (c *Composer) suggestPicks(topic topic, title string, picker Picker, query string) {
 	if c.show(topic, title) {
+		more := c.fetchMore(picker)
 		c.popup.search = searchIn(picker.List, func(items []Item, query string) (found listing) {
+			if fetched := more.Load(); fetched != nil {
+				items = slices.Concat(items, *fetched)
+			}
 			for _, item := range rank(items, query, itemNames) {
 				found.choices = append(found.choices, choice{label: item.Name, detail: item.Detail, take: func(bool) {
 					c.SetText("")
@@ -140,6 +145,26 @@ func (c *Composer) suggestPicks(topic topic, title string, picker Picker, query 
 		})
 	}
 	c.ask(query)
+}
+
+// fetchMore lists again once a picker's further items have come.
+func (c *Composer) fetchMore(picker Picker) *atomic.Pointer[[]Item] {
+	p, more := c.popup, new(atomic.Pointer[[]Item])
+	if picker.More == nil {
+		return more
+	}
+	fetch := picker.More()
+	c.env.Go(func(ctx context.Context) func() {
+		defer context.AfterFunc(ctx, p.close)()
+		more.Store(new(fetch(p.closed)))
+		return func() {
+			if c.popup == p && len(*more.Load()) > 0 {
+				p.grown = true
+				c.ask(p.query)
+			}
+		}
+	})
+	return more
 }
 
 func (c *Composer) suggestFiles(typed string) {

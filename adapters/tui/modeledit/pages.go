@@ -9,6 +9,7 @@ import (
 	"icode/adapters/tui/ui"
 	"icode/adapters/tui/widget"
 	"icode/adapters/tui/workbench"
+	"icode/domain/profile"
 	"icode/ports"
 )
 
@@ -109,6 +110,8 @@ func (s *screen) limits() *workbench.Page {
 
 func (s *screen) requests() *workbench.Page {
 	env, f := s.env, s.form(s.env.T("Requests"))
+	f.choice("default_effort", env.T("Effort"), s.efforts()...)
+	f.Gap()
 	f.Note(env.T("Two JSON objects, added to every request."))
 	f.input("chat_options", env.T("Options"), editor.Options{MultiLine: true, Placeholder: `{"temperature": 0.2}`})
 	if s.draft.Values["http_headers"] == "" || s.headersShown {
@@ -127,6 +130,25 @@ func (s *screen) requests() *workbench.Page {
 			widget.Option{Value: string(ports.ThinkingError)}, widget.Option{Value: string(ports.ThinkingOff)})
 	}
 	return f.Page
+}
+
+// efforts offers those that the saved profile supports, and whatever its file says.
+func (s *screen) efforts() []widget.Option {
+	var saved ports.ModelProfile
+	for _, model := range s.listed {
+		if model.ID == s.draft.ID && model.ModelID == s.draft.Values[ports.ModelKeyModelID] {
+			saved = model.ModelProfile
+		}
+	}
+	efforts := profile.Efforts(saved)
+	if written := s.draft.Values["default_effort"]; written != "" && !slices.Contains(efforts, written) {
+		efforts = append(slices.Clip(efforts), written)
+	}
+	options := []widget.Option{{Label: s.env.T("the model's usual")}}
+	for _, effort := range efforts {
+		options = append(options, widget.Option{Value: effort})
+	}
+	return options
 }
 
 func (s *screen) network() *workbench.Page {

@@ -130,3 +130,7 @@ func TestAnExistingProfileIsOfferedFirst(t *testing.T) {
 		t.Errorf("activated %q and ended with %q", w.active, w.outcome)
 	}
 }
+
+func (*world) Others(context.Context, string) (string, []ports.ModelFacts, error) {
+	return "", nil, nil
+}
