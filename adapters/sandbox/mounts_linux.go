@@ -46,7 +46,8 @@ func copyTree(m mount) (tree int, err error) {
 	if tree, err = unix.OpenTree(unix.AT_FDCWD, m.Path, flags); err != nil || !m.ReadOnly {
 		return tree, err
 	}
-	return tree, unix.MountSetattr(tree, "", unix.AT_EMPTY_PATH|unix.AT_RECURSIVE, &unix.MountAttr{Attr_set: unix.MOUNT_ATTR_RDONLY})
+	readOnly := unix.MountAttr{Attr_set: unix.MOUNT_ATTR_RDONLY}
+	return tree, unix.MountSetattr(tree, "", unix.AT_EMPTY_PATH|unix.AT_RECURSIVE, &readOnly)
 }
 
 // dropMountRights is needed because Landlock forbids unmounting, but neither making

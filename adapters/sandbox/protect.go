@@ -73,6 +73,10 @@ func (p protection) canWrite(path string) bool {
 	return slices.ContainsFunc(p.writable, func(place string) bool { return ports.Within(place, path) })
 }
 
+func (p protection) canRename(dir string) bool {
+	return dir != filepath.Dir(dir) && p.canWrite(filepath.Dir(dir))
+}
+
 func (p protection) protects(path string) bool {
 	return slices.ContainsFunc(p.list(), func(entry protectedPath) bool {
 		reopens := func(place string) bool { return ports.Within(entry.path, place) && ports.Within(place, path) }
@@ -100,7 +104,7 @@ func (p protection) mounts() (mounts []mount, absent []string) {
 	}
 	for path := range readOnly {
 		mounts = append(mounts, mount{Path: path, ReadOnly: true})
-		for dir := filepath.Dir(path); dir != filepath.Dir(dir) && p.canWrite(filepath.Dir(dir)); dir = filepath.Dir(dir) {
+		for dir := filepath.Dir(path); p.canRename(dir); dir = filepath.Dir(dir) {
 			if !p.isBelow(readOnly, dir) {
 				mounts = append(mounts, mount{Path: dir})
 			}

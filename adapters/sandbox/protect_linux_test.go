@@ -56,7 +56,7 @@ func newGround(t *testing.T) ground {
 	return g
 }
 
-func (g ground) outside(script string) string {
+func (g ground) outside(script string) {
 	g.Helper()
 	cmd := exec.Command("sh", "-ec", script)
 	cmd.Dir, cmd.Env = g.dir, g.env
@@ -64,17 +64,18 @@ func (g ground) outside(script string) string {
 	if err != nil {
 		g.Fatalf("%v: %s", err, output)
 	}
-	return string(output)
 }
 
-// confine returns a way to run scripts in a project, which reports their success.
-func (g ground) confine(project string, grants func(bool) bool, writable ...string) (run func(string) bool, mounted bool) {
+// confine returns a way to run scripts in a project, which reports their success,
+// and whether they get mounts.
+func (g ground) confine(project string, grants func(bool) bool, more ...string) (func(string) bool, bool) {
 	dir := filepath.Join(g.dir, project)
 	box, err := Sandbox{Processes: system{proc.New(), grants}, Files: osfs.Files{}, UserHome: g.dir}.
-		Confine(ports.Limits{Writable: append(writable, dir), Projects: []string{dir}})
+		Confine(ports.Limits{Writable: append(more, dir), Projects: []string{dir}})
 	harness.Must(g, err)
 	return func(script string) bool {
-		spec := ports.ProcessSpec{Argv: []string{"sh", "-ec", script}, Dir: dir, Env: g.env, OwnEnv: true, Stdout: g.Output()}
+		spec := ports.ProcessSpec{Argv: []string{"sh", "-ec", script}, Dir: dir, Stdout: g.Output()}
+		spec.Env, spec.OwnEnv = g.env, true
 		process, err := box.Processes.Start(spec)
 		harness.Must(g, err)
 		return process.Exit().Code == 0
@@ -89,14 +90,15 @@ func TestGitsAndOurSettingsCannotBeChangedReplacedOrCreated(t *testing.T) {
 	} {
 		t.Run(name, func(t *testing.T) {
 			g := newGround(t)
-			g.outside("cd main; rm -r .git/modules/lib/sub/hooks; mkdir scripts; ln -s ../../../../scripts .git/modules/lib/sub/hooks")
+			g.outside("cd main; mkdir scripts; cd .git/modules/lib/sub; rm -r hooks; ln -s ../../../../scripts hooks")
 			run, _ := g.confine("main", grants, g.dir)
 			for _, script := range []string{
 				"echo x > .git/hooks/pre-commit", "echo x >> .git/config", "git config core.pager x", "rm .git/config",
 				"mv .git/hooks .git/old", "mv .git old", "cd ..; mv main old", "ln .git/config src/config",
 				"mkdir -p .chrys; echo x > .chrys/settings.yaml", "rmdir .chrys",
 				"echo x >> .git/modules/lib/sub/config", "mv .git/modules/lib .git/modules/old",
-				"rm .git/modules/lib/sub/hooks", "echo x > scripts/pre-commit", "echo x > .git/worktrees/tree/commondir",
+				"rm .git/modules/lib/sub/hooks", "echo x > scripts/pre-commit",
+				"echo x > .git/worktrees/tree/commondir",
 				"umount .git/config", "mount -o remount,bind,rw .git/config",
 				`[ $((0x$(sed -n 's/^CapPrm:\s*//p' /proc/self/status) >> 21 & 1)) = 1 ] && [ -e .chrys ]`,
 			} {

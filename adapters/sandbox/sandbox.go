@@ -89,8 +89,9 @@ func (s Sandbox) Confine(limits ports.Limits) (ports.Confinement, error) {
 	return confinement, nil
 }
 
-const noNamespaces = "This system allows no user namespaces. To protect .git and .chrys without them, sandboxed commands " +
-	"cannot add or remove files at the top of the workspace, or write with Git. See Requirements in the guide's sandbox page."
+const noNamespaces = "This system allows no user namespaces. To protect .git and .chrys without them, " +
+	"sandboxed commands cannot add or remove files at the top of the workspace, or write with Git. " +
+	"See Requirements in the guide's sandbox page."
 
 func (s Sandbox) resolved(paths []string) (real []string) {
 	for _, path := range paths {

@@ -64,7 +64,8 @@ func copyTable(db *database, table string) {
 	if err != nil {
 		return
 	}
-	whole := fmt.Sprintf("INSERT OR IGNORE INTO main.%[1]q (%[2]s) SELECT %[2]s FROM old.%[1]q NOT INDEXED", table, columns)
+	whole := fmt.Sprintf(
+		"INSERT OR IGNORE INTO main.%[1]q (%[2]s) SELECT %[2]s FROM old.%[1]q NOT INDEXED", table, columns)
 	if db.script(whole) == nil {
 		return
 	}
@@ -72,7 +73,8 @@ func copyTable(db *database, table string) {
 	var copyRows func(first, last int64)
 	copyRows = func(first, last int64) {
 		// The limit keeps SQLite from stepping on to the next page, which may be the bad one.
-		if misses > maxMisses || db.exec(whole+" WHERE rowid BETWEEN ? AND ? LIMIT ?", first, last, last-first+1) == nil {
+		const bounds = " WHERE rowid BETWEEN ? AND ? LIMIT ?"
+		if misses > maxMisses || db.exec(whole+bounds, first, last, last-first+1) == nil {
 			return
 		}
 		misses++
@@ -87,7 +89,8 @@ func copyTable(db *database, table string) {
 // rebuildSessions restores lost rows of the list, of which one page holds many, from its two indexes.
 const rebuildSessions = `
 	WITH ids AS MATERIALIZED (SELECT key, lookup FROM old.sessions INDEXED BY sqlite_autoindex_sessions_1),
-	activity AS MATERIALIZED (SELECT key, parent, updated_at, dir, surface FROM old.sessions INDEXED BY sessions_by_activity)
+	activity AS MATERIALIZED (
+		SELECT key, parent, updated_at, dir, surface FROM old.sessions INDEXED BY sessions_by_activity)
 	INSERT OR IGNORE INTO main.sessions
 		(key, id, lookup, title, dir, agent, model, surface, created_at, updated_at, parent, turns, bytes)
 	SELECT key,

@@ -75,7 +75,8 @@ func (b *Box) writeLimit() string {
 	if b.deps.Settings.Bool(ports.SandboxCaches) {
 		places = append(places, "build caches")
 	}
-	return "files can be written only in " + strings.Join(places, ", ") + ", but not in .git/hooks, .git/config or .chrys"
+	return "files can be written only in " + strings.Join(places, ", ") +
+		", but not in .git/hooks, .git/config or .chrys"
 }
 
 func (b *Box) limits() string {

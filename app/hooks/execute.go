@@ -71,7 +71,9 @@ func (r *Runner) result(ctx context.Context, hook hooks.Hook, path string) (resu
 		result, err = hooks.ParseResult(text)
 	}
 	switch {
-	case err == nil || ctx.Err() != nil || errors.Is(err, fs.ErrNotExist):
+	case ctx.Err() != nil:
+		return result, ctx.Err()
+	case err == nil || errors.Is(err, fs.ErrNotExist):
 	case hook.OnError == hooks.Block:
 		return result, fmt.Errorf("its result cannot be read: %w", cause(err))
 	default:

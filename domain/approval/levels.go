@@ -13,7 +13,9 @@ func (p Policy) requires(call ports.CallInfo, changes bool) bool {
 	})
 	overrides := p.Levels.Overrides
 	if overrides == nil {
-		overrides = map[string]bool{string(ports.KindShell): true, string(ports.KindWrite): true, string(ports.KindTodo): false}
+		overrides = map[string]bool{
+			string(ports.KindShell): true, string(ports.KindWrite): true, string(ports.KindTodo): false,
+		}
 	}
 	builtIn := call.Tool == "run_skill_script" || isWeb(call.Kind) || (call.Kind == ports.KindMCP && changes)
 	return added || level(overrides, call, p.Levels.Required || builtIn)

@@ -13,7 +13,8 @@ import (
 func (h Hook) Applies(scope Scope, o Occasion) bool {
 	switch {
 	case h.Foreign != nil:
-		return h.Foreign.rule.holds(o) && (h.Foreign.matches == nil || slices.ContainsFunc(o.subjects(), h.Foreign.matches))
+		matched := h.Foreign.matches == nil || slices.ContainsFunc(o.subjects(), h.Foreign.matches)
+		return matched && h.Foreign.rule.holds(o)
 	case o.Tool == nil || !h.Guards():
 		return h.Match.Holds(scope.Profile, o.Tool)
 	}

@@ -43,7 +43,9 @@ func TestAGuardSeesThroughTheSpellingOfAPathAndTheChoiceOfShell(t *testing.T) {
 	applies := func(match string, tool Tool) bool {
 		return clean(t, guard(match)).Hooks[0].Applies(Scope{Dir: "/repo"}, Occasion{Event: BeforeToolCall, Tool: &tool})
 	}
-	for path, want := range map[string]bool{"db/a": true, "./db/a": true, "/repo/db/a": true, "x/../db/a": true, "x/db/a": false} {
+	for path, want := range map[string]bool{
+		"db/a": true, "./db/a": true, "/repo/db/a": true, "x/../db/a": true, "x/db/a": false,
+	} {
 		tool := Tool{Kind: ports.KindWrite, Args: json.RawMessage(`{"path": "` + path + `"}`)}
 		harness.Equal(t, path, applies("args: {path: {regex: '^db/'}}", tool), want)
 	}
@@ -58,9 +60,11 @@ func TestPluginMatchersTakeEveryUsualName(t *testing.T) {
 		want    bool
 	}{
 		{"Bash,Write", shell, true}, {"Write, Bash", shell, true}, {"Write | Bash", shell, true}, {"Bas", shell, false},
-		{"Agent", agent, true}, {"Task", agent, true}, {"^(?!Read)", shell, true}, {"MultiEdit", Tool{Name: "edit_file"}, true},
+		{"Agent", agent, true}, {"Task", agent, true}, {"^(?!Read)", shell, true},
+		{"MultiEdit", Tool{Name: "edit_file"}, true},
 	} {
-		hook, err := FromPlugin(ports.Plugin{}, ports.PluginHook{Event: "PreToolUse", Matcher: c.matcher, Command: "x"}, pattern.Compile)
+		written := ports.PluginHook{Event: "PreToolUse", Matcher: c.matcher, Command: "x"}
+		hook, err := FromPlugin(ports.Plugin{}, written, pattern.Compile)
 		harness.Must(t, err)
 		harness.Equal(t, c.matcher, hook.Applies(Scope{}, Occasion{Tool: &c.tool}), c.want)
 	}
@@ -75,7 +79,8 @@ func TestPluginAnswersThatBlockKeepTheirReason(t *testing.T) {
 		result := ForeignResult(BeforeToolCall, 0, answer, "")
 		harness.Equal(t, answer, string(result.Action)+" "+result.Reason, "block why")
 	}
-	result := ForeignResult(BeforeToolCall, 0, `{"systemMessage": "moved", "hookSpecificOutput": {"updatedInput": {"file_path": "b"}}}`, "")
+	result := ForeignResult(BeforeToolCall, 0,
+		`{"systemMessage": "moved", "hookSpecificOutput": {"updatedInput": {"file_path": "b"}}}`, "")
 	args := Hook{Foreign: &Foreign{}}.Rewrite(&Tool{Args: json.RawMessage(`{"path": "a"}`)}, result)
 	harness.Equal(t, "rewritten", result.Message+" "+string(args), `moved {"path":"b"}`)
 }
@@ -92,7 +97,8 @@ func TestAPluginsRuleIsFoundAnywhereInACommandOrAPath(t *testing.T) {
 		{"Edit(*.ts)", "write_file", `{"path": "a.ts"}`, false},
 		{"Write", "write_file", `{"path": "a"}`, true},
 	} {
-		hook, err := FromPlugin(ports.Plugin{}, ports.PluginHook{Event: "PreToolUse", If: c.rule, Command: "x"}, pattern.Compile)
+		written := ports.PluginHook{Event: "PreToolUse", If: c.rule, Command: "x"}
+		hook, err := FromPlugin(ports.Plugin{}, written, pattern.Compile)
 		harness.Must(t, err)
 		tool := Tool{Name: c.tool, Args: json.RawMessage(c.args)}
 		if c.tool == "bash" {

@@ -50,10 +50,12 @@ func (p *parser) checkCanHold(n ports.Node, m Match, event Event) {
 	if err := p.checks.Name(ports.ToolKind(m.ToolKind), m.ToolName); m.ToolName != "" && err != nil {
 		never(n.Get("tool_name"), err)
 	}
-	builtIn := slices.Contains([]ports.ToolKind{ports.KindShell, ports.KindRead, ports.KindWrite}, ports.ToolKind(m.ToolKind)) ||
+	kinds := []ports.ToolKind{ports.KindShell, ports.KindRead, ports.KindWrite}
+	builtIn := slices.Contains(kinds, ports.ToolKind(m.ToolKind)) ||
 		(m.ToolKind == "" && slices.Contains([]string{"bash", "read_file", "write_file", "edit_file"}, m.ToolName))
 	ours := map[string]string{
-		"file_path": "path", "filePath": "path", "file": "path", "cmd": "command", "old_str": "old_string", "new_str": "new_string",
+		"file_path": "path", "filePath": "path", "file": "path", "cmd": "command",
+		"old_str": "old_string", "new_str": "new_string",
 	}
 	for _, condition := range m.Args {
 		if name := ours[condition.Name]; builtIn && name != "" {

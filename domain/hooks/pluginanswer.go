@@ -34,14 +34,15 @@ func ForeignResult(event Event, status int, stdout, stderr string) Result {
 		return Result{}
 	}
 	specific := answer.HookSpecificOutput
-	result := Result{Reminder: specific.AdditionalContext, Context: specific.AdditionalContext, Message: answer.SystemMessage}
+	result := Result{Reminder: specific.AdditionalContext, Context: specific.AdditionalContext}
 	switch {
 	case answer.blocks():
 		reason := cmp.Or(specific.PermissionDecisionReason, answer.Reason, answer.StopReason, answer.SystemMessage)
-		result = Result{Action: ActionBlock, Reason: reason, Context: reason, Message: answer.SystemMessage}
+		result = Result{Action: ActionBlock, Reason: reason, Context: reason}
 	case len(specific.UpdatedInput) > 0:
 		result.Action, result.Override = ActionModify, specific.UpdatedInput
 	}
+	result.Message = answer.SystemMessage
 	return result
 }
 
@@ -56,7 +57,8 @@ func (a foreignAnswer) blocks() bool {
 
 // ownNames undoes Input's additions in the arguments that a hook hands back.
 func ownNames(override map[string]json.RawMessage) {
-	for theirs, ours := range map[string]string{"file_path": "path", "subagent_type": "profile", "skill": "skill_name"} {
+	names := map[string]string{"file_path": "path", "subagent_type": "profile", "skill": "skill_name"}
+	for theirs, ours := range names {
 		if value, ok := override[theirs]; ok {
 			override[ours] = value
 			delete(override, theirs)

@@ -28,7 +28,8 @@ func CheckToolKind(kind string) error {
 		return nil
 	}
 	hint := ports.DidYouMean(strings.TrimPrefix(kind, "chrys."), allKinds())
-	return fmt.Errorf("%.60q is no kind of tool%s", kind, cmp.Or(hint, "; write one of "+strings.Join(allKinds(), ", ")))
+	hint = cmp.Or(hint, "; write one of "+strings.Join(allKinds(), ", "))
+	return fmt.Errorf("%.60q is no kind of tool%s", kind, hint)
 }
 
 // CheckToolName fails for a name that no tool of a kind can have. With no kind, an
