@@ -65,11 +65,16 @@ func refusal(decision policy.Decision) error {
 	if decision.Verdict != policy.Deny {
 		return nil
 	}
-	return &toolrun.Denial{
-		Problem: "denied",
-		Message: "The call was refused: " + decision.Reason + ". It did not run. Do not try to get the same done another way.",
+	advice := "Do not try to get the same done another way."
+	if decision.OnlyReading {
+		advice = "Change nothing. " + waysToRead
 	}
+	return &toolrun.Denial{Problem: "denied", Message: "The call was refused: " + decision.Reason + ". It did not run. " + advice}
 }
+
+// waysToRead is for a call that may have been harmless, but is not known to be.
+const waysToRead = "If you only meant to read, use read_file, grep or glob, " +
+	"or a plain command such as ls, cat, head, wc, git log or git diff."
 
 // Withheld returns the test for the files that a search below root must pass over, or nil.
 func (a *Approver) Withheld(root string) func(path string) bool {
@@ -123,8 +128,12 @@ func (a *Approver) unattended(approval *ports.Approval) error {
 	}
 	title := clip.Line(strings.TrimSpace(approval.Call.Title.Verb+" "+approval.Call.Title.Subject), 160)
 	a.Host.Emit(ports.Warnf("approval_required", "Denied %s: it needs approval (%s), and nobody is there to give it.", title, why))
-	return &toolrun.Denial{Problem: "needs approval", Message: "The call needs approval (" + why +
-		") and nobody is there to give it, so it did not run. Do what you can without it, and say what is left."}
+	message := "The call needs approval (" + why +
+		") and nobody is there to give it, so it did not run. Do what you can without it, and say what is left."
+	if approval.Call.Kind == ports.KindShell && len(approval.Rules) > 0 { // no rule covers what is sensitive
+		message += " " + waysToRead
+	}
+	return &toolrun.Denial{Problem: "needs approval", Message: message}
 }
 
 func (a *Approver) obey(ctx context.Context, approval *ports.Approval, answer ports.Answer) (json.RawMessage, error) {

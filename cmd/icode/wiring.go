@@ -22,6 +22,7 @@ import (
 	"icode/app/apikey"
 	"icode/app/buddy"
 	"icode/app/config"
+	"icode/app/gitinfo"
 	"icode/app/prompt"
 	"icode/app/session"
 	"icode/ports"
@@ -137,7 +138,10 @@ func (w *wiring) sessions() *session.Service {
 			Processes: processes,
 			Shell:     shell,
 			Approval:  w.approval(),
-			Machine:   prompt.Machine{Platform: runtime.GOOS + "/" + runtime.GOARCH, Shell: shell.Name, Home: w.home, UserHome: w.userHome},
+			Machine: prompt.Machine{
+				Platform: runtime.GOOS + "/" + runtime.GOARCH, Shell: shell.Name, Home: w.home, UserHome: w.userHome,
+				GitState: gitinfo.Reporter{Files: files, Processes: processes, Wait: gitinfo.StartWait}.State,
+			},
 
 			MCP:    w.mcpConnector(processes),
 			Getenv: w.variable,

@@ -59,6 +59,8 @@ const (
 type Decision struct {
 	Verdict Verdict `json:"verdict"`
 	Reason  string  `json:"reason"`
+	// OnlyReading marks a refusal that leaves any way of reading open.
+	OnlyReading bool `json:"-"`
 	// Rules would together let the call run unasked. There are none if no rule can.
 	Rules []string `json:"rules,omitempty"`
 }
@@ -97,9 +99,9 @@ func (p Policy) decide(call ports.CallInfo, mode ports.ApprovalMode, remembered 
 	case r.denied != "":
 		return Decision{Verdict: Deny, Reason: r.denied}
 	case p.ReadOnly && r.changes != "":
-		return Decision{Verdict: Deny, Reason: "this agent may only read, and " + r.changes}
+		return Decision{Verdict: Deny, Reason: "this agent may only read, and " + r.changes, OnlyReading: true}
 	case mode == ports.ModePlan && r.changes != "":
-		return Decision{Verdict: Deny, Reason: "plan mode allows only reading, and " + r.changes}
+		return Decision{Verdict: Deny, Reason: "plan mode allows only reading, and " + r.changes, OnlyReading: true}
 	case escapes:
 		return Decision{Verdict: Ask, Reason: "it asks to run outside the sandbox"}
 	case mode == ports.ModeBypass:
