@@ -39,7 +39,7 @@ check: build lint test
 
 # Test against ACP clients from npm, and a real server: the one at ICODE_INTEROP_URL, or llama-server from PATH
 interop:
-    go test -tags interop -count=1 ./test/interop
+    go test -tags interop -count=1 ./test/interop ./test/eval
 
 # Build the release archives into dist/, for every system or for some: just dist linux/amd64 darwin
 [positional-arguments]
@@ -50,6 +50,11 @@ dist *targets:
 catalog:
     dir=$(mktemp -d) && trap 'rm -r "$dir"' EXIT && \
         go run ./cmd/catalog "$dir/$(npm pack --silent --pack-destination "$dir" @earendil-works/pi-ai@latest)" domain/models/catalog.tsv
+
+# Give small coding tasks to a real model, and score it: just eval ollama/qwen3:8b -tasks 'go-*'
+[positional-arguments]
+eval model *flags: build
+    go run ./test/eval -m "$@"
 
 # Measure the tables of docs/performance.md, or some: just bench -peers race grep
 [positional-arguments]

@@ -1,0 +1,55 @@
+//go:build unix
+
+package main
+
+import (
+	"path/filepath"
+	"strings"
+	"testing"
+	"time"
+
+	fake "icode/test/fakemodel"
+	"icode/test/harness"
+)
+
+func TestMain(m *testing.M) { harness.Main(m) }
+
+func scripted(t *testing.T, w *harness.World, model string) evaluation {
+	tasks, err := loadTasks("js-add-ignore", "js-answer-header")
+	harness.Must(t, err)
+	return evaluation{
+		agent: icode{binary: w.Binary, model: model, sandbox: "off", maxSteps: 2, home: w.Config},
+		tasks: tasks, repeats: 1, limit: time.Minute, keep: t.TempDir(),
+	}
+}
+
+func TestTheReportCountsWhatHappened(t *testing.T) {
+	w := harness.New(t)
+	used := fake.Usage(2000, 10)
+	look := fake.Reply(fake.Call("read_file", fake.Args{"path": "missing"}), used)
+	model := w.Serve(
+		fake.Reply(fake.Call("write_file", fake.Args{"path": ".gitignore", "content": "node_modules\n"}), used),
+		fake.Reply(fake.Say("Done."), used),
+		look, look)
+	w.Profile("priced", model.URL, fake.Chat, "price: {input: 1, output: 100}")
+	e := scripted(t, w, "priced")
+
+	var table strings.Builder
+	harness.Must(t, e.run(t.Context(), &table))
+
+	harness.Contains(t, table.String(),
+		"| js-add-ignore | 1/1 | 2 | 0/1 | 4000 | 20 | $0.0060 | answered |",
+		"| js-answer-header | 0/1 | 2 | 2/2 | 4000 | 20 | $0.0060 | max_steps |",
+		"| **All open** | 1/1 |", "| **All held** | 0/1 |")
+	harness.Contains(t, w.Read(filepath.Join(e.keep, "held", "js-answer-header.1.jsonl")), `"turn_ended"`)
+	harness.Lacks(t, model.Requests()[0].System, w.Home)
+}
+
+func TestAModelThatCannotBeUsedGetsNoScore(t *testing.T) {
+	var table strings.Builder
+	err := scripted(t, harness.New(t), "misspelt").run(t.Context(), &table)
+	if err == nil || !strings.Contains(err.Error(), "model_profile_not_found") {
+		t.Errorf("got %v", err)
+	}
+	harness.Lacks(t, table.String(), "0/1")
+}
