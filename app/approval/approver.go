@@ -69,7 +69,10 @@ func refusal(decision policy.Decision) error {
 	if decision.OnlyReading {
 		advice = "Change nothing. " + waysToRead
 	}
-	return &toolrun.Denial{Problem: "denied", Message: "The call was refused: " + decision.Reason + ". It did not run. " + advice}
+	return &toolrun.Denial{
+		Problem: "denied",
+		Message: "The call was refused: " + decision.Reason + ". It did not run. " + advice,
+	}
 }
 
 // waysToRead is for a call that may have been harmless, but is not known to be.

@@ -47,7 +47,9 @@ func (r Reporter) State(root string) string {
 
 func (r Reporter) output(ctx context.Context, dir string, argv []string) ([]byte, error) {
 	var output bytes.Buffer
-	process, err := r.Processes.Start(ports.ProcessSpec{Argv: argv, Dir: dir, Env: safegit.Env(), Stdout: &output, Stderr: io.Discard})
+	process, err := r.Processes.Start(ports.ProcessSpec{
+		Argv: argv, Dir: dir, Env: safegit.Env(), Stdout: &output, Stderr: io.Discard,
+	})
 	if err != nil {
 		return nil, err
 	}

@@ -103,7 +103,8 @@ func scriptOf(command json.RawMessage) (json.RawMessage, bool) {
 		return nil, false
 	}
 	script, _ := json.Marshal(argv[2]) // text always marshals
-	return script, slices.Contains([]string{"bash", "sh", "zsh"}, path.Base(argv[0])) && (argv[1] == "-c" || argv[1] == "-lc")
+	isShell := slices.Contains([]string{"bash", "sh", "zsh"}, path.Base(argv[0]))
+	return script, isShell && (argv[1] == "-c" || argv[1] == "-lc")
 }
 
 // lineRange converts the first line to read, from 1, and a count of lines.

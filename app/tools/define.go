@@ -51,7 +51,8 @@ func (t *defined[A]) Spec() ports.ToolSpec { return t.spec() }
 func (t *defined[A]) Prepare(ctx context.Context, arguments json.RawMessage) (ports.Plan, error) {
 	args := t.defaults
 	if err := decode(arguments, t.schema(), &args); err != nil {
-		return ports.Plan{}, fmt.Errorf("invalid arguments: %w. %s takes: %s", err, t.spec().Name, signature(t.schema()))
+		return ports.Plan{}, fmt.Errorf("invalid arguments: %w. %s takes: %s",
+			err, t.spec().Name, signature(t.schema()))
 	}
 	return t.prepare(ctx, args)
 }

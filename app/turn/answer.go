@@ -27,7 +27,8 @@ func (t *turn) answer(ctx context.Context, reply *ports.Reply, lastStep bool) (m
 	t.lapses, t.end.Answer = 0, reply.Text()
 	if reply.Stop == ports.StopLength {
 		t.journal.Emit(ports.Warnf("output_limit",
-			"The answer was cut off at the output limit. Ask for the rest, or raise max_output_tokens (now %d) in the model profile.",
+			"The answer was cut off at the output limit. Ask for the rest, "+
+				"or raise max_output_tokens (now %d) in the model profile.",
 			t.Profile.MaxOutputTokens))
 	}
 	if more, err = t.Arrivals(ctx); more || err != nil {
@@ -45,8 +46,9 @@ func (t *turn) lapseIn(reply *ports.Reply) (lapse, bool) {
 	switch {
 	case (text == "" || asText) && reply.Stop == ports.StopLength:
 		return lapse{
-			what:   "reached the output limit before it had answered or made a call",
-			advice: fmt.Sprintf("Raise max_output_tokens (now %d) in the model profile, or lower the effort.", t.Profile.MaxOutputTokens),
+			what: "reached the output limit before it had answered or made a call",
+			advice: fmt.Sprintf("Raise max_output_tokens (now %d) in the model profile, or lower the effort.",
+				t.Profile.MaxOutputTokens),
 			notice: "Your reply was cut off at the output limit, and nothing ran. Keep the next one short.",
 		}, true
 	case text == "":
@@ -58,7 +60,7 @@ func (t *turn) lapseIn(reply *ports.Reply) (lapse, bool) {
 	case asText:
 		return lapse{
 			what:   "wrote a tool call as text",
-			advice: "Check that the server parses this model's tool calls (llama.cpp needs --jinja), or try another model.",
+			advice: "Check that the server parses this model's tool calls, or try another model.",
 			notice: "Your reply ended in a tool call written as text, so nothing ran.",
 		}, true
 	}
@@ -94,6 +96,8 @@ func (t *turn) remindOfTodos() (more bool, err error) {
 		return false, nil
 	}
 	t.RemindOfTodos = false
-	return true, t.notice(fmt.Sprintf("Your todo list has %s open, and nobody is there to tell you to go on. "+
-		"Finish what you can. Then give your whole answer again, with what is left and why.", ports.Counted(open, "item")))
+	return true, t.notice(fmt.Sprintf(
+		"Your todo list has %s open, and nobody is there to tell you to go on. "+
+			"Finish what you can. Then give your whole answer again, with what is left and why.",
+		ports.Counted(open, "item")))
 }

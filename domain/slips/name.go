@@ -14,7 +14,7 @@ func ToolName(written string, known []string) string {
 	}
 	name, _, _ := strings.Cut(written, "<|") // a token of the chat template
 	name = strings.TrimSuffix(strings.Trim(name, " \t\r\n\"'`"), "()")
-	for _, namespace := range []string{"functions.", "function.", "functions/", "tools.", "default_api.", "default_api:"} {
+	for _, namespace := range []string{"functions.", "function.", "functions/", "tools.", "default_api."} {
 		name = strings.TrimPrefix(name, namespace)
 	}
 	if meant := Spelling(name, known); meant != "" {

@@ -13,8 +13,9 @@ func known() []string { return []string{"read_file", "grep", "zsh", "docs_get", 
 
 func TestToolName(t *testing.T) {
 	for written, want := range map[string]string{
-		"grep": "grep", "Grep": "grep", " grep\n": "grep", "functions.grep": "grep", "grep<|channel|>commentary": "grep",
-		"grep()": "grep", "readFile": "read_file", "read-file": "read_file", "Read": "read_file",
+		"grep": "grep", "Grep": "grep", " grep\n": "grep", "functions.grep": "grep",
+		"grep<|channel|>commentary": "grep",
+		"grep()":                    "grep", "readFile": "read_file", "read-file": "read_file", "Read": "read_file",
 		"Bash": "zsh", "run_shell_command": "zsh", "docsGet": "docsGet",
 		"docs-get": "", "write": "", "powershell": "", "grap": "", "other.grep": "", "": "",
 	} {

@@ -17,8 +17,9 @@ func EndsInCall(text string, known []string) bool {
 func endsInMarkup(text string, known []string) bool {
 	closed := strings.LastIndexAny(text, ">}])") == len(text)-1
 	return slices.ContainsFunc([]string{
-		"<tool_call", "<function=", "<function_call", "<invoke ", "<minimax:tool_call", "[TOOL_CALLS]", "[TOOL_REQUEST]",
-		"<|tool_call", "<|python_tag|>", "<|channel|>", "<｜tool▁call", "<｜DSML｜", "to=functions.",
+		"<tool_call", "<function=", "<function_call", "<invoke ", "<minimax:tool_call", "[TOOL_CALLS]",
+		"[TOOL_REQUEST]", "<|tool_call",
+		"<|python_tag|>", "<|channel|>", "<｜tool▁call", "<｜DSML｜", "to=functions.",
 		"<tool_response>", // the model goes on to play the tool
 	}, func(opener string) bool {
 		before, after, found := strings.Cut(text, opener)

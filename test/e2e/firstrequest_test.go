@@ -71,7 +71,8 @@ func TestAgentRunOffersAChoiceOfModelOnlyWhereThereIsOne(t *testing.T) {
 	}
 
 	w.Run(task("Go")...).OK()
-	harness.List(t, "with one model", []bool{offered("profile"), offered("model_alias"), offered("route")}, true, false, false)
+	harness.List(t, "with one model",
+		[]bool{offered("profile"), offered("model_alias"), offered("route")}, true, false, false)
 
 	w.Profile("second", model.URL, fake.Chat)
 	w.Run(task("Go")...).OK()
@@ -91,8 +92,10 @@ func TestThePromptKeepsTheRepositoryAsItWasAtTheStart(t *testing.T) {
 
 func TestAnUnattendedRunIsRemindedOnceOfOpenTodos(t *testing.T) {
 	w := harness.New(t)
-	list := fake.Call("todo_write", fake.Args{"todos": []fake.Args{{"content": "A", "status": "completed"}, {"content": "B"}}})
-	model := w.Model(fake.Chat, list, fake.Say("Shall I go on?"), fake.Say("B is blocked."), list, fake.Say("At the limit."))
+	list := fake.Call("todo_write",
+		fake.Args{"todos": []fake.Args{{"content": "A", "status": "completed"}, {"content": "B"}}})
+	model := w.Model(fake.Chat, list, fake.Say("Shall I go on?"), fake.Say("B is blocked."),
+		list, fake.Say("At the limit."))
 
 	harness.Equal(t, "answer", w.Run(task("Go")...).OK().Stdout, "B is blocked.\n")
 	harness.Contains(t, lastRequest(model).Texts(fake.User)[1], "1 item open")

@@ -42,7 +42,8 @@ func TestHooksSeeACallAsItWillRun(t *testing.T) {
 	w := harness.New(t)
 	log := w.Home + "/hooks.log"
 	userHooks(w, shellHook("note", "before_tool_call", "cat $CHRYS_HOOK_PAYLOAD_FILE >> "+log, blockingHook))
-	w.Model(fake.Chat, fake.CallText("functions.Shell", `{arguments: {'Command': ['sh', '-c', 'true']}}`), fake.Say("Done."))
+	w.Model(fake.Chat,
+		fake.CallText("functions.Shell", `{arguments: {'Command': ['sh', '-c', 'true']}}`), fake.Say("Done."))
 
 	w.Run(task("Go")...).OK()
 
@@ -54,7 +55,8 @@ const callAsText = "I will look.\n<tool_call>\n<function=read_file>\n</function>
 func TestAReplyThatIsNoCallAndNoAnswerIsAskedForAgain(t *testing.T) {
 	eachFormat(t, func(t *testing.T, w *harness.World, format fake.Format) {
 		model := w.Model(format,
-			fake.Think("Next I edit."), fake.Say(callAsText), bash("true"), fake.Reply(), fake.Reply(), fake.Say("Done."))
+			fake.Think("Next I edit."), fake.Say(callAsText), bash("true"),
+			fake.Reply(), fake.Reply(), fake.Say("Done."))
 
 		result := w.Run(task("Go")...).OK()
 

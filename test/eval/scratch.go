@@ -27,11 +27,12 @@ func (s scratch) temp() string { return filepath.Join(s.root, "tmp") }
 
 // setUp clears what the last attempt left, and commits a task's repository.
 func (s scratch) setUp(ctx context.Context, t task) error {
-	err := errors.Join(os.RemoveAll(s.root), os.MkdirAll(s.home(), 0o700), os.MkdirAll(s.temp(), 0o700), s.write(t.repo))
+	err := errors.Join(os.RemoveAll(s.root), os.MkdirAll(s.home(), 0o700), os.MkdirAll(s.temp(), 0o700),
+		s.write(t.repo))
 	if err != nil {
 		return err
 	}
-	const commit = "git init --quiet --template= --initial-branch=main && git add --all && git commit --quiet --message Start"
+	const commit = "git init --quiet --template= --initial-branch=main && git add . && git commit -qm Start"
 	if output, err := s.command(ctx, "bash", "-c", commit).CombinedOutput(); err != nil {
 		return fmt.Errorf("commit the repository: %w\n%s", err, output)
 	}
@@ -81,7 +82,8 @@ func (s scratch) command(ctx context.Context, program string, args ...string) *e
 		return slices.Contains([]string{"CHRYS", "KIKI", "XDG", "GIT"}, prefix)
 	})
 	cmd.Env = append(cmd.Env,
-		"HOME="+s.home(), "TMPDIR="+s.temp(), "SHELL=/bin/bash", "GOCACHE="+s.goCache, "GOWORK=off", "GIT_CONFIG_NOSYSTEM=1",
+		"HOME="+s.home(), "TMPDIR="+s.temp(), "SHELL=/bin/bash", "GOCACHE="+s.goCache, "GOWORK=off",
+		"GIT_CONFIG_NOSYSTEM=1",
 		"GIT_AUTHOR_NAME=Eval", "GIT_AUTHOR_EMAIL=eval@example.com",
 		"GIT_COMMITTER_NAME=Eval", "GIT_COMMITTER_EMAIL=eval@example.com")
 	return cmd

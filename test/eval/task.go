@@ -45,10 +45,11 @@ func loadTasks(globs ...string) ([]task, error) {
 	}
 	for _, glob := range globs {
 		if !slices.ContainsFunc(tasks, func(t task) bool { return t.matches(glob) }) {
-			return nil, fmt.Errorf("no task matches %q. Give open, held, or a glob of the names in test/eval/tasks", glob)
+			return nil, fmt.Errorf("no task matches %q. Give open, held, or a glob such as go-*", glob)
 		}
 	}
-	return slices.DeleteFunc(tasks, func(t task) bool { return len(globs) > 0 && !slices.ContainsFunc(globs, t.matches) }), nil
+	unwanted := func(t task) bool { return len(globs) > 0 && !slices.ContainsFunc(globs, t.matches) }
+	return slices.DeleteFunc(tasks, unwanted), nil
 }
 
 func (t task) matches(glob string) bool {

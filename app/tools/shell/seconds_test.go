@@ -7,8 +7,9 @@ import (
 
 func TestSpanTellsMillisecondsFromSeconds(t *testing.T) {
 	for n, want := range map[float64]time.Duration{
-		0.5: 500 * time.Millisecond, 3000: 50 * time.Minute, 7200: 2 * time.Hour, 36000: 10 * time.Hour, 86400: 24 * time.Hour,
-		5000: 5 * time.Second, 60000: time.Minute, 120000: 2 * time.Minute, 3600000: time.Hour,
+		0.5: 500 * time.Millisecond, 3000: 50 * time.Minute, 7200: 2 * time.Hour, 36000: 10 * time.Hour,
+		86400: 24 * time.Hour,
+		5000:  5 * time.Second, 60000: time.Minute, 120000: 2 * time.Minute, 3600000: time.Hour,
 	} {
 		got, note, err := span("timeout", n, maxSeconds)
 		if converted := want.Seconds() != n; got != want || err != nil || converted != (note != "") {
