@@ -56,12 +56,16 @@ type Footprint struct {
 	Mutations []Mutation `json:"mutations,omitempty"`
 	// Ignored lists the paths that were destroyed, and that snapshots leave out.
 	Ignored []string `json:"ignored,omitempty"`
+	// Made lists the paths that were created, and that snapshots leave out.
+	Made []string `json:"made,omitempty"`
 	// Gap says what may have been changed unseen.
 	Gap string `json:"gap,omitempty"`
 }
 
 // Empty reports whether a footprint says nothing.
-func (f Footprint) Empty() bool { return len(f.Mutations)+len(f.Ignored) == 0 && f.Gap == "" }
+func (f Footprint) Empty() bool {
+	return len(f.Mutations)+len(f.Ignored)+len(f.Made) == 0 && f.Gap == ""
+}
 
 // Trail is all that a session's snapshots know.
 type Trail struct {

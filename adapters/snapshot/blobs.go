@@ -70,12 +70,16 @@ func (b *blobs) fits(size int64) bool {
 	return b.size+size <= maxLargeBytes || size <= smallFile && b.size+size <= maxBlobBytes
 }
 
-// put makes the copy of an entry that has its id. With no room, the entry stays without one.
+// put makes the copy of an entry that has its id.
 func (b *blobs) put(e *entry, content []byte) error {
 	offset, known := b.offsets[e.id]
 	if !known {
-		if err := b.open(); err != nil || !b.fits(int64(len(content))) {
+		if err := b.open(); err != nil {
 			return err
+		}
+		if !b.fits(int64(len(content))) {
+			e.held = crowded
+			return nil
 		}
 		if _, err := b.file.WriteAt(content, b.size); err != nil {
 			return err
@@ -119,6 +123,9 @@ func (b *blobs) untidy(x index) bool {
 func (b *blobs) tidied(x index) (next blobs, err error) {
 	next = newBlobs(b.dir, rand.Uint64())
 	x.visitAll(func(n *node) {
+		if n.held == crowded {
+			n.held = unread
+		}
 		if n.held != copied || err != nil {
 			return
 		}

@@ -3,6 +3,8 @@ package snapshot
 import (
 	"cmp"
 	"context"
+	"errors"
+	"io/fs"
 	"math/bits"
 	"os"
 	"runtime"
@@ -28,8 +30,8 @@ type copier struct {
 	waiting []waitingFile
 	// behind is set once a command has had to start without all the copies.
 	behind bool
-	// unplaced counts the files for which there was no room.
-	unplaced int
+	// crowded counts the files for which there was no room.
+	crowded int
 }
 
 type waitingFile struct {
@@ -40,6 +42,8 @@ type waitingFile struct {
 func (c *copier) want(dir string, n *node) {
 	if n.wanting() {
 		c.waiting = append(c.waiting, waitingFile{dir, n})
+	} else if n.held == crowded {
+		c.crowded++
 	}
 }
 
@@ -108,8 +112,7 @@ func (t *tree) copy(ctx context.Context, limit time.Duration) error {
 			if n := batch[i].node; found.held != unread {
 				n.entry = found.entry
 				t.save(join(batch[i].dir, n.name), n)
-			} else if found.content != nil {
-				t.copier.unplaced++
+				t.copier.want(batch[i].dir, n)
 			}
 		}
 	}
@@ -141,9 +144,9 @@ func readWaiting(file waitingFile, inGit catalogue) reading {
 	found := reading{entry: file.node.entry}
 	content, steady, err := readContent(join(file.dir, file.node.name), found.stamp)
 	switch {
-	case err != nil:
+	case errors.Is(err, fs.ErrPermission):
 		found.held = refused
-	case steady:
+	case err == nil && steady:
 		found.stamp.size = int64(len(content))
 		if found.id = identify(content); inGit.has(found.id) {
 			found.held = borrowed

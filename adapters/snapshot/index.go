@@ -12,6 +12,7 @@ const (
 	unread   holding = iota
 	copied           // among the tree's blobs
 	borrowed         // in one of git's packs
+	crowded          // there was no room for it
 	refused          // it could not be read
 )
 
@@ -42,7 +43,11 @@ type node struct {
 }
 
 func (n *node) search(name string) (int, bool) {
-	return slices.BinarySearchFunc(n.nodes, name, func(n *node, name string) int { return strings.Compare(n.name, name) })
+	return slices.BinarySearchFunc(
+		n.nodes,
+		name,
+		func(n *node, name string) int { return strings.Compare(n.name, name) },
+	)
 }
 
 // child adds an absent one if there is none.

@@ -80,7 +80,10 @@ func (j *journal) catchUp(apply func(kind byte, body []byte)) error {
 	if err != nil || end == j.size {
 		return err
 	}
-	in := bufio.NewReaderSize(io.NewSectionReader(j.file, j.size, end-j.size), int(min(max(end-j.size, 0), writeBuffer)))
+	in := bufio.NewReaderSize(
+		io.NewSectionReader(j.file, j.size, end-j.size),
+		int(min(max(end-j.size, 0), writeBuffer)),
+	)
 	frame, record := make([]byte, frameSize), []byte(nil)
 	for {
 		_, err := io.ReadFull(in, frame)
@@ -89,7 +92,11 @@ func (j *journal) catchUp(apply func(kind byte, body []byte)) error {
 			break
 		}
 		record = append(record[:0], make([]byte, length)...)
-		if _, err = io.ReadFull(in, record); err != nil || crc32.ChecksumIEEE(record) != binary.LittleEndian.Uint32(frame[4:]) {
+		if _, err = io.ReadFull(
+			in,
+			record,
+		); err != nil ||
+			crc32.ChecksumIEEE(record) != binary.LittleEndian.Uint32(frame[4:]) {
 			break
 		}
 		apply(record[0], record[1:])

@@ -1,8 +1,11 @@
 package snapshot
 
 import (
+	"bufio"
 	"bytes"
+	"cmp"
 	"context"
+	"errors"
 	"os"
 	"path/filepath"
 	"slices"
@@ -17,43 +20,60 @@ const listName = "files"
 
 func (w *watcher) Mark(ctx context.Context) ([]ports.Difference, error) {
 	w.open()
-	head := []byte(strconv.Quote(strings.Join(w.options.Roots, "\x00")) + "\n")
-	list, whole := slices.Clone(head), true
-	err := w.each(ctx, func(t *tree) error {
+	own := w.disk.store(w.sessionID)
+	path := filepath.Join(own.dir, listName)
+	head := strconv.Quote(strings.Join(w.options.Roots, "\x00")) + "\n"
+	if whole, err := w.writeList(ctx, path+".new", head); err != nil || !whole {
+		return nil, err
+	}
+	var differences []ports.Difference
+	saved, _ := os.ReadFile(path) // without one there is nothing to tell
+	if bytes.HasPrefix(saved, []byte(head)) {
+		list, err := os.ReadFile(path + ".new")
+		if err != nil {
+			return nil, own.explain(err)
+		}
+		if !bytes.Equal(saved, list) {
+			differences = w.unignored(compare(versions(saved[len(head):]), versions(list[len(head):])))
+		}
+	}
+	return differences, own.explain(os.Rename(path+".new", path))
+}
+
+// writeList reports false if a tree is too large to be listed.
+func (w *watcher) writeList(ctx context.Context, path, head string) (whole bool, err error) {
+	dir := filepath.Dir(path)
+	_ = os.MkdirAll(dir, privateDir) // if this fails, so does the next
+	file, err := os.OpenFile(path, os.O_WRONLY|os.O_CREATE|os.O_TRUNC, privateFile)
+	if err != nil {
+		return false, explain(dir, err)
+	}
+	out := bufio.NewWriterSize(file, writeBuffer)
+	_, _ = out.WriteString(head) // Flush reports it
+	whole = true
+	err = w.each(ctx, func(t *tree) error {
 		err := t.settle(ctx)
 		whole = whole && t.failure == nil
 		for _, folder := range w.folders {
 			if n := t.index.find(folder); n != nil {
-				list = appendFiles(list, folder, n)
+				listFiles(out, folder, n)
 			}
 		}
 		return err
 	})
-	if err != nil || !whole {
-		return nil, err
-	}
-	own := w.disk.store(w.sessionID)
-	path := filepath.Join(own.dir, listName)
-	saved, _ := os.ReadFile(path) // without one there is nothing to tell
-	if bytes.Equal(saved, list) {
-		return nil, nil
-	}
-	var differences []ports.Difference
-	if earlier, sameRoots := bytes.CutPrefix(saved, head); sameRoots {
-		differences = w.unignored(compare(versions(earlier), versions(list[len(head):])))
-	}
-	return differences, own.explain(replace(path, list))
+	return whole, cmp.Or(err, explain(dir, errors.Join(out.Flush(), file.Close())))
 }
 
-func appendFiles(list []byte, path string, folder *node) []byte {
+func listFiles(out *bufio.Writer, path string, folder *node) {
+	var line []byte
 	folder.visitBelow(path, func(dir string, n *node) {
 		if n.stamp.hasContent() && !n.skipped {
-			list = strconv.AppendUint(append(n.stamp.appendVersion(list), '@'), uint64(n.stamp.mode), 36)
-			list = append(append(list, ' '), strings.TrimSuffix(dir, separator)...)
-			list = append(append(append(list, separator...), n.name...), 0)
+			line = strconv.AppendUint(append(n.stamp.appendVersion(line[:0]), '@'), uint64(n.stamp.mode), 36)
+			line = append(append(line, ' '), strings.TrimSuffix(dir, separator)...)
+			line = append(append(append(line, separator...), n.name...), 0)
+			_, _ = out.Write(line) // Flush reports it
 		}
 	})
-	return list
 }
 
 // unignored drops what git ignores, which would drown a notice.

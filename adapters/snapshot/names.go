@@ -103,6 +103,7 @@ func (f recoding) trail(t ports.Trail) ports.Trail {
 
 func (f recoding) footprint(footprint ports.Footprint) ports.Footprint {
 	footprint.Mutations, footprint.Ignored = mapped(footprint.Mutations, f.mutation), mapped(footprint.Ignored, f)
+	footprint.Made = mapped(footprint.Made, f)
 	return footprint
 }
 

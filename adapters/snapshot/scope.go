@@ -21,16 +21,33 @@ func (d *Disk) resolve(path string) string {
 	return d.spelling(path)
 }
 
-// rootOf is the top of the repository that a folder is in, or else the folder. A
-// repository of dot-files does not make the whole home folder the workspace.
+func (d *Disk) private() []string { return []string{d.resolve(d.Sessions), d.resolve(d.Home)} }
+
+// rootOf is the top of the repository that a folder is in, or else the folder. A repository of
+// dot-files does not make the whole home folder the workspace, and one that leaves the folder out does not count.
 func (d *Disk) rootOf(folder string) string {
 	home := d.resolve(d.UserHome)
 	for dir := folder; dir != home && dir != filepath.Dir(dir); dir = filepath.Dir(dir) {
 		if stampOf(join(dir, ".git")).exists {
 			return dir
 		}
+		if d.leftOut(dir) {
+			break
+		}
 	}
 	return folder
+}
+
+func (d *Disk) leftOut(folder string) bool {
+	return leftOut(folder, d.private(), func() ports.IgnoreRules { return d.Ignore(filepath.Dir(folder)) })
+}
+
+// ceiling is the nearest folder at or above a root that a tree further up would leave out, or else the topmost.
+func (d *Disk) ceiling(root string) string {
+	for root != filepath.Dir(root) && !d.leftOut(root) {
+		root = filepath.Dir(root)
+	}
+	return root
 }
 
 // gitFolders are those of the repository at root: its own, and the one that its worktrees share.
@@ -61,20 +78,14 @@ func pointedAt(dir, target string) string {
 	return filepath.Join(dir, target)
 }
 
-// skips reports whether a new name is left out: git's and icode's own folders, those that
-// are plainly rebuilt, and other worktrees, which are workspaces of their own.
-func (k *walker) skips(path, name string, s stamp, rules ignoreRules) bool {
-	if name == ".git" {
+// leftOut holds for icode's own folders, those that are plainly rebuilt,
+// and linked worktrees, which are workspaces of their own.
+func leftOut(folder string, private []string, around ignoreRules) bool {
+	name := filepath.Base(folder)
+	if slices.Contains(private, folder) || rollback.Rebuilt(name, func() bool { return around().Ignores(name, true) }) {
 		return true
 	}
-	if !s.mode.IsDir() {
-		return false
-	}
-	ignored := func() bool { return rules().Ignores(name, true) }
-	if slices.Contains(k.tree.private, path) || rollback.Rebuilt(name, ignored) {
-		return true
-	}
-	own, common := gitFolders(path)
+	own, common := gitFolders(folder)
 	return own != common
 }
 

@@ -65,6 +65,10 @@ func (t *tree) settle(ctx context.Context) error {
 		t.copier.want(filepath.Dir(c.path), c.node)
 	}
 	t.bury(s.claims)
+	// What an edit or a rollback has just written may be next for a command that is still running.
+	if slices.ContainsFunc(s.claims, func(c claim) bool { return c.Activity != ports.NothingRuns && c.died.IsZero() }) {
+		return t.copy(ctx, copySlice)
+	}
 	return nil
 }
 
@@ -107,7 +111,8 @@ func (s *settlement) busyNearby(dir string) bool {
 		running := touched.After(s.since.Add(-2*heartbeat)) && slices.ContainsFunc(holders(other), alive)
 		busy = running || touched.After(s.since)
 	}
-	s.busy[dir] = busy || dir != filepath.Dir(dir) && s.busyNearby(filepath.Dir(dir))
+	top := dir == filepath.Dir(dir) || dir == s.ceiling
+	s.busy[dir] = busy || !top && s.busyNearby(filepath.Dir(dir))
 	return s.busy[dir]
 }
 
@@ -122,6 +127,9 @@ func (s *settlement) record(c change, shares []rollback.Share, movedIn bool) {
 		}
 		return
 	case c.node.skipped && !c.was.stamp.exists:
+		for _, share := range shares {
+			s.footprints[share.Claimant].Made = append(s.footprints[share.Claimant].Made, c.path)
+		}
 		return
 	}
 	steady := c.node.stamp == c.was.stamp
@@ -142,8 +150,17 @@ func (s *settlement) record(c change, shares []rollback.Share, movedIn bool) {
 	for _, share := range shares {
 		owner, footprint := s.claims[share.Claimant], &s.footprints[share.Claimant]
 		footprint.Mutations = append(footprint.Mutations, ports.Mutation{
-			Path: c.path, MovedIn: movedIn, Declared: share.Declared, Doubt: share.Doubt,
-			Before: s.keep(owner, before, earlier, maxStoreBytes), After: s.keep(owner, after, content, maxStoreBytes/2),
+			Path:     c.path,
+			MovedIn:  movedIn,
+			Declared: share.Declared,
+			Doubt:    share.Doubt,
+			Before: s.keep(
+				owner,
+				before,
+				earlier,
+				maxStoreBytes,
+			),
+			After: s.keep(owner, after, content, maxStoreBytes/2),
 		})
 	}
 }
@@ -165,7 +182,7 @@ func (t *tree) recall(e entry) (ports.FileState, []byte) {
 	state := e.stamp.state(t.maxBytes)
 	var content []byte
 	switch e.held {
-	case unread:
+	case unread, crowded:
 		return state, nil
 	case refused:
 		state.Unkept = unreadable

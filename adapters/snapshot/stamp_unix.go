@@ -5,39 +5,37 @@ package snapshot
 import (
 	"errors"
 	"io/fs"
+	"os"
 
 	"golang.org/x/sys/unix"
 )
 
 // handle is an open folder, which spares the kernel a walk of the whole path for each file.
-type handle int
+type handle struct {
+	fd   int
+	file *os.File
+}
 
 func openFolder(path string) (handle, error) {
 	fd, err := unix.Open(path, unix.O_RDONLY|unix.O_DIRECTORY|unix.O_NOFOLLOW|unix.O_CLOEXEC, 0)
-	return handle(fd), err
-}
-
-func (h handle) close() { _ = unix.Close(int(h)) }
-
-func (h handle) names() (names []string, err error) {
-	var buffer [8 << 10]byte
-	for {
-		n, err := unix.ReadDirent(int(h), buffer[:])
-		if errors.Is(err, unix.EINTR) {
-			continue
-		} else if err != nil || n == 0 {
-			return names, err
-		}
-		_, _, names = unix.ParseDirent(buffer[:n], -1, names)
+	if err != nil {
+		return handle{}, err
 	}
+	return handle{fd, os.NewFile(uintptr(fd), path)}, nil
 }
 
-func stampOf(path string) stamp { return handle(unix.AT_FDCWD).stamp(path) }
+func (h handle) close() { _ = h.file.Close() }
+
+func (h handle) names() ([]string, error) { return h.file.Readdirnames(-1) }
+
+func stampOf(path string) stamp { return handle{fd: unix.AT_FDCWD}.stamp(path) }
 
 func (h handle) stamp(name string) stamp {
 	var st unix.Stat_t
-	if err := unix.Fstatat(int(h), name, &st, unix.AT_SYMLINK_NOFOLLOW); err != nil {
-		return stamp{hidden: !errors.Is(err, unix.ENOENT) && !errors.Is(err, unix.ENOTDIR) && !errors.Is(err, unix.ELOOP)}
+	if err := unix.Fstatat(h.fd, name, &st, unix.AT_SYMLINK_NOFOLLOW); err != nil {
+		return stamp{
+			hidden: !errors.Is(err, unix.ENOENT) && !errors.Is(err, unix.ENOTDIR) && !errors.Is(err, unix.ELOOP),
+		}
 	}
 	return newStamp(&st)
 }

@@ -38,8 +38,12 @@ func (s store) Load() (trail ports.Trail, found bool, err error) {
 	}
 	head, rest, _ := bytes.Cut(text, []byte("\n"))
 	if err := json.Unmarshal(head, &trail); err != nil {
-		return ports.Trail{}, false, ports.Errorf(ports.CodeStorage,
-			"%s is damaged (%v). Delete it to go on without the snapshots so far.", filepath.Join(s.dir, trailName), err)
+		return ports.Trail{}, false, ports.Errorf(
+			ports.CodeStorage,
+			"%s is damaged (%v). Delete it to go on without the snapshots so far.",
+			filepath.Join(s.dir, trailName),
+			err,
+		)
 	}
 	last := ports.Footprint{Turn: trail.Floor + 1}
 	for line := range bytes.Lines(rest) {

@@ -18,7 +18,7 @@ import (
 const (
 	lockName = "lock"
 	lockPoll = time.Millisecond
-	// spareRecords is how far a journal may grow past twice what it holds before it is rewritten.
+	// spareRecords is how far a journal may grow past one and a half times what it holds before it is rewritten.
 	spareRecords = 10_000
 )
 
@@ -26,6 +26,7 @@ const (
 type tree struct {
 	disk      *Disk
 	root, dir string
+	ceiling   string   // no tree above it reaches into this one
 	private   []string // icode's own folders
 	users     int      // under the disk's mutex
 
@@ -58,16 +59,26 @@ func (d *Disk) treeFolder(root string) string {
 
 // acquire gives the tree at a root until release.
 func (d *Disk) acquire(root string) *tree {
-	private := []string{d.resolve(d.Sessions), d.resolve(d.Home)}
+	private := d.private()
+	ceiling := d.ceiling(root)
 	d.mu.Lock()
 	defer d.mu.Unlock()
 	t := d.trees[root]
 	if t == nil {
 		dir := d.treeFolder(root)
 		t = &tree{
-			disk: d, root: root, dir: dir, private: private, turn: make(chan struct{}, 1), lock: treeLock(dir),
-			journal: journal{path: filepath.Join(dir, journalName)}, packs: packs{dir: filepath.Join(dir, "git"), root: root},
-			stored: map[string]int64{},
+			disk:    d,
+			root:    root,
+			dir:     dir,
+			private: private,
+			turn:    make(chan struct{}, 1),
+			lock:    treeLock(dir),
+			journal: journal{
+				path: filepath.Join(dir, journalName),
+			},
+			packs:   packs{dir: filepath.Join(dir, "git"), root: root},
+			ceiling: ceiling,
+			stored:  map[string]int64{},
 		}
 		if !d.ScanOnly {
 			t.notifier = newNotifier()
@@ -177,7 +188,7 @@ func (t *tree) tidy() (err error) {
 			return err
 		}
 		t.current = false // the room may do for more now
-	case t.entries == 0 || t.journal.records <= 2*t.entries+spareRecords:
+	case t.entries == 0 || t.journal.records <= t.entries*3/2+spareRecords:
 		return nil
 	}
 	return t.rewrite()
@@ -231,7 +242,7 @@ func (t *tree) scan(ctx context.Context, changes []change) ([]change, error) {
 		known[c.path] = true
 	}
 	changes = append(changes, slices.DeleteFunc(more, func(c change) bool { return known[c.path] })...)
-	t.current, t.copier.waiting = true, nil
+	t.current, t.copier.waiting, t.copier.crowded = true, nil, 0
 	t.index.root.visitBelow(t.root, t.copier.want)
 	if first {
 		err = t.rewrite()

@@ -42,7 +42,12 @@ func newSite(t *testing.T, setUp string) site {
 // restarted shares only the disk with the site.
 func (s site) restarted() site {
 	home := s.disk.Sessions
-	disk := &Disk{Sessions: home, Home: home, Files: osfs.Files{}, Ignore: search.GitIgnore(home, func(string) string { return "" })}
+	disk := &Disk{
+		Sessions: home,
+		Home:     home,
+		Files:    osfs.Files{},
+		Ignore:   search.GitIgnore(home, func(string) string { return "" }),
+	}
 	s.watcher = disk.Watch("session", ports.WatchOptions{Roots: []string{s.root}}).(*watcher)
 	s.t.Cleanup(s.Close)
 	return s
@@ -51,7 +56,11 @@ func (s site) restarted() site {
 func (s site) sh(script string) {
 	s.t.Helper()
 	cmd := exec.CommandContext(s.t.Context(), "sh", "-ec", script)
-	cmd.Dir, cmd.Env = s.root, []string{"PATH=" + os.Getenv("PATH"), "GIT_CONFIG_NOSYSTEM=1", "TREE=" + s.disk.treeFolder(s.root)}
+	cmd.Dir, cmd.Env = s.root, []string{
+		"PATH=" + os.Getenv("PATH"),
+		"GIT_CONFIG_NOSYSTEM=1",
+		"TREE=" + s.disk.treeFolder(s.root),
+	}
 	if output, err := cmd.CombinedOutput(); err != nil {
 		s.t.Fatalf("%s: %v: %s", script, err, output)
 	}
@@ -82,7 +91,10 @@ func (s site) takeRecord() string {
 	for _, footprint := range trail.Footprints {
 		for _, m := range footprint.Mutations {
 			content, _ := own.Content(m.Before.Content)
-			words = append(words, fmt.Sprintf("%s=%.20s%s%s", ports.RelPath(s.root, m.Path), content, m.Before.Unkept, m.Doubt))
+			words = append(
+				words,
+				fmt.Sprintf("%s=%.20s%s%s", ports.RelPath(s.root, m.Path), content, m.Before.Unkept, m.Doubt),
+			)
 		}
 		words = append(words, footprint.Gap)
 	}
@@ -160,16 +172,24 @@ func TestTheStoreIsPrivateStaysInProportionAndGoesWithItsSessions(t *testing.T) 
 
 func TestGitLendsOnlyExactBytesAndMayBeDestroyed(t *testing.T) {
 	const commit = "git add -A; git -c user.name=T -c user.email=t@example.com commit -qm all; git repack -adq"
-	s := newSite(t, `git init -q --template=; git config filter.r.clean 'sed s/secret/HIDDEN/'; git config core.autocrlf true
+	s := newSite(
+		t,
+		`git init -q --template=; git config filter.r.clean 'sed s/secret/HIDDEN/'; git config core.autocrlf true
 		echo '*.ini filter=r' > .gitattributes; printf secret > a.ini; printf 'x\r\n' > crlf; printf plain > plain
-		head -c 17000000 /dev/zero > large; printf old > dirty; `+commit+`; printf new > dirty`)
+		head -c 17000000 /dev/zero > large; printf old > dirty; `+commit+`; printf new > dirty`,
+	)
 	harness.Eventually(t, "the files to age", func() bool { return !stampOf(s.root + "/dirty").fresh(time.Now()) })
 	s.command("printf later > later; " + commit)
 	harness.Must(t, s.Prepare(t.Context()))
 	harness.Equal(t, "a replaced pack is kept", s.trees[0].packs.stale(), false)
 	harness.Equal(t, "the large file", s.trees[0].index.find(s.root+"/large").held, borrowed)
 
-	harness.Equal(t, "contents", s.command("rm -rf .git a.ini crlf dirty plain"), "a.ini=secret crlf=x\r\n dirty=new plain=plain")
+	harness.Equal(
+		t,
+		"contents",
+		s.command("rm -rf .git a.ini crlf dirty plain"),
+		"a.ini=secret crlf=x\r\n dirty=new plain=plain",
+	)
 }
 
 func TestAFullStoreKeepsNoMoreAndSaysSo(t *testing.T) {
@@ -178,7 +198,12 @@ func TestAFullStoreKeepsNoMoreAndSaysSo(t *testing.T) {
 	s.trees[0].stored["session"] = maxStoreBytes - int64(len("old"))
 	harness.Equal(t, "a session's", s.command("rm f g"), "f=old g="+noRoom)
 
-	s.sh(fmt.Sprintf("head -c 2000000 /dev/zero > data; printf work > work; cd $TREE; dd of=$(ls blobs-*) bs=1 count=0 seek=%d", maxLargeBytes))
+	s.sh(
+		fmt.Sprintf(
+			"head -c 2000000 /dev/zero > data; printf work > work; cd $TREE; dd of=$(ls blobs-*) bs=1 count=0 seek=%d",
+			maxLargeBytes,
+		),
+	)
 	s.trees[0].blobs.tidyAt, s.trees[0].stored["session"] = 1<<40, 0
 	harness.Equal(t, "files with no copy", s.claim(ports.CommandRuns).Uncopied, 1)
 	harness.Equal(t, "a tree's", s.command("rm data work"), "data="+noRoom+" work=work")
@@ -248,7 +273,12 @@ func (c caseless) find(path string) string {
 func TestOnADiskThatIgnoresCaseANameInAnotherCaseIsAnotherFile(t *testing.T) {
 	s := newSite(t, "mkdir Src; printf work > Src/Button.tsx")
 	s.disk.Files = caseless{}
-	harness.Equal(t, "a rename", s.command("mv Src/Button.tsx t; mv t Src/button.tsx"), "Src/Button.tsx=work Src/button.tsx=")
+	harness.Equal(
+		t,
+		"a rename",
+		s.command("mv Src/Button.tsx t; mv t Src/button.tsx"),
+		"Src/Button.tsx=work Src/button.tsx=",
+	)
 
 	// A second name stands in for the answer that such a disk gives to the system calls.
 	s.disk.Files = hiding{caseless{}, "Button.tsx"}
@@ -257,7 +287,11 @@ func TestOnADiskThatIgnoresCaseANameInAnotherCaseIsAnotherFile(t *testing.T) {
 	state, _ := s.disk.Read(old, 0)
 	harness.Equal(t, "the old name", state.Kind, ports.FileAbsent)
 	harness.Equal(t, "spelling", s.disk.spelling(s.root+"/SRC/BUTTON.TSX"), s.root+"/Src/button.tsx")
-	harness.Contains(t, fmt.Sprint(s.disk.Put(t.Context(), old, ports.FileState{}, nil)), "button.tsx stands in its place")
+	harness.Contains(
+		t,
+		fmt.Sprint(s.disk.Put(t.Context(), old, ports.FileState{}, nil)),
+		"button.tsx stands in its place",
+	)
 }
 
 // hiding leaves a name out of listings.

@@ -22,16 +22,17 @@ func (d *Disk) treeFolders() []string { return pathsIn(filepath.Join(d.Sessions,
 
 func holders(treeFolder string) []string { return pathsIn(filepath.Join(treeFolder, holdersName), "*") }
 
-func dead(holder string) bool { return !alive(holder) }
-
 // enrol notes that a session needs the tree, and that this process has it open.
 func (t *tree) enrol(sessionID string) error {
 	if t.index.root.unlisted {
 		t.disk.Prune() // a new tree is what makes the stores grow
 	}
+	claimed := map[string]bool{}
+	for _, c := range t.index.claims {
+		claimed[c.Holder] = true
+	}
 	for _, path := range holders(t.dir) {
-		claimed := slices.ContainsFunc(t.standing(), func(c claim) bool { return c.Holder == filepath.Base(path) })
-		if !claimed && dead(path) {
+		if !claimed[filepath.Base(path)] && !alive(path) {
 			_ = os.Remove(path) // the next session tries again
 		}
 	}

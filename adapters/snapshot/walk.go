@@ -201,9 +201,14 @@ func (k *walker) visit(dir string, n *node, now stamp, old bool, rules ignoreRul
 		k.tree.notifier.distrust(path)
 	}
 	if !unchanged {
-		n.entry = entry{stamp: now, fresh: now.hasContent() && now.fresh(k.started), unlisted: was.unlisted && now.mode.IsDir()}
+		n.entry = entry{
+			stamp:    now,
+			fresh:    now.hasContent() && now.fresh(k.started),
+			unlisted: was.unlisted && now.mode.IsDir(),
+		}
 		if now.kind() != was.stamp.kind() && now.exists {
-			n.skipped, n.unlisted = k.skips(path, n.name, now, rules), old && now.mode.IsDir()
+			n.skipped = n.name == ".git" || now.mode.IsDir() && leftOut(path, k.tree.private, rules)
+			n.unlisted = old && now.mode.IsDir()
 		}
 		k.note(change{path: path, node: n, was: was, old: old})
 	}

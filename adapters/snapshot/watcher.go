@@ -39,8 +39,10 @@ func (w *watcher) open() {
 	w.folders = mapped(w.options.Roots, w.disk.resolve)
 	roots := mapped(w.folders, w.disk.rootOf)
 	for i, root := range roots {
-		inside := func(other string) bool { return other != root && ports.Within(other, root) }
-		if !slices.Contains(roots[:i], root) && !slices.ContainsFunc(roots, inside) {
+		covers := func(other string) bool {
+			return other != root && ports.Within(other, root) && ports.Within(w.disk.ceiling(root), other)
+		}
+		if !slices.Contains(roots[:i], root) && !slices.ContainsFunc(roots, covers) {
 			w.trees = append(w.trees, w.disk.acquire(root))
 		}
 	}
@@ -107,10 +109,13 @@ func (w *watcher) Claim(ctx context.Context, claimed ports.Claim) (coverage port
 		var failure error // to copy, after which the claim is still worth making
 		if c.Activity != ports.NothingRuns {
 			failure = t.copyForCommand(ctx)
-			coverage.Uncopied += len(t.copier.waiting) + t.copier.unplaced
+			coverage.Uncopied += len(t.copier.waiting) + t.copier.crowded
 		}
 		coverage.Slow = coverage.Slow || !t.notifier.working() && t.entries > largeTree
-		coverage.Unreadable, coverage.Failure = coverage.Unreadable+t.unreadable, errors.Join(coverage.Failure, t.failure)
+		coverage.Unreadable, coverage.Failure = coverage.Unreadable+t.unreadable, errors.Join(
+			coverage.Failure,
+			t.failure,
+		)
 		return errors.Join(failure, t.publish(c))
 	})
 	w.claiming = err != nil || !claimed.Empty()

@@ -22,7 +22,9 @@ func (b *bench) fill(files int) {
 func BenchmarkWarmSnapshot(t *testing.B) {
 	b := newBench(t, t.TempDir())
 	b.fill(100_000)
-	b.sh("git init -q && git add -A && git -c user.name=T -c user.email=t@example.com -c gc.auto=0 commit -qm all && git gc -q")
+	b.sh(
+		"git init -q && git add -A && git -c user.name=T -c user.email=t@example.com -c gc.auto=0 commit -qm all && git gc -q",
+	)
 	started := time.Now()
 	b.begin()
 	b.shell("echo changed > p0/q0/f0.go")

@@ -20,7 +20,10 @@ type choice struct {
 
 func (s *subject) choose(command ports.Rollback, keep int) (c choice, err error) {
 	c.footprints = s.trail.Footprints
-	changed := slices.Concat(rules.Between(c.footprints, keep+1, math.MaxInt).Paths(), rules.Doubted(c.footprints, keep).Paths())
+	changed := slices.Concat(
+		rules.Between(c.footprints, keep+1, math.MaxInt).Paths(),
+		rules.Doubted(c.footprints, keep).Paths(),
+	)
 	slices.Sort(changed)
 	var only, except, also places
 	for _, list := range []struct {
@@ -34,7 +37,12 @@ func (s *subject) choose(command ports.Rollback, keep int) (c choice, err error)
 	if s.UserHome != "" && ports.Within(s.dir, s.resolve(s.UserHome)) {
 		c.footprints = rules.AtHome(c.footprints, keep)
 	}
-	c.footprints = rules.Vouched(c.footprints, keep, func(path string) bool { return also.hold(path) || also.above[path] })
+	c.footprints = rules.BesideLosses(c.footprints, keep)
+	c.footprints = rules.Vouched(
+		c.footprints,
+		keep,
+		func(path string) bool { return also.hold(path) || also.above[path] },
+	)
 	c.sure, c.doubted = rules.Between(c.footprints, keep+1, math.MaxInt), rules.Doubted(c.footprints, keep)
 	for _, mutations := range []rules.ByPath{c.sure, c.doubted} {
 		maps.DeleteFunc(mutations, func(path string, _ []ports.Mutation) bool {
@@ -69,7 +77,10 @@ func (s *subject) locate(given, changed []string) (places, error) {
 		if _, exact := slices.BinarySearch(changed, path); !exact {
 			path = filepath.Join(s.resolve(filepath.Dir(path)), filepath.Base(path))
 			if !slices.ContainsFunc(changed, func(other string) bool { return other == path || below(path, other) }) {
-				return found, invalid("The agent did not change %.200q in those turns. Choose from the files that the diff lists.", name)
+				return found, invalid(
+					"The agent did not change %.200q in those turns. Choose from the files that the diff lists.",
+					name,
+				)
 			}
 		}
 		for found.named[path] = true; path != filepath.Dir(path); {
@@ -96,11 +107,19 @@ func (s *subject) reportDoubts(intent *ports.Intent, doubted rules.ByPath) {
 		}
 		if before, after := doubted.Net(path); shown(before, after) && !rules.Same(state, before) {
 			unsure[path] = ports.RestoredFile{
-				Path: path, Name: s.name(path), Outcome: ports.FileLeft, Reason: mutations[0].Doubt, Inferred: true, Unsure: true,
+				Path:     path,
+				Name:     s.name(path),
+				Outcome:  ports.FileLeft,
+				Reason:   mutations[0].Doubt,
+				Inferred: true,
+				Unsure:   true,
 			}
 		}
 	}
-	files := slices.DeleteFunc(intent.Report.Files, func(file ports.RestoredFile) bool { return unsure[file.Path].Unsure })
+	files := slices.DeleteFunc(
+		intent.Report.Files,
+		func(file ports.RestoredFile) bool { return unsure[file.Path].Unsure },
+	)
 	intent.Report.Files = slices.AppendSeq(files, maps.Values(unsure))
 	slices.SortFunc(intent.Report.Files, byPath)
 }

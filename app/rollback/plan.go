@@ -40,7 +40,10 @@ func (s *subject) plan(ctx context.Context, command ports.Rollback, c *contents)
 		intent.Then.Footprints = rules.Without(chosen.footprints, keep, s.revert(intent, chosen.sure, c))
 		s.reportDoubts(intent, chosen.doubted)
 		if intent.Report.Gaps = rules.Gaps(s.trail.Footprints, keep, s.dir); s.unsynced != nil {
-			intent.Report.Gaps = append(intent.Report.Gaps, "The latest changes may not be on record. "+s.unsynced.Error())
+			intent.Report.Gaps = append(
+				intent.Report.Gaps,
+				"The latest changes may not be on record. "+s.unsynced.Error(),
+			)
 		}
 	}
 	undoable := ports.Undoable{Writes: intent.Writes, Footprints: s.trail.Footprints, Floor: s.trail.Floor}
@@ -66,12 +69,24 @@ func (s *subject) target(command ports.Rollback) (keep int, err error) {
 	case !command.Conversation && !command.Files:
 		return 0, invalid("Choose what to roll back: the conversation, the files or both.")
 	case command.Drop != 0 && (keep < 0 || keep >= turns):
-		return 0, invalid("%d turns cannot be dropped: the session has %d. Give a number from 1 to %[2]d.", command.Drop, turns)
+		return 0, invalid(
+			"%d turns cannot be dropped: the session has %d. Give a number from 1 to %[2]d.",
+			command.Drop,
+			turns,
+		)
 	case keep < 0 || keep >= turns:
-		return 0, invalid("The session ends with turn %d, so it cannot go back to turn %d. Give a turn from 0 to %d.", turns, keep, turns-1)
+		return 0, invalid(
+			"The session ends with turn %d, so it cannot go back to turn %d. Give a turn from 0 to %d.",
+			turns,
+			keep,
+			turns-1,
+		)
 	case command.Files && keep < s.trail.Floor:
-		return 0, invalid("The snapshots go back only to the end of turn %d (see %s). Choose a later turn, or roll back only the conversation.",
-			s.trail.Floor, ports.SnapshotsKeep)
+		return 0, invalid(
+			"The snapshots go back only to the end of turn %d (see %s). Choose a later turn, or roll back only the conversation.",
+			s.trail.Floor,
+			ports.SnapshotsKeep,
+		)
 	}
 	return keep, nil
 }
@@ -113,8 +128,12 @@ func (s *subject) revert(intent *ports.Intent, mutations rules.ByPath, c *conten
 		}
 		if reversal.Reason != "" || shown(now, reversal.State) {
 			intent.Report.Files = append(intent.Report.Files, ports.RestoredFile{
-				Path: path, Name: s.name(path), Outcome: outcome(reversal), Reason: reversal.Reason,
-				Inferred: !intent.Report.Undone && slices.ContainsFunc(mutations[path], func(m ports.Mutation) bool { return !m.Declared }),
+				Path:    path,
+				Name:    s.name(path),
+				Outcome: outcome(reversal),
+				Reason:  reversal.Reason,
+				Inferred: !intent.Report.Undone &&
+					slices.ContainsFunc(mutations[path], func(m ports.Mutation) bool { return !m.Declared }),
 			})
 		}
 	}
@@ -142,7 +161,10 @@ func (s *subject) notice(intent *ports.Intent, conversation bool) string {
 		mutations := rules.Between(intent.Then.Footprints, intent.Report.Turn+1, math.MaxInt)
 		for _, path := range mutations.Paths() {
 			if before, after := mutations.Net(path); shown(before, after) && !withheld(path) {
-				section.Entries = append(section.Entries, rules.Entry{What: string(rules.Operation(before, after)), Name: s.name(path)})
+				section.Entries = append(
+					section.Entries,
+					rules.Entry{What: string(rules.Operation(before, after)), Name: s.name(path)},
+				)
 			}
 		}
 		return rules.Notice(noticeEntries, section)

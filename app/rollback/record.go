@@ -120,8 +120,12 @@ func (t *Tracker) publish() {
 		return
 	}
 	if coverage.Failure != nil {
-		t.warn("snapshot_off", "What commands change is not recorded: %v. Changes by the file tools can still be rolled back. "+
-			"To cover commands too, work in a smaller folder.", coverage.Failure)
+		t.warn(
+			"snapshot_off",
+			"What commands change is not recorded: %v. Changes by the file tools can still be rolled back. "+
+				"To cover commands too, work in a smaller folder.",
+			coverage.Failure,
+		)
 	}
 	if n := coverage.Uncopied; n > 0 {
 		t.warn("snapshot_partial", "The workspace is too large to copy whole in time. "+

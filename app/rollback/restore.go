@@ -26,7 +26,11 @@ func (s *subject) setAside(intent *ports.Intent) (err error) {
 }
 
 // carryOut does what is still to do of an intent that has been saved.
-func (s *subject) carryOut(ctx context.Context, log ports.SessionLog, intent *ports.Intent) (ports.RollbackReport, error) {
+func (s *subject) carryOut(
+	ctx context.Context,
+	log ports.SessionLog,
+	intent *ports.Intent,
+) (ports.RollbackReport, error) {
 	report, then := intent.Report, intent.Then
 	if intent.Rewind != nil {
 		if err := log.Rewind(ctx, *intent.Rewind); err != nil {
@@ -41,7 +45,10 @@ func (s *subject) carryOut(ctx context.Context, log ports.SessionLog, intent *po
 	failures := s.write(ctx, intent.Writes)
 	release()
 	if ctx.Err() != nil {
-		return report, ports.Errorf(ports.CodeInterrupted, "The rollback was interrupted. Ask for it again to finish it.")
+		return report, ports.Errorf(
+			ports.CodeInterrupted,
+			"The rollback was interrupted. Ask for it again to finish it.",
+		)
 	}
 	// What could not be written is still the agent's doing, and another rollback may try again.
 	unwritten := ports.Footprint{Turn: report.Turn}
@@ -50,7 +57,10 @@ func (s *subject) carryOut(ctx context.Context, log ports.SessionLog, intent *po
 	}
 	for _, write := range intent.Writes {
 		if failures[write.Path] != nil && !report.Undone {
-			unwritten.Mutations = append(unwritten.Mutations, ports.Mutation{Path: write.Path, Before: write.After, After: write.Before})
+			unwritten.Mutations = append(
+				unwritten.Mutations,
+				ports.Mutation{Path: write.Path, Before: write.After, After: write.Before},
+			)
 		}
 	}
 	if len(unwritten.Mutations) > 0 {
@@ -130,10 +140,24 @@ func (s *subject) put(ctx context.Context, write ports.Mutation, state ports.Fil
 // amend reports the failures in place of what was planned. A folder that stays
 // for the sake of a file that is reported needs no word of its own.
 func (s *subject) amend(files []ports.RestoredFile, failures map[string]error) []ports.RestoredFile {
-	files = slices.DeleteFunc(slices.Clone(files), func(file ports.RestoredFile) bool { return failures[file.Path] != nil })
+	files = slices.DeleteFunc(
+		slices.Clone(files),
+		func(file ports.RestoredFile) bool { return failures[file.Path] != nil },
+	)
 	for _, path := range slices.Backward(slices.Sorted(maps.Keys(failures))) {
-		if !slices.ContainsFunc(files, func(file ports.RestoredFile) bool { return file.Outcome == ports.FileLeft && below(path, file.Path) }) {
-			files = append(files, ports.RestoredFile{Path: path, Name: s.name(path), Outcome: ports.FileLeft, Reason: failures[path].Error()})
+		if !slices.ContainsFunc(
+			files,
+			func(file ports.RestoredFile) bool { return file.Outcome == ports.FileLeft && below(path, file.Path) },
+		) {
+			files = append(
+				files,
+				ports.RestoredFile{
+					Path:    path,
+					Name:    s.name(path),
+					Outcome: ports.FileLeft,
+					Reason:  failures[path].Error(),
+				},
+			)
 		}
 	}
 	slices.SortFunc(files, byPath)

@@ -76,6 +76,15 @@ func TestWhatCannotBeRestoredIsNamedAndNothingIsDestroyed(t *testing.T) {
 	b.sh("test -s huge -a -s moved.bin")
 }
 
+func TestTheArchiveOfAFileWithNoCopyStays(t *testing.T) {
+	b := start(t, "head -c 1100000 /dev/zero > dump")
+	b.begin()
+	b.shell("echo packed > dump.gz")
+	b.shell("rm dump")
+
+	harness.Equal(t, "files", outcomes(b.rollBack(to(0))), "left dump, left dump.gz")
+}
+
 // age waits until the files so far are too old to pass for a command's.
 func age(t *testing.T) {
 	made := time.Now()
@@ -110,7 +119,8 @@ func TestLeftOutFoldersThatACommandDestroyedAreNamed(t *testing.T) {
 	b.begin()
 	b.shell("true")
 	b.sh("rmdir .venv")
-	b.shell("rm -r .git node_modules target build")
+	b.shell("rm -r .git node_modules target build; mkdir __pycache__")
+	b.shell("rmdir __pycache__")
 
 	report := b.rollBack(to(0))
 	harness.Equal(t, "files", outcomes(report), "restored build/mine")

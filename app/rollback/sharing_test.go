@@ -79,6 +79,35 @@ func TestASessionInAFolderBelowKeepsItsWork(t *testing.T) {
 	harness.Equal(t, "a's", outcomes(a.rollBack(to(0))), "restored g, left inner/f")
 }
 
+func TestAFolderThatTheRepositoryLeavesOutIsAWorkspaceOfItsOwn(t *testing.T) {
+	for _, inner := range []string{"worktree", "node_modules/lib"} {
+		a := newBench(t, t.TempDir())
+		a.sh(`git init -q --template=; git -c user.name=T -c user.email=t@example.com commit -q --allow-empty -m first
+			git worktree add -q worktree; mkdir -p node_modules/lib`)
+		b := a.neighbour(filepath.Join(a.dir, inner), true)
+		a.begin()
+		b.begin()
+		done := a.command("test")
+		b.shell("touch new")
+		done(nil)
+
+		harness.Equal(t, "around "+inner, outcomes(a.rollBack(to(0))), "")
+		harness.Equal(t, "in "+inner, outcomes(b.rollBack(to(0))), "removed new")
+	}
+}
+
+func TestWhatAnotherSessionHasJustWrittenComesBack(t *testing.T) {
+	eachNeighbour(t, func(t *testing.T, a, b *bench) {
+		done := a.command("clean")
+		b.tool("f", "b")
+		a.sh("rm f")
+		done(nil)
+
+		a.rollBack(to(0))
+		harness.Equal(t, "content", a.sh("cat f"), "b")
+	})
+}
+
 func TestAJobIsCoveredInItsTurnsAndDoubtedBetweenThem(t *testing.T) {
 	b := start(t, "for f in first second mine late; do echo old > $f; done")
 	gone := make(chan struct{})

@@ -1,6 +1,7 @@
 package rollback
 
 import (
+	"math"
 	"slices"
 
 	"icode/ports"
@@ -18,18 +19,42 @@ func Vouched(footprints []ports.Footprint, keep int, named func(path string) boo
 
 // AtHome casts doubt on what a rollback would remove only on inference.
 func AtHome(footprints []ports.Footprint, keep int) []ports.Footprint {
-	mutations := gather(footprints, func(turn int, m ports.Mutation) bool { return turn > keep && m.Doubt == "" })
-	appeared := map[string]bool{}
-	for path, list := range mutations {
-		_, last := mutations.Net(path)
-		for i, m := range list {
-			recreated := i > 0 && list[i-1].After.Kind == ports.FileAbsent && list[0].Before.Kind != ports.FileAbsent
-			if m.Before.Kind == ports.FileAbsent && !m.Declared && !recreated && last.Kind != ports.FileAbsent {
-				appeared[path] = true
-			}
+	mutations := Between(footprints, keep+1, math.MaxInt)
+	return redoubt(footprints, keep, inHome, func(path string) bool { return appeared(mutations[path]) })
+}
+
+// BesideLosses casts doubt on the files that commands made, if they also deleted
+// one of which there is no copy: an archive may be all that is left of it.
+func BesideLosses(footprints []ports.Footprint, keep int) []ports.Footprint {
+	mutations := Between(footprints, keep+1, math.MaxInt)
+	earlier, later := map[string]bool{}, map[string]bool{}
+	for path := range mutations {
+		before, after := mutations.Net(path)
+		earlier[before.Content], later[after.Content] = true, true
+	}
+	for path := range mutations {
+		before, after := mutations.Net(path)
+		if before.Kind == ports.FileRegular && before.Unkept != "" && after.Kind == ports.FileAbsent &&
+			!later[before.Content] {
+			return redoubt(footprints, keep, besideALoss, func(path string) bool {
+				list := mutations[path]
+				return appeared(list) && !earlier[list[len(list)-1].After.Content]
+			})
 		}
 	}
-	return redoubt(footprints, keep, inHome, func(path string) bool { return appeared[path] })
+	return footprints
+}
+
+// appeared reports whether to take a path's mutations back could remove it on inference.
+func appeared(mutations []ports.Mutation) bool {
+	for i, m := range mutations {
+		recreated := i > 0 && mutations[i-1].After.Kind == ports.FileAbsent &&
+			mutations[0].Before.Kind != ports.FileAbsent
+		if m.Before.Kind == ports.FileAbsent && !m.Declared && !recreated {
+			return mutations[len(mutations)-1].After.Kind != ports.FileAbsent
+		}
+	}
+	return false
 }
 
 func redoubt(footprints []ports.Footprint, keep int, doubt string, at func(path string) bool) []ports.Footprint {

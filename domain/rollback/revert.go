@@ -122,7 +122,8 @@ func lacking(wanted, now ports.FileState, contents Contents) string {
 		if state.Kind == ports.FileSpecial {
 			return "it is a pipe, a socket or a device"
 		}
-		if state.Kind == ports.FileRegular && !contents.Has(state.Content) || state.Kind == ports.FileLink && state.Unkept != "" {
+		if state.Kind == ports.FileRegular && !contents.Has(state.Content) ||
+			state.Kind == ports.FileLink && state.Unkept != "" {
 			return noCopy(state)
 		}
 	}
@@ -148,5 +149,6 @@ func Operation(before, after ports.FileState) ports.Operation {
 // write was planned, or as a write that was cut short leaves it.
 func Resumable(write ports.Mutation, now ports.FileState) bool {
 	like := func(state ports.FileState) bool { return state.Kind == now.Kind && state.Content == now.Content }
-	return like(write.Before) || like(write.After) || now.Kind == ports.FileAbsent && write.Before.Kind != write.After.Kind
+	return like(write.Before) || like(write.After) ||
+		now.Kind == ports.FileAbsent && write.Before.Kind != write.After.Kind
 }

@@ -20,7 +20,10 @@ func (b ByPath) Net(path string) (before, after ports.FileState) {
 
 // Between gathers the mutations of the turns from first to last, except those in doubt.
 func Between(footprints []ports.Footprint, first, last int) ByPath {
-	return gather(footprints, func(turn int, m ports.Mutation) bool { return turn >= first && turn <= last && m.Doubt == "" })
+	return gather(
+		footprints,
+		func(turn int, m ports.Mutation) bool { return turn >= first && turn <= last && m.Doubt == "" },
+	)
 }
 
 func gather(footprints []ports.Footprint, wanted func(turn int, m ports.Mutation) bool) ByPath {
@@ -38,6 +41,7 @@ func gather(footprints []ports.Footprint, wanted func(turn int, m ports.Mutation
 // Gaps says what the turns after keep changed beyond their mutations, naming paths from dir.
 func Gaps(footprints []ports.Footprint, keep int, dir string) (gaps []string) {
 	var ignored []string
+	made := map[string]bool{} // to destroy these loses nothing of before
 	for _, footprint := range footprints {
 		if footprint.Turn <= keep {
 			continue
@@ -45,7 +49,14 @@ func Gaps(footprints []ports.Footprint, keep int, dir string) (gaps []string) {
 		if footprint.Gap != "" && !slices.Contains(gaps, footprint.Gap) {
 			gaps = append(gaps, footprint.Gap)
 		}
-		ignored = append(ignored, footprint.Ignored...)
+		for _, path := range footprint.Ignored {
+			if !made[path] {
+				ignored = append(ignored, path)
+			}
+		}
+		for _, path := range footprint.Made {
+			made[path] = true
+		}
 	}
 	if len(ignored) > 0 {
 		gaps = append(gaps, ignoredGap(dir, ignored))

@@ -38,7 +38,14 @@ func TestAfterAKillTheSessionContinuesAndRollsBackExactly(t *testing.T) {
 			if continueFirst {
 				goOn()
 			}
-			if result := k.Run("sessions", "rollback", id, "to", "0"); during != "rollback" || !strings.Contains(result.Stderr, "no turn") {
+			if result := k.Run(
+				"sessions",
+				"rollback",
+				id,
+				"to",
+				"0",
+			); during != "rollback" ||
+				!strings.Contains(result.Stderr, "no turn") {
 				result.OK()
 			}
 			if after := treeOf(t, k.Dir); !maps.Equal(after, before) {
@@ -81,14 +88,27 @@ func newKill(t *testing.T, seed int) *kill {
 	t.Cleanup(func() { _ = syscall.Close(k.commands) })
 
 	changes := []string{
-		"rm -f A", "echo more >> A", ": > A", "mv A B", "cp A B", "chmod 700 A", "rm -f A; ln -s elsewhere A", "rm -r src",
-		"mv data store", "mkdir -p new/folder; cp A new/folder", "for f in many/*; do echo x > $f; done",
+		"rm -f A",
+		"echo more >> A",
+		": > A",
+		"mv A B",
+		"cp A B",
+		"chmod 700 A",
+		"rm -f A; ln -s elsewhere A",
+		"rm -r src",
+		"mv data store",
+		"mkdir -p new/folder; cp A new/folder",
+		"for f in many/*; do echo x > $f; done",
 	}
 	for step := range 3 {
 		script := []string{"exec 9> ~/commands", "test -e ~/killed && exit"}
 		for range 6 {
 			pick := func(list []string) string { return list[k.random.IntN(len(list))] }
-			script = append(script, strings.NewReplacer("A", "'"+pick(names)+"'", "B", "'"+pick(names)+"'").Replace(pick(changes)), "echo >> ~/progress")
+			script = append(
+				script,
+				strings.NewReplacer("A", "'"+pick(names)+"'", "B", "'"+pick(names)+"'").Replace(pick(changes)),
+				"echo >> ~/progress",
+			)
 		}
 		text := fmt.Sprint("text", step)
 		k.Write(text, "old\n")
