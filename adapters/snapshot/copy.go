@@ -160,7 +160,7 @@ func readWaiting(file waitingFile, inGit catalogue) reading {
 // returnPacks lets go of the packs once git has replaced one, and has what they held read
 // again. It waits for a moment in which no command could change those files.
 func (t *tree) returnPacks() error {
-	if len(t.index.claims) > 0 || t.failure != nil || !t.packs.stale() {
+	if len(t.index.claims) > 0 || !t.current || !t.packs.stale() {
 		return nil
 	}
 	t.index.root.visitBelow(t.root, func(dir string, n *node) {

@@ -43,11 +43,9 @@ type node struct {
 }
 
 func (n *node) search(name string) (int, bool) {
-	return slices.BinarySearchFunc(
-		n.nodes,
-		name,
-		func(n *node, name string) int { return strings.Compare(n.name, name) },
-	)
+	return slices.BinarySearchFunc(n.nodes, name, func(n *node, name string) int {
+		return strings.Compare(n.name, name)
+	})
 }
 
 // child adds an absent one if there is none.

@@ -80,10 +80,8 @@ func (j *journal) catchUp(apply func(kind byte, body []byte)) error {
 	if err != nil || end == j.size {
 		return err
 	}
-	in := bufio.NewReaderSize(
-		io.NewSectionReader(j.file, j.size, end-j.size),
-		int(min(max(end-j.size, 0), writeBuffer)),
-	)
+	news := max(end-j.size, 0)
+	in := bufio.NewReaderSize(io.NewSectionReader(j.file, j.size, news), int(min(news, writeBuffer)))
 	frame, record := make([]byte, frameSize), []byte(nil)
 	for {
 		_, err := io.ReadFull(in, frame)
@@ -92,11 +90,8 @@ func (j *journal) catchUp(apply func(kind byte, body []byte)) error {
 			break
 		}
 		record = append(record[:0], make([]byte, length)...)
-		if _, err = io.ReadFull(
-			in,
-			record,
-		); err != nil ||
-			crc32.ChecksumIEEE(record) != binary.LittleEndian.Uint32(frame[4:]) {
+		_, err = io.ReadFull(in, record)
+		if err != nil || crc32.ChecksumIEEE(record) != binary.LittleEndian.Uint32(frame[4:]) {
 			break
 		}
 		apply(record[0], record[1:])

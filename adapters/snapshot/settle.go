@@ -150,17 +150,9 @@ func (s *settlement) record(c change, shares []rollback.Share, movedIn bool) {
 	for _, share := range shares {
 		owner, footprint := s.claims[share.Claimant], &s.footprints[share.Claimant]
 		footprint.Mutations = append(footprint.Mutations, ports.Mutation{
-			Path:     c.path,
-			MovedIn:  movedIn,
-			Declared: share.Declared,
-			Doubt:    share.Doubt,
-			Before: s.keep(
-				owner,
-				before,
-				earlier,
-				maxStoreBytes,
-			),
-			After: s.keep(owner, after, content, maxStoreBytes/2),
+			Path: c.path, MovedIn: movedIn, Declared: share.Declared, Doubt: share.Doubt,
+			Before: s.keep(owner, before, earlier, maxStoreBytes),
+			After:  s.keep(owner, after, content, maxStoreBytes/2),
 		})
 	}
 }

@@ -67,18 +67,10 @@ func (d *Disk) acquire(root string) *tree {
 	if t == nil {
 		dir := d.treeFolder(root)
 		t = &tree{
-			disk:    d,
-			root:    root,
-			dir:     dir,
-			private: private,
-			turn:    make(chan struct{}, 1),
-			lock:    treeLock(dir),
-			journal: journal{
-				path: filepath.Join(dir, journalName),
-			},
+			disk: d, root: root, dir: dir, ceiling: ceiling, private: private,
+			turn: make(chan struct{}, 1), lock: treeLock(dir), stored: map[string]int64{},
+			journal: journal{path: filepath.Join(dir, journalName)},
 			packs:   packs{dir: filepath.Join(dir, "git"), root: root},
-			ceiling: ceiling,
-			stored:  map[string]int64{},
 		}
 		if !d.ScanOnly {
 			t.notifier = newNotifier()
@@ -205,7 +197,7 @@ func (t *tree) rewrite() error {
 // look brings the index up to date with the disk: by the kernel's word if it can, and else by a scan.
 func (t *tree) look(ctx context.Context) ([]change, error) {
 	if t.failure != nil {
-		return nil, nil
+		return nil, nil //nolint:nilerr // the paths that claims name are still covered, and the rest is owned up to
 	}
 	paths, complete := t.notifier.drain(t.root)
 	var changes []change

@@ -112,10 +112,8 @@ func (w *watcher) Claim(ctx context.Context, claimed ports.Claim) (coverage port
 			coverage.Uncopied += len(t.copier.waiting) + t.copier.crowded
 		}
 		coverage.Slow = coverage.Slow || !t.notifier.working() && t.entries > largeTree
-		coverage.Unreadable, coverage.Failure = coverage.Unreadable+t.unreadable, errors.Join(
-			coverage.Failure,
-			t.failure,
-		)
+		coverage.Unreadable += t.unreadable
+		coverage.Failure = errors.Join(coverage.Failure, t.failure)
 		return errors.Join(failure, t.publish(c))
 	})
 	w.claiming = err != nil || !claimed.Empty()

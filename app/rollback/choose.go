@@ -20,11 +20,7 @@ type choice struct {
 
 func (s *subject) choose(command ports.Rollback, keep int) (c choice, err error) {
 	c.footprints = s.trail.Footprints
-	changed := slices.Concat(
-		rules.Between(c.footprints, keep+1, math.MaxInt).Paths(),
-		rules.Doubted(c.footprints, keep).Paths(),
-	)
-	slices.Sort(changed)
+	changed := rules.After(c.footprints, keep).Paths()
 	var only, except, also places
 	for _, list := range []struct {
 		given []string
@@ -38,11 +34,8 @@ func (s *subject) choose(command ports.Rollback, keep int) (c choice, err error)
 		c.footprints = rules.AtHome(c.footprints, keep)
 	}
 	c.footprints = rules.BesideLosses(c.footprints, keep)
-	c.footprints = rules.Vouched(
-		c.footprints,
-		keep,
-		func(path string) bool { return also.hold(path) || also.above[path] },
-	)
+	vouched := func(path string) bool { return also.hold(path) || also.above[path] }
+	c.footprints = rules.Vouched(c.footprints, keep, vouched)
 	c.sure, c.doubted = rules.Between(c.footprints, keep+1, math.MaxInt), rules.Doubted(c.footprints, keep)
 	for _, mutations := range []rules.ByPath{c.sure, c.doubted} {
 		maps.DeleteFunc(mutations, func(path string, _ []ports.Mutation) bool {
@@ -107,20 +100,13 @@ func (s *subject) reportDoubts(intent *ports.Intent, doubted rules.ByPath) {
 		}
 		if before, after := doubted.Net(path); shown(before, after) && !rules.Same(state, before) {
 			unsure[path] = ports.RestoredFile{
-				Path:     path,
-				Name:     s.name(path),
-				Outcome:  ports.FileLeft,
-				Reason:   mutations[0].Doubt,
-				Inferred: true,
-				Unsure:   true,
+				Path: path, Name: s.name(path), Outcome: ports.FileLeft, Reason: mutations[0].Doubt,
+				Inferred: true, Unsure: true,
 			}
 		}
 	}
-	files := slices.DeleteFunc(
-		intent.Report.Files,
-		func(file ports.RestoredFile) bool { return unsure[file.Path].Unsure },
-	)
-	intent.Report.Files = slices.AppendSeq(files, maps.Values(unsure))
+	superseded := func(file ports.RestoredFile) bool { return unsure[file.Path].Unsure }
+	intent.Report.Files = slices.AppendSeq(slices.DeleteFunc(intent.Report.Files, superseded), maps.Values(unsure))
 	slices.SortFunc(intent.Report.Files, byPath)
 }
 

@@ -64,7 +64,8 @@ func (v *Service) reach(effects []ports.Effect) *call {
 	for _, effect := range effects {
 		if effect.Kind == ports.EffectExec {
 			c.command, c.moves = true, c.moves || rules.Moves(effect.Target)
-		} else if effect.Kind == ports.EffectWrite {
+		}
+		if effect.Kind == ports.EffectWrite {
 			path := v.resolve(effect.Target)
 			for c.paths = append(c.paths, path); v.missing(filepath.Dir(path)) && path != filepath.Dir(path); {
 				path = filepath.Dir(path)

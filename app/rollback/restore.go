@@ -140,24 +140,16 @@ func (s *subject) put(ctx context.Context, write ports.Mutation, state ports.Fil
 // amend reports the failures in place of what was planned. A folder that stays
 // for the sake of a file that is reported needs no word of its own.
 func (s *subject) amend(files []ports.RestoredFile, failures map[string]error) []ports.RestoredFile {
-	files = slices.DeleteFunc(
-		slices.Clone(files),
-		func(file ports.RestoredFile) bool { return failures[file.Path] != nil },
-	)
+	failed := func(file ports.RestoredFile) bool { return failures[file.Path] != nil }
+	files = slices.DeleteFunc(slices.Clone(files), failed)
 	for _, path := range slices.Backward(slices.Sorted(maps.Keys(failures))) {
-		if !slices.ContainsFunc(
-			files,
-			func(file ports.RestoredFile) bool { return file.Outcome == ports.FileLeft && below(path, file.Path) },
-		) {
-			files = append(
-				files,
-				ports.RestoredFile{
-					Path:    path,
-					Name:    s.name(path),
-					Outcome: ports.FileLeft,
-					Reason:  failures[path].Error(),
-				},
-			)
+		leftBelow := func(file ports.RestoredFile) bool {
+			return file.Outcome == ports.FileLeft && below(path, file.Path)
+		}
+		if !slices.ContainsFunc(files, leftBelow) {
+			files = append(files, ports.RestoredFile{
+				Path: path, Name: s.name(path), Outcome: ports.FileLeft, Reason: failures[path].Error(),
+			})
 		}
 	}
 	slices.SortFunc(files, byPath)

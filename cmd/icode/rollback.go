@@ -55,7 +55,8 @@ func (c sessionsRollbackCmd) Run(ctx context.Context, w *wiring, parent *session
 	}
 	command.Paths, command.Except, command.Also = c.Path, c.Except, c.Also
 	if len(c.Path)+len(c.Except)+len(c.Also) > 0 && !command.Files {
-		return ports.Errorf(ports.CodeInvalidInput, "--path, --except and --also go with neither undo nor --only conversation.")
+		return ports.Errorf(ports.CodeInvalidInput,
+			"--path, --except and --also go with neither undo nor --only conversation.")
 	}
 	record, err := store.Find(ctx, c.ID)
 	if err != nil {
@@ -77,7 +78,8 @@ func (c sessionsRollbackCmd) Run(ctx context.Context, w *wiring, parent *session
 		advice = " Then add --also PATH for a change that you know to be the agent's."
 	}
 	return ports.Errorf(ports.CodeFilesLeft,
-		"The rollback is done, except for what the report names as not restored. `icode sessions rollback %s undo` takes it back.%s",
+		"The rollback is done, except for what the report names as not restored. "+
+			"`icode sessions rollback %s undo` takes it back.%s",
 		ports.ShortID(record.ID), advice)
 }
 

@@ -11,7 +11,7 @@ const (
 	BesideAnother = "another session was at work too when it changed"
 	BetweenTurns  = "it changed between turns, while a background job ran"
 	AfterTheKill  = "it changed after icode was killed"
-	besideALoss   = "it may be all that is left of a file that cannot be restored"
+	besideALoss   = "it may be all that is left of a lost file"
 	inHome        = "it appeared in the home folder, where other programs write too"
 )
 

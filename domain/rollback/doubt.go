@@ -7,6 +7,11 @@ import (
 	"icode/ports"
 )
 
+// After gathers all mutations after a turn, in doubt or not.
+func After(footprints []ports.Footprint, keep int) ByPath {
+	return gather(footprints, func(turn int, _ ports.Mutation) bool { return turn > keep })
+}
+
 // Doubted gathers the mutations after a turn that may well be someone else's.
 func Doubted(footprints []ports.Footprint, keep int) ByPath {
 	return gather(footprints, func(turn int, m ports.Mutation) bool { return turn > keep && m.Doubt != "" })

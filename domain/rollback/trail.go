@@ -20,10 +20,9 @@ func (b ByPath) Net(path string) (before, after ports.FileState) {
 
 // Between gathers the mutations of the turns from first to last, except those in doubt.
 func Between(footprints []ports.Footprint, first, last int) ByPath {
-	return gather(
-		footprints,
-		func(turn int, m ports.Mutation) bool { return turn >= first && turn <= last && m.Doubt == "" },
-	)
+	return gather(footprints, func(turn int, m ports.Mutation) bool {
+		return turn >= first && turn <= last && m.Doubt == ""
+	})
 }
 
 func gather(footprints []ports.Footprint, wanted func(turn int, m ports.Mutation) bool) ByPath {

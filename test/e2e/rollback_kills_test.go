@@ -38,14 +38,8 @@ func TestAfterAKillTheSessionContinuesAndRollsBackExactly(t *testing.T) {
 			if continueFirst {
 				goOn()
 			}
-			if result := k.Run(
-				"sessions",
-				"rollback",
-				id,
-				"to",
-				"0",
-			); during != "rollback" ||
-				!strings.Contains(result.Stderr, "no turn") {
+			result := k.Run("sessions", "rollback", id, "to", "0")
+			if finished := during == "rollback" && strings.Contains(result.Stderr, "no turn"); !finished {
 				result.OK()
 			}
 			if after := treeOf(t, k.Dir); !maps.Equal(after, before) {
@@ -104,11 +98,8 @@ func newKill(t *testing.T, seed int) *kill {
 		script := []string{"exec 9> ~/commands", "test -e ~/killed && exit"}
 		for range 6 {
 			pick := func(list []string) string { return list[k.random.IntN(len(list))] }
-			script = append(
-				script,
-				strings.NewReplacer("A", "'"+pick(names)+"'", "B", "'"+pick(names)+"'").Replace(pick(changes)),
-				"echo >> ~/progress",
-			)
+			files := strings.NewReplacer("A", "'"+pick(names)+"'", "B", "'"+pick(names)+"'")
+			script = append(script, files.Replace(pick(changes)), "echo >> ~/progress")
 		}
 		text := fmt.Sprint("text", step)
 		k.Write(text, "old\n")

@@ -226,7 +226,7 @@ func TestChatShowsTheDiffAndRollsBackFromThePicker(t *testing.T) {
 	slash(chat, "/rollback 1")
 	chat.See("Take back these changes?")
 	chat.Type(" ")
-	chat.See("[ ] remove   new.txt")
+	chat.See("[ ] leave    new.txt")
 	chat.Type(enter)
 	chat.See("1 turn dropped, 2 files restored")
 	harness.Equal(t, "the unticked file", w.Read("new.txt"), "old\n")

@@ -79,8 +79,11 @@ func askAbout(env ui.Env, ticks []*tick, confirmed func()) {
 
 func (t *tick) row(env ui.Env) ui.Line {
 	mark := ui.Ink(theme.Muted, "[ ] ")
+	action := verb(env, t.RestoredFile)
 	if t.on {
 		mark = ui.Ink(theme.Success, "[✓] ")
+	} else if !t.Unsure {
+		action = widget.Cell(theme.Muted, env.T("leave"), verbWidth)
 	}
-	return append(ui.Line{mark, verb(env, t.RestoredFile)}, nameAndReason(t.RestoredFile)...)
+	return append(ui.Line{mark, action}, nameAndReason(t.RestoredFile)...)
 }
