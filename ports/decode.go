@@ -12,6 +12,9 @@ import (
 // file's keys can be read one after another and checked once. A null or wrong
 // value gives the fallback.
 type Decoder struct {
+	// Tools is what the document's names of tools are looked up in, if it has any.
+	Tools ToolCatalog
+
 	Err      error
 	Warnings []Warning
 	// Unknown lists the Key of each value that was ignored.

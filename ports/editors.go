@@ -20,6 +20,8 @@ type SettingsEditor interface {
 // AgentProfiles keeps the user's agents, each in the format of its file. Every call reads the files afresh.
 type AgentProfiles interface {
 	List() []AgentListing
+	// Tools is what a profile can be given.
+	Tools() ToolCatalog
 	// Read returns a profile in the keys of its file, with SecretMask for each secret.
 	// A Markdown profile also has AgentKeyFormat and AgentKeyBody.
 	Read(selector string) (Node, error)

@@ -1,8 +1,5 @@
 package ports
 
-// KindSkill is the kind of the tools that load and use skills. Profiles do not list it.
-const KindSkill ToolKind = "skill"
-
 // SkillOptions is a profile's say over skills. The zero value is the default.
 type SkillOptions struct {
 	// Paths are more folders to look in, strongest first, as written.

@@ -1,11 +1,5 @@
 package ports
 
-// The kinds of the tools that reach other conversations.
-const (
-	KindSubAgent ToolKind = "sub_agent"
-	KindThread   ToolKind = "thread"
-)
-
 // The settings of sub-agents.
 const (
 	SubAgentProfile   TextKey = "subagent.default_profile"

@@ -16,7 +16,7 @@ type Tool interface {
 // ToolKind is a family of tools, as agent profiles name it.
 type ToolKind string
 
-// The tool kinds.
+// The kinds that code outside their own package asks for. The catalogue declares them all.
 const (
 	KindShell     ToolKind = "shell"
 	KindRead      ToolKind = "filesystem.read"
@@ -30,6 +30,9 @@ const (
 	KindDocuments ToolKind = "doc_converter"
 	KindMCP       ToolKind = "mcp"
 	KindContext   ToolKind = "context"
+	KindSkill     ToolKind = "skill"
+	KindSubAgent  ToolKind = "sub_agent"
+	KindThread    ToolKind = "thread"
 )
 
 // PatchTool is the name of the tool that applies a patch. Whatever guards

@@ -131,6 +131,7 @@ type Agent struct {
 	// compacted is set once the model has something to recall.
 	compacted  atomic.Bool
 	recall     ports.Tool
+	catalog    ports.ToolCatalog
 	builtins   []ports.Tool
 	shell      *shell.Tools
 	masker     func() secrets.Masker

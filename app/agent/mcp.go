@@ -29,7 +29,7 @@ func (f Factory) servers(a, previous *Agent) Extension {
 	a.warnings = append(a.warnings, warnings...)
 	deps := mcp.Deps{
 		Pool: a.pool, Endpoint: sources.Endpoint, Host: spec.Host, Spiller: spec.Host, Patience: unattendedPatience,
-		Gets: a.gets, Borrows: spec.Parent != nil,
+		Catalog: a.catalog, Gets: a.gets, Borrows: spec.Parent != nil,
 		Servers: slices.DeleteFunc(servers, func(server ports.MCPServer) bool { return server.Disabled }),
 	}
 	if spec.Options.Attended {

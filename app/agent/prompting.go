@@ -11,19 +11,20 @@ import (
 // described is a tool as the user's prompt fields describe it.
 type described struct {
 	ports.Tool
-	fields map[string]string
+	catalog ports.ToolCatalog
+	fields  map[string]string
 }
 
 func (t described) Spec() ports.ToolSpec {
 	spec := t.Tool.Spec()
-	spec.Description = profile.DescribeTool(spec, t.fields)
+	spec.Description = profile.DescribeTool(t.catalog, spec, t.fields)
 	return spec
 }
 
 func (a *Agent) describe(list []ports.Tool) {
 	if fields := a.spec.Prompting.Fields; len(fields) > 0 {
 		for i, tool := range list {
-			list[i] = described{tool, fields}
+			list[i] = described{tool, a.catalog, fields}
 		}
 	}
 }

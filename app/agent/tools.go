@@ -8,6 +8,7 @@ import (
 	"icode/app/masking"
 	"icode/app/skills"
 	"icode/app/tools/ask"
+	"icode/app/tools/catalog"
 	"icode/app/tools/documents"
 	"icode/app/tools/files"
 	"icode/app/tools/recall"
@@ -36,6 +37,7 @@ type Extension interface {
 // equip gives an agent the built-in tools, in an order that never depends on its profile.
 func (f Factory) equip(a, previous *Agent) {
 	spec := a.spec
+	a.catalog = catalog.Tools()
 	a.masker = f.Approval.Masker(spec.Config.Settings(), a.workspace.Dir)
 	if previous != nil && previous.workspace == a.workspace {
 		a.shell, previous.shell = previous.shell, nil
@@ -93,7 +95,7 @@ func (a *Agent) tools() []ports.Tool {
 }
 
 func (a *Agent) gets(tool ports.ToolSpec) bool {
-	return profile.GetsTool(a.spec.Profile, a.role(), tool)
+	return profile.GetsTool(a.catalog, a.spec.Profile, a.role(), tool)
 }
 
 // documentTool reads from the disk even under an editor, whose buffers hold only text.

@@ -14,6 +14,7 @@ import (
 	"icode/adapters/shellparse"
 	"icode/app/approval"
 	"icode/app/toolrun"
+	"icode/app/tools/catalog"
 	policy "icode/domain/approval"
 	"icode/ports"
 	"icode/test/harness"
@@ -41,7 +42,7 @@ func approver(t *testing.T, host *person) *approval.Approver {
 	home, files := t.TempDir(), osfs.Files{}
 	return &approval.Approver{
 		Host: host, State: approval.NewState(), Saved: approval.Store{Home: home, Files: files, Writer: koanf.Store{Files: files}},
-		Policy: policy.Policy{Dir: t.TempDir(), Home: home, Disk: files, Parser: shellparse.Parser{}},
+		Policy: policy.Policy{Tools: catalog.Tools(), Dir: t.TempDir(), Home: home, Disk: files, Parser: shellparse.Parser{}},
 	}
 }
 

@@ -3,6 +3,7 @@ package approval
 import (
 	"slices"
 
+	"icode/app/tools/catalog"
 	policy "icode/domain/approval"
 	"icode/domain/safegit"
 	"icode/domain/secrets"
@@ -25,6 +26,7 @@ type Deps struct {
 // Policy is what decides on the calls of an agent in a working directory.
 func (d Deps) Policy(agent ports.AgentProfile, settings ports.Settings, dir string) policy.Policy {
 	return policy.Policy{
+		Tools:  catalog.Tools(),
 		Levels: agent.Approval, Filter: agent.ShellFilter, ReadOnly: agent.ReadOnly,
 		DenyCommands: slices.Concat(settings.List(ports.DenyCommands), agent.Approval.DenyCommands), DenyPaths: settings.List(ports.DenyPaths),
 		Dir: dir, UserHome: d.UserHome, Home: d.Saved.Home,

@@ -166,13 +166,13 @@ func (s scanner) readAgents(root agentRoot, paths []string) []agentRead {
 func (s scanner) readAgent(root agentRoot, path string, buffer *bytes.Buffer) agentRead {
 	if userfile.IsYAML(path) {
 		document, err := s.config.Files.Parse(path)
-		file := profile.FromYAML(document)
+		file := profile.FromYAML(s.config.Tools, document)
 		file.Profile.Source, file.Err = root.source, cmp.Or(err, file.Err)
 		return agentRead{Entry: file}
 	}
 	if root.source == ports.SourceProject {
 		if err := s.config.unasked().Check(path); err != nil {
-			return decodeMarkdown(root, path, frontmatter.Document{}, ports.Node{File: path}.Errorf("%v", err))
+			return decodeMarkdown(s.config.Tools, root, path, frontmatter.Document{}, ports.Node{File: path}.Errorf("%v", err))
 		}
 	}
 	content, err := s.config.Files.ReadInto(buffer, path)
@@ -186,11 +186,11 @@ func (s scanner) readAgent(root agentRoot, path string, buffer *bytes.Buffer) ag
 	if err != nil {
 		document.Fields = s.config.Files.Identity(path, content[:min(len(content), frontmatter.MaxChars)])
 	}
-	return decodeMarkdown(root, path, document, err)
+	return decodeMarkdown(s.config.Tools, root, path, document, err)
 }
 
 // decodeMarkdown takes the error of reading the document, and then uses only its name.
-func decodeMarkdown(root agentRoot, path string, document frontmatter.Document, err error) agentRead {
+func decodeMarkdown(tools ports.ToolCatalog, root agentRoot, path string, document frontmatter.Document, err error) agentRead {
 	markdown := profile.Markdown{Source: root.source, Fields: document.Fields, Body: document.Body()}
 	markdown.Fields.File = path
 	if root.plugin != "" {
@@ -198,9 +198,10 @@ func decodeMarkdown(root agentRoot, path string, document frontmatter.Document, 
 	}
 	var file agentRead
 	if root.kind == systemFile {
-		file.Entry, file.ignored = profile.FromSystemFile(markdown), err == nil && !document.Present && markdown.Body == ""
+		file.Entry = profile.FromSystemFile(tools, markdown)
+		file.ignored = err == nil && !document.Present && markdown.Body == ""
 	} else {
-		file.Entry = profile.FromMarkdown(markdown)
+		file.Entry = profile.FromMarkdown(tools, markdown)
 	}
 	if err == nil && !document.Present && root.kind != systemFile {
 		file.ignored = root.kind != explicitFile

@@ -153,7 +153,7 @@ func (a *Agents) CheckMarkdown(path string, source ports.AgentSource, content []
 		root.kind = systemFile
 	}
 	parsed, fault := frontmatter.Parse(a.config.Files.YAML, path, content)
-	read := decodeMarkdown(root, path, parsed, fault)
+	read := decodeMarkdown(a.config.Tools, root, path, parsed, fault)
 	if read.Profile.PromptMode == ports.PromptInherit && !a.hasWeaker(read.Profile) {
 		fault = ports.Errorf(ports.CodeInvalidInput,
 			"there is no other profile named %s to inherit from; choose another system_prompt_mode", read.Profile.Name)

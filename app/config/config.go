@@ -5,6 +5,7 @@ package config
 import (
 	"slices"
 
+	"icode/app/tools/catalog"
 	"icode/app/trust"
 	"icode/app/userfile"
 	"icode/domain/project"
@@ -34,6 +35,7 @@ type Deps struct {
 // ports.Config, and is safe for concurrent use.
 type Config struct {
 	Deps     Deps
+	Tools    ports.ToolCatalog
 	Project  project.Project
 	Files    userfile.Reader
 	Trust    trust.Store
@@ -49,6 +51,7 @@ func New(deps Deps) *Config {
 	files := userfile.Reader{Files: deps.Files, YAML: deps.YAML}
 	c := &Config{
 		Deps:    deps,
+		Tools:   catalog.Tools(),
 		Project: project.Find(deps.Files, deps.Dir, deps.UserHome),
 		Files:   files,
 		Trust:   trust.Store{Home: deps.Home, UserHome: deps.UserHome, Files: files, Writer: deps.Store},

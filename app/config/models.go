@@ -109,7 +109,7 @@ func (m *Models) load() (modelprofile.Set, []ports.Warning) {
 	for _, path := range paths {
 		document, err := m.config.Files.Parse(path)
 		file := modelprofile.FromYAML(document)
-		var d ports.Decoder
+		d := ports.Decoder{Tools: m.config.Tools}
 		profile.ReadModelKeys(&d, document, &file.Profile)
 		file.Err, file.Warnings = cmp.Or(err, file.Err, d.Err), append(file.Warnings, d.Warnings...)
 		files = append(files, file)

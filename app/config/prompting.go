@@ -39,14 +39,14 @@ func (p Prompts) For(agent ports.AgentProfile, model ports.ModelProfile, positio
 }
 
 func (p Prompts) promptSettings() (ports.Branched[ports.PromptOverrides], map[string]string, error) {
-	var d ports.Decoder
+	d := ports.Decoder{Tools: p.config.Tools}
 	overrides, variables := p.decodeSettings(&d)
 	return overrides, variables, d.Err
 }
 
 func (p Prompts) layFields(fields map[string]string, declared ports.PromptOverrides, variables map[string]string) (map[string]string, error) {
 	lay := func(origin string, more map[string]string) (err error) {
-		if fields, err = profile.LayFields(fields, more, variables); err != nil {
+		if fields, err = profile.LayFields(p.config.Tools, fields, more, variables); err != nil {
 			return ports.Node{File: origin}.Errorf("%v", err)
 		}
 		return nil
@@ -57,7 +57,7 @@ func (p Prompts) layFields(fields map[string]string, declared ports.PromptOverri
 		if err != nil {
 			return nil, err
 		}
-		more, err := fieldsFile(path, text)
+		more, err := p.fieldsFile(path, text)
 		if err == nil {
 			err = lay(path, more)
 		}
@@ -69,7 +69,7 @@ func (p Prompts) layFields(fields map[string]string, declared ports.PromptOverri
 	return fields, err
 }
 
-func fieldsFile(path, text string) (map[string]string, error) {
+func (p Prompts) fieldsFile(path, text string) (map[string]string, error) {
 	at := ports.Node{File: path}
 	var file map[string]any
 	if err := toml.Unmarshal([]byte(text), &file); err != nil {
@@ -82,7 +82,7 @@ func fieldsFile(path, text string) (map[string]string, error) {
 	if !ok || file["schema_version"] != int64(1) || len(file) != 2 {
 		return nil, at.Errorf(`write "schema_version = 1" and then a [fields] table, and nothing else`)
 	}
-	var d ports.Decoder
+	d := ports.Decoder{Tools: p.config.Tools}
 	fields := profile.Fields(&d, tomlNode(&d, at, table, 0))
 	return fields, d.Err
 }
@@ -157,7 +157,7 @@ func (p Prompts) inside(dir, path string) bool {
 
 // Warnings says what is ignored in the settings that shape prompts.
 func (p Prompts) Warnings() []ports.Warning {
-	var d ports.Decoder
+	d := ports.Decoder{Tools: p.config.Tools}
 	p.decodeSettings(&d)
 	return d.Warnings
 }

@@ -67,7 +67,7 @@ func (s scanner) readRoute(path string) ports.Route {
 		document, err = frontmatter.Parse(s.config.Files.YAML, path, content)
 	}
 	document.Fields.File = path
-	route := profile.RouteFrom(profile.Markdown{Fields: document.Fields, Body: document.Body()})
+	route := profile.RouteFrom(s.config.Tools, profile.Markdown{Fields: document.Fields, Body: document.Body()})
 	route.Err = cmp.Or(err, route.Err)
 	return route
 }

@@ -8,6 +8,7 @@ import (
 
 	"icode/app/pattern"
 	"icode/app/textfile"
+	"icode/app/tools/catalog"
 	"icode/domain/hooks"
 	"icode/domain/profile"
 	"icode/ports"
@@ -75,7 +76,9 @@ func (r *Runner) read(path string) (hooks.File, []ports.Warning, error) {
 	if err != nil {
 		return hooks.File{}, nil, err
 	}
-	return hooks.Parse(document, hooks.Checks{Compile: pattern.Compile, Kind: profile.CheckToolKind, Name: profile.CheckToolName})
+	return hooks.Parse(document, hooks.Checks{
+		Compile: pattern.Compile, Tools: catalog.Tools(), Kind: profile.CheckToolKind, Name: profile.CheckToolName,
+	})
 }
 
 // cause drops the path from a file error, for messages that have named it.

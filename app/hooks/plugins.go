@@ -2,6 +2,7 @@ package hooks
 
 import (
 	"icode/app/pattern"
+	"icode/app/tools/catalog"
 	"icode/domain/clip"
 	"icode/domain/hooks"
 	"icode/ports"
@@ -15,7 +16,7 @@ func (r *Runner) loadPlugins(plugins []ports.Plugin) error {
 				plugin.Name, plugin.BrokenGuard, plugin.Dir)
 		}
 		for _, written := range plugin.Hooks {
-			if hook, err := hooks.FromPlugin(plugin, written, pattern.Compile); err == nil { // the plugin has named the others
+			if hook, err := hooks.FromPlugin(catalog.Tools(), plugin, written, pattern.Compile); err == nil { // the plugin has named the others
 				r.set.Hooks = append(r.set.Hooks, hook)
 			}
 		}

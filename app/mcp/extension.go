@@ -31,6 +31,8 @@ type Deps struct {
 	Spiller  ports.Spiller
 	// Taken lists the names of the agent's other tools.
 	Taken []string
+	// Catalog has the names that are kept for built-in tools.
+	Catalog ports.ToolCatalog
 	// Gets reports whether the agent may have a tool.
 	Gets func(ports.ToolSpec) bool
 	// Borrows takes the pool's servers as they are, where otherwise a failed one starts afresh.
@@ -131,7 +133,7 @@ func (e *Extension) BeginTurn(ctx context.Context, _ string) []ports.Notice {
 	}
 	e.mu.Lock()
 	if e.names == nil {
-		e.names, e.view = mcp.NewNames(e.deps.Taken...), nil
+		e.names, e.view = mcp.NewNames(e.deps.Catalog, e.deps.Taken...), nil
 	}
 	e.mu.Unlock()
 	if instructions := e.current().instructions; len(instructions) > 0 {

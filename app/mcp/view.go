@@ -41,7 +41,7 @@ func (v *view) warnings() []ports.Warning {
 func (e *Extension) survey() *view {
 	v, names := &view{}, e.names
 	if names == nil && len(e.servers) > 0 {
-		names = mcp.NewNames(e.deps.Taken...)
+		names = mcp.NewNames(e.deps.Catalog, e.deps.Taken...)
 	}
 	for _, s := range e.servers {
 		now := s.current()

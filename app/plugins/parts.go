@@ -11,6 +11,7 @@ import (
 	"icode/app/frontmatter"
 	"icode/app/pattern"
 	"icode/app/textfile"
+	"icode/app/tools/catalog"
 	"icode/domain/hooks"
 	"icode/domain/profile"
 	"icode/ports"
@@ -55,7 +56,7 @@ func (p *reading) addHook(hook ports.PluginHook, handler ports.Node) {
 	}
 	seconds := d.Float(handler.Get("timeout"), 0)
 	hook.Timeout = time.Duration(cmp.Or(min(max(seconds, 0), maxHookSeconds), defaultHookSeconds) * float64(time.Second))
-	_, err := hooks.FromPlugin(p.Plugin, hook, pattern.Compile)
+	_, err := hooks.FromPlugin(catalog.Tools(), p.Plugin, hook, pattern.Compile)
 	switch kind := strings.ToLower(cmp.Or(handler.Get("type").Text, "command")); {
 	case kind != "command":
 		p.unused("a %.40s hook of type %.40q: only commands are run", hook.Event, kind)

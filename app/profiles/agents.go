@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"icode/app/config"
+	"icode/app/tools/catalog"
 	"icode/app/userfile"
 	"icode/domain/profile"
 	"icode/ports"
@@ -47,7 +48,7 @@ func (a Agents) Save(ctx context.Context, document ports.Node) (ports.AgentProfi
 	return a.change(ctx, name, func(c agentFiles) error {
 		file, err := c.agentFileFor(name, document)
 		if err == nil && userfile.IsYAML(file.path) {
-			document, err = profile.Unmask(profile.KeepUnknown(document, file.document), file.document)
+			document, err = profile.Unmask(profile.KeepUnknown(catalog.Tools(), document, file.document), file.document)
 		} else if err == nil {
 			document, err = profile.Unmask(document, file.document)
 		}
@@ -131,3 +132,6 @@ func (c agentFiles) builtinNamed(name string) (ports.AgentProfile, bool) {
 	}
 	return c.Deps.Builtins[i], true
 }
+
+// Tools is what a profile can be given.
+func (Agents) Tools() ports.ToolCatalog { return catalog.Tools() }

@@ -7,6 +7,7 @@ import (
 	"slices"
 
 	"icode/app/frontmatter"
+	"icode/app/tools/catalog"
 	"icode/app/userfile"
 	"icode/domain/profile"
 	"icode/ports"
@@ -93,8 +94,8 @@ func (c agentFiles) renderYAML(file agentFile, document ports.Node) (content []b
 		return nil, nil, err
 	}
 	document, fault = c.Files.YAML.Parse(file.path, content)
-	entry := profile.FromYAML(document)
-	before := profile.FromYAML(file.document).Profile.MCP
+	entry := profile.FromYAML(catalog.Tools(), document)
+	before := profile.FromYAML(catalog.Tools(), file.document).Profile.MCP
 	for _, server := range entry.Profile.MCP { // loading would only leave such a server out
 		if server.Problem != "" && !slices.ContainsFunc(before, func(old ports.MCPServer) bool { return old.Name == server.Name && old.Problem != "" }) {
 			fault = cmp.Or[error](fault, ports.Errorf(ports.CodeInvalidInput, "MCP server %s: %s", server.Name, server.Problem))

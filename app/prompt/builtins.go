@@ -4,7 +4,9 @@ package prompt
 
 import (
 	_ "embed"
+	"slices"
 
+	"icode/app/tools/catalog"
 	"icode/ports"
 )
 
@@ -16,16 +18,25 @@ var qaInstructions string
 
 // Builtins returns the agents that icode ships with.
 func Builtins() []ports.AgentProfile {
-	return append([]ports.AgentProfile{{
+	agents, families := append(mainAgents(), subAgents()...), catalog.Tools().Families()
+	for i, agent := range agents {
+		for _, family := range families {
+			if slices.Contains(family.Agents, agent.Name) {
+				agents[i].ToolKinds = append(agents[i].ToolKinds, family.Kind)
+			}
+		}
+	}
+	return agents
+}
+
+func mainAgents() []ports.AgentProfile {
+	return []ports.AgentProfile{{
 		ID:           "b011c0de0001",
 		Name:         "Code",
 		DisplayName:  "Code Agent",
 		Description:  "Changes code, runs commands and verifies the result",
 		Source:       ports.SourceBuiltin,
 		Instructions: codeInstructions,
-		ToolKinds: []ports.ToolKind{
-			ports.KindRead, ports.KindWrite, ports.KindSearch, ports.KindShell, ports.KindTodo, ports.KindSleep, ports.KindDocuments, ports.KindAskUser, ports.KindSubAgent,
-		},
 	}, {
 		ID:           "b0119a000005",
 		Name:         "QA",
@@ -33,7 +44,9 @@ func Builtins() []ports.AgentProfile {
 		Description:  "Answers questions about the code and is told to change nothing",
 		Source:       ports.SourceBuiltin,
 		Instructions: qaInstructions,
-		ToolKinds:    []ports.ToolKind{ports.KindRead, ports.KindSearch, ports.KindShell, ports.KindTodo, ports.KindSleep, ports.KindDocuments},
-		Shortcuts:    ports.Shortcuts{MaxConcurrency: 8, Agents: []ports.Shortcut{{Profile: "Explore", Tool: "explore_agent", MaxConcurrency: 8}}},
-	}}, subAgents()...)
+		Shortcuts: ports.Shortcuts{
+			MaxConcurrency: 8,
+			Agents:         []ports.Shortcut{{Profile: "Explore", Tool: "explore_agent", MaxConcurrency: 8}},
+		},
+	}}
 }

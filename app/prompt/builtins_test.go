@@ -6,6 +6,7 @@ import (
 	"testing"
 
 	"icode/app/prompt"
+	"icode/app/tools/catalog"
 	"icode/domain/profile"
 	"icode/ports"
 )
@@ -13,7 +14,7 @@ import (
 // An editor starts from profile.Document, so what that leaves out is lost when a built-in is first saved.
 func TestBuiltinsSurviveBeingWrittenAsFiles(t *testing.T) {
 	for _, builtin := range prompt.Builtins() {
-		entry := profile.FromYAML(profile.Document(builtin))
+		entry := profile.FromYAML(catalog.Tools(), profile.Document(builtin))
 		builtin.Source, builtin.Instructions = ports.SourceUser, strings.TrimSpace(builtin.Instructions)
 		if entry.Err != nil || len(entry.Warnings) > 0 || !reflect.DeepEqual(entry.Profile, builtin) {
 			t.Errorf("got %+v\nwant %+v", entry, builtin)

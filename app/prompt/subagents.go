@@ -26,7 +26,6 @@ func subAgents() []ports.AgentProfile {
 		SubAgentOnly: true,
 		ReadOnly:     true,
 		Instructions: exploreInstructions,
-		ToolKinds:    []ports.ToolKind{ports.KindRead, ports.KindSearch, ports.KindShell, ports.KindSleep, ports.KindDocuments},
 	}, {
 		ID:           "b0119e4e0004",
 		Name:         "General",
@@ -35,6 +34,5 @@ func subAgents() []ports.AgentProfile {
 		Source:       ports.SourceBuiltin,
 		SubAgentOnly: true,
 		Instructions: generalInstructions,
-		ToolKinds:    []ports.ToolKind{ports.KindRead, ports.KindWrite, ports.KindSearch, ports.KindShell, ports.KindSleep, ports.KindDocuments},
 	}}
 }

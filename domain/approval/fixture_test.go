@@ -7,6 +7,7 @@ import (
 
 	"icode/adapters/osfs"
 	"icode/adapters/shellparse"
+	"icode/app/tools/catalog"
 	"icode/domain/approval"
 	"icode/ports"
 )
@@ -30,7 +31,8 @@ func project(t testing.TB) approval.Policy {
 		}
 	}
 	return approval.Policy{
-		Dir: dir, UserHome: home, Home: filepath.Join(home, ".chrys"),
+		Tools: catalog.Tools(),
+		Dir:   dir, UserHome: home, Home: filepath.Join(home, ".chrys"),
 		Disk: osfs.Files{}, Parser: shellparse.Parser{}, Repositories: repositories{},
 	}
 }

@@ -26,6 +26,7 @@ type Disk interface {
 
 // Policy is all that decides on one agent's calls, but for the mode and the remembered rules.
 type Policy struct {
+	Tools  ports.ToolCatalog
 	Levels ports.ApprovalLevels
 	// Added is the levels of a sub-agent and of those above it. They can require approval, and never waive it.
 	Added  []ports.ApprovalLevels

@@ -13,8 +13,9 @@ import (
 func (h Hook) Applies(scope Scope, o Occasion) bool {
 	switch {
 	case h.Foreign != nil:
-		matched := h.Foreign.matches == nil || slices.ContainsFunc(o.subjects(), h.Foreign.matches)
-		return matched && h.Foreign.rule.holds(o)
+		subjects := h.Foreign.subjects(o)
+		matched := h.Foreign.matches == nil || slices.ContainsFunc(subjects, h.Foreign.matches)
+		return matched && h.Foreign.rule.holds(o, subjects)
 	case o.Tool == nil || !h.Guards():
 		return h.Match.Holds(scope.Profile, o.Tool)
 	}

@@ -5,6 +5,7 @@ import (
 	"testing"
 
 	"icode/app/pattern"
+	"icode/app/tools/catalog"
 	"icode/ports"
 	"icode/test/harness"
 )
@@ -61,10 +62,10 @@ func TestPluginMatchersTakeEveryUsualName(t *testing.T) {
 	}{
 		{"Bash,Write", shell, true}, {"Write, Bash", shell, true}, {"Write | Bash", shell, true}, {"Bas", shell, false},
 		{"Agent", agent, true}, {"Task", agent, true}, {"^(?!Read)", shell, true},
-		{"MultiEdit", Tool{Name: "edit_file"}, true},
+		{"MultiEdit", Tool{Name: "edit_file", Kind: ports.KindWrite}, true},
 	} {
 		written := ports.PluginHook{Event: "PreToolUse", Matcher: c.matcher, Command: "x"}
-		hook, err := FromPlugin(ports.Plugin{}, written, pattern.Compile)
+		hook, err := FromPlugin(catalog.Tools(), ports.Plugin{}, written, pattern.Compile)
 		harness.Must(t, err)
 		harness.Equal(t, c.matcher, hook.Applies(Scope{}, Occasion{Tool: &c.tool}), c.want)
 	}
@@ -98,9 +99,9 @@ func TestAPluginsRuleIsFoundAnywhereInACommandOrAPath(t *testing.T) {
 		{"Write", "write_file", `{"path": "a"}`, true},
 	} {
 		written := ports.PluginHook{Event: "PreToolUse", If: c.rule, Command: "x"}
-		hook, err := FromPlugin(ports.Plugin{}, written, pattern.Compile)
+		hook, err := FromPlugin(catalog.Tools(), ports.Plugin{}, written, pattern.Compile)
 		harness.Must(t, err)
-		tool := Tool{Name: c.tool, Args: json.RawMessage(c.args)}
+		tool := Tool{Name: c.tool, Kind: ports.KindWrite, Args: json.RawMessage(c.args)}
 		if c.tool == "bash" {
 			tool.Kind = ports.KindShell
 		}

@@ -92,9 +92,10 @@ type Compiler func(pattern string) (matches func(string) bool, err error)
 // Checks is what reading a hook needs from elsewhere.
 type Checks struct {
 	Compile Compiler
+	Tools   ports.ToolCatalog
 	// Kind and Name fail for what no tool has.
-	Kind func(kind string) error
-	Name func(kind ports.ToolKind, name string) error
+	Kind func(tools ports.ToolCatalog, kind string) error
+	Name func(tools ports.ToolCatalog, kind ports.ToolKind, name string) error
 }
 
 // File is what a hooks file holds.

@@ -12,6 +12,7 @@ import (
 
 	"icode/adapters/yamldoc"
 	"icode/app/pattern"
+	"icode/app/tools/catalog"
 	"icode/domain/profile"
 	"icode/ports"
 	"icode/test/harness"
@@ -22,7 +23,9 @@ func parse(text string) (File, []ports.Warning, error) {
 	if err != nil {
 		return File{}, nil, err
 	}
-	return Parse(document, Checks{Compile: pattern.Compile, Kind: profile.CheckToolKind, Name: profile.CheckToolName})
+	return Parse(document, Checks{
+		Compile: pattern.Compile, Tools: catalog.Tools(), Kind: profile.CheckToolKind, Name: profile.CheckToolName,
+	})
 }
 
 func clean(t *testing.T, text string) File {

@@ -44,10 +44,10 @@ func (p *parser) checkCanHold(n ports.Node, m Match, event Event) {
 	if m.Profile != "" && len(m.Profiles) > 0 && !slices.Contains(m.Profiles, m.Profile) {
 		never(n.Get("profile"), "profile is not among profiles; keep one of the two keys")
 	}
-	if err := p.checks.Kind(m.ToolKind); m.ToolKind != "" && err != nil {
+	if err := p.checks.Kind(p.checks.Tools, m.ToolKind); m.ToolKind != "" && err != nil {
 		never(n.Get("tool_kind"), err)
 	}
-	if err := p.checks.Name(ports.ToolKind(m.ToolKind), m.ToolName); m.ToolName != "" && err != nil {
+	if err := p.checks.Name(p.checks.Tools, ports.ToolKind(m.ToolKind), m.ToolName); m.ToolName != "" && err != nil {
 		never(n.Get("tool_name"), err)
 	}
 	kinds := []ports.ToolKind{ports.KindShell, ports.KindRead, ports.KindWrite}

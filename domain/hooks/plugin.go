@@ -6,6 +6,7 @@ import (
 	"errors"
 	"fmt"
 	"path/filepath"
+	"slices"
 	"strings"
 
 	"icode/ports"
@@ -15,6 +16,7 @@ import (
 // JSON on standard input, and an answer in its exit status and output.
 type Foreign struct {
 	Event   string
+	tools   ports.ToolCatalog
 	matches func(string) bool // nil for all
 	rule    *rule             // nil for all
 }
@@ -25,7 +27,7 @@ func IsPluginGuard(hook ports.PluginHook) bool {
 }
 
 // FromPlugin translates a plugin's hook. The error says why it cannot be used.
-func FromPlugin(plugin ports.Plugin, from ports.PluginHook, compile Compiler) (Hook, error) {
+func FromPlugin(tools ports.ToolCatalog, plugin ports.Plugin, from ports.PluginHook, compile Compiler) (Hook, error) {
 	event, known := map[string]Event{
 		"SessionStart": SessionStart, "SessionEnd": SessionEnd, "UserPromptSubmit": PromptSubmit, "Stop": AfterTurn,
 		"PreToolUse": BeforeToolCall, "PostToolUse": AfterToolCall, "PostToolUseFailure": ToolError,
@@ -38,8 +40,9 @@ func FromPlugin(plugin ports.Plugin, from ports.PluginHook, compile Compiler) (H
 		return Hook{}, errors.New("it has no command")
 	}
 	hook := Hook{
-		ID: plugin.Name + ":" + from.Event, File: plugin.Dir, Event: event, Foreign: &Foreign{Event: from.Event},
-		Mode: Blocking, Timeout: from.Timeout, OnError: Warn,
+		ID: plugin.Name + ":" + from.Event, File: plugin.Dir, Event: event,
+		Foreign: &Foreign{Event: from.Event, tools: tools},
+		Mode:    Blocking, Timeout: from.Timeout, OnError: Warn,
 		Run: Run{Shell: from.Command, Dir: from.Dir, Env: []string{
 			"CLAUDE_PLUGIN_ROOT=" + plugin.Dir, "KIMI_PLUGIN_ROOT=" + plugin.Dir, "CLAUDE_PROJECT_DIR=${workspace_cwd}",
 		}},
@@ -72,25 +75,9 @@ func FromPlugin(plugin ports.Plugin, from ports.PluginHook, compile Compiler) (H
 }
 
 // subjects is what a matcher is tested against, with the name that plugins know first.
-func (o Occasion) subjects() []string {
-	if tool := o.Tool; tool != nil {
-		names := map[string]string{
-			"read_file": "Read", "write_file": "Write", "edit_file": "Edit", "grep": "Grep", "glob": "Glob", "todo_write": "TodoWrite",
-			"web_fetch": "WebFetch", "web_search": "WebSearch", "load_skill": "Skill", "ask_user": "AskUserQuestion",
-		}
-		switch {
-		case tool.Kind == ports.KindMCP:
-			return []string{tool.Qualified, tool.Name}
-		case tool.Kind == ports.KindShell && tool.Name != "shell_job":
-			return []string{"Bash", "Shell", tool.Name}
-		case tool.Kind == ports.KindSubAgent && tool.Name != "agent_list":
-			return []string{"Task", "Agent", tool.Name}
-		}
-		others := map[string][]string{
-			"edit_file": {"MultiEdit"}, "view_image": {"Read", "ReadMediaFile"}, "convert_document": {"Read"},
-			"web_fetch": {"FetchURL"},
-		}
-		return append([]string{cmp.Or(names[tool.Name], tool.Name), tool.Name, cmp.Or(tool.Via, tool.Name)}, others[tool.Name]...)
+func (f Foreign) subjects(o Occasion) []string {
+	if o.Tool != nil {
+		return f.toolNames(*o.Tool)
 	}
 	switch child, _ := o.Fields["sub_agent"].(Fields); {
 	case o.Event == SessionStart:
@@ -105,6 +92,23 @@ func (o Occasion) subjects() []string {
 		return []string{fmt.Sprint(child["name"])}
 	}
 	return []string{"other"}
+}
+
+// toolNames lists all that a plugin may call a tool.
+func (f Foreign) toolNames(tool Tool) []string {
+	if tool.Kind == ports.KindMCP {
+		return []string{tool.Qualified, tool.Name}
+	}
+	family, _ := f.tools.Family(tool.Kind)
+	entry, declared := family.Tool(tool.Name)
+	if !declared && len(family.Tools) > 0 { // a shortcut to the first, which a profile named
+		entry = family.Tools[0]
+	}
+	names := slices.Concat(entry.Usual, []string{tool.Name, cmp.Or(tool.Via, tool.Name)}, entry.Aliases)
+	if entry.ReadsFile {
+		names = append(names, "Read")
+	}
+	return names
 }
 
 // Input turns the payload of our own hooks into this one's standard input.
@@ -136,7 +140,7 @@ func (f Foreign) Input(payload []byte) []byte {
 				args[theirs] = value
 			}
 		}
-		input["tool_name"], input["tool_use_id"], input["tool_input"] = Occasion{Tool: own.Tool}.subjects()[0], own.Tool.CallID, args
+		input["tool_name"], input["tool_use_id"], input["tool_input"] = f.toolNames(*own.Tool)[0], own.Tool.CallID, args
 	}
 	if own.Result != nil {
 		input["tool_response"] = own.Result.Text

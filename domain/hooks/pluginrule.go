@@ -29,11 +29,11 @@ func parseRule(text string) (*rule, error) {
 	return &rule{parts[1], regexp.MustCompile(`(^|\W)` + pattern)}, nil
 }
 
-func (r *rule) holds(o Occasion) bool {
+func (r *rule) holds(o Occasion, subjects []string) bool {
 	if r == nil {
 		return true
 	}
-	if o.Tool == nil || !slices.Contains(o.subjects(), r.tool) {
+	if o.Tool == nil || !slices.Contains(subjects, r.tool) {
 		return false
 	}
 	var args struct{ Command, Path string }

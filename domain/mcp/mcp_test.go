@@ -10,6 +10,7 @@ import (
 
 	"pgregory.net/rapid"
 
+	"icode/app/tools/catalog"
 	"icode/domain/mcp"
 	"icode/ports"
 )
@@ -18,7 +19,7 @@ func TestNamesAreValidUniqueAndStay(t *testing.T) {
 	valid := regexp.MustCompile(`^[\w-]{1,64}$`)
 	rapid.Check(t, func(t *rapid.T) {
 		text := rapid.OneOf(rapid.String(), rapid.SampledFrom([]string{"", "a.b", "a-b", "GREP", "own", strings.Repeat("x", 64), strings.Repeat("x", 65)}))
-		names, owners := mcp.NewNames("own"), map[string]string{"grep": "built in", "own": "built in"}
+		names, owners := mcp.NewNames(catalog.Tools(), "own"), map[string]string{"grep": "built in", "own": "built in"}
 		for range 20 {
 			server, tool := ports.MCPServer{Name: text.Draw(t, "server")}, ports.MCPTool{Name: text.Draw(t, "tool")}
 			for owner, name := range map[string]string{

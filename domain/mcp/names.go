@@ -15,11 +15,6 @@ const (
 	maxName = 64
 	// maxLoaderPrefix leaves room for "_list_mcp_tools".
 	maxLoaderPrefix = 49
-	// builtins are kept free even where the agent lacks them now: some join later,
-	// and approval levels and hooks go by these names.
-	builtins = `read_file write_file edit_file apply_patch view_image grep glob bash zsh sh fish pwsh powershell cmd git_bash shell_job
-		todo_write sleep ask_user recall_context thread_read web_search web_fetch convert_document agent_run agent_list
-		load_skill read_skill_resource run_skill_script`
 )
 
 // Names gives tools the names that the model calls them by. A name, once given, stays.
@@ -30,10 +25,11 @@ type Names struct {
 
 type origin struct{ server, kind, name string }
 
-// NewNames keeps the built-in tools' names free, and the given ones.
-func NewNames(taken ...string) *Names {
+// NewNames keeps the given names free, and those of the built-in tools even where the
+// agent lacks them now: some join later, and approval levels and hooks go by them.
+func NewNames(tools ports.ToolCatalog, taken ...string) *Names {
 	n := &Names{taken: map[string]bool{}, given: map[origin]string{}}
-	for _, name := range append(strings.Fields(builtins), taken...) {
+	for _, name := range append(tools.Names(), taken...) {
 		n.taken[strings.ToLower(name)] = true
 	}
 	return n

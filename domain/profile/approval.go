@@ -28,7 +28,7 @@ func approvalLevels(d *ports.Decoder, node ports.Node) ports.ApprovalLevels {
 
 // checkLevel refuses a requirement that can match nothing. A waiver that cannot is harmless.
 func checkLevel(d *ports.Decoder, field ports.Field, required bool) {
-	if err := checkOverride(field.Name); err != nil && required {
+	if err := checkOverride(d.Tools, field.Name); err != nil && required {
 		d.Fail(field.Value, "this override can match nothing: %v", err)
 	} else if err != nil {
 		d.Warn(field.Value, "this override can match nothing: %v", err)

@@ -43,8 +43,8 @@ func Reset(builtin ports.AgentProfile, own ports.Node) (document ports.Node, kep
 
 // KeepUnknown adds to a profile what an editor cannot have meant to drop: the
 // stored id, and the stored keys that icode does not know.
-func KeepUnknown(document, stored ports.Node) ports.Node {
-	return keep(document, stored, append(FromYAML(stored).Unknown, "id"))
+func KeepUnknown(tools ports.ToolCatalog, document, stored ports.Node) ports.Node {
+	return keep(document, stored, append(FromYAML(tools, stored).Unknown, "id"))
 }
 
 func keep(node, stored ports.Node, unknown []string) ports.Node {

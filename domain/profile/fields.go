@@ -1,6 +1,7 @@
 package profile
 
 import (
+	"cmp"
 	"fmt"
 	"maps"
 	"slices"
@@ -39,13 +40,13 @@ func Fields(d *ports.Decoder, node ports.Node) map[string]string {
 	walk = func(prefix string, node ports.Node) {
 		for _, field := range node.Fields {
 			id := prefix + strings.ToLower(field.Name)
-			if field.Value.Kind == ports.NodeMap && !isField(id) {
+			if field.Value.Kind == ports.NodeMap && !isField(d.Tools, id) {
 				walk(id+".", field.Value)
 				continue
 			}
 			if _, twice := fields[id]; twice {
 				d.Fail(field.Value, "%s is set twice; keep one", id)
-			} else if !isField(id) {
+			} else if !isField(d.Tools, id) {
 				d.Fail(field.Value, "%.80q is no prompt field%s", id, fieldHint(id))
 			}
 			fields[id] = d.Text(field.Value)
@@ -57,9 +58,9 @@ func Fields(d *ports.Decoder, node ports.Node) map[string]string {
 
 func textFields() []string { return append(SectionFields(), FieldShared, FieldSub, FieldIndependent) }
 
-func isField(id string) bool {
+func isField(tools ports.ToolCatalog, id string) bool {
 	if tool, _, ok := toolField(id); ok {
-		return isKnownTool(tool)
+		return isToolEntry(tools, tool)
 	}
 	return slices.Contains(textFields(), id)
 }
@@ -97,7 +98,7 @@ func isVariable(name string) bool {
 }
 
 // LayFields lays fields over those before them, with their variables filled in, in one pass.
-func LayFields(low, high, variables map[string]string) (map[string]string, error) {
+func LayFields(tools ports.ToolCatalog, low, high, variables map[string]string) (map[string]string, error) {
 	filled := make(map[string]string, len(high))
 	for _, id := range slices.Sorted(maps.Keys(high)) {
 		var err error
@@ -119,23 +120,26 @@ func LayFields(low, high, variables map[string]string) (map[string]string, error
 	}
 	low = maps.Clone(low)
 	maps.DeleteFunc(low, func(id, _ string) bool { // another name for the same tool loses too
-		return slices.ContainsFunc(slices.Collect(maps.Keys(filled)), func(other string) bool { return sameToolField(id, other) })
+		return slices.ContainsFunc(slices.Collect(maps.Keys(filled)), func(other string) bool {
+			return sameToolField(tools, id, other)
+		})
 	})
 	return merged(low, filled), nil
 }
 
-func sameToolField(a, b string) bool {
+func sameToolField(tools ports.ToolCatalog, a, b string) bool {
 	toolA, partA, ok := toolField(a)
 	toolB, partB, _ := toolField(b)
-	return ok && partA == partB && (fold(toolA) == fold(toolB) || len(targets(toolA)) > 0 && slices.Equal(targets(toolA), targets(toolB)))
+	meaning := func(name string) string { return cmp.Or(tools.Meaning(name), fold(name)) }
+	return ok && partA == partB && meaning(toolA) == meaning(toolB)
 }
 
 // DescribeTool is a tool's description as the fields leave it.
-func DescribeTool(tool ports.ToolSpec, fields map[string]string) string {
+func DescribeTool(tools ports.ToolCatalog, tool ports.ToolSpec, fields map[string]string) string {
 	description, guidance := tool.Description, ""
 	for _, id := range slices.Sorted(maps.Keys(fields)) {
 		switch name, part, ok := toolField(id); {
-		case !ok || fields[id] == "" || !meansJust(name, tool):
+		case !ok || fields[id] == "" || !describes(tools, name, tool):
 		case part == "description":
 			description = fields[id]
 		default:
@@ -145,19 +149,16 @@ func DescribeTool(tool ports.ToolSpec, fields map[string]string) string {
 	return description + guidance
 }
 
-// meansJust is names for one tool: the name of a kind stands only for its chief tool.
-func meansJust(name string, tool ports.ToolSpec) bool {
-	if fold(name) == fold(tool.Name) || slices.Contains(targets(name), tool.Name) {
+// describes reports whether a field for a name is meant for a tool. The name of a
+// kind leaves out its helpers, and the shortcuts that a profile describes itself.
+func describes(tools ports.ToolCatalog, name string, tool ports.ToolSpec) bool {
+	if fold(name) == fold(tool.Name) || tools.Meaning(name) == tool.Name {
 		return true
 	}
-	switch tool.Kind {
-	case ports.KindShell:
-		return tool.Name != "shell_job" && names(name, tool)
-	case ports.KindSubAgent, ports.KindSkill:
-		return (tool.Name == "agent_run" || tool.Name == "load_skill") && names(name, tool)
-	default:
-		return names(name, tool)
-	}
+	family, _ := tools.Family(tool.Kind)
+	entry, declared := family.Tool(tool.Name)
+	shortcut := tool.Kind == ports.KindSubAgent && !declared
+	return !entry.Helper && !shortcut && names(tools, name, tool)
 }
 
 // Layered joins a layer to a prompt.

@@ -1,6 +1,7 @@
 package profile
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 
@@ -13,7 +14,7 @@ func permissionKeys() keyGroup {
 	return keyGroup{
 		keys: []string{"permission", "permission_mode", "hooks"},
 		read: func(d *ports.Decoder, top ports.Node, agent *ports.AgentProfile) {
-			applyPermissions(d, allowedCommands(permissionRules(d, top.Get("permission")), agent), agent)
+			applyPermissions(d, allowedCommands(d, permissionRules(d, top.Get("permission")), agent), agent)
 			guardHooks(d, top.Get("hooks"), &agent.Tools)
 			switch mode := top.Get("permission_mode"); fold(d.Text(mode)) {
 			case "", "default", "manual":
@@ -42,7 +43,7 @@ func guardHooks(d *ports.Decoder, hooks ports.Node, tools *ports.ToolSelection) 
 	}
 	for _, hook := range checks {
 		guarded := strings.Split(hook.Get("matcher").Text, "|")
-		if slices.ContainsFunc(guarded, func(name string) bool { return targets(name) == nil }) {
+		if slices.ContainsFunc(guarded, func(name string) bool { return !isToolName(d.Tools, name) }) {
 			guarded = []string{string(ports.KindShell), string(ports.KindWrite), string(ports.KindMCP)}
 		}
 		d.Warn(hook, "the agent does not get %s, which this hook was to check", strings.Join(guarded, ", "))
@@ -87,9 +88,9 @@ func (p permission) denies() bool { return strings.EqualFold(p.effect.Text, "den
 
 // allowedCommands turns a denial of the shell, with commands allowed after it,
 // into a limit on the shell. It returns the rules that are left to apply.
-func allowedCommands(rules []permission, agent *ports.AgentProfile) []permission {
+func allowedCommands(d *ports.Decoder, rules []permission, agent *ports.AgentProfile) []permission {
 	closes := func(rule permission) bool {
-		return rule.whole() && rule.denies() && (isShell(rule.tool) || rule.tool == "*")
+		return rule.whole() && rule.denies() && (isShell(d, rule.tool) || rule.tool == "*")
 	}
 	var patterns []string
 	closed := false
@@ -97,7 +98,7 @@ func allowedCommands(rules []permission, agent *ports.AgentProfile) []permission
 		switch effect := strings.ToLower(rule.effect.Text); {
 		case closes(rule):
 			patterns, closed = nil, true
-		case closed && isShell(rule.tool) && !rule.whole() && (effect == "allow" || effect == "ask"):
+		case closed && isShell(d, rule.tool) && !rule.whole() && (effect == "allow" || effect == "ask"):
 			patterns = append(patterns, rule.pattern)
 		}
 	}
@@ -123,7 +124,7 @@ func applyPermissions(d *ports.Decoder, rules []permission, agent *ports.AgentPr
 			agent.Approval.Outside = agent.Approval.Outside || effect != "allow"
 		case effect == "allow" || effect == "ask":
 			if effect == "ask" {
-				agent.Approval.Always = slices.Concat(agent.Approval.Always, targets(name), []string{name})
+				agent.Approval.Always = append(slices.Clip(agent.Approval.Always), cmp.Or(d.Tools.Meaning(name), name), name)
 			}
 			if open != nil && whole {
 				open = append(open, name)
@@ -135,7 +136,7 @@ func applyPermissions(d *ports.Decoder, rules []permission, agent *ports.AgentPr
 				d.Warn(rule.effect, "icode cannot allow a part of %s, so the agent does not get it at all", rule.tool)
 			}
 			deny(d, rule.effect, tools, name)
-		case effect == "deny" && denyPart(agent, name, rule.pattern):
+		case effect == "deny" && denyPart(d, agent, name, rule.pattern):
 		case !slices.Contains(tools.Deny, name):
 			d.Warn(rule.effect, "icode cannot apply %s, so the agent does not get %s at all", rule.effect.Key, rule.tool)
 			tools.Deny = append(slices.Clip(tools.Deny), name)

@@ -22,7 +22,7 @@ func toolKeys() keyGroup {
 			denyTools(d, top.Get("disallowedTools"), agent)
 			groups := top.Get("disabled-tool-groups")
 			for _, group := range commaList(d, groups) {
-				if _, known := toolGroup(group); !known {
+				if !isToolGroup(d.Tools, group) {
 					d.Fail(groups, "%.80q is no tool group; write one such as fsRead, fsWrite, shell, web or agent", group)
 				}
 				agent.Tools.OffGroups = append(slices.Clip(agent.Tools.OffGroups), group)
@@ -40,24 +40,26 @@ func allowTools(d *ports.Decoder, node ports.Node, agent *ports.AgentProfile) {
 	for _, entry := range toolEntries(d, node) {
 		name, limit, limited := strings.Cut(strings.TrimSuffix(entry, ")"), "(")
 		switch {
-		case limited && slices.Contains(targets(name), string(ports.KindSubAgent)):
+		case limited && meansKind(d, name, ports.KindSubAgent):
 			subAgents = append(subAgents, commaList(d, ports.TextNode(limit))...)
-		case limited && limit != "*" && isShell(name):
+		case limited && limit != "*" && isShell(d, name):
 			commands = append(commands, commaList(d, ports.TextNode(limit))...)
 			continue
 		case limited && limit != "*":
 			d.Warn(node, "%.80q grants nothing, since icode cannot limit a tool in that way; write %s to grant the whole tool", entry, name)
 			continue
-		case !isKnownTool(name):
+		case !isToolEntry(d.Tools, name):
 			unknown = append(unknown, name)
 		}
 		allow = append(allow, name)
 	}
 	if len(unknown) > 0 {
-		d.Warn(node, "icode has no built-in tool %.200s%s", strings.Join(unknown, ", "), ports.DidYouMean(unknown[0], usualToolNames()))
+		hint := ports.DidYouMean(unknown[0], usualToolNames(d.Tools))
+		d.Warn(node, "icode has no built-in tool %.200s%s", strings.Join(unknown, ", "), hint)
 	}
-	if commands != nil && !slices.ContainsFunc(allow, isShell) {
-		if allow = append(allow, string(ports.KindShell)); !limitShell(agent, commands) {
+	if commands != nil && !slices.ContainsFunc(allow, func(name string) bool { return isShell(d, name) }) {
+		allow = append(allow, string(ports.KindShell))
+		if !limitShell(agent, commands) {
 			d.Warn(node, "icode cannot limit the shell to %.200s, so the agent does not get it", strings.Join(commands, ", "))
 			agent.Tools.Deny = append(slices.Clip(agent.Tools.Deny), string(ports.KindShell))
 		}
@@ -71,7 +73,7 @@ func allowTools(d *ports.Decoder, node ports.Node, agent *ports.AgentProfile) {
 func denyTools(d *ports.Decoder, node ports.Node, agent *ports.AgentProfile) {
 	for _, entry := range toolEntries(d, node) {
 		name, limit, limited := strings.Cut(strings.TrimSuffix(entry, ")"), "(")
-		if limited && denyPart(agent, name, limit) {
+		if limited && denyPart(d, agent, name, limit) {
 			continue
 		}
 		if limited && limit != "*" {
@@ -84,10 +86,10 @@ func denyTools(d *ports.Decoder, node ports.Node, agent *ports.AgentProfile) {
 // deny also denies the tool that a mistyped name seems to mean.
 func deny(d *ports.Decoder, at ports.Node, tools *ports.ToolSelection, name string) {
 	tools.Deny = append(slices.Clip(tools.Deny), name)
-	if isKnownTool(name) {
+	if isToolEntry(d.Tools, name) {
 		return
 	}
-	if meant := mistypedTool(name); meant != "" {
+	if meant := mistypedTool(d.Tools, name); meant != "" {
 		d.Warn(at, "unknown tool %.80q is read as %s", name, meant)
 		tools.Deny = append(tools.Deny, meant)
 	} else {

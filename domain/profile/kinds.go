@@ -8,106 +8,121 @@ import (
 )
 
 // Kinds is the kinds of built-in tool that a document gives a main agent, in whole or in part.
-func Kinds(document ports.Node) (kinds []ports.ToolKind) {
+func Kinds(tools ports.ToolCatalog, document ports.Node) (kinds []ports.ToolKind) {
 	if !IsMarkdown(document) {
-		return toolKinds(&ports.Decoder{}, document.Get("tools"))
+		return toolKinds(&ports.Decoder{Tools: tools}, document.Get("tools"))
 	}
-	agent := FromMarkdown(Markdown{Fields: document}).Profile
-	for _, kind := range builtinKinds() {
-		if slices.ContainsFunc(toolsOf(ports.ToolKind(kind)), func(tool ports.ToolSpec) bool { return GetsTool(agent, Role{}, tool) }) {
-			kinds = append(kinds, ports.ToolKind(kind))
+	agent := FromMarkdown(tools, Markdown{Fields: document}).Profile
+	gets := func(tool ports.ToolSpec) bool { return GetsTool(tools, agent, Role{}, tool) }
+	for _, family := range tools.Selectable() {
+		if anyTool(family, gets) {
+			kinds = append(kinds, family.Kind)
 		}
 	}
 	return kinds
 }
 
-// toolsOf lists a kind's tools as far as a profile can tell them apart.
-func toolsOf(kind ports.ToolKind) (tools []ports.ToolSpec) {
-	names := map[ports.ToolKind][]string{
-		ports.KindRead: {"read_file", "view_image"}, ports.KindWrite: {"write_file", "edit_file"}, ports.KindSearch: {"grep", "glob"},
-		ports.KindThread: {kindEntry(ports.KindThread)},
-	}[kind]
-	if names == nil {
-		names = []string{string(kind)}
-	}
-	for _, name := range names {
-		tools = append(tools, ports.ToolSpec{Name: name, Kind: kind})
-	}
-	return tools
+// anyTool reports whether a test holds for one of a family's tools that is of use by itself.
+func anyTool(family ports.ToolFamily, test func(ports.ToolSpec) bool) bool {
+	return slices.ContainsFunc(family.Tools, func(tool ports.ToolEntry) bool {
+		return !tool.Helper && test(ports.ToolSpec{Name: tool.Name, Kind: family.Kind})
+	})
 }
 
 // WithKind gives a kind of tool, or takes it away, and changes no other kind. In a
 // Markdown profile a wider restriction may still hold it back, which Kinds tells.
-func WithKind(document ports.Node, kind ports.ToolKind, on bool) ports.Node {
-	tools := document.Get("tools")
+func WithKind(tools ports.ToolCatalog, document ports.Node, kind ports.ToolKind, on bool) ports.Node {
 	if !IsMarkdown(document) {
-		kinds := slices.DeleteFunc(new(ports.Decoder).Texts(tools.Get("builtins")), func(listed string) bool { return strings.EqualFold(listed, string(kind)) })
+		section := document.Get("tools")
+		kinds := slices.DeleteFunc(new(ports.Decoder).Texts(section.Get("builtins")), func(listed string) bool {
+			return strings.EqualFold(listed, string(kind))
+		})
 		if on {
 			kinds = append(kinds, string(kind))
 		}
-		return document.With("tools", tools.With("builtins", ports.ListNode(kinds)))
+		return document.With("tools", section.With("builtins", ports.ListNode(kinds)))
 	}
+	family, _ := tools.Family(kind)
+	editor := kindEditor{tools, family}
 	if on {
-		return grantKind(document, kind)
+		return editor.grant(document)
 	}
-	allowed := ToolEntries(tools)
-	if tools.Kind == ports.NodeMap {
-		document = document.With("tools", switched(tools, kind, false))
-	} else if slices.ContainsFunc(allowed, meaning(kind, names)) {
-		document = document.With("tools", ports.ListNode(slices.DeleteFunc(allowed, meaning(kind, names))))
-	}
-	if slices.Contains(Kinds(document), kind) {
-		document = document.With("disallowedTools", ports.ListNode(append(ToolEntries(document.Get("disallowedTools")), kindEntry(kind))))
-	}
-	return document
+	return editor.revoke(document)
 }
 
-func grantKind(document ports.Node, kind ports.ToolKind) ports.Node {
-	had, tools := Kinds(document), document.Get("tools")
-	if denied := ToolEntries(document.Get("disallowedTools")); slices.ContainsFunc(denied, meaning(kind, covers)) {
-		denied = slices.DeleteFunc(denied, meaning(kind, covers))
-		if document = document.With("disallowedTools", ports.ListNode(denied)); len(denied) == 0 {
+// A kindEditor changes what a Markdown profile says of one family.
+type kindEditor struct {
+	tools  ports.ToolCatalog
+	family ports.ToolFamily
+}
+
+func (e kindEditor) revoke(document ports.Node) ports.Node {
+	listed := document.Get("tools")
+	if allowed := ToolEntries(listed); listed.Kind == ports.NodeMap {
+		document = document.With("tools", e.switched(listed, false))
+	} else if slices.ContainsFunc(allowed, e.namedBy) {
+		document = document.With("tools", ports.ListNode(slices.DeleteFunc(allowed, e.namedBy)))
+	}
+	if !e.givenBy(document) {
+		return document
+	}
+	denied := ToolEntries(document.Get("disallowedTools"))
+	return document.With("disallowedTools", ports.ListNode(append(denied, e.entry())))
+}
+
+func (e kindEditor) grant(document ports.Node) ports.Node {
+	had, listed := Kinds(e.tools, document), document.Get("tools")
+	if denied := ToolEntries(document.Get("disallowedTools")); slices.ContainsFunc(denied, e.coveredBy) {
+		denied = slices.DeleteFunc(denied, e.coveredBy)
+		document = document.With("disallowedTools", ports.ListNode(denied))
+		if len(denied) == 0 {
 			document = document.Without("disallowedTools")
 		}
 	}
 	switch {
-	case slices.Contains(Kinds(document), kind):
-	case tools.Kind == ports.NodeMap:
-		document = document.With("tools", switched(tools, kind, true))
+	case e.givenBy(document):
+	case listed.Kind == ports.NodeMap:
+		document = document.With("tools", e.switched(listed, true))
 	case document.Has("tools"):
-		document = document.With("tools", ports.ListNode(append(ToolEntries(tools), kindEntry(kind))))
+		document = document.With("tools", ports.ListNode(append(ToolEntries(listed), e.entry())))
 	default:
-		document = document.With("tools", ports.ListNode([]string{"*", kindEntry(kind)}))
+		document = document.With("tools", ports.ListNode([]string{"*", e.entry()}))
 	}
-	// "*" brings both web tools, and a lifted denial may have covered more than this kind.
-	for _, gained := range Kinds(document) {
-		if gained != kind && !slices.Contains(had, gained) {
-			document = WithKind(document, gained, false)
+	// A lifted denial may have covered more than this kind.
+	for _, gained := range Kinds(e.tools, document) {
+		if gained != e.family.Kind && !slices.Contains(had, gained) {
+			document = WithKind(e.tools, document, gained, false)
 		}
 	}
 	return document
 }
 
-// meaning picks the entries that stand for a tool of a kind. One with a wildcard may stand for much else.
-func meaning(kind ports.ToolKind, matches func(string, ports.ToolSpec) bool) func(entry string) bool {
-	return func(entry string) bool {
-		return !hasWildcard(entry) && slices.ContainsFunc(toolsOf(kind), func(tool ports.ToolSpec) bool { return matches(entry, tool) })
-	}
+func (e kindEditor) givenBy(document ports.Node) bool {
+	return slices.Contains(Kinds(e.tools, document), e.family.Kind)
 }
 
-// switched is a mapping of tools to true or false, with one entry for a kind.
-func switched(tools ports.Node, kind ports.ToolKind, on bool) ports.Node {
-	tools.Fields = slices.DeleteFunc(slices.Clone(tools.Fields), func(field ports.Field) bool { return meaning(kind, names)(field.Name) })
-	return tools.With(kindEntry(kind), ports.BoolNode(on))
+// namedBy and coveredBy pass over an entry with a wildcard, which may stand for much else.
+func (e kindEditor) namedBy(entry string) bool {
+	return !hasWildcard(entry) && anyTool(e.family, func(tool ports.ToolSpec) bool { return names(e.tools, entry, tool) })
+}
+
+func (e kindEditor) coveredBy(entry string) bool {
+	return !hasWildcard(entry) && anyTool(e.family, func(tool ports.ToolSpec) bool { return covers(e.tools, entry, tool) })
+}
+
+// switched is a mapping of tools to true or false, with one entry for the family.
+func (e kindEditor) switched(listed ports.Node, on bool) ports.Node {
+	listed.Fields = slices.DeleteFunc(slices.Clone(listed.Fields), func(field ports.Field) bool { return e.namedBy(field.Name) })
+	return listed.With(e.entry(), ports.BoolNode(on))
+}
+
+// entry is what to write for the family: its only tool's name, which Kiki reads too, or else its kind.
+func (e kindEditor) entry() string {
+	if tools := e.family.Tools; len(tools) == 1 && !tools[0].WholeKind {
+		return tools[0].Name
+	}
+	return string(e.family.Kind)
 }
 
 // ToolEntries reads a Markdown profile's list of tools, however it is written.
 func ToolEntries(node ports.Node) []string { return toolEntries(&ports.Decoder{}, node) }
-
-// kindEntry is what a Markdown profile calls a kind.
-func kindEntry(kind ports.ToolKind) string {
-	if kind == ports.KindThread {
-		return "thread_read"
-	}
-	return string(kind)
-}

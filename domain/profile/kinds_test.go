@@ -7,6 +7,7 @@ import (
 
 	"pgregory.net/rapid"
 
+	"icode/app/tools/catalog"
 	"icode/domain/profile"
 	"icode/ports"
 )
@@ -31,9 +32,9 @@ func TestSwitchingAKindOfToolChangesThatKindAlone(t *testing.T) {
 	rapid.Check(t, func(t *rapid.T) {
 		document := starts[rapid.IntRange(0, len(starts)-1).Draw(t, "start")]
 		for _, kind := range rapid.SliceOfN(rapid.SampledFrom(kinds), 1, 6).Draw(t, "kinds") {
-			before := profile.Kinds(document)
-			document = profile.WithKind(document, kind, !slices.Contains(before, kind))
-			after := profile.Kinds(document)
+			before := profile.Kinds(catalog.Tools(), document)
+			document = profile.WithKind(catalog.Tools(), document, kind, !slices.Contains(before, kind))
+			after := profile.Kinds(catalog.Tools(), document)
 			for _, other := range kinds {
 				if changed := slices.Contains(before, other) != slices.Contains(after, other); changed != (other == kind) {
 					t.Fatalf("switching %s led from %v to %v", kind, before, after)

@@ -130,7 +130,7 @@ func (s *stack) inherit(key string, file Entry) Entry {
 	}
 	base := lower.Profile
 	base.Main = base.Candidate()
-	merged := file.markdown.onto(base)
+	merged := file.markdown.onto(file.tools, base)
 	merged.markdown, merged.overlay = file.markdown, file.overlay
 	merged.Warnings = slices.Concat(lower.Warnings, file.Warnings)
 	if !file.hasBody() {

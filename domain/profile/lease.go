@@ -85,8 +85,8 @@ func LeasesOf(all []ports.Lease, name string) []ports.Lease {
 }
 
 // RouteFrom decodes the file PROFILE/NAME.md of a folder of routes.
-func RouteFrom(file Markdown) ports.Route {
-	var d ports.Decoder
+func RouteFrom(tools ports.ToolCatalog, file Markdown) ports.Route {
+	d := ports.Decoder{Tools: tools}
 	path := file.Fields.File
 	folder := filepath.Base(filepath.Dir(path))
 	top := strictMap(&d, file.Fields, append(amendmentKeys(), "id", "profile"))

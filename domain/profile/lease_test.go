@@ -4,6 +4,7 @@ import (
 	"strings"
 	"testing"
 
+	"icode/app/tools/catalog"
 	"icode/domain/profile"
 	"icode/ports"
 )
@@ -16,7 +17,7 @@ func prompts(agent ports.AgentProfile, model string, position ports.Position) st
 		text = profile.Layered(text, layer)
 	}
 	for _, declared := range overrides {
-		fields, _ = profile.LayFields(fields, declared.Fields, nil)
+		fields, _ = profile.LayFields(catalog.Tools(), fields, declared.Fields, nil)
 		text += " " + strings.Join(declared.Files, " ")
 	}
 	return strings.Join(strings.Fields(text+" "+asJSON(fields)), " ")
@@ -127,7 +128,7 @@ func TestAFaultInARouteNamesItsCause(t *testing.T) {
 		"id: child.quick\nprofile: other\ndescription: d\nprompt_mode: append": "makes it child;",
 	} {
 		file, _ := parsed("child/quick.md", fields, "Body")
-		if err := profile.RouteFrom(file).Err; err == nil || !strings.Contains(err.Error(), want) {
+		if err := profile.RouteFrom(catalog.Tools(), file).Err; err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("%s:\ngot %v, want %q", fields, err, want)
 		}
 	}
@@ -145,19 +146,19 @@ func TestAFaultInPromptOverridesFailsItsProfile(t *testing.T) {
 
 func TestVariablesExpandInOnePassAndWithinALimit(t *testing.T) {
 	variables := map[string]string{"a": "${b}", "b": strings.Repeat("x", 200<<10)}
-	fields, err := profile.LayFields(nil, map[string]string{"system.shared": "${a} ${1} $a"}, variables)
+	fields, err := profile.LayFields(catalog.Tools(), nil, map[string]string{"system.shared": "${a} ${1} $a"}, variables)
 	same(t, "fields", asJSON([]any{fields, err}), `[{"system.shared":"${b} ${1} $a"},null]`)
 	for text, want := range map[string]string{"${c}": "not set", "${parent_prompt}": "not set", "${b}${b}": "longer than 256 KiB"} {
-		if _, err := profile.LayFields(nil, map[string]string{"system.shared": text}, variables); err == nil || !strings.Contains(err.Error(), want) {
+		if _, err := profile.LayFields(catalog.Tools(), nil, map[string]string{"system.shared": text}, variables); err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("%s: got %v, want %q", text, err, want)
 		}
 	}
 }
 
 func TestAToolFieldMeansOneToolByAnyOfItsNames(t *testing.T) {
-	fields, _ := profile.LayFields(map[string]string{"tool.read-file.description": "Low."}, map[string]string{"tool.read.description": "High.", "tool.bash.guidance": "Use just."}, nil)
+	fields, _ := profile.LayFields(catalog.Tools(), map[string]string{"tool.read-file.description": "Low."}, map[string]string{"tool.read.description": "High.", "tool.bash.guidance": "Use just."}, nil)
 	describe := func(name string, kind ports.ToolKind) string {
-		return profile.DescribeTool(ports.ToolSpec{Name: name, Kind: kind, Description: "Own."}, fields)
+		return profile.DescribeTool(catalog.Tools(), ports.ToolSpec{Name: name, Kind: kind, Description: "Own."}, fields)
 	}
 	same(t, "read_file", describe("read_file", ports.KindRead), "High.")
 	same(t, "zsh", describe("zsh", ports.KindShell), "Own.\n\nGuidance from the user: Use just.")

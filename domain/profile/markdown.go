@@ -36,8 +36,8 @@ func keyGroups() []keyGroup {
 }
 
 // FromMarkdown decodes a Markdown profile. One that inherits is completed by NewSet.
-func FromMarkdown(file Markdown) Entry {
-	entry := file.onto(ports.AgentProfile{Tools: ports.ToolSelection{AllKinds: true}})
+func FromMarkdown(tools ports.ToolCatalog, file Markdown) Entry {
+	entry := file.onto(tools, ports.AgentProfile{Tools: ports.ToolSelection{AllKinds: true}})
 	entry.markdown = &file
 	inherits := entry.Profile.PromptMode == ports.PromptInherit
 	switch {
@@ -51,16 +51,16 @@ func FromMarkdown(file Markdown) Entry {
 }
 
 // FromSystemFile decodes SYSTEM.md, which changes in the default agent only what it sets.
-func FromSystemFile(file Markdown) Entry {
+func FromSystemFile(tools ports.ToolCatalog, file Markdown) Entry {
 	file.Fields = file.Fields.With("name", ports.TextNode(defaultAgent))
-	entry := file.onto(ports.AgentProfile{})
+	entry := file.onto(tools, ports.AgentProfile{})
 	entry.markdown, entry.overlay = &file, true
 	return entry
 }
 
 // onto applies what the file sets to a profile.
-func (m Markdown) onto(agent ports.AgentProfile) Entry {
-	var d ports.Decoder
+func (m Markdown) onto(tools ports.ToolCatalog, agent ports.AgentProfile) Entry {
+	d := ports.Decoder{Tools: tools}
 	groups := keyGroups()
 	known := make([]string, 0, 64) // room for all, since this runs for each of hundreds of files
 	for _, group := range groups {
@@ -74,7 +74,7 @@ func (m Markdown) onto(agent ports.AgentProfile) Entry {
 	for _, group := range groups {
 		group.read(&d, top, &agent)
 	}
-	return Entry{Profile: agent, Err: d.Err, Warnings: d.Warnings, Unknown: d.Unknown}
+	return Entry{Profile: agent, Err: d.Err, Warnings: d.Warnings, Unknown: d.Unknown, tools: tools}
 }
 
 // respell gives each key its usual spelling, since other programs write
@@ -124,16 +124,6 @@ func usualKey(d *ports.Decoder, field ports.Field, known []string) string {
 	return field.Name
 }
 
-// fold makes names equal that differ only in case, dashes and underscores.
-func fold(name string) string {
-	return strings.Map(func(r rune) rune {
-		if r == '-' || r == '_' {
-			return -1
-		}
-		return r
-	}, strings.ToLower(name))
-}
-
 // commaList reads a YAML list, or one text with commas.
 func commaList(d *ports.Decoder, node ports.Node) []string {
 	var items []string
@@ -153,3 +143,5 @@ func setText(d *ports.Decoder, node ports.Node, field *string) {
 		*field = d.Text(node)
 	}
 }
+
+func fold(name string) string { return ports.FoldName(name) }

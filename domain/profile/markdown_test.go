@@ -10,6 +10,7 @@ import (
 
 	"icode/adapters/yamldoc"
 	"icode/app/frontmatter"
+	"icode/app/tools/catalog"
 	"icode/domain/profile"
 	"icode/ports"
 )
@@ -25,7 +26,7 @@ func markdown(t *testing.T, file, fields, body string) profile.Entry {
 	if err != nil {
 		t.Fatal(err)
 	}
-	return profile.FromMarkdown(document)
+	return profile.FromMarkdown(catalog.Tools(), document)
 }
 
 const ordinary = "read_file view_image write_file edit_file grep glob bash sleep load_skill agent_run mcp__git__log"
@@ -37,7 +38,7 @@ func toolsOf(agent ports.AgentProfile, role profile.Role) string {
 		edit_file:filesystem.write grep:search glob:search bash:shell sleep:sleep load_skill:skill agent_run:sub_agent
 		mcp__git__log:mcp ask_user:ask_user thread_read:thread todo_write:todo`) {
 		name, kind, _ := strings.Cut(pair, ":")
-		if profile.GetsTool(agent, role, ports.ToolSpec{Name: name, Kind: ports.ToolKind(kind)}) {
+		if profile.GetsTool(catalog.Tools(), agent, role, ports.ToolSpec{Name: name, Kind: ports.ToolKind(kind)}) {
 			got = append(got, name)
 		}
 	}
@@ -153,8 +154,8 @@ func TestAddingADenyNeverAddsATool(t *testing.T) {
 		fields := fmt.Sprintf("tools: %q", strings.Join(rapid.SliceOfN(word, 0, 4).Draw(t, "allow"), ", "))
 		before, _ := parsed("a.md", fields, "Body")
 		after, _ := parsed("a.md", fmt.Sprintf("%s\ndisallowedTools: %q", fields, word.Draw(t, "deny")), "Body")
-		had := strings.Fields(toolsOf(profile.FromMarkdown(before).Profile, sub()))
-		for tool := range strings.FieldsSeq(toolsOf(profile.FromMarkdown(after).Profile, sub())) {
+		had := strings.Fields(toolsOf(profile.FromMarkdown(catalog.Tools(), before).Profile, sub()))
+		for tool := range strings.FieldsSeq(toolsOf(profile.FromMarkdown(catalog.Tools(), after).Profile, sub())) {
 			if !slices.Contains(had, tool) {
 				t.Fatalf("%s was added", tool)
 			}
@@ -272,7 +273,7 @@ func TestPlanModeOrAnUnknownOneMakesAnAgentReadOnly(t *testing.T) {
 
 func TestOnlyAToolListGivesAMarkdownAgentTheWeb(t *testing.T) {
 	for fields, want := range map[string]bool{"": false, "tools: FetchURL": true, "tools: '*'": false, "tools: FetchURL\ndisallowedTools: Web*": false} {
-		if got := profile.GetsTool(markdown(t, "a.md", fields, "Body").Profile, sub(), ports.ToolSpec{Name: "web_fetch", Kind: ports.KindWebFetch}); got != want {
+		if got := profile.GetsTool(catalog.Tools(), markdown(t, "a.md", fields, "Body").Profile, sub(), ports.ToolSpec{Name: "web_fetch", Kind: ports.KindWebFetch}); got != want {
 			t.Errorf("%q: got %v", fields, got)
 		}
 	}

@@ -5,6 +5,7 @@ import (
 	"testing"
 
 	"icode/adapters/yamldoc"
+	"icode/app/tools/catalog"
 	"icode/domain/profile"
 )
 
@@ -24,7 +25,7 @@ func TestAFaultyServerCostsOnlyItself(t *testing.T) {
 		if err != nil {
 			t.Fatal(err)
 		}
-		got := profile.FromYAML(document)
+		got := profile.FromYAML(catalog.Tools(), document)
 		bad, good := got.Profile.MCP[0], got.Profile.MCP[1]
 		if got.Err != nil || !strings.HasPrefix(bad.Problem, "a.yaml:4: ") || !strings.Contains(bad.Problem, want) || good.Problem != "" || good.Allowed == nil {
 			t.Errorf("%s: got %v, %+v", entry, got.Err, got.Profile.MCP)

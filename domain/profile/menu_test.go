@@ -7,6 +7,7 @@ import (
 	"testing"
 
 	"icode/adapters/yamldoc"
+	"icode/app/tools/catalog"
 	"icode/domain/modelprofile"
 	"icode/domain/profile"
 	"icode/ports"
@@ -34,7 +35,7 @@ func models(more ...string) (s shelf) {
 		}
 		document, _ := yamldoc.YAML{}.Parse(name+".yaml", []byte(text))
 		entry := modelprofile.FromYAML(document)
-		profile.ReadModelKeys(&ports.Decoder{}, document, &entry.Profile)
+		profile.ReadModelKeys(&ports.Decoder{Tools: catalog.Tools()}, document, &entry.Profile)
 		s = append(s, entry)
 	}
 	return s
@@ -53,7 +54,7 @@ type fataler interface {
 func agentOf(t fataler, name string, fields ...string) ports.AgentProfile {
 	t.Helper()
 	file, err := parsed(name+".md", strings.Join(fields, "\n"), "You are "+name+".")
-	entry := profile.FromMarkdown(file)
+	entry := profile.FromMarkdown(catalog.Tools(), file)
 	if err != nil || entry.Err != nil {
 		t.Fatalf("%q: %v %v", fields, err, entry.Err)
 	}
@@ -66,7 +67,7 @@ func routeOf(t fataler, fields, body string) ports.Route {
 	if err != nil {
 		t.Fatalf("%v", err)
 	}
-	return profile.RouteFrom(file)
+	return profile.RouteFrom(catalog.Tools(), file)
 }
 
 // dispatchBy is a call from a caller that runs on the model own.

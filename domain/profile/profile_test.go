@@ -8,6 +8,7 @@ import (
 	"time"
 
 	"icode/adapters/yamldoc"
+	"icode/app/tools/catalog"
 	"icode/domain/profile"
 	"icode/ports"
 )
@@ -18,7 +19,7 @@ func decode(t *testing.T, file, content string) profile.Entry {
 	if err != nil {
 		t.Fatal(err)
 	}
-	return profile.FromYAML(document)
+	return profile.FromYAML(catalog.Tools(), document)
 }
 
 func builtins() []ports.AgentProfile {

@@ -8,102 +8,77 @@ import (
 	"icode/ports"
 )
 
-// targets lists the tools and kinds that a name stands for, be it ours, Kiki's,
-// Claude Code's or opencode's. It is nil for an unknown name, and empty for one
-// that stands only for itself.
-func targets(name string) []string {
-	switch fold(name) {
-	case "ls", "list":
-		return []string{"glob"}
-	case "read", "readfile":
-		return []string{"read_file"}
-	case "readmediafile", "viewimage":
-		return []string{"view_image"}
-	case "write", "writefile":
-		return []string{"write_file"}
-	case "edit", "editfile", "multiedit", "patch", "applypatch":
-		return []string{"edit_file"}
-	case "bash", "shell", "powershell", "pwsh", "zsh", "sh", "fish", "cmd", "gitbash":
-		return []string{string(ports.KindShell)}
-	case "shelljob", "bashoutput", "killbash", "killshell", "tasklist", "taskoutput", "taskstop", "taskwait":
-		return []string{"shell_job"}
-	case "websearch":
-		return []string{string(ports.KindWebSearch)}
-	case "webfetch", "fetchurl":
-		return []string{string(ports.KindWebFetch)}
-	case "todo", "todowrite", "todolist":
-		return []string{string(ports.KindTodo)}
-	case "askuser", "askuserquestion", "question":
-		return []string{string(ports.KindAskUser)}
-	case "task", "agent", "agentrun", "subagent":
-		return []string{string(ports.KindSubAgent)}
-	case "threadread":
-		return []string{"thread_read"}
-	case "grep", "glob", "search", "sleep", "skill", "context", "mcp", "filesystem.read", "filesystem.write":
-		return []string{fold(name)}
-	case "docconverter", "convertdocument":
-		return []string{string(ports.KindDocuments)}
-	case "loadskill", "readskillresource", "runskillscript", "recallcontext", "agentlist",
-		"notebookread", "notebookedit", "todoread", "lsp", "codesearch", "slashcommand", "enterplanmode", "exitplanmode",
-		"cron", "memorywrite", "threadsend", "sendmessage", "goal":
-		return []string{}
-	}
-	return nil
+// What other agents have and icode lacks, folded. A profile may name these without a warning.
+const (
+	absentTools = `notebookread notebookedit todoread lsp codesearch slashcommand enterplanmode exitplanmode
+		cron memorywrite threadsend sendmessage goal`
+	absentGroups = "cron goal board toolselect"
+)
+
+// isToolName reports whether a name is that of a tool or kind, here or in another agent.
+func isToolName(tools ports.ToolCatalog, name string) bool {
+	return tools.Meaning(name) != "" || slices.Contains(strings.Fields(absentTools), fold(name))
 }
 
-func usualToolNames() []string {
-	return []string{"Read", "Write", "Edit", "Bash", "Grep", "Glob", "WebSearch", "WebFetch", "Agent", "Task", "Skill", "Shell",
-		"AskUserQuestion", "ThreadRead", "read_file", "write_file", "edit_file", "filesystem.read", "filesystem.write"}
+// isToolEntry reports whether a list of tools may hold an entry.
+func isToolEntry(tools ports.ToolCatalog, entry string) bool {
+	return isToolName(tools, entry) || strings.HasPrefix(entry, "mcp__") || strings.Contains(entry, "*")
+}
+
+// usualToolNames are what a typing error or a wildcard is held against. Short plain
+// words such as cmd and search are left out, since a server's tools may be meant.
+func usualToolNames(tools ports.ToolCatalog) (names []string) {
+	for _, family := range tools.Families() {
+		for _, tool := range family.Tools {
+			names = append(names, tool.Usual...)
+			if strings.Contains(tool.Name, "_") && !tool.Helper && !tool.WholeKind {
+				names = append(names, tool.Name)
+			}
+		}
+		if strings.Contains(string(family.Kind), ".") {
+			names = append(names, string(family.Kind))
+		}
+	}
+	return names
 }
 
 // mistypedTool is the tool that an unknown name is close to, or "". Two swapped
 // letters are too far for a short name, so its letters count in any order.
-func mistypedTool(name string) string {
+func mistypedTool(tools ports.ToolCatalog, name string) string {
 	letters := func(s string) []rune { return slices.Sorted(slices.Values([]rune(fold(s)))) }
-	for _, usual := range usualToolNames() {
-		if slices.Equal(letters(usual), letters(name)) {
-			return usual
+	usual := usualToolNames(tools)
+	for _, candidate := range usual {
+		if slices.Equal(letters(candidate), letters(name)) {
+			return candidate
 		}
 	}
-	return ports.Nearest(name, usualToolNames())
+	return ports.Nearest(name, usual)
 }
 
-func isKnownTool(name string) bool {
-	return targets(name) != nil || strings.HasPrefix(name, "mcp__") || strings.Contains(name, "*")
-}
-
-// toolGroup lists the tools of one of Kiki's groups.
-func toolGroup(group string) (names []string, known bool) {
-	switch fold(group) {
-	case "fsread":
-		return []string{"Read", "search"}, true
-	case "fswrite":
-		return []string{"filesystem.write"}, true
-	case "web":
-		return []string{"WebSearch", "WebFetch"}, true
-	case "task":
-		return []string{"shell_job"}, true
-	case "plan":
-		return []string{"todo"}, true
-	case "thread":
-		return []string{"ThreadRead"}, true
-	case "history":
-		return []string{"context"}, true
-	case "shell", "agent", "question", "skill":
-		return []string{group}, true
-	case "cron", "goal", "board", "toolselect":
-		return nil, true
+// isToolGroup reports whether a word names one of Kiki's groups.
+func isToolGroup(tools ports.ToolCatalog, word string) bool {
+	for _, family := range tools.Families() {
+		has := func(tool ports.ToolEntry) bool { return inGroup(word, family, tool) }
+		if slices.ContainsFunc(family.Tools, has) {
+			return true
+		}
 	}
-	return nil, false
+	return slices.Contains(strings.Fields(absentGroups), fold(word))
+}
+
+func inGroup(group string, family ports.ToolFamily, tool ports.ToolEntry) bool {
+	group = fold(group)
+	return group != "" && (group == fold(family.Group) || group == fold(tool.Group))
 }
 
 // names reports whether an entry of a list means a tool, other than by a lone "*".
-func names(entry string, tool ports.ToolSpec) bool {
+func names(tools ports.ToolCatalog, entry string, tool ports.ToolSpec) bool {
 	if tool.Kind == ports.KindMCP {
-		return entry == string(ports.KindMCP) || namesServerTool(entry, tool.Name) || (tool.Qualified != "" && namesServerTool(entry, tool.Qualified))
+		return entry == string(ports.KindMCP) || namesServerTool(entry, tool.Name) ||
+			(tool.Qualified != "" && namesServerTool(entry, tool.Qualified))
 	}
-	meant := targets(entry)
-	return fold(entry) == fold(tool.Name) || slices.Contains(meant, tool.Name) || slices.Contains(meant, string(tool.Kind))
+	meant := tools.Meaning(entry)
+	return fold(entry) == fold(tool.Name) || meant == tool.Name || meant == string(tool.Kind)
 }
 
 // namesServerTool accepts mcp__server__tool, mcp__server and server_tool, with wildcards.
@@ -121,17 +96,22 @@ func namesServerTool(entry, tool string) bool {
 	return matched
 }
 
-// covers is names for a restriction, which is read widely: any wildcard counts,
-// and Read stands for every tool that reads a file whole.
-func covers(entry string, tool ports.ToolSpec) bool {
-	if matched, _ := path.Match(fold(entry), fold(tool.Name)); matched || names(entry, tool) {
+// covers reports whether an entry of a restriction takes a tool away. That is read
+// widely: any wildcard counts, and Read stands for every tool that reads a file whole.
+func covers(tools ports.ToolCatalog, entry string, tool ports.ToolSpec) bool {
+	matches := func(name string) bool {
+		matched, _ := path.Match(fold(entry), fold(name))
+		return matched
+	}
+	if matches(tool.Name) || names(tools, entry, tool) {
 		return true
 	}
 	if strings.Contains(entry, "*") {
-		return slices.ContainsFunc(usualToolNames(), func(usual string) bool {
-			matched, _ := path.Match(fold(entry), fold(usual))
-			return matched && covers(usual, tool)
+		return slices.ContainsFunc(usualToolNames(tools), func(usual string) bool {
+			return matches(usual) && covers(tools, usual, tool)
 		})
 	}
-	return fold(entry) == "read" && (tool.Kind == ports.KindRead || tool.Kind == ports.KindDocuments)
+	family, _ := tools.Family(tool.Kind)
+	declared, _ := family.Tool(tool.Name)
+	return fold(entry) == "read" && declared.ReadsFile
 }

@@ -8,7 +8,12 @@ import (
 	"icode/ports"
 )
 
-func isShell(tool string) bool { return slices.Contains(targets(tool), string(ports.KindShell)) }
+// meansKind reports whether a name stands for all the tools of a kind.
+func meansKind(d *ports.Decoder, name string, kind ports.ToolKind) bool {
+	return d.Tools.Meaning(name) == string(kind)
+}
+
+func isShell(d *ports.Decoder, name string) bool { return meansKind(d, name, ports.KindShell) }
 
 // limitShell lets an agent run only the commands that match a pattern, and reports
 // whether that leaves it any. Two limits cannot be combined, so they leave none.
@@ -31,13 +36,13 @@ func limitShell(agent *ports.AgentProfile, patterns []string) bool {
 }
 
 // denyPart denies the calls of a tool that match a pattern, and reports whether it could.
-func denyPart(agent *ports.AgentProfile, tool, pattern string) bool {
+func denyPart(d *ports.Decoder, agent *ports.AgentProfile, tool, pattern string) bool {
 	pattern = strings.TrimSpace(strings.TrimSuffix(pattern, ":*"))
 	plain := pattern != "" && !strings.ContainsAny(pattern, "|&;<>$`(){}[]?,\\")
-	switch meant := targets(tool); {
-	case plain && pattern[0] != '*' && isShell(tool):
+	switch {
+	case plain && pattern[0] != '*' && isShell(d, tool):
 		agent.Approval.DenyCommands = append(slices.Clip(agent.Approval.DenyCommands), commandRule(pattern))
-	case plain && !strings.Contains(pattern, "*") && slices.Contains(meant, string(ports.KindSubAgent)):
+	case plain && !strings.Contains(pattern, "*") && meansKind(d, tool, ports.KindSubAgent):
 		agent.Delegation.Denied = append(slices.Clip(agent.Delegation.Denied), pattern)
 	default:
 		return false

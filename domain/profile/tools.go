@@ -13,52 +13,46 @@ type Role struct {
 	Opened []string
 }
 
-// GetsTool reports whether an agent is given a tool. Only the tool's name and kind count.
-func GetsTool(agent ports.AgentProfile, role Role, tool ports.ToolSpec) bool {
+// GetsTool reports whether an agent is given a tool. Only the tool's name and kind
+// count, and no agent gets one of a kind that the catalogue does not declare.
+func GetsTool(tools ports.ToolCatalog, agent ports.AgentProfile, role Role, tool ports.ToolSpec) bool {
 	if tool.Name == ports.PatchTool {
 		tool.Name = "edit_file" // a profile gives and takes the two together
 	}
+	family, declared := tools.Family(tool.Kind)
+	entry, _ := family.Tool(tool.Name)
 	selection := agent.Tools
 	in := func(list []string) bool {
-		return slices.ContainsFunc(list, func(entry string) bool { return names(entry, tool) })
+		return slices.ContainsFunc(list, func(name string) bool { return names(tools, name, tool) })
 	}
 	selects := func(list []string) bool { return list == nil || slices.Contains(list, "*") || in(list) }
-	byKind := !selection.AllKinds && slices.Contains(builtinKinds(), string(tool.Kind)) && !isShortcut(agent, tool)
+	denied := slices.ContainsFunc(selection.Deny, func(name string) bool { return covers(tools, name, tool) })
+	groupOff := slices.ContainsFunc(selection.OffGroups, func(group string) bool { return inGroup(group, family, entry) })
+	byKind := !selection.AllKinds && family.Selectable() && !isShortcut(agent, tool)
 	switch {
-	case restricts(selection.Deny, tool), role.Sub && mainOnly(tool):
+	case !declared, denied, role.Sub && family.Standing == ports.ForMainAgent:
 		return false
-	case tool.Kind == ports.KindContext: // the agent's own conversation, which a compaction refers it to
-		return !inGroups(selection.OffGroups, tool)
+	case family.Grant == ports.GrantAlways:
+		return !groupOff
 	case byKind && !slices.Contains(agent.ToolKinds, tool.Kind), !selects(selection.Allow):
 		return false
 	case slices.ContainsFunc(selection.Within, func(list []string) bool { return !selects(list) }):
 		return false
 	case in(selection.Allow):
 		return true
-	case inGroups(selection.OffGroups, tool):
+	case groupOff:
 		return false
-	case tool.Kind == ports.KindWebSearch || tool.Kind == ports.KindWebFetch:
-		return slices.Contains(agent.ToolKinds, tool.Kind) // neither "*" nor silence chooses the web
+	case family.Grant == ports.GrantNamed:
+		return slices.Contains(agent.ToolKinds, tool.Kind)
 	}
-	// A YAML file names a tool by listing its kind.
-	return !role.Sub || !optIn(tool) || in(role.Opened) || (byKind && agent.Source != ports.SourceBuiltin)
+	listedInYAML := byKind && agent.Source != ports.SourceBuiltin // which counts as naming it
+	return !role.Sub || family.Standing != ports.OptIn || in(role.Opened) || listedInYAML
 }
 
-func restricts(list []string, tool ports.ToolSpec) bool {
-	return slices.ContainsFunc(list, func(entry string) bool { return covers(entry, tool) })
+// kindNames spells the kinds of some families.
+func kindNames(families []ports.ToolFamily) (kinds []string) {
+	for _, family := range families {
+		kinds = append(kinds, string(family.Kind))
+	}
+	return kinds
 }
-
-func inGroups(groups []string, tool ports.ToolSpec) bool {
-	return slices.ContainsFunc(groups, func(group string) bool {
-		members, _ := toolGroup(group)
-		return restricts(members, tool)
-	})
-}
-
-// optIn tools are off for a sub-agent until something names them.
-func optIn(tool ports.ToolSpec) bool {
-	return tool.Kind == ports.KindAskUser || tool.Name == "thread_read"
-}
-
-// mainOnly tools act on the session as a whole, and nothing opens them to a sub-agent.
-func mainOnly(tool ports.ToolSpec) bool { return tool.Kind == ports.KindTodo }

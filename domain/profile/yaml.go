@@ -21,13 +21,14 @@ type Entry struct {
 	// Unknown lists the file's keys that icode does not know.
 	Unknown []string
 
-	markdown *Markdown // the file whose body is the prompt, or that inherits one
-	overlay  bool      // it changes the profile below it, instead of replacing it
+	markdown *Markdown         // the file whose body is the prompt, or that inherits one
+	tools    ports.ToolCatalog // what markdown was read with
+	overlay  bool              // it changes the profile below it, instead of replacing it
 }
 
 // FromYAML decodes a user's YAML profile.
-func FromYAML(document ports.Node) Entry {
-	var d ports.Decoder
+func FromYAML(tools ports.ToolCatalog, document ports.Node) Entry {
+	d := ports.Decoder{Tools: tools}
 	top := d.Map(document, "name", "id", "display_name", "description", "sub_agent_only", "instructions",
 		"model", "tools", "memory", "skills", "acp", "approval", "compaction", "sub_agents", "read_only")
 	memory := d.Map(top.Get("memory"), "files", "folders")
@@ -98,7 +99,7 @@ func model(d *ports.Decoder, node ports.Node) string {
 
 func toolKinds(d *ports.Decoder, node ports.Node) []ports.ToolKind {
 	tools := d.Map(node, "builtins", "shell_filter", "mcp", "web_search", "web_fetch")
-	known := builtinKinds()
+	known := kindNames(d.Tools.Selectable())
 	var kinds []ports.ToolKind
 	for _, item := range d.List(tools.Get("builtins")) {
 		kind := ports.ToolKind(strings.ToLower(d.Text(item)))
@@ -115,14 +116,4 @@ func toolKinds(d *ports.Decoder, node ports.Node) []ports.ToolKind {
 		}
 	}
 	return kinds
-}
-
-// builtinKinds are those that a YAML profile has only if it lists them.
-func builtinKinds() []string {
-	return []string{
-		string(ports.KindShell), string(ports.KindRead), string(ports.KindWrite), string(ports.KindSearch),
-		string(ports.KindTodo), string(ports.KindSleep), string(ports.KindAskUser),
-		string(ports.KindWebSearch), string(ports.KindWebFetch), string(ports.KindDocuments),
-		string(ports.KindSubAgent), string(ports.KindThread),
-	}
 }

@@ -130,7 +130,9 @@ func (s *screen) add() {
 		if format == ports.AgentMarkdown {
 			document = document.With(ports.AgentKeyFormat, ports.TextNode(format)).With("main", ports.BoolNode(true))
 		} else {
-			document = profile.WithKind(profile.WithKind(document, ports.KindRead, true), ports.KindSearch, true)
+			for _, kind := range []ports.ToolKind{ports.KindRead, ports.KindSearch} {
+				document = profile.WithKind(s.deps.Profiles.Tools(), document, kind, true)
+			}
 		}
 		s.begin(ports.AgentDraft{After: document}, "new-agent")
 	}})

@@ -119,7 +119,7 @@ func (s *screen) markdownBasic(f form) {
 	}
 	f.choice("model_alias", env.T("Model"), append(s.modelOptions(unpinned), widget.Option{Value: "inherit", Label: env.T("The caller's model")}))
 	f.Gap()
-	unset := profile.FromMarkdown(profile.Markdown{Fields: s.start.Without("main")}).Profile
+	unset := profile.FromMarkdown(s.deps.Profiles.Tools(), profile.Markdown{Fields: s.start.Without("main")}).Profile
 	f.toggle("main", env.T("Offer it as a main agent"), unset.Main || s.isBuiltin() && s.listedAsMain())
 	f.toggle("private", env.T("Private: never list it or start it as a sub-agent"), false)
 	s.whereabouts(f)

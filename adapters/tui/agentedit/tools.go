@@ -10,51 +10,30 @@ import (
 	"icode/ports"
 )
 
-type toolKind struct {
-	kind        ports.ToolKind
-	label, help ui.Msg
-}
-
-func toolKinds() []toolKind {
-	return []toolKind{
-		{ports.KindRead, "Filesystem Read", ""},
-		{ports.KindWrite, "Filesystem Write", ""},
-		{ports.KindSearch, "File search", ""},
-		{ports.KindWebSearch, "Web search", "Queries go to Exa, unless you chose a provider."},
-		{ports.KindWebFetch, "Web fetch", ""},
-		{ports.KindShell, "Shell", ""},
-		{ports.KindAskUser, "Ask User", ""},
-		{ports.KindSleep, "Sleep", ""},
-		{ports.KindDocuments, "Document Converter (PDF, Office)", ""},
-		{ports.KindTodo, "Todo List", ""},
-		{ports.KindSubAgent, "Start sub-agents", ""},
-		{ports.KindThread, "Read other sessions", ""},
-	}
-}
-
 func (s *screen) tools(f form) { s.kinds(f) }
 
 // kinds adds a box for each kind. The boxes show what the document gives, which refresh reads again.
 func (s *screen) kinds(f form) (refresh func()) {
+	tools := s.deps.Profiles.Tools()
 	boxes := map[ports.ToolKind]*widget.Toggle{}
 	refresh = func() {
-		given := profile.Kinds(*f.document)
+		given := profile.Kinds(tools, *f.document)
 		for kind, box := range boxes {
 			box.On = slices.Contains(given, kind)
 		}
 	}
-	for _, tool := range toolKinds() {
-		boxes[tool.kind] = f.Toggle(s.env.T(tool.label), false, func(on bool) {
-			changed := profile.WithKind(*f.document, tool.kind, on)
-			if slices.Contains(profile.Kinds(changed), tool.kind) != on {
+	for _, family := range tools.Selectable() {
+		boxes[family.Kind] = f.Toggle(s.env.T(ui.Msg(family.Label)), false, func(on bool) {
+			changed := profile.WithKind(tools, *f.document, family.Kind, on)
+			if slices.Contains(profile.Kinds(tools, changed), family.Kind) != on {
 				refresh()
-				boxes[tool.kind].Problem = s.env.T("Another entry or key of the file decides this.")
+				boxes[family.Kind].Problem = s.env.T("Another entry or key of the file decides this.")
 				return
 			}
 			*f.document = changed
 			s.bench.Refresh()
 		})
-		boxes[tool.kind].Help = s.env.T(tool.help)
+		boxes[family.Kind].Help = s.env.T(ui.Msg(family.Help))
 	}
 	refresh()
 	return refresh

@@ -20,6 +20,7 @@ import (
 
 	"icode/app/buddy"
 	"icode/app/slash"
+	"icode/app/tools/catalog"
 	"icode/domain/settings"
 )
 
@@ -58,6 +59,14 @@ func collect(t *testing.T) messages {
 	}
 	for _, command := range (slash.Table{}).List() {
 		found.add("the command /"+command.Name, command.Help, command.More)
+	}
+	phrases := catalog.CommonPhrases()
+	for _, family := range catalog.Tools().Families() {
+		found.add("the tools of the kind "+string(family.Kind), family.Label, family.Help)
+		phrases = append(phrases, family.Phrases...)
+	}
+	for _, phrase := range phrases {
+		found.add("app/tools/catalog", phrasePrefix+phrase)
 	}
 	found.add("app/buddy", slices.Concat(buddy.Species(), buddy.Rarities(), buddy.Traits())...)
 	return found

@@ -1,0 +1,132 @@
+package catalog
+
+import "icode/ports"
+
+// families is the table. Its order is that in which the model is offered the tools.
+func families() []family {
+	everyAgent := []string{"Code", "QA", "Explore", "General"}
+	return []family{
+		{ToolFamily: ports.ToolFamily{
+			Kind: ports.KindRead, Label: "Filesystem Read", Group: "fsRead", Agents: everyAgent,
+			Tools: []ports.ToolEntry{
+				{Name: "read_file", Usual: []string{"Read"}, ReadsFile: true},
+				{Name: "view_image", Aliases: []string{"ReadMediaFile"}, ReadsFile: true},
+			},
+			Phrases: []string{"read", "view", "%d line", "%d lines", "lines %d-%d"},
+		}},
+		{ToolFamily: ports.ToolFamily{
+			Kind: ports.KindWrite, Label: "Filesystem Write", Group: "fsWrite", Agents: []string{"Code", "General"},
+			Approval: ports.ApproveUnlessOverridden,
+			Tools: []ports.ToolEntry{
+				{Name: "write_file", Usual: []string{"Write"}},
+				{Name: "edit_file", Usual: []string{"Edit"}, Aliases: []string{"MultiEdit", "patch", "ApplyPatch"}},
+				{Name: ports.PatchTool},
+			},
+			Phrases: []string{"write", "edit"},
+		}},
+		{ToolFamily: ports.ToolFamily{
+			Kind: ports.KindSearch, Label: "File search", Group: "fsRead", Agents: everyAgent,
+			Tools: []ports.ToolEntry{
+				{Name: "grep", Usual: []string{"Grep"}},
+				{Name: "glob", Usual: []string{"Glob"}, Aliases: []string{"LS", "list"}},
+			},
+			Phrases: []string{
+				"grep", "glob", "%d file", "%d files", "first %d files", "%d matches", "%d match in %d file",
+				"%d matches in %d file", "%d matches in %d files", "first %d matches in %d file",
+				"first %d matches in %d files",
+			},
+		}},
+		{ToolFamily: ports.ToolFamily{
+			Kind: ports.KindShell, Label: "Shell", Group: "shell", Agents: everyAgent,
+			Approval: ports.ApproveUnlessOverridden,
+			Tools: append(shells("bash", "zsh", "sh", "fish", "pwsh", "powershell", "cmd", "git_bash"), ports.ToolEntry{
+				Name: "shell_job", Group: "task", Helper: true,
+				Aliases: []string{
+					"BashOutput", "KillBash", "KillShell", "TaskList", "TaskOutput", "TaskStop", "TaskWait",
+				},
+			}),
+			Phrases: []string{"shell", "shell outside the sandbox", "list", "stop", "exit %d"},
+		}},
+		{ToolFamily: ports.ToolFamily{
+			Kind: ports.KindTodo, Label: "Todo List", Group: "plan", Agents: []string{"Code", "QA"},
+			Standing: ports.ForMainAgent, Approval: ports.ApproveNever,
+			Tools: []ports.ToolEntry{
+				{Name: "todo_write", Usual: []string{"TodoWrite"}, Aliases: []string{"TodoList"}, WholeKind: true},
+			},
+			Phrases: []string{"todo", "%d of %d completed"},
+		}},
+		{ToolFamily: ports.ToolFamily{
+			Kind: ports.KindSleep, Label: "Sleep", Agents: everyAgent,
+			Tools:   []ports.ToolEntry{{Name: "sleep"}},
+			Phrases: []string{"sleep"},
+		}},
+		{ToolFamily: ports.ToolFamily{
+			Kind: ports.KindThread, Label: "Read other sessions", Group: "thread", Standing: ports.OptIn,
+			Tools:   []ports.ToolEntry{{Name: "thread_read"}},
+			Phrases: []string{"session"},
+		}},
+		{ToolFamily: ports.ToolFamily{
+			Kind: ports.KindDocuments, Label: "Document Converter (PDF, Office)", Group: "fsRead", Agents: everyAgent,
+			Tools:   []ports.ToolEntry{{Name: "convert_document", WholeKind: true, ReadsFile: true}},
+			Phrases: []string{"about %d tokens", "about %d tokens, cut", "no text"},
+		}},
+		{ToolFamily: ports.ToolFamily{
+			Kind: ports.KindWebSearch, Label: "Web search", Help: "Queries go to Exa, unless you chose a provider.",
+			Group: "web", Grant: ports.GrantNamed, Approval: ports.ApproveAlways,
+			Tools:   []ports.ToolEntry{{Name: "web_search", Usual: []string{"WebSearch"}}},
+			Phrases: []string{"web search"},
+		}},
+		{ToolFamily: ports.ToolFamily{
+			Kind: ports.KindWebFetch, Label: "Web fetch",
+			Group: "web", Grant: ports.GrantNamed, Approval: ports.ApproveAlways,
+			Tools: []ports.ToolEntry{
+				{Name: "web_fetch", Usual: []string{"WebFetch"}, Aliases: []string{"FetchURL"}},
+			},
+			Phrases: []string{"fetch"},
+		}},
+		{ToolFamily: ports.ToolFamily{
+			Kind: ports.KindAskUser, Label: "Ask User", Group: "question", Agents: []string{"Code"},
+			Standing: ports.OptIn,
+			Tools: []ports.ToolEntry{
+				{Name: "ask_user", Usual: []string{"AskUserQuestion"}, Aliases: []string{"question"}},
+			},
+			Phrases: []string{"ask"},
+		}},
+		{ToolFamily: ports.ToolFamily{
+			Kind: ports.KindSubAgent, Label: "Start sub-agents", Group: "agent", Agents: []string{"Code"},
+			Approval: ports.ApproveByProfile, // the sub-agent's own calls are judged
+			Tools: []ports.ToolEntry{
+				{Name: "agent_run", Usual: []string{"Task", "Agent"}, WholeKind: true},
+				{Name: "agent_list", Helper: true},
+			},
+			Phrases: []string{"agents"},
+		}},
+		{ToolFamily: ports.ToolFamily{
+			Kind: ports.KindSkill, Group: "skill", Grant: ports.GrantUnlisted,
+			Tools: []ports.ToolEntry{
+				{Name: "load_skill", Usual: []string{"Skill"}},
+				{Name: "read_skill_resource", Helper: true},
+				{Name: "run_skill_script", Helper: true, Approval: ports.ApproveAlways},
+			},
+			Phrases: []string{"skill", "script"},
+		}},
+		{ToolFamily: ports.ToolFamily{
+			Kind: ports.KindMCP, Grant: ports.GrantUnlisted,
+			Phrases: []string{"load tool", "unload tool"},
+		}},
+		{ToolFamily: ports.ToolFamily{
+			Kind: ports.KindContext, Group: "history",
+			Grant:   ports.GrantAlways, // a compaction refers the agent to it
+			Tools:   []ports.ToolEntry{{Name: "recall_context"}},
+			Phrases: []string{"recall"},
+		}},
+	}
+}
+
+// shells declares the shell tool, which is named after the user's shell.
+func shells(names ...string) (tools []ports.ToolEntry) {
+	for _, name := range names {
+		tools = append(tools, ports.ToolEntry{Name: name, Usual: []string{"Bash", "Shell"}, WholeKind: true})
+	}
+	return tools
+}
