@@ -24,7 +24,8 @@ func (p *Program) Copy(text string) {
 		}
 		return func() {
 			p.screen.SetClipboard([]byte(text))
-			p.Toast(ui.Info, env.T("Asked the terminal to copy it. If nothing pastes, allow clipboard access (OSC 52) there."))
+			p.Toast(ui.Info, env.T("Asked the terminal to copy it. "+
+				"If nothing pastes, allow clipboard access (OSC 52) there."))
 		}
 	})
 }
@@ -40,7 +41,8 @@ func (c clipboard) copy(ctx context.Context, text string) bool {
 	for _, tool := range c.tools() {
 		input := []byte(text)
 		if tool[0] == "clip.exe" {
-			input, _ = unicode.UTF16(unicode.LittleEndian, unicode.UseBOM).NewEncoder().Bytes(input) // it replaces what it cannot encode
+			encoder := unicode.UTF16(unicode.LittleEndian, unicode.UseBOM).NewEncoder()
+			input, _ = encoder.Bytes(input) // it replaces what it cannot encode
 		}
 		if feed(ctx, tool, input) {
 			return true

@@ -21,7 +21,8 @@ func Facts(getenv func(string) string, attached bool) ports.TerminalFacts {
 	}
 	// As tcell has it, a locale that names no character set is UTF-8, except for the two below.
 	_, charset, named := strings.Cut(strings.ToLower(facts.Locale), ".")
-	facts.UTF8 = facts.Locale != "C" && facts.Locale != "POSIX" && (!named || strings.HasPrefix(strings.ReplaceAll(charset, "-", ""), "utf8"))
+	facts.UTF8 = facts.Locale != "C" && facts.Locale != "POSIX" &&
+		(!named || strings.HasPrefix(strings.ReplaceAll(charset, "-", ""), "utf8"))
 	if attached && facts.Name != "dumb" {
 		if info, err := tcell.LookupTerminfo(facts.Name); err == nil {
 			facts.Usable, facts.Colours = true, info.Colors

@@ -30,7 +30,8 @@ func (f *focus) see(event tcell.Event) {
 // focus on only if they are set to, so their silence does not mean yes.
 func (p *Program) Focused() bool {
 	term := p.getenv("TERM")
-	if !p.focus.reported && (strings.HasPrefix(term, "tmux") || strings.HasPrefix(term, "screen") || p.getenv("TMUX") != "") {
+	multiplexed := strings.HasPrefix(term, "tmux") || strings.HasPrefix(term, "screen") || p.getenv("TMUX") != ""
+	if !p.focus.reported && multiplexed {
 		return time.Since(p.focus.lastInput) < presentFor
 	}
 	return !p.focus.away
@@ -38,7 +39,7 @@ func (p *Program) Focused() bool {
 
 // Emit writes a sequence that draws nothing, unless another program has the terminal.
 func (p *Program) Emit(sequence string) {
-	if tty, ok := p.screen.Tty(); ok && p.lent == nil {
+	if tty, ok := p.screen.Tty(); ok && p.handedOver == nil {
 		_, _ = io.WriteString(tty, sequence) // a terminal that has gone is noticed on reading
 	}
 }

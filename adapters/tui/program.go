@@ -42,8 +42,8 @@ type Program struct {
 	dragging  func(ui.Mouse)
 	stack     stack
 	clipboard clipboard
-	// lent is set while another program has the terminal, and closed when that ends.
-	lent chan struct{}
+	// handedOver is set while another program has the terminal, and closed when that ends.
+	handedOver chan struct{}
 }
 
 // New makes a program that has not touched the terminal yet. It handles signals
@@ -72,7 +72,8 @@ func (p *Program) Run(main ui.Widget) error {
 	}
 	if err != nil {
 		return ports.Errorf(ports.CodeOther,
-			"This terminal (TERM=%s) cannot show the chat: %w. Try TERM=xterm-256color, or use `icode run`.", p.getenv("TERM"), err)
+			"This terminal (TERM=%s) cannot show the chat: %w. Try TERM=xterm-256color, or use `icode run`.",
+			p.getenv("TERM"), err)
 	}
 	defer guardTerminal()()
 	return p.runOn(screen, main, signals)
@@ -95,11 +96,12 @@ func (p *Program) runOn(screen tcell.Screen, main ui.Widget, signals <-chan os.S
 		}
 	}()
 	p.recovering(func() { p.serve(events, signals) })
-	if p.lent != nil {
-		<-p.lent
+	if p.handedOver != nil {
+		<-p.handedOver
 	}
 	screen.Fini()
-	if cause := context.Cause(p.ctx); cause != context.Canceled { //nolint:errorlint // only Exit(nil) gives this very value
+	//nolint:errorlint // only Exit(nil) gives this very value
+	if cause := context.Cause(p.ctx); cause != context.Canceled {
 		return cause
 	}
 	return nil
@@ -128,7 +130,7 @@ func (p *Program) serve(events <-chan tcell.Event, signals <-chan os.Signal) {
 			memory.tidy()
 		}
 		switch {
-		case !p.dirty || p.lent != nil:
+		case !p.dirty || p.handedOver != nil:
 		case urgent:
 			p.paint()
 			quiet.Reset(quietAfter)
@@ -149,7 +151,7 @@ func (p *Program) handle(event tcell.Event) {
 	switch event := event.(type) {
 	case *tcell.EventResize:
 		p.frame, p.dirty = ui.Frame{}, true
-		if !p.mouseOn && p.lent == nil {
+		if !p.mouseOn && p.handedOver == nil {
 			// Until tcell has reported the first size, it puts every click in the top left corner.
 			p.mouseOn = true
 			p.screen.EnableMouse(tcell.MouseButtonEvents, tcell.MouseDragEvents)
@@ -157,7 +159,7 @@ func (p *Program) handle(event tcell.Event) {
 	case *tcell.EventError:
 		p.stop(ports.Errorf(ports.CodeInterrupted, "The terminal has gone: %w", event))
 	case *tcell.EventMouse:
-		if mouse, ok := p.decoder.mouse(event); ok && p.lent == nil {
+		if mouse, ok := p.decoder.mouse(event); ok && p.handedOver == nil {
 			p.point(mouse)
 		}
 	default:
@@ -214,15 +216,15 @@ func (p *Program) point(mouse ui.Mouse) {
 func (p *Program) signalled(received os.Signal) {
 	switch received {
 	case os.Interrupt, syscall.SIGQUIT:
-		if p.lent != nil {
+		if p.handedOver != nil {
 			return // typed at the other program
 		}
 		fallthrough
 	case syscall.SIGTERM, syscall.SIGHUP:
 		p.stop(ports.Errorf(ports.CodeInterrupted, "Stopped by a signal (%v).", received))
 	default:
-		if p.lent == nil { // continued after a stop that gave no warning
-			p.lend(func() func() { return nil })
+		if p.handedOver == nil { // continued after a stop that gave no warning
+			p.handOver(func() func() { return nil })
 		}
 	}
 }

@@ -86,7 +86,8 @@ func (s *stack) Handle(input ui.Input) bool {
 func (s *stack) Draw(c ui.Canvas) {
 	width, height := c.Size()
 	if s.cramped = width < minWidth || height < minHeight; s.cramped {
-		text := s.env.T("The terminal is %d×%d. icode needs at least %d×%d: make it larger, or press Ctrl+Q to leave.", width, height, minWidth, minHeight)
+		text := s.env.T("The terminal is %d×%d. icode needs at least %d×%d: make it larger, or press Ctrl+Q to leave.",
+			width, height, minWidth, minHeight)
 		rows := ui.WrapText(text, ui.Style{Fg: theme.Warning}, max(1, width))
 		for y, row := range rows {
 			c.Line(max(0, width-row.Width())/2, max(0, height-len(rows))/2+y, row...)
@@ -110,7 +111,9 @@ func (s *stack) drawToasts(c ui.Canvas) {
 			widest = max(widest, row.Width())
 		}
 		box := c.Sub(width-widest-5, y, widest+4, len(rows)+2).Fill(theme.Overlay)
-		box.Border([...]theme.Token{ui.Info: theme.Secondary, ui.Good: theme.Success, ui.Caution: theme.Warning, ui.Bad: theme.Error}[t.tone])
+		box.Border([...]theme.Token{
+			ui.Info: theme.Secondary, ui.Good: theme.Success, ui.Caution: theme.Warning, ui.Bad: theme.Error,
+		}[t.tone])
 		for i, row := range rows {
 			box.Line(2, 1+i, row...)
 		}

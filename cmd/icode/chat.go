@@ -11,6 +11,7 @@ import (
 	"icode/adapters/tui/chat"
 	"icode/adapters/tui/language"
 	"icode/adapters/tui/notify"
+	"icode/adapters/tui/shell"
 	"icode/app/gitinfo"
 	"icode/app/preferences"
 	"icode/app/prompt"
@@ -42,9 +43,10 @@ func (c *chatCmd) Validate() error {
 func (c *chatCmd) Run(ctx context.Context, w *wiring) (err error) {
 	if !isTerminal(os.Stdin) || !isTerminal(os.Stdout) || w.getenv("TERM") == "dumb" {
 		return ports.Errorf(ports.CodeInvalidInput,
-			"The chat needs a terminal. In a script or a pipe, use: icode run \"your task\" -a Code (see icode --help).")
+			"The chat needs a terminal. In a script or a pipe, "+
+				"use: icode run \"your task\" -a Code (see icode --help).")
 	}
-	launch := chat.Launch{Continue: c.Continue, Settings: w.userConfig().Settings()}
+	launch := shell.Launch{Continue: c.Continue, Settings: w.userConfig().Settings()}
 	launch.Resume, launch.Mode = deref(c.Session), c.Approval
 	launch.Reconfigure = ports.Reconfigure{Agent: c.Agent, Model: c.Model, Effort: c.Effort}
 	if c.Workdir != "" || c.Session == nil {
@@ -58,12 +60,17 @@ func (c *chatCmd) Run(ctx context.Context, w *wiring) (err error) {
 	}
 
 	program := tui.New(ctx, w.getenv)
-	var screen *chat.Screen
+	var screen *shell.Shell
 	w.warn = func(warning ports.Warning) { program.Post(func() { screen.Warn(warning) }) }
-	deps := w.chatDeps()
+	deps := w.shellDeps()
 	deps.Themes = w.themes(program)
-	deps.Notifier = &notify.Notifier{Env: program.Env(), Terminal: program, Desktop: notify.FindDesktop(w.getenv), Getenv: w.getenv}
-	screen = chat.New(program.Env(), program, deps, launch)
+	deps.Notifier = &notify.Notifier{
+		Env:      program.Env(),
+		Terminal: program,
+		Desktop:  notify.FindDesktop(w.getenv),
+		Getenv:   w.getenv,
+	}
+	screen = shell.New(program.Env(), program, deps, launch)
 	w.onClose(screen.Close)
 	err = program.Run(screen)
 	for _, line := range screen.Farewell() {
@@ -72,20 +79,36 @@ func (c *chatCmd) Run(ctx context.Context, w *wiring) (err error) {
 	return err
 }
 
+func (w *wiring) shellDeps() shell.Deps {
+	sessions, store, chats := w.hub(), w.store(), w.chatDeps()
+	return shell.Deps{
+		Chat:     chats,
+		Sessions: shell.SessionDeps{Hub: sessions, Switcher: sessions, Store: store, Archive: store},
+		Settings: shell.SettingsDeps{Editor: w.settingsEditor, Archive: store},
+		Editors: shell.EditorDeps{
+			AgentProfiles: w.agentProfilesIn,
+			BuiltinAgents: prompt.Builtins,
+			Models:        chats.Profiles.Models,
+			Probe:         chats.Profiles.Probe,
+		},
+		Manual:         docs.Pages,
+		Buddies:        w.buddy,
+		SystemLanguage: language.System(w.getenv),
+	}
+}
+
 func (w *wiring) chatDeps() chat.Deps {
-	files, sessions := osfs.Files{}, w.hub()
+	files := osfs.Files{}
 	return chat.Deps{
-		Hub:      sessions,
-		Switcher: sessions,
-		Slash:    w.slash(),
-		Store:    w.store(),
-		Archive:  w.store(),
-		Changes:  w.changes(),
-		Models:   w.modelProfiles(),
-		Probe:    w.modelProbe(),
+		Slash:   w.slash(),
+		Store:   w.store(),
+		Changes: w.changes(),
+		Profiles: chat.Profiles{
+			Agents: func(dir string) []ports.AgentListing { return w.config(dir).Agents() },
+			Models: w.modelProfiles(),
+			Probe:  w.modelProbe(),
+		},
 		Settings: func(dir string) ports.Settings { return w.config(dir).Settings() },
-		Editor:   w.settingsEditor,
-		Agents:   func(dir string) []ports.AgentListing { return w.config(dir).Agents() },
 		KeepMode: func(ctx context.Context, mode ports.ApprovalMode) error {
 			return preferences.Editor{Config: w.freshUserConfig()}.KeepMode(ctx, mode)
 		},
@@ -94,12 +117,5 @@ func (w *wiring) chatDeps() chat.Deps {
 		History:  w.promptHistory(),
 		Branch:   func(ctx context.Context, dir string) string { return gitinfo.Branch(ctx, files, dir) },
 		UserHome: w.userHome,
-		Manual:   docs.Pages,
-		Buddies:  w.buddy,
-
-		SystemLanguage: language.System(w.getenv),
-
-		AgentProfiles: w.agentProfilesIn,
-		BuiltinAgents: prompt.Builtins,
 	}
 }

@@ -20,7 +20,7 @@ func ms(label string, of reading, target float64) figure {
 func chatFigures() []figure {
 	const few, many = "50 messages", "5000 messages"
 	echo, idle := benchmark{e2e, "ChatKeyEcho", "100x"}, benchmark{e2e, "ChatIdle", "2x"}
-	frame := benchmark{dir: "adapters/tui/chat", name: "Frame"}
+	frame := benchmark{dir: "adapters/tui/shell", name: "Frame"}
 	return []figure{
 		ms("From start to the first frame", benchmark{e2e, "ChatFirstFrame", "15x"}.metric("", "ms"), 30),
 		ms("From start to a resumed conversation of 5,000 messages", benchmark{e2e, "ChatResume5000", "7x"}.metric("", "ms"), 150),

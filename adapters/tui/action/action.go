@@ -3,10 +3,14 @@
 package action
 
 import (
+	"cmp"
+	"math"
 	"slices"
+	"strconv"
 	"strings"
 
 	"icode/adapters/tui/ui"
+	"icode/ports"
 )
 
 // Action is one thing to ask for, by a key, a slash command or both.
@@ -24,6 +28,8 @@ type Action struct {
 	More ui.Msg
 	// Footer, if set, puts the first key in the footer under this label.
 	Footer ui.Msg
+	// Spare orders the keys that leave a narrow footer, the highest first. At 0 the key stays.
+	Spare int
 
 	// Arguments offers values for completion.
 	Arguments func() []Argument
@@ -87,4 +93,43 @@ func (t Table) Names() (names []string) {
 		}
 	}
 	return names
+}
+
+// Footer lists the actions that the footer offers now: function keys by number, then the rest.
+func (t Table) Footer() (offered Table) {
+	for _, a := range t {
+		if a.Footer != "" && a.WhyNot() == "" {
+			offered = append(offered, a)
+		}
+	}
+	place := func(a Action) int {
+		if number, err := strconv.Atoi(strings.TrimPrefix(a.Keys[0], "f")); err == nil {
+			return number
+		}
+		return math.MaxInt
+	}
+	slices.SortStableFunc(offered, func(a, b Action) int { return cmp.Compare(place(a), place(b)) })
+	return offered
+}
+
+// SayUnknown tells the user that there is no such command, and which one comes nearest.
+func (t Table) SayUnknown(env ui.Env, name string) {
+	text := env.T("There is no command /%.40s. /man lists them.", name)
+	if near := ports.Nearest(name, t.Names()); near != "" {
+		text = env.T("There is no command /%.40s. Did you mean /%s?", name, near)
+	}
+	env.Toast(ui.Caution, text)
+}
+
+// Plain makes a Run of a function that takes no argument.
+func Plain(run func()) func(string) { return func(string) { run() } }
+
+// Unless makes a Disabled that gives a reason while something is not possible.
+func Unless(possible func() bool, why ui.Msg) func() ui.Msg {
+	return func() ui.Msg {
+		if possible() {
+			return ""
+		}
+		return why
+	}
 }

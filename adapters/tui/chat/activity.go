@@ -3,6 +3,7 @@ package chat
 import (
 	"cmp"
 
+	"icode/adapters/tui/question"
 	"icode/adapters/tui/theme"
 	"icode/adapters/tui/ui"
 	"icode/ports"
@@ -11,48 +12,59 @@ import (
 const queueShowing = 3
 
 // activity is the rows above the composer: what the turn is at, and what waits for it.
-func (s *Screen) activity(width int) []ui.Line {
-	if !s.state.running {
+type activity struct {
+	env       ui.Env
+	state     *State
+	questions *question.Queue
+	agents    *subAgents
+
+	ticking bool // a frame of the spinner is due
+}
+
+func (a *activity) lines(width int) []ui.Line {
+	if !a.state.Running {
 		return nil
 	}
-	since := max(0, s.env.Now().Sub(s.state.started))
-	head := ui.Line{ui.Spinner(s.env.Now()), ui.Ink(theme.Text, " "+s.doing())}
-	hint := s.env.T("Esc interrupts")
-	if len(s.state.queue) > 0 {
-		hint = s.env.T("Esc takes queued text back")
+	since := max(0, a.env.Now().Sub(a.state.started))
+	head := ui.Line{ui.Spinner(a.env.Now()), ui.Ink(theme.Text, " "+a.doing())}
+	hint := a.env.T("Esc interrupts")
+	if len(a.state.queue) > 0 {
+		hint = a.env.T("Esc takes queued text back")
 	}
 	tail := ui.Ink(theme.Faint, "  "+elapsed(since)+" · "+hint)
-	if s.questions.Asking() || s.pausedAgent() != "" {
-		head, tail = ui.Line{ui.Ink(theme.Warning, "● "+s.env.T("Waiting for you"))}, ui.Span{}
+	if a.questions.Asking() || a.agents.paused() != "" {
+		head, tail = ui.Line{ui.Ink(theme.Warning, "● "+a.env.T("Waiting for you"))}, ui.Span{}
 	}
 	lines := []ui.Line{append(head.Truncate(width-ui.Width(tail.Text)), tail)}
-	queue := s.state.queue
+	queue := a.state.queue
 	if hidden := len(queue) - queueShowing; hidden > 1 {
-		lines, queue = append(lines, ui.Line{ui.Ink(theme.Faint, "  "+s.env.T("%d more queued", hidden))}), queue[hidden:]
+		lines = append(lines, ui.Line{ui.Ink(theme.Faint, "  "+a.env.T("%d more queued", hidden))})
+		queue = queue[hidden:]
 	}
 	for _, message := range queue {
-		text := cmp.Or(firstLine(message.Text), s.env.N(len(message.Images), "%d image", "%d images"))
-		lines = append(lines, ui.Line{ui.Ink(theme.Secondary, "› "+s.env.T("Queued")+"  "), ui.Ink(theme.Muted, text)}.Truncate(width))
+		text := cmp.Or(firstLine(message.Text), a.env.N(len(message.Images), "%d image", "%d images"))
+		line := ui.Line{ui.Ink(theme.Secondary, "› "+a.env.T("Queued")+"  "), ui.Ink(theme.Muted, text)}
+		lines = append(lines, line.Truncate(width))
 	}
 	return lines
 }
 
-func (s *Screen) doing() string {
-	if s.state.compacting {
-		return s.env.T("Compacting conversation")
+func (a *activity) doing() string {
+	if a.state.compacting {
+		return a.env.T("Compacting conversation")
 	}
-	for _, todo := range s.state.todos {
+	for _, todo := range a.state.todos {
 		if todo.Status == ports.TodoInProgress && todo.ActiveForm != "" {
 			return todo.ActiveForm
 		}
 	}
-	return s.env.T("Working")
+	return a.env.T("Working")
 }
 
 // animate keeps the spinner turning, but not while the turn waits for a person.
-func (s *Screen) animate() {
-	if s.state.running && !s.questions.Asking() && !s.ticking {
-		s.ticking = true
-		s.env.After(ui.SpinnerStep, func() { s.ticking = false })
+func (a *activity) animate() {
+	if a.state.Running && !a.questions.Asking() && !a.ticking {
+		a.ticking = true
+		a.env.After(ui.SpinnerStep, func() { a.ticking = false })
 	}
 }

@@ -2,29 +2,39 @@ package chat
 
 import (
 	"icode/adapters/tui/action"
-	"icode/adapters/tui/details"
+	"icode/adapters/tui/ui"
 	"icode/adapters/tui/widget"
-	"icode/ports"
 )
 
-func (s *Screen) archiveActions() action.Table {
-	needsTurn := unless(func() bool { return len(s.state.turns) > 0 }, "There is no turn yet.")
+// archive names, copies and exports the stored session.
+type archive struct {
+	env    ui.Env
+	state  *State
+	shared *sharedCommands
+}
+
+func (a archive) actions() action.Table {
 	return action.Table{
-		{Name: "fork", Disabled: needsTurn},
-		{Name: "export", Disabled: needsTurn},
-		{Name: "usage", Run: plain(s.showUsage)},
+		{
+			Name: "rename",
+			Run:  a.shared.runOr("rename", a.askForTitle),
+		},
+		{
+			Name:     "fork",
+			Disabled: a.state.needsTurn,
+		},
+		{
+			Name:     "export",
+			Disabled: a.state.needsTurn,
+		},
 	}
 }
 
-func (s *Screen) offerFork(record ports.SessionRecord) {
-	widget.Confirm(s.env, widget.Confirmation{
-		Title:  s.env.T("Switch to the fork?"),
-		Text:   s.env.T("The session was copied as %s. Whichever you leave stays in /sessions.", ports.ShortID(record.ID)),
-		Action: s.env.T("Switch"), Decline: s.env.T("Stay"),
-		Confirmed: func() { s.resume(record.ID) },
+func (a archive) askForTitle() {
+	widget.AskText(a.env, widget.Asking{
+		Title:   a.env.T("Rename the session"),
+		Help:    a.env.T("Leave it empty for an automatic title."),
+		Text:    a.state.Info.Title,
+		Entered: func(title string) { a.shared.run("rename", title) },
 	})
-}
-
-func (s *Screen) showUsage() {
-	details.NewUsage(s.env, func() (ports.UsageTotals, ports.Usage) { return s.state.usage, s.state.last.Usage }).Open(s.env)
 }

@@ -1,264 +1,192 @@
-// Package chat is the main screen: a transcript, a composer and the bars around
-// them, joined to one session at a time. Another screen joins it as an action.
+// Package chat shows one session: its transcript, a composer with its draft, its
+// questions and the bars around them. Each feature is a small type that owns its
+// state and its actions, and build.go joins them. What belongs to the process is
+// in package shell.
 package chat
 
 import (
-	"cmp"
 	"context"
-	"io/fs"
-	"path/filepath"
-	"sync/atomic"
+	"iter"
 
 	"icode/adapters/tui/action"
 	"icode/adapters/tui/composer"
-	"icode/adapters/tui/notify"
 	"icode/adapters/tui/question"
-	"icode/adapters/tui/themeedit"
 	"icode/adapters/tui/transcript"
 	"icode/adapters/tui/ui"
 	"icode/ports"
 )
 
-// Terminal is what the screen asks of the program that shows it.
-type Terminal interface {
-	// Post runs a callback on the UI's goroutine, from another.
-	Post(callback func())
-	// Exit ends the program, with an error to report or nil.
-	Exit(error)
-	// Leave ends it at the user's wish, and asks first if an editor has unsaved changes.
-	Leave()
-	Suspend()
-	Edit(text string, done func(edited string))
-	SetTitle(title string)
-}
+// Chat is a session on the screen. It is a ui.Widget. The exported parts are those
+// that the shell's features work with.
+type Chat struct {
+	State   *State
+	Conn    *Connection
+	Config  *Config
+	Pickers *Pickers
+	Workdir *Workdir
 
-// Deps is the core as the screen sees it. All that does I/O is called off the UI's goroutine.
-type Deps struct {
-	Hub      ports.Hub
-	Switcher ports.SessionSwitcher
-	Slash    ports.Slash
-	Store    ports.SessionStore
-	Archive  ports.SessionArchive
-	Changes  ports.Changes
-	Models   ports.ModelProfiles
-	Probe    ports.ModelProbe
-	Settings func(dir string) ports.Settings
-	// Editor reads the settings afresh for each call.
-	Editor   func(dir string) ports.SettingsEditor
-	Agents   func(dir string) []ports.AgentListing
-	KeepMode func(context.Context, ports.ApprovalMode) error
-	Files    ports.Files
-	Mentions ports.Mentions
-	History  ports.PromptHistory // nil if it is off
-	Branch   func(ctx context.Context, dir string) string
-	Notifier *notify.Notifier
-	UserHome string
-	Manual   fs.FS // the pages of the guide
-	Buddies  ports.Buddies
-	// SystemLanguage is what the language "system" stands for.
-	SystemLanguage string
-
-	// AgentProfiles edits the agents that a directory sees. Taking it reads nothing.
-	AgentProfiles func(dir string) ports.AgentProfiles
-	BuiltinAgents func() []ports.AgentProfile
-	Themes        themeedit.Deps
-}
-
-// Launch says which session to start with.
-type Launch struct {
-	ports.OpenOptions
-	// Continue takes the directory's latest session, if it has one.
-	Continue bool
-	// Settings holds until the session is open, so that the first frame looks as later ones do.
-	Settings ports.Settings
-}
-
-// Screen is the chat. It is a ui.Widget.
-type Screen struct {
-	env      ui.Env
-	terminal Terminal
-	deps     Deps
-	actions  action.Table
-
-	link link
-	// wanted is what the launch asked for, with what the user chose while no session was open.
-	wanted   ports.OpenOptions
-	state    state
-	branch   string
-	language string         // the one in use
-	settings ports.Settings // as last read
-	launched ports.Settings // as the process found them
-	// reloadDue is set while changed settings wait for the turn to end.
-	reloadDue bool
-	// sharedDir is the working directory, for background work that is not handed it.
-	sharedDir atomic.Pointer[string]
-	early     []ports.Warning // those that came before the first session
-
+	env        ui.Env
+	host       Host
 	transcript *transcript.View
 	composer   *composer.Composer
-	sidebar    sidebar
-	questions  *question.Desk
-	themes     *themeedit.Switcher
+	questions  *question.Queue
+	commands   *commandList
+	place      *place
+	rollbacks  *rollbacks
+	layout     layout
 
-	ticking bool // a frame of the spinner is due
-	leaving bool // Ctrl+C was pressed a moment ago
-	// handedBack is the prompt that a rollback put into the composer.
-	handedBack string
+	// shown is the session on the screen, which trails the connection's for a moment.
+	shown ports.Session
+	// early are the warnings that came before the first session.
+	early []ports.Warning
 }
 
-// New makes the screen, and starts opening its session in the background.
-func New(env ui.Env, terminal Terminal, deps Deps, launch Launch) *Screen {
-	s := &Screen{env: env, terminal: terminal, deps: deps, link: link{loop: env.Loop}, wanted: launch.OpenOptions, launched: launch.Settings}
-	if launch.Settings != nil {
-		s.speak(launch.Settings)
+// Actions is all that can be asked for in the chat. Until Bind, that is its own
+// actions and the commands that every front end has.
+func (c *Chat) Actions() action.Table { return c.commands.actions }
+
+// Bind replaces the actions. It is how the shell adds its own.
+func (c *Chat) Bind(actions action.Table) { c.commands.actions = actions }
+
+// Attach puts a session in the place of the open one. It is for queued work only,
+// and show is its part for the UI's goroutine.
+func (c *Chat) Attach(ctx context.Context, session ports.Session) (show func()) {
+	closeErr := c.Conn.replace(session)
+	snapshot, events := session.Watch(ctx)
+	settings := c.Config.read(snapshot.Info.Dir)
+	return func() {
+		c.Config.Adopt(settings)
+		c.shown = session
+		c.load(snapshot)
+		c.env.Complain(closeErr)
+		c.follow(session, events)
 	}
-	s.transcript = transcript.New(env, transcript.Actions{
-		Retry: s.command("retry"), RetryKey: ui.KeyLabel(retryKey),
-		Skip: s.command("skip"), SkipKey: ui.KeyLabel(skipKey),
-		RetryAgent: s.retryAgent, AbortAgent: s.abortAgent, AbortKey: ui.KeyLabel(abortKey),
-		OpenKey: ui.KeyLabel(openKey),
+}
+
+func (c *Chat) follow(session ports.Session, events iter.Seq[ports.Event]) {
+	c.env.Go(func(context.Context) func() {
+		for event := range events {
+			c.host.Post(func() {
+				if c.shown == session {
+					c.Apply(event)
+				}
+			})
+		}
+		return nil
 	})
-	s.composer = composer.New(env, composer.Deps{
-		Submit:      s.submit,
-		Commands:    s.commands,
-		Skills:      s.skills,
-		Agents:      s.agentPicker(),
-		Models:      s.modelPicker(),
-		Files:       deps.Mentions,
-		Dir:         s.dir,
-		Vision:      func() bool { return s.state.info.Vision },
-		History:     deps.History,
-		EditOutside: terminal.Edit,
-	})
-	s.sidebar = sidebar{env: env, state: &s.state, jump: s.transcript.JumpToTurn, pet: s.newPet()}
-	s.questions = question.NewDesk(env, question.Deps{
-		Answer:    func(answer ports.Answer) { s.do(answer) },
-		Interrupt: s.interrupt,
-		TypeAhead: func(input ui.Input) { s.composer.Handle(input) },
-		Settings:  func() ports.Settings { return s.settings },
-	})
-	s.themes = themeedit.New(env, deps.Themes, s.Warn)
-	s.actions = s.table()
-	s.sharedDir.Store(&launch.Dir)
-	if launch.Settings != nil {
-		s.adopt(launch.Settings)
-	}
-	s.launch(launch)
-	s.sidebar.pet.Refresh()
-	return s
 }
 
-// Close ends the session once the program has stopped.
-func (s *Screen) Close() error { return s.link.close() }
-
-// Farewell is what to leave in the terminal: the unsent draft, and the way back.
-func (s *Screen) Farewell() (lines []string) {
-	if draft := s.composer.Text(); draft != "" {
-		lines = append(lines, s.env.T("Your unsent draft:"), draft, "")
+func (c *Chat) load(snapshot ports.Snapshot) {
+	snapshot.Warnings, c.early = append(c.early, snapshot.Warnings...), nil
+	c.State.load(snapshot)
+	c.transcript.Load(snapshot)
+	c.questions.Clear()
+	for _, event := range snapshot.Running {
+		c.questions.Apply(event)
 	}
-	if len(s.state.turns) > 0 {
-		lines = append(lines, s.env.T("To continue this session: icode -s %s", ports.ShortID(s.state.info.ID)))
-	}
-	return lines
+	c.refreshPlace()
 }
 
-// Warn shows a warning that came from outside the session.
-func (s *Screen) Warn(warning ports.Warning) {
-	if s.transcript.Apply(warning); !s.state.isOpen() {
-		s.early = append(s.early, warning)
-	}
+// Want remembers the options of a session that failed to open, for the next try.
+func (c *Chat) Want(options ports.OpenOptions) {
+	c.State.Wanted = options
+	c.refreshPlace()
 }
 
-// Handle offers input to the action table, then to what has the focus, and then
-// to the actions that yield or are disabled.
-func (s *Screen) Handle(input ui.Input) bool {
-	if _, focused := s.themes.Editing(); focused {
-		return s.handleInThemeEditor(input)
-	}
-	key, _ := input.(ui.Key)
-	a, bound := s.actions.ForKey(key.Name)
-	if (!bound || a.Yields || a.WhyNot() != "") && s.focusHandles(input) {
-		return true
-	}
-	if bound {
-		a.Try(s.env, "")
-	}
-	return bound
+func (c *Chat) refreshPlace() {
+	c.place.refresh()
+	c.host.SubjectChanged()
 }
 
-func (s *Screen) focusHandles(input ui.Input) bool {
-	if card := s.questions.Inline(); card != nil {
-		return s.transcript.Handle(input) || card.Handle(input)
-	}
-	if s.composer.Active() {
-		return s.composer.Handle(input) || s.transcript.Handle(input)
-	}
-	return s.transcript.Handle(input) || s.composer.Handle(input)
-}
-
-// apply shows an event of the open session.
-func (s *Screen) apply(event ports.Event) {
-	before := s.state.info
-	s.state.apply(event)
-	s.transcript.Apply(event)
-	s.questions.Apply(event)
-	s.deps.Notifier.Apply(event, s.settings, s.subject())
+// Apply shows an event of the session.
+func (c *Chat) Apply(event ports.Event) {
+	before := c.State.Info
+	c.State.apply(event)
+	c.transcript.Apply(event)
+	c.questions.Apply(event)
+	c.host.Observe(event)
 	switch event := event.(type) {
 	case ports.SessionInfo:
 		if event.Title != before.Title || event.Dir != before.Dir {
-			s.locate()
+			c.refreshPlace()
 		}
 	case ports.RolledBack:
-		s.rolledBack(event)
+		c.load(event.Now)
+		c.rollbacks.rolledBack(event)
 	case ports.TurnEnded:
-		s.locate()
-		s.sidebar.pet.Refresh()
-		if s.reloadDue && len(event.Late) == 0 {
-			s.reload()
-		}
+		c.refreshPlace()
+		c.Config.turnEnded(event)
 		if len(event.Unsent) > 0 {
-			s.composer.Restore(merge(event.Unsent))
+			c.composer.Restore(merge(event.Unsent))
 		}
 	default:
 	}
 }
 
-// locate brings the window's title and the branch up to date.
-func (s *Screen) locate() {
-	dir := s.dir()
-	s.sharedDir.Store(&dir)
-	s.terminal.SetTitle("icode · " + s.subject())
-	s.env.Go(func(ctx context.Context) func() {
-		branch := s.deps.Branch(ctx, dir)
-		return func() {
-			if dir == s.dir() {
-				s.branch = branch
-			}
-		}
-	})
-}
+// Draw implements ui.Widget.
+func (c *Chat) Draw(canvas ui.Canvas) { c.layout.draw(canvas) }
 
-// subject tells the session from those in other windows.
-func (s *Screen) subject() string { return cmp.Or(s.state.info.Title, filepath.Base(s.dir())) }
-
-func (s *Screen) dir() string { return cmp.Or(s.state.info.Dir, s.wanted.Dir) }
-
-// do sends a command, and tells the user if it is refused.
-func (s *Screen) do(command ports.Command) { s.doThen(command, func(ports.Receipt, bool) {}) }
-
-// doThen is do, and then reports the outcome on the UI's goroutine.
-func (s *Screen) doThen(command ports.Command, then func(receipt ports.Receipt, accepted bool)) {
-	s.link.queue(func(ctx context.Context) func() {
-		receipt, err := s.link.do(ctx, command)
-		return func() {
-			s.complain(err)
-			then(receipt, err == nil)
-		}
-	})
-}
-
-func (s *Screen) complain(err error) {
-	if err != nil {
-		s.env.Toast(ui.Bad, ports.AsError(err).Message)
+// Handle offers input to the action table, then to what has the focus, and then
+// to the actions that yield or are disabled.
+func (c *Chat) Handle(input ui.Input) bool {
+	key, _ := input.(ui.Key)
+	a, bound := c.Actions().ForKey(key.Name)
+	if (!bound || a.Yields || a.WhyNot() != "") && c.focusHandles(input) {
+		return true
 	}
+	if bound {
+		a.Try(c.env, "")
+	}
+	return bound
+}
+
+func (c *Chat) focusHandles(input ui.Input) bool {
+	if card := c.questions.Inline(); card != nil {
+		return c.transcript.Handle(input) || card.Handle(input)
+	}
+	if c.composer.Active() {
+		return c.composer.Handle(input) || c.transcript.Handle(input)
+	}
+	return c.transcript.Handle(input) || c.composer.Handle(input)
+}
+
+// Stop drops the draft, or else interrupts the turn. It reports whether there was either.
+func (c *Chat) Stop() bool {
+	switch {
+	case c.composer.Text() != "" || c.composer.Active():
+		c.composer.SetText("")
+	case c.State.Running:
+		c.Conn.send(ports.Cancel{})
+	default:
+		return false
+	}
+	return true
+}
+
+// Note adds a line to the transcript that is no part of the conversation.
+func (c *Chat) Note(tone ui.Tone, text string) { c.transcript.Note(tone, text) }
+
+// Warn shows a warning that came from outside the session.
+func (c *Chat) Warn(warning ports.Warning) {
+	c.transcript.Apply(warning)
+	if !c.State.IsOpen() {
+		c.early = append(c.early, warning)
+	}
+}
+
+// Reword lays the transcript out again, after a change of language.
+func (c *Chat) Reword() { c.transcript.Reword() }
+
+// Close interrupts the turn and lets go of the session.
+func (c *Chat) Close() error { return c.Conn.close() }
+
+// Farewell is what to leave in the terminal: the unsent draft, and the way back.
+func (c *Chat) Farewell() (lines []string) {
+	if draft := c.composer.Text(); draft != "" {
+		lines = append(lines, c.env.T("Your unsent draft:"), draft, "")
+	}
+	if len(c.State.turns) > 0 {
+		lines = append(lines, c.env.T("To continue this session: icode -s %s", ports.ShortID(c.State.Info.ID)))
+	}
+	return lines
 }

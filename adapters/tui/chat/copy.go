@@ -10,6 +10,26 @@ import (
 	"icode/adapters/tui/ui"
 )
 
+// copier puts messages on the clipboard.
+type copier struct {
+	env        ui.Env
+	transcript *transcript.View
+}
+
+func (c copier) actions() action.Table {
+	return action.Table{
+		{
+			Name:  "copy",
+			Usage: "[what]",
+			Help:  "Copy messages to the clipboard",
+			More: "Alone, it copies the agent's last message. A number takes that many, as in /copy 3 or " +
+				"/copy user 2, and /copy agent all takes every one.",
+			Arguments: copyArguments,
+			Run:       c.copy,
+		},
+	}
+}
+
 func copyArguments() []action.Argument {
 	return []action.Argument{
 		{Value: "agent", Help: "The agent's last message"},
@@ -18,26 +38,27 @@ func copyArguments() []action.Argument {
 	}
 }
 
-func (s *Screen) copy(argument string) {
-	messages, mixed, ok := selectMessages(s.transcript.Messages(), argument)
+func (c copier) copy(argument string) {
+	messages, mixed, ok := selectMessages(c.transcript.Messages(), argument)
 	switch {
 	case !ok:
-		s.env.Toast(ui.Caution, s.env.T("Use /copy [agent|user] [N|all], or /copy all."))
+		c.env.Toast(ui.Caution, c.env.T("Use /copy [agent|user] [N|all], or /copy all."))
 		return
 	case len(messages) == 0:
-		s.env.Toast(ui.Caution, s.env.T("There is no such message to copy yet."))
+		c.env.Toast(ui.Caution, c.env.T("There is no such message to copy yet."))
 		return
 	}
 	texts := make([]string, len(messages))
 	for i, message := range messages {
-		switch texts[i] = message.Text; {
+		texts[i] = message.Text
+		switch {
 		case mixed && message.FromUser:
-			texts[i] = "## " + s.env.T("User") + "\n\n" + message.Text
+			texts[i] = "## " + c.env.T("User") + "\n\n" + message.Text
 		case mixed:
-			texts[i] = "## " + s.env.T("Agent") + "\n\n" + message.Text
+			texts[i] = "## " + c.env.T("Agent") + "\n\n" + message.Text
 		}
 	}
-	s.env.Copy(strings.Join(texts, "\n\n"))
+	c.env.Copy(strings.Join(texts, "\n\n"))
 }
 
 // selectMessages reads "[agent|user] [N|all]". A bare "all" takes both sides, mixed.
@@ -57,7 +78,8 @@ func selectMessages(all []transcript.Message, argument string) (messages []trans
 	case "all":
 		count = len(messages)
 	default:
-		if count, _ = strconv.Atoi(rest); count < 1 {
+		count, _ = strconv.Atoi(rest)
+		if count < 1 {
 			return nil, false, false
 		}
 	}

@@ -1,6 +1,11 @@
 package chat
 
-import "icode/adapters/tui/ui"
+import (
+	"icode/adapters/tui/composer"
+	"icode/adapters/tui/question"
+	"icode/adapters/tui/transcript"
+	"icode/adapters/tui/ui"
+)
 
 const (
 	// roomyFrom is the height from which there is a footer, and a blank row around the transcript.
@@ -9,16 +14,24 @@ const (
 	leastConversation = 2
 )
 
-// Draw implements ui.Widget.
-func (s *Screen) Draw(c ui.Canvas) { s.themes.Draw(c, s.draw) }
+// layout places the parts of a chat on the screen.
+type layout struct {
+	env        ui.Env
+	transcript *transcript.View
+	composer   *composer.Composer
+	questions  *question.Queue
+	sidebar    *sidebar
+	activity   *activity
+	bars       bars
+}
 
 // draw stacks the fixed rows up from the bottom, and gives the transcript the rest.
-func (s *Screen) draw(c ui.Canvas) {
+func (l layout) draw(c ui.Canvas) {
 	width, height := c.Size()
 	roomy := height >= roomyFrom
-	side := s.sidebar.width(width)
+	side := l.sidebar.width(width)
 	if width >= sidebarFrom { // room for a full column, and for margins
-		s.sidebar.draw(c.Sub(width-side, 0, side, height))
+		l.sidebar.draw(c.Sub(width-side, 0, side, height))
 		width, side = width-side-2, 0
 		c = c.Sub(1, 0, width, height)
 	}
@@ -27,12 +40,12 @@ func (s *Screen) draw(c ui.Canvas) {
 		bottom -= rows
 		return c.Sub(0, bottom, width, rows)
 	}
-	s.drawHeader(c.Sub(0, 0, width, 1).Inset(2, 0))
+	l.bars.drawHeader(c.Sub(0, 0, width, 1).Inset(2, 0))
 	if roomy {
-		s.drawFooter(take(1))
+		l.bars.drawFooter(take(1))
 	}
-	s.drawStatus(take(1).Inset(2, 0))
-	input, activity := s.input(), s.activity(width-4)
+	l.bars.drawStatus(take(1).Inset(2, 0))
+	input, activity := l.input(), l.activity.lines(width-4)
 	inputCanvas := take(min(input.Height(width), bottom-top-len(activity)-leastConversation))
 	above := c.Sub(0, top, width, bottom-top)
 	rows := take(len(activity))
@@ -42,20 +55,21 @@ func (s *Screen) draw(c ui.Canvas) {
 	if roomy {
 		top, bottom = top+1, bottom-1
 	}
-	s.drawConversation(c.Sub(0, top, width, bottom-top), side)
+	l.drawConversation(c.Sub(0, top, width, bottom-top), side)
 	input.Draw(inputCanvas)
-	s.composer.DrawPopup(above)
-	s.animate()
+	l.composer.DrawPopup(above)
+	l.activity.animate()
 }
 
 // drawConversation shares its rows with the sidebar on a screen too narrow for a full column.
-func (s *Screen) drawConversation(c ui.Canvas, side int) {
+func (l layout) drawConversation(c ui.Canvas, side int) {
 	width, height := c.Size()
-	s.sidebar.draw(c.Sub(width-side, 0, side, height))
-	if c = c.Sub(0, 0, width-side-1, height); s.transcript.Empty() {
-		s.drawWelcome(c)
+	l.sidebar.draw(c.Sub(width-side, 0, side, height))
+	c = c.Sub(0, 0, width-side-1, height)
+	if l.transcript.Empty() {
+		drawWelcome(l.env, c)
 	}
-	s.transcript.Draw(c)
+	l.transcript.Draw(c)
 }
 
 // field is what takes the user's typing at the foot of the screen.
@@ -65,9 +79,9 @@ type field interface {
 }
 
 // input is the composer, unless a question is being answered in its place.
-func (s *Screen) input() field {
-	if inline := s.questions.Inline(); inline != nil {
+func (l layout) input() field {
+	if inline := l.questions.Inline(); inline != nil {
 		return inline
 	}
-	return s.composer
+	return l.composer
 }

@@ -42,9 +42,37 @@ func modeArguments() (arguments []action.Argument) {
 	return arguments
 }
 
+// modeSwitch changes the approval mode.
+type modeSwitch struct {
+	env   ui.Env
+	state *State
+	conn  *Connection
+	slash ports.Slash
+	save  func(context.Context, ports.ApprovalMode) error
+}
+
+func (s modeSwitch) actions() action.Table {
+	return action.Table{
+		{
+			Keys:     []string{"shift+tab"},
+			Yields:   true,
+			Footer:   "Mode",
+			Spare:    6,
+			Help:     "Go to the next of manual, auto and plan mode",
+			Disabled: s.conn.NeedsSession,
+			Run:      action.Plain(s.cycleMode),
+		},
+		{
+			Name:      "approval",
+			Arguments: modeArguments,
+			Run:       s.chooseMode,
+		},
+	}
+}
+
 // cycleMode shows the next mode at once, so that quick presses each count.
-func (s *Screen) cycleMode() {
-	next := describeMode(s.state.mode()).next
+func (s modeSwitch) cycleMode() {
+	next := describeMode(s.state.Mode()).next
 	if next == ports.ModePlan {
 		// An accepted plan returns to the mode before it, and auto may only have been passed through.
 		s.askForMode(ports.ModeManual)
@@ -52,9 +80,9 @@ func (s *Screen) cycleMode() {
 	s.askForMode(next)
 }
 
-func (s *Screen) askForMode(mode ports.ApprovalMode) {
+func (s modeSwitch) askForMode(mode ports.ApprovalMode) {
 	s.state.unconfirmed = append(s.state.unconfirmed, mode)
-	s.doThen(ports.SetMode{Mode: mode}, func(_ ports.Receipt, accepted bool) {
+	s.conn.sendThen(ports.SetMode{Mode: mode}, func(accepted bool) {
 		if !accepted {
 			s.state.unconfirmed = nil
 		}
@@ -63,17 +91,17 @@ func (s *Screen) askForMode(mode ports.ApprovalMode) {
 
 // keepMode also saves the choice for later launches, which Shift+Tab does not:
 // that passes through auto on its way to plan.
-func (s *Screen) keepMode(name string) {
-	s.link.queue(func(ctx context.Context) func() {
-		result, err := s.link.slash(ctx, s.deps.Slash, ports.SlashCall{Name: "approval", Argument: name})
+func (s modeSwitch) keepMode(name string) {
+	s.conn.Queue(func(ctx context.Context) func() {
+		result, err := s.conn.slash(ctx, s.slash, ports.SlashCall{Name: "approval", Argument: name})
 		if err == nil {
-			err = s.deps.KeepMode(ctx, result.View.Switched.Mode)
+			err = s.save(ctx, result.View.Switched.Mode)
 		}
-		return func() { s.complain(err) }
+		return func() { s.env.Complain(err) }
 	})
 }
 
-func (s *Screen) chooseMode(name string) {
+func (s modeSwitch) chooseMode(name string) {
 	if name != "" {
 		s.keepMode(name)
 		return
@@ -82,5 +110,10 @@ func (s *Screen) chooseMode(name string) {
 	for _, m := range modes() {
 		options = append(options, widget.Option{Value: string(m.id), Label: s.env.T(m.label), Detail: s.env.T(m.help)})
 	}
-	widget.Pick(s.env, widget.Picking{Title: s.env.T("Approval mode"), Options: options, Current: string(s.state.mode()), Chosen: s.chooseMode})
+	widget.Pick(s.env, widget.Picking{
+		Title:   s.env.T("Approval mode"),
+		Options: options,
+		Current: string(s.state.Mode()),
+		Chosen:  s.chooseMode,
+	})
 }

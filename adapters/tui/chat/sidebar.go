@@ -4,7 +4,7 @@ import (
 	"fmt"
 	"strings"
 
-	"icode/adapters/tui/buddy"
+	"icode/adapters/tui/action"
 	"icode/adapters/tui/theme"
 	"icode/adapters/tui/ui"
 	"icode/adapters/tui/widget"
@@ -17,12 +17,26 @@ const sidebarFrom = 120
 // sidebar shows the context, the tasks and the turns.
 type sidebar struct {
 	env   ui.Env
-	state *state
+	state *State
 	jump  func(turn int)
-	pet   *buddy.Pet
+	// drawFoot draws what the shell puts under the turns, and returns the room above it.
+	drawFoot func(ui.Canvas) ui.Canvas
 
-	chosen, showing, petShows bool
-	back                      int // how many of the newest turns are scrolled out of sight
+	chosen, showing bool
+	back            int // how many of the newest turns are scrolled out of sight
+}
+
+func (b *sidebar) actions() action.Table {
+	return action.Table{
+		{
+			Name:   "sidebar",
+			Keys:   []string{"ctrl+g"},
+			Footer: "Sidebar",
+			Spare:  7,
+			Help:   "Show or hide the sidebar",
+			Run:    action.Plain(b.toggle),
+		},
+	}
 }
 
 func (b *sidebar) toggle() { b.chosen, b.showing = true, !b.showing }
@@ -39,7 +53,7 @@ func (b *sidebar) width(screen int) int {
 }
 
 func (b *sidebar) draw(c ui.Canvas) {
-	c = b.drawPet(c.Fill(theme.Surface).Inset(2, 1))
+	c = b.drawFoot(c.Fill(theme.Surface).Inset(2, 1))
 	width, height := c.Size()
 	if width == 0 {
 		return
@@ -74,7 +88,8 @@ func (b *sidebar) context(width int) []ui.Line {
 	}
 	figure := func(label, value string, known bool) {
 		if known {
-			lines = append(lines, widget.Spread(ui.Line{ui.Ink(theme.Muted, label)}, ui.Line{ui.Ink(theme.Muted, value)}, width))
+			left, right := ui.Line{ui.Ink(theme.Muted, label)}, ui.Line{ui.Ink(theme.Muted, value)}
+			lines = append(lines, widget.Spread(left, right, width))
 		}
 	}
 	spent := usage.Session
@@ -88,7 +103,8 @@ func (b *sidebar) context(width int) []ui.Line {
 // tasks leaves out finished ones from the top, and then late ones, if rows are short.
 func (b *sidebar) tasks(width, rows int) []ui.Line {
 	todos := b.state.todos
-	lines := []ui.Line{heading(b.env.T("Tasks"), fmt.Sprintf("%d/%d", ports.TodoView{Todos: todos}.Completed(), len(todos)), width)}
+	progress := fmt.Sprintf("%d/%d", ports.TodoView{Todos: todos}.Completed(), len(todos))
+	lines := []ui.Line{heading(b.env.T("Tasks"), progress, width)}
 	for len(todos) > rows && todos[0].Status == ports.TodoCompleted {
 		todos = todos[1:]
 	}
@@ -128,6 +144,7 @@ func (b *sidebar) drawTurns(c ui.Canvas) {
 	})
 	for y, t := range turns {
 		digits := len(fmt.Sprint(turns[len(turns)-1].number))
-		c.Line(0, y, ui.Line{ui.Ink(theme.Faint, fmt.Sprintf("%*d ", digits, t.number)), ui.Ink(theme.Muted, t.label)}.Truncate(width)...)
+		line := ui.Line{ui.Ink(theme.Faint, fmt.Sprintf("%*d ", digits, t.number)), ui.Ink(theme.Muted, t.label)}
+		c.Line(0, y, line.Truncate(width)...)
 	}
 }

@@ -1,16 +1,23 @@
 package chat
 
 import (
+	"cmp"
+	"path/filepath"
 	"strings"
 	"time"
 
+	"icode/adapters/tui/ui"
 	"icode/domain/clip"
 	"icode/ports"
 )
 
-// state is what the bars around the transcript show, folded from a session's events.
-type state struct {
-	info    ports.SessionInfo
+// State is what a chat knows of its session, folded from the session's events.
+type State struct {
+	// Wanted is what the launch asked for, with what the user chose while no session was open.
+	Wanted  ports.OpenOptions
+	Info    ports.SessionInfo
+	Running bool
+
 	usage   ports.UsageTotals
 	runtime ports.Runtime
 	todos   []ports.Todo
@@ -19,9 +26,9 @@ type state struct {
 	// unconfirmed are the modes asked for that the session has yet to report, oldest first.
 	unconfirmed []ports.ApprovalMode
 
-	running, compacting bool
-	started             time.Time
-	last                ports.TurnEnded // of this visit
+	compacting bool
+	started    time.Time
+	last       ports.TurnEnded // of this visit
 }
 
 // turn is an entry of the list of turns.
@@ -30,8 +37,8 @@ type turn struct {
 	label  string
 }
 
-func newState(snapshot ports.Snapshot) state {
-	s := state{info: snapshot.Info, usage: snapshot.Usage, runtime: snapshot.Runtime}
+func (s *State) load(snapshot ports.Snapshot) {
+	*s = State{Wanted: s.Wanted, Info: snapshot.Info, usage: snapshot.Usage, runtime: snapshot.Runtime}
 	for _, item := range snapshot.Items {
 		s.add(item)
 	}
@@ -39,15 +46,15 @@ func newState(snapshot ports.Snapshot) state {
 	for _, event := range snapshot.Running {
 		s.apply(event)
 	}
-	return s
 }
 
-func (s *state) apply(event ports.Event) {
+func (s *State) apply(event ports.Event) {
 	switch event := event.(type) {
 	case ports.Compacting:
 		s.compacting = true
 	case ports.SessionInfo:
-		if s.info = event; len(s.unconfirmed) > 0 && s.unconfirmed[0] == event.Mode {
+		s.Info = event
+		if len(s.unconfirmed) > 0 && s.unconfirmed[0] == event.Mode {
 			s.unconfirmed = s.unconfirmed[1:]
 		}
 	case ports.UsageTotals:
@@ -57,9 +64,9 @@ func (s *state) apply(event ports.Event) {
 	case ports.Queued:
 		s.queue = event.Messages
 	case ports.TurnStarted:
-		s.running, s.started = true, event.At
+		s.Running, s.started = true, event.At
 	case ports.TurnEnded:
-		s.running, s.compacting, s.last = false, false, event
+		s.Running, s.compacting, s.last = false, false, event
 	case ports.ItemStored:
 		s.add(event.Item)
 		s.compacting = false
@@ -69,7 +76,7 @@ func (s *state) apply(event ports.Event) {
 	}
 }
 
-func (s *state) add(item ports.Item) {
+func (s *State) add(item ports.Item) {
 	switch {
 	case item.User != nil && !item.User.Injected:
 		s.turns = append(s.turns, turn{item.Turn, firstLine(item.User.Text)})
@@ -80,23 +87,44 @@ func (s *state) add(item ports.Item) {
 	}
 }
 
-// isOpen reports whether there is a session.
-func (s *state) isOpen() bool { return s.info.ID != "" }
+// IsOpen reports whether there is a session.
+func (s *State) IsOpen() bool { return s.Info.ID != "" }
 
-// mode is the approval mode that the next command will find.
-func (s *state) mode() ports.ApprovalMode {
+// Mode is the approval mode that the next command will find.
+func (s *State) Mode() ports.ApprovalMode {
 	if n := len(s.unconfirmed); n > 0 {
 		return s.unconfirmed[n-1]
 	}
-	return s.info.Mode
+	return s.Info.Mode
 }
 
 // contextPercent is how full the model's window is.
-func (s *state) contextPercent() int {
+func (s *State) contextPercent() int {
 	return min(100, 100*s.usage.ContextTokens/max(1, s.usage.ContextWindow))
 }
 
 func firstLine(text string) string {
 	line, _, _ := strings.Cut(strings.TrimSpace(text), "\n")
 	return clip.Head(line, 400)
+}
+
+// Dir is the working directory, also while no session is open.
+func (s *State) Dir() string { return cmp.Or(s.Info.Dir, s.Wanted.Dir) }
+
+// Subject tells the session from those in other windows.
+func (s *State) Subject() string { return cmp.Or(s.Info.Title, filepath.Base(s.Dir())) }
+
+// NeedsIdle disables an action during a turn.
+func (s *State) NeedsIdle() ui.Msg {
+	if s.Running {
+		return "Wait for the turn to end, or interrupt it with Esc."
+	}
+	return ""
+}
+
+func (s *State) needsTurn() ui.Msg {
+	if len(s.turns) == 0 {
+		return "There is no turn yet."
+	}
+	return ""
 }

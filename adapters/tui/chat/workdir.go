@@ -1,25 +1,65 @@
 package chat
 
 import (
+	"cmp"
 	"strings"
 
+	"icode/adapters/tui/action"
+	"icode/adapters/tui/folders"
+	"icode/adapters/tui/ui"
 	"icode/ports"
 )
 
-func (s *Screen) chdir(path string) {
-	if path == "" {
-		s.askForDir(s.moveTo)
-	} else {
-		s.moveTo(s.resolve(path))
+// Workdir changes the working directory.
+type Workdir struct {
+	env      ui.Env
+	state    *State
+	config   *Config
+	files    ports.Files
+	store    ports.SessionStore
+	userHome string
+}
+
+func (w *Workdir) actions() action.Table {
+	return action.Table{
+		{
+			Name:    "chdir",
+			Aliases: []string{"cd"},
+			Usage:   "[path]",
+			Help:    "Change the working directory",
+			More: "The conversation is kept, and instructions and skills are read again. " +
+				"Without a path it offers recent directories.",
+			Disabled: w.state.NeedsIdle,
+			Run:      w.chdir,
+		},
 	}
 }
 
-func (s *Screen) moveTo(dir string) { s.reconfigure(ports.Reconfigure{Dir: dir}) }
+// Ask lets the user choose a directory.
+func (w *Workdir) Ask(chosen func(dir string)) {
+	folders.New(w.env, folders.Deps{
+		Files:    w.files,
+		Sessions: w.store,
+		UserHome: w.userHome,
+		Dir:      cmp.Or(w.state.Dir(), w.userHome),
+		Chosen:   chosen,
+	}).Open(w.env)
+}
+
+func (w *Workdir) chdir(path string) {
+	if path == "" {
+		w.Ask(w.moveTo)
+	} else {
+		w.moveTo(w.resolve(path))
+	}
+}
+
+func (w *Workdir) moveTo(dir string) { w.config.Reconfigure(ports.Reconfigure{Dir: dir}) }
 
 // resolve makes a typed path absolute. Terminals put quotes around a dropped folder.
-func (s *Screen) resolve(path string) string {
+func (w *Workdir) resolve(path string) string {
 	if len(path) > 2 && strings.ContainsRune(`"'`, rune(path[0])) && path[0] == path[len(path)-1] {
 		path = path[1 : len(path)-1]
 	}
-	return ports.AbsPath(s.dir(), s.deps.UserHome, path)
+	return ports.AbsPath(w.state.Dir(), w.userHome, path)
 }

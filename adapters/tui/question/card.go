@@ -1,5 +1,5 @@
 // Package question puts a session's questions to the user: approvals, plans and
-// the agent's own forms. A Desk takes the events and shows one Card at a time.
+// the agent's own forms. A Queue takes the events and shows one Card at a time.
 package question
 
 import (

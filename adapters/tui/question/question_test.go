@@ -18,7 +18,7 @@ const pause = 350 * time.Millisecond
 type chat struct {
 	*uitest.Screen
 	t       *testing.T
-	desk    *question.Desk
+	queue   *question.Queue
 	on      map[ports.BoolKey]bool
 	answers []ports.Answer
 	draft   string
@@ -26,9 +26,9 @@ type chat struct {
 
 func newChat(t *testing.T, width, height int) *chat {
 	c := &chat{Screen: uitest.New(t, width, height), t: t, on: map[ports.BoolKey]bool{}}
-	c.desk = question.NewDesk(c.Env, question.Deps{
+	c.queue = question.NewQueue(c.Env, question.Deps{
 		Answer:    func(a ports.Answer) { c.answers = append(c.answers, a) },
-		Interrupt: func() { c.desk.Clear() },
+		Interrupt: func() { c.queue.Clear() },
 		TypeAhead: func(input ui.Input) { c.draft += input.(ui.Key).Text },
 		Settings:  func() ports.Settings { return switches{on: c.on} },
 	})
@@ -45,16 +45,16 @@ func (s switches) Bool(key ports.BoolKey) bool { return s.on[key] }
 
 func (c *chat) Draw(canvas ui.Canvas) {
 	canvas.Line(0, 0, ui.Span{Text: "the conversation"})
-	if card := c.desk.Inline(); card != nil {
+	if card := c.queue.Inline(); card != nil {
 		width, height := canvas.Size()
 		card.Draw(canvas.Sub(0, height-card.Height(width), width, card.Height(width)))
 	}
 }
 
-func (c *chat) Handle(input ui.Input) bool { return c.desk.Asking() && c.desk.Inline().Handle(input) }
+func (c *chat) Handle(input ui.Input) bool { return c.queue.Asking() && c.queue.Inline().Handle(input) }
 
 func (c *chat) open(q ports.Question) {
-	c.desk.Apply(ports.QuestionOpened{Question: q})
+	c.queue.Apply(ports.QuestionOpened{Question: q})
 	c.Paint()
 }
 
@@ -187,10 +187,10 @@ func TestADeferredApprovalOpensOnlyIfTheJudgeHasDoubts(t *testing.T) {
 		c.on[ports.DeferApproval] = true
 		c.open(command(ports.ReviewPending))
 		c.on[ports.DeferApproval] = false // too late for this one
-		if c.open(command(ports.ReviewPending)); c.Depth() != 0 || !c.desk.Reviewing() {
+		if c.open(command(ports.ReviewPending)); c.Depth() != 0 || !c.queue.Reviewing() {
 			t.Error("the review is not deferred")
 		}
-		if c.open(command(review)); c.desk.Asking() != (shows != "") || !strings.Contains(c.Text(), shows) {
+		if c.open(command(review)); c.queue.Asking() != (shows != "") || !strings.Contains(c.Text(), shows) {
 			t.Errorf("%s shows:\n%s", review, c.Text())
 		}
 	}
@@ -211,7 +211,7 @@ func TestAKeyOnItsWayDoesNotOverruleAFlag(t *testing.T) {
 func TestADialogClosesWithItsQuestion(t *testing.T) {
 	c := newChat(t, 80, 24)
 	c.ask(command(ports.ReviewPending))
-	if c.desk.Apply(ports.QuestionClosed{ID: "q"}); c.Depth() != 0 {
+	if c.queue.Apply(ports.QuestionClosed{ID: "q"}); c.Depth() != 0 {
 		t.Error("the dialog outlived its question")
 	}
 }
@@ -284,15 +284,15 @@ func TestAnswerInlineKeepsTheAnswersAndHoldsForOneQuestion(t *testing.T) {
 	c.Press("2")
 	c.Click("Answer Inline")
 	c.Golden("inline")
-	if c.Depth() != 0 || c.desk.Inline().Handle(ui.Key{Name: "pgup"}) {
+	if c.Depth() != 0 || c.queue.Inline().Handle(ui.Key{Name: "pgup"}) {
 		t.Error("the conversation cannot be scrolled")
 	}
 	c.Press("enter")
 	c.wantAnswers(submitted(ports.Choice{Values: []string{"Postgres"}}))
 	for _, inline := range []bool{false, true} {
-		c.desk.Clear()
+		c.queue.Clear()
 		c.on[ports.AskInline] = inline
-		if c.ask(form(1)); (c.desk.Inline() != nil) != inline {
+		if c.ask(form(1)); (c.queue.Inline() != nil) != inline {
 			t.Errorf("the setting, at %v, is not followed", inline)
 		}
 	}
@@ -306,7 +306,7 @@ func TestTheTimeLeftCountsDownAndThenNothingPaints(t *testing.T) {
 	c.Want("2 min left")
 	c.Advance(90 * time.Second)
 	c.Want("30 s left")
-	c.desk.Apply(ports.QuestionClosed{ID: "q"})
+	c.queue.Apply(ports.QuestionClosed{ID: "q"})
 	if c.Advance(time.Second); !c.Idle() || c.Depth() != 0 {
 		t.Error("the countdown outlived its question")
 	}

@@ -9,6 +9,8 @@ import (
 	"time"
 	"unicode"
 	"unicode/utf8"
+
+	"icode/ports"
 )
 
 // Widget draws itself and takes input. It gets the mouse through the regions
@@ -66,6 +68,13 @@ type Env struct {
 	Catalogue
 	Loop
 	Layers
+}
+
+// Complain shows an error, if there is one, in a toast.
+func (e Env) Complain(err error) {
+	if err != nil {
+		e.Toast(Bad, ports.AsError(err).Message)
+	}
 }
 
 // Loop is the UI's goroutine. The screen is painted after each callback.

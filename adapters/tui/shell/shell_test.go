@@ -1,4 +1,4 @@
-package chat
+package shell
 
 import (
 	"context"
@@ -11,9 +11,9 @@ import (
 	"testing/fstest"
 	"time"
 
+	"icode/adapters/tui/chat"
 	"icode/adapters/tui/notify"
 	"icode/adapters/tui/theme"
-	"icode/adapters/tui/transcript"
 	"icode/adapters/tui/uitest"
 	"icode/app/hub"
 	"icode/app/slash"
@@ -24,7 +24,8 @@ import (
 // stage stands for the core and the terminal. Tests hand the screen its events themselves.
 type stage struct {
 	*uitest.Screen
-	chat     *Screen
+	shell    *Shell
+	chat     *chat.Chat
 	snapshot ports.Snapshot
 	commands []ports.Command
 	refusal  error // of every command
@@ -67,39 +68,50 @@ func prepare(t testing.TB, width, height, turns int) *stage {
 			ID: "0123456789abcdef", Title: "Fix the rounding", Dir: "/home/me/shop", Mode: ports.ModeManual,
 			Agent: "Code", AgentLabel: "Code Agent", Model: "big", ModelLabel: "Big model",
 		},
-		Usage:   ports.UsageTotals{Session: ports.Usage{Input: 48_200, CacheRead: 40_000, Output: 1_900, Cost: 0.12}, ContextTokens: 24_000, ContextWindow: 200_000},
+		Usage: ports.UsageTotals{
+			Session:       ports.Usage{Input: 48_200, CacheRead: 40_000, Output: 1_900, Cost: 0.12},
+			ContextTokens: 24_000, ContextWindow: 200_000,
+		},
 		Runtime: ports.Runtime{Skills: []ports.SkillInfo{{Name: "review", Description: "Review a change"}}},
-		Todos:   []ports.Todo{{Content: "Find the cause", Status: ports.TodoCompleted}, {Content: "Fix it", ActiveForm: "Fixing it", Status: ports.TodoInProgress}},
+		Todos: []ports.Todo{
+			{Content: "Find the cause", Status: ports.TodoCompleted},
+			{Content: "Fix it", ActiveForm: "Fixing it", Status: ports.TodoInProgress},
+		},
 	}
 	for turn := 1; turn <= turns; turn++ {
 		answer := fmt.Sprintf("Answer %d has **bold** text and `code`.\n\n- one point\n- another", turn)
+		reply := &ports.Reply{Parts: []ports.Part{{Kind: ports.PartText, Text: answer}}}
 		s.snapshot.Items = append(s.snapshot.Items,
 			ports.Item{Seq: 2*turn - 1, Turn: turn, User: &ports.UserMessage{Text: fmt.Sprint("Question ", turn)}},
-			ports.Item{Seq: 2 * turn, Turn: turn, Reply: &ports.Reply{Parts: []ports.Part{{Kind: ports.PartText, Text: answer}}}})
+			ports.Item{Seq: 2 * turn, Turn: turn, Reply: reply})
 	}
 	sessions := hub.New(s, nil, nil)
-	s.chat = New(s.Env, s, Deps{
-		Hub: sessions, Switcher: sessions, Slash: slash.Table{},
-		Notifier: &notify.Notifier{}, Files: anyFolder{}, UserHome: "/home/me",
-		Settings: func(string) ports.Settings { return settings.Values{} },
-		Branch:   func(context.Context, string) string { return "main" },
+	s.shell = New(s.Env, s, Deps{
+		Sessions: SessionDeps{Hub: sessions, Switcher: sessions},
+		Notifier: &notify.Notifier{},
+		Chat: chat.Deps{
+			Slash: slash.Table{}, Files: anyFolder{}, UserHome: "/home/me",
+			Settings: func(string) ports.Settings { return settings.Values{} },
+			Branch:   func(context.Context, string) string { return "main" },
+		},
 	}, Launch{OpenOptions: ports.OpenOptions{Reconfigure: ports.Reconfigure{Dir: "/home/me/shop"}}})
+	s.chat = s.shell.shown
 	return s
 }
 
 func show(t testing.TB, width, height, turns int) *stage {
 	s := prepare(t, width, height, turns)
-	s.Show(s.chat)
+	s.Show(s.shell)
 	return s
 }
 
 func (s *stage) startTurn(queued ...string) {
-	s.chat.apply(ports.TurnStarted{Turn: 9, At: s.Env.Now()})
+	s.chat.Apply(ports.TurnStarted{Turn: 9, At: s.Env.Now()})
 	var messages []ports.UserMessage
 	for _, text := range queued {
 		messages = append(messages, ports.UserMessage{Text: text})
 	}
-	s.chat.apply(ports.Queued{Messages: messages})
+	s.chat.Apply(ports.Queued{Messages: messages})
 }
 
 func TestScreens(t *testing.T) {
@@ -121,7 +133,7 @@ func TestScreens(t *testing.T) {
 func TestTheFirstFrameTakesTypingBeforeTheSessionOpens(t *testing.T) {
 	s := prepare(t, 80, 24, 0)
 	s.HoldJobs = true
-	s.Show(s.chat)
+	s.Show(s.shell)
 	s.Type("hello\nnext")
 	s.Want("~/shop", "› next")
 	s.WantNot("Big model")
@@ -138,7 +150,7 @@ func TestNothingIsDueOnceATurnEnds(t *testing.T) {
 	s.startTurn()
 	s.Advance(3 * time.Second)
 	s.Want("Fixing it  3s")
-	s.chat.apply(ports.TurnEnded{Turn: 9, Outcome: ports.TurnOK})
+	s.chat.Apply(ports.TurnEnded{Turn: 9, Outcome: ports.TurnOK})
 	if s.Advance(time.Second); !s.Idle() {
 		t.Error("an idle screen has a timer")
 	}
@@ -147,11 +159,11 @@ func TestNothingIsDueOnceATurnEnds(t *testing.T) {
 func TestTextTooLateForItsTurn(t *testing.T) {
 	late := []ports.UserMessage{{Text: "one more thing"}}
 	s := show(t, 80, 24, 1)
-	s.chat.apply(ports.TurnEnded{Outcome: ports.TurnInterrupted, Unsent: late})
+	s.chat.Apply(ports.TurnEnded{Outcome: ports.TurnInterrupted, Unsent: late})
 	s.Want("› one more thing")
 
 	s = show(t, 80, 24, 1)
-	s.chat.apply(ports.TurnEnded{Outcome: ports.TurnOK, Late: late})
+	s.chat.Apply(ports.TurnEnded{Outcome: ports.TurnOK, Late: late})
 	s.Settle()
 	s.WantNot("› one more thing")
 	if len(s.commands) > 0 {
@@ -183,13 +195,14 @@ func TestWhichSlashTextReachesTheAgent(t *testing.T) {
 
 func TestEveryActionIsExplainedAndHasItsOwnNamesAndKeys(t *testing.T) {
 	s := show(t, 100, 40, 1)
+	man, _ := s.chat.Actions().Named("man")
 	seen := map[string]bool{"/": true}
-	for _, a := range s.chat.actions {
+	for _, a := range s.chat.Actions() {
 		words := slices.Clone(a.Keys)
 		for _, name := range append(slices.Clone(a.Aliases), a.Name) {
 			if name != "" {
 				words = append(words, "/"+name)
-				s.chat.man(name)
+				man.Run(name)
 				s.Want("/"+a.Name, string(a.Help))
 				s.Press("esc")
 			}
@@ -223,7 +236,7 @@ func TestQuickModePressesEachCountHoweverLateTheSessionConfirms(t *testing.T) {
 	confirm := func(mode ports.ApprovalMode) {
 		info := s.snapshot.Info
 		info.Mode = mode
-		s.chat.apply(info)
+		s.chat.Apply(info)
 	}
 	s.Press("shift+tab", "shift+tab")
 	for _, mode := range []ports.ApprovalMode{ports.ModeManual, ports.ModeAuto} { // a new title, then the first press
@@ -256,7 +269,9 @@ func TestEverySizeDrawsWithAnyText(t *testing.T) {
 	s := show(t, 60, 15, 30)
 	s.Theme = &theme.Theme{}
 	long := strings.Repeat("很长的名字", 40)
-	s.chat.apply(ports.SessionInfo{ID: "1", Title: long, Dir: "/" + long, AgentLabel: long, ModelLabel: long, Mode: ports.ModeBypass})
+	s.chat.Apply(ports.SessionInfo{
+		ID: "1", Title: long, Dir: "/" + long, AgentLabel: long, ModelLabel: long, Mode: ports.ModeBypass,
+	})
 	s.startTurn(long, long, long, long, long, long)
 	s.Paste("1\n2\n3\n4\n5\n6\n7\n8\nlast")
 	for width := 60; width < 130; width += 3 {
@@ -268,21 +283,20 @@ func TestEverySizeDrawsWithAnyText(t *testing.T) {
 	}
 }
 
-func TestCopySelectsMessages(t *testing.T) {
-	all := []transcript.Message{{FromUser: true, Text: "q1"}, {Text: "a1"}, {FromUser: true, Text: "q2"}, {Text: "a2"}}
-	for argument, want := range map[string]string{
-		"": "a2", "2": "a1 a2", "99": "a1 a2", "agent": "a2", "USER": "q2", "user 2": "q1 q2", "agent all": "a1 a2", "all": "q1 a1 q2 a2",
-		"0": "", "-1": "", "user x": "", "all 2": "", "1 2": "",
-	} {
-		messages, _, ok := selectMessages(all, argument)
-		var texts []string
-		for _, message := range messages {
-			texts = append(texts, message.Text)
-		}
-		if got := strings.Join(texts, " "); got != want || ok != (want != "") {
-			t.Errorf("/copy %s: got %q, %t", argument, got, ok)
-		}
-	}
+func TestEachChatKeepsItsOwnDraftAndTurn(t *testing.T) {
+	s := show(t, 80, 24, 1)
+	s.startTurn()
+	s.Type("first draft")
+	s.shell.start(Launch{})
+	s.Settle()
+	s.Type("second draft")
+	s.Want("› second draft")
+	s.WantNot("first draft", "Fixing it")
+
+	s.shell.show(s.chat)
+	s.Settle()
+	s.Want("› first draft", "Fixing it")
+	s.WantNot("second draft")
 }
 
 func BenchmarkFrame(b *testing.B) {

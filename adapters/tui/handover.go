@@ -12,14 +12,14 @@ import (
 	"icode/ports"
 )
 
-// lend gives the terminal back as it was found for as long as work takes.
+// handOver gives the terminal back as it was found for as long as work takes.
 // Sessions go on meanwhile, unpainted.
-func (p *Program) lend(work func() (then func())) {
-	if p.lent != nil {
+func (p *Program) handOver(work func() (then func())) {
+	if p.handedOver != nil {
 		return
 	}
 	done := make(chan struct{})
-	p.lent = done
+	p.handedOver = done
 	p.Go(func(context.Context) func() {
 		defer close(done)
 		_ = p.screen.Suspend() // it cannot fail; it waits for unread keys, so it runs beside the loop
@@ -29,7 +29,7 @@ func (p *Program) lend(work func() (then func())) {
 				p.stop(ports.Errorf(ports.CodeOther, "The terminal cannot be taken back: %w", err))
 				return
 			}
-			p.lent, p.frame = nil, ui.Frame{}
+			p.handedOver, p.frame = nil, ui.Frame{}
 			p.screen.Sync()
 			if then != nil {
 				then()
@@ -41,7 +41,7 @@ func (p *Program) lend(work func() (then func())) {
 // Suspend hands the terminal to the shell that started the program, until fg.
 func (p *Program) Suspend() {
 	if len(resumeSignals()) > 0 {
-		p.lend(func() func() {
+		p.handOver(func() func() {
 			stopUntilContinued()
 			return nil
 		})
@@ -54,11 +54,12 @@ func (p *Program) SetTitle(title string) { p.screen.SetTitle(termtext.SafeLine(t
 // Edit opens text in the user's editor, and calls done if that ends well.
 func (p *Program) Edit(text string, done func(edited string)) {
 	editor := cmp.Or(p.getenv("VISUAL"), p.getenv("EDITOR"), defaultEditor)
-	p.lend(func() func() {
+	p.handOver(func() func() {
 		edited, err := editText(p.ctx, editor, text)
 		if err != nil {
 			return func() {
-				p.Toast(ui.Bad, p.Env().T("The editor %s failed (%v), so the text is unchanged. Set EDITOR to choose another.", editor, err))
+				const text = "The editor %s failed (%v), so the text is unchanged. Set EDITOR to choose another."
+				p.Toast(ui.Bad, p.Env().T(text, editor, err))
 			}
 		}
 		return func() { done(edited) }
