@@ -5,6 +5,8 @@ type Watcher interface {
 	// Add watches a file, or a folder and what lies directly in it. The path need
 	// not exist yet; add it again after a change, since it may have come into being.
 	Add(path string) error
+	// Remove ends the watch of a path.
+	Remove(path string)
 }
 
 // AgentsChanged says that the agent profiles on disk were read again. The

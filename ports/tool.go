@@ -67,6 +67,8 @@ type Plan struct {
 	// Effects is everything that Run may touch. None declared counts as EffectExec.
 	Effects []Effect
 	Preview View
+	// Identify, if set, is given the id of the call just before Run.
+	Identify func(callID string)
 	// Run may report output as it comes, from any goroutine, until it returns.
 	// When its context ends it should return soon, with what it has so far.
 	Run func(ctx context.Context, progress func(text string)) (Output, error)

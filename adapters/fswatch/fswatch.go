@@ -24,13 +24,14 @@ type Watcher struct {
 
 	mu     sync.Mutex
 	system *fsnotify.Watcher
-	wanted map[string]bool
+	// wanted gives for each path the folder above it that is watched for its sake.
+	wanted map[string]string
 	closed bool
 }
 
 // New makes a Watcher that calls changed, from one goroutine, once for each burst of changes.
 func New(changed func()) *Watcher {
-	return &Watcher{changed: changed, wanted: map[string]bool{}}
+	return &Watcher{changed: changed, wanted: map[string]string{}}
 }
 
 // Add implements ports.Watcher.
@@ -46,9 +47,9 @@ func (w *Watcher) Add(path string) (err error) {
 		}
 		go w.listen(w.system)
 	}
-	w.wanted[path] = true
 	// The folder above sees the path appear, or be replaced by a rename.
 	for above := filepath.Dir(path); ; above = filepath.Dir(above) {
+		w.wanted[path] = above
 		// Elsewhere a watch opens every file in its folder, which is too much for a home folder.
 		climbs := runtime.GOOS == "linux" || runtime.GOOS == "windows"
 		if err := w.system.Add(above); !isAbsent(err) || !climbs || above == filepath.Dir(above) {
@@ -59,6 +60,25 @@ func (w *Watcher) Add(path string) (err error) {
 		return err
 	}
 	return nil
+}
+
+// Remove implements ports.Watcher.
+func (w *Watcher) Remove(path string) {
+	w.mu.Lock()
+	defer w.mu.Unlock()
+	delete(w.wanted, path)
+	if w.system == nil || w.closed {
+		return
+	}
+	needed := map[string]bool{}
+	for wanted, above := range w.wanted {
+		needed[wanted], needed[above] = true, true
+	}
+	for _, watched := range w.system.WatchList() {
+		if !needed[watched] {
+			_ = w.system.Remove(watched) // it may have gone with its folder
+		}
+	}
 }
 
 func isAbsent(err error) bool {
@@ -92,7 +112,7 @@ func (w *Watcher) listen(system *fsnotify.Watcher) {
 func (w *Watcher) matters(path string) bool {
 	w.mu.Lock()
 	defer w.mu.Unlock()
-	if w.wanted[path] || w.wanted[filepath.Dir(path)] {
+	if w.wanted[path] != "" || w.wanted[filepath.Dir(path)] != "" {
 		return true
 	}
 	for wanted := range w.wanted {

@@ -19,7 +19,7 @@ type commandWatch struct {
 }
 
 func (a *Agent) readCommands() []ports.PromptCommand {
-	all, warnings := a.spec.Config.Commands()
+	all, warnings := a.Config.Commands()
 	a.commandWatch.warnings.Store(&warnings)
 	if last := a.commandWatch.last.Swap(&all); last != nil && !reflect.DeepEqual(*last, all) {
 		a.commandWatch.changed.Store(true)
@@ -30,13 +30,13 @@ func (a *Agent) readCommands() []ports.PromptCommand {
 // announceCommands brings the front ends' completion up to date.
 func (a *Agent) announceCommands() {
 	if a.commands(nil); a.commandWatch.changed.Swap(false) {
-		a.spec.Host.RuntimeChanged()
+		a.kit.Host.RuntimeChanged()
 	}
 }
 
 // commands lists the prompt commands as they are typed: with a prefix where a skill has the name.
 func (a *Agent) commands(skills []ports.SkillInfo) []ports.PromptCommand {
-	if a.spec.Parent != nil { // a model never invokes one
+	if a.isSubAgent() { // a model never invokes one
 		return nil
 	}
 	all := a.readCommands()
@@ -59,7 +59,7 @@ func (a *Agent) Expand(message string) (string, error) {
 	switch {
 	case found && (explicit || command.Name == name):
 		return commands.Expand(command, argument)
-	case explicit && a.spec.Parent == nil:
+	case explicit && !a.isSubAgent():
 		return "", ports.Errorf(ports.CodeInvalidInput, "There is no prompt command %.100q. Check its file, and that the project is trusted.", name)
 	}
 	return message, nil

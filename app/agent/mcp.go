@@ -1,7 +1,6 @@
 package agent
 
 import (
-	"cmp"
 	"context"
 	"slices"
 	"time"
@@ -16,38 +15,35 @@ const (
 	unattendedPatience = 10 * time.Second
 )
 
-// servers comes after the agent's other tools, whose names it keeps clear of.
-func (f Factory) servers(a, previous *Agent) Extension {
-	spec := a.spec
-	if relative := cmp.Or(previous, spec.Parent); relative != nil {
-		a.pool = relative.pool
-	} else {
-		a.pool = mcp.NewPool(f.MCP)
+// newServers comes after the agent's other tools, whose names it keeps clear of.
+func newServers(b *basis, others func() []ports.Tool) (Extension, []ports.Warning) {
+	w, kit := b.workspace, b.kit
+	sources := mcp.Sources{
+		Files: w.Files, Home: w.Machine.Home, Workspace: b.folders(), Trusts: b.Config.Trusts,
+		Getenv: w.Getenv, Plugins: b.Config.Plugins(),
 	}
-	sources := mcp.Sources{Files: f.Files, Home: f.Machine.Home, Workspace: a.workspace, Trusts: spec.Config.Trusts, Getenv: f.Getenv, Plugins: spec.Config.Plugins()}
-	servers, warnings := sources.List(context.Background(), a.ownServers(), spec.Options.MCPServers)
-	a.warnings = append(a.warnings, warnings...)
+	servers, warnings := sources.List(context.Background(), b.ownServers(), kit.Options.MCPServers)
 	deps := mcp.Deps{
-		Pool: a.pool, Endpoint: sources.Endpoint, Host: spec.Host, Spiller: spec.Host, Patience: unattendedPatience,
-		Catalog: a.catalog, Gets: a.gets, Borrows: spec.Parent != nil,
+		Pool: kit.servers, Endpoint: sources.Endpoint, Host: kit.Host, Spiller: kit.Host, Patience: unattendedPatience,
+		Catalog: b.catalog, Gets: b.gets, Borrows: b.isSubAgent(),
 		Servers: slices.DeleteFunc(servers, func(server ports.MCPServer) bool { return server.Disabled }),
 	}
-	if spec.Options.Attended {
+	if kit.Options.Attended {
 		deps.Patience = attendedPatience
 	}
 	if len(deps.Servers) > 0 {
-		for _, tool := range a.tools() {
+		for _, tool := range others() {
 			deps.Taken = append(deps.Taken, tool.Spec().Name)
 		}
 	}
-	return mcp.New(deps)
+	return mcp.New(deps), warnings
 }
 
 // ownServers turns to the profile's file after a resume, as servers are not stored.
-func (a *Agent) ownServers() []ports.MCPServer {
-	profile := a.spec.Profile
+func (b *basis) ownServers() []ports.MCPServer {
+	profile := b.Profile
 	if profile.MCP == nil && profile.Path != "" {
-		if onDisk, err := a.spec.Config.Agent(profile.Name); err == nil && onDisk.Path == profile.Path {
+		if onDisk, err := b.Config.Agent(profile.Name); err == nil && onDisk.Path == profile.Path {
 			return onDisk.MCP
 		}
 	}

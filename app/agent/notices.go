@@ -8,12 +8,12 @@ import (
 )
 
 // notify stores notices, leaving out those that only repeat what stands on their topic.
-func (a *Agent) notify(notices ...ports.Notice) error {
+func (r *run) notify(notices ...ports.Notice) error {
 	for _, notice := range notices {
-		if notice.Topic != "" && notice.Text == history.Standing(a.spec.Host.Items(), notice.Topic) {
+		if notice.Topic != "" && notice.Text == history.Standing(r.kit.Host.Items(), notice.Topic) {
 			continue
 		}
-		if err := a.spec.Host.Store(ports.Item{Notice: &notice}); err != nil {
+		if err := r.kit.Host.Store(ports.Item{Notice: &notice}); err != nil {
 			return err
 		}
 	}
@@ -24,11 +24,11 @@ const foldersTopic = "folders"
 
 // foldersNotice names the workspace's other folders. It is a notice, since a
 // session can be opened again with others.
-func (a *Agent) foldersNotice() []ports.Notice {
+func (r *run) foldersNotice() []ports.Notice {
 	text := "The workspace has no folders beside the working directory any more."
-	if dirs := a.spec.Options.ExtraDirs; len(dirs) > 0 {
+	if dirs := r.kit.Options.ExtraDirs; len(dirs) > 0 {
 		text = "These folders also belong to the workspace:\n" + strings.Join(dirs, "\n")
-	} else if history.Standing(a.spec.Host.Items(), foldersTopic) == "" {
+	} else if history.Standing(r.kit.Host.Items(), foldersTopic) == "" {
 		return nil
 	}
 	return []ports.Notice{{Topic: foldersTopic, Text: text}}

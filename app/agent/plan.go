@@ -18,13 +18,13 @@ const (
 
 // modeNotice tells the model of plan mode, once it has been on. The other modes
 // change only who approves, which is not its business.
-func (a *Agent) modeNotice() []ports.Notice {
-	switch planning := a.spec.Host.Mode() == ports.ModePlan; {
-	case planning && a.spec.Parent != nil:
+func (r *run) modeNotice() []ports.Notice {
+	switch planning := r.kit.Host.Mode() == ports.ModePlan; {
+	case planning && r.isSubAgent():
 		return []ports.Notice{{Topic: modeTopic, Text: planModeSub}}
 	case planning:
 		return []ports.Notice{{Topic: modeTopic, Text: planModeOn}}
-	case history.Standing(a.spec.Host.Items(), modeTopic) != "":
+	case history.Standing(r.kit.Host.Items(), modeTopic) != "":
 		return []ports.Notice{{Topic: modeTopic, Text: planModeOff}}
 	}
 	return nil
@@ -32,12 +32,12 @@ func (a *Agent) modeNotice() []ports.Notice {
 
 // offerPlan puts an answer given in plan mode to the user, and reports whether
 // the turn goes on: to carry the plan out, or to change it.
-func (a *Agent) offerPlan(ctx context.Context, plan string) (bool, error) {
-	host := a.spec.Host
+func (r *run) offerPlan(ctx context.Context, plan string) (bool, error) {
+	host := r.kit.Host
 	if host.Mode() != ports.ModePlan || strings.TrimSpace(plan) == "" {
 		return false, nil
 	}
-	answer, err := host.Ask(ctx, ports.Question{ID: "plan", Agent: a.spec.Profile.Name, Plan: &ports.PlanOffer{Text: plan}})
+	answer, err := host.Ask(ctx, ports.Question{ID: "plan", Agent: r.Profile.Name, Plan: &ports.PlanOffer{Text: plan}})
 	switch {
 	case errors.Is(err, ports.ErrNobodyToAsk):
 		return false, nil
@@ -45,9 +45,9 @@ func (a *Agent) offerPlan(ctx context.Context, plan string) (bool, error) {
 		return false, err
 	case answer.Verdict != ports.Decline:
 		host.LeavePlan(answer.Mode)
-		return true, a.notify(ports.Notice{Text: "The user accepted the plan. Carry it out."})
+		return true, r.notify(ports.Notice{Text: "The user accepted the plan. Carry it out."})
 	case strings.TrimSpace(answer.Reason) != "":
-		return true, a.receive(ctx, ports.UserMessage{Text: answer.Reason, Injected: true})
+		return true, r.receive(ctx, ports.UserMessage{Text: answer.Reason, Injected: true})
 	}
 	return false, nil
 }

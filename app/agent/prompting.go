@@ -21,22 +21,22 @@ func (t described) Spec() ports.ToolSpec {
 	return spec
 }
 
-func (a *Agent) describe(list []ports.Tool) {
-	if fields := a.spec.Prompting.Fields; len(fields) > 0 {
+func (b *basis) describe(list []ports.Tool) {
+	if fields := b.Prompting.Fields; len(fields) > 0 {
 		for i, tool := range list {
-			list[i] = described{tool, a.catalog, fields}
+			list[i] = described{tool, b.catalog, fields}
 		}
 	}
 }
 
 // anchor gives a turn what is left of its anchored steps, since it may be one that is taken up again.
-func (a *Agent) anchor(loop *turn.Loop, number int) {
-	anchor := a.spec.Prompting.Anchor
+func (r *run) anchor(loop *turn.Loop, number int) {
+	anchor := r.Prompting.Anchor
 	if anchor.Text == "" || number > 1 && !anchor.EachTurn {
 		return
 	}
 	loop.Anchor, loop.AnchorSteps = anchor.Text, anchor.Steps
-	for _, item := range a.spec.Host.Items() {
+	for _, item := range r.kit.Host.Items() {
 		if item.Turn == number && item.Reply != nil {
 			loop.AnchorSteps--
 		}
@@ -44,22 +44,23 @@ func (a *Agent) anchor(loop *turn.Loop, number int) {
 }
 
 // steer follows a user's message with the model's steering text, if it has any.
-func (a *Agent) steer() error {
-	if text := a.spec.Prompting.Steering; text != "" {
-		return a.notify(ports.Notice{Text: text, Bare: true})
+func (r *run) steer() error {
+	if text := r.Prompting.Steering; text != "" {
+		return r.notify(ports.Notice{Text: text, Bare: true})
 	}
 	return nil
 }
 
-// witnessed is a model whose requests are reported as they go out.
-type witnessed struct {
+// announcedModel reports its requests as they go out.
+type announcedModel struct {
 	ports.Model
-	spec *Spec
+	id       string
+	requests Requests
 }
 
-func (m witnessed) Generate(ctx context.Context, request ports.Request, onDelta func(ports.Delta)) (ports.Reply, error) {
-	if m.spec.Sending != nil {
-		m.spec.Sending(m.spec.Model.ID, request)
-	}
+func (m announcedModel) Generate(
+	ctx context.Context, request ports.Request, onDelta func(ports.Delta),
+) (ports.Reply, error) {
+	m.requests.Sending(m.id, request)
 	return m.Model.Generate(ctx, request, onDelta)
 }

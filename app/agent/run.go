@@ -8,6 +8,7 @@ import (
 
 	"icode/app/answer"
 	"icode/app/turn"
+	hookrules "icode/domain/hooks"
 	"icode/ports"
 )
 
@@ -25,22 +26,23 @@ type Input struct {
 
 // Run takes one turn, and reports how it ended.
 func (a *Agent) Run(ctx context.Context, input Input) ports.TurnEnded {
-	a.web.BeginTurn()
-	if err := a.begin(ctx, input); errors.Is(err, context.Canceled) {
+	r := &run{Agent: a}
+	a.toolbox.web.BeginTurn()
+	if err := r.begin(ctx, input); errors.Is(err, context.Canceled) {
 		return ports.TurnEnded{Outcome: ports.TurnInterrupted}
 	} else if err != nil {
 		return ports.TurnEnded{Outcome: ports.TurnFailed, Error: ports.AsError(err)}
 	}
-	loop := a.loop()
+	loop := r.loop()
 	loop.MaxSteps = input.MaxSteps
-	loop.RemindOfTodos = !a.spec.Options.Attended && a.spec.Host.Mode() != ports.ModePlan
-	checked := structured{agent: a, schema: input.Schema}
+	loop.RemindOfTodos = !a.kit.Options.Attended && a.kit.Host.Mode() != ports.ModePlan
+	checked := structured{run: r, schema: input.Schema}
 	if input.Schema != nil {
 		loop.Review = checked.review
 	}
-	a.anchor(&loop, input.Turn)
+	r.anchor(&loop, input.Turn)
 	a.hooks.BeforeTurn(ctx, input.Turn, input.Message)
-	end := a.withSubAgents(ctx, func() ports.TurnEnded { return loop.Run(ctx, a.spec.Host) })
+	end := r.work(ctx, loop)
 	if checked.output != nil {
 		end.Answer, end.Output = string(checked.output), checked.output
 	}
@@ -50,94 +52,165 @@ func (a *Agent) Run(ctx context.Context, input Input) ports.TurnEnded {
 
 // Compact summarises the conversation so far.
 func (a *Agent) Compact(ctx context.Context, focus string) ports.TurnEnded {
-	loop := a.loop()
-	loop.BeforeCompaction = a.beforeCompaction(true)
-	return loop.Compact(ctx, a.spec.Host, focus)
+	r := &run{Agent: a}
+	loop := r.loop()
+	loop.BeforeCompaction = r.beforeCompaction(true)
+	return loop.Compact(ctx, a.kit.Host, focus)
 }
 
-// Window is the model's context window, which its server may have corrected.
-func (a *Agent) Window() int { return a.gauge.Window(a.spec.Model) }
+// run is an agent during one turn.
+type run struct {
+	*Agent
+	// backgroundUsage is what the sub-agents in the background have spent.
+	backgroundUsage ports.Usage
+}
 
-func (a *Agent) loop() turn.Loop {
+// work runs the loop, then stops the sub-agents that are left and counts what they spent.
+func (r *run) work(ctx context.Context, loop turn.Loop) ports.TurnEnded {
+	stop := r.subAgents.BeginTurn(ctx)
+	defer stop() // after a panic too
+	end := loop.Run(ctx, r.kit.Host)
+	stop()
+	_, _ = r.storeReports() // a turn that leaves any has failed or been stopped already
+	end.Usage = end.Usage.Plus(r.backgroundUsage)
+	return end
+}
+
+func (r *run) loop() turn.Loop {
 	return turn.Loop{
-		SessionID:        a.spec.SessionID,
-		ParentID:         a.parentID(),
-		System:           a.spec.System,
-		Model:            witnessed{a.model, &a.spec},
-		Profile:          a.spec.Model,
-		Gate:             a.gate,
-		MaxRetries:       a.maxRetries(),
-		Inspector:        a.inspector,
-		Gauge:            &a.gauge,
-		BeforeCompaction: a.beforeCompaction(false),
-		Compaction:       a.spec.Profile.Compaction,
-		Changed:          a.spec.Host.Changed,
-		Arrivals:         a.arrivals,
-		Review:           a.review,
+		SessionID:        r.kit.ID,
+		ParentID:         r.parentID(),
+		System:           r.System,
+		Model:            announcedModel{r.model, r.Model.ID, r.kit.Host},
+		Profile:          r.Model,
+		Gate:             r.gate,
+		MaxRetries:       r.maxRetries(),
+		Inspector:        r.workspace.Inspector,
+		Gauge:            r.gauge,
+		Budget:           r.kit.Budget,
+		Clock:            r.kit.Clock,
+		BeforeCompaction: r.beforeCompaction(false),
+		Compaction:       r.Profile.Compaction,
+		Changed:          r.kit.Host.Changed,
+		Arrivals:         r.arrivals,
+		Review:           r.review,
 	}
 }
 
-func (a *Agent) begin(ctx context.Context, input Input) error {
-	if err := a.notify(slices.Concat(input.Notices, a.spec.Host.News())...); err != nil || input.Message == nil {
+func (r *run) begin(ctx context.Context, input Input) error {
+	if err := r.notify(slices.Concat(input.Notices, r.kit.Host.News())...); err != nil || input.Message == nil {
 		return err
 	}
 	if input.Schema != nil {
-		if err := a.notify(ports.Notice{Text: input.Schema.Instruction()}); err != nil {
+		if err := r.notify(ports.Notice{Text: input.Schema.Instruction()}); err != nil {
 			return err
 		}
 	}
-	return a.receive(ctx, *input.Message)
+	return r.receive(ctx, *input.Message)
 }
 
 // receive stores a user's message, after all that the model should know first.
-func (a *Agent) receive(ctx context.Context, message ports.UserMessage) error {
-	reminders, err := a.hooks.Submit(ctx, message)
+func (r *run) receive(ctx context.Context, message ports.UserMessage) error {
+	reminders, err := r.hooks.Submit(ctx, message)
 	if err != nil {
 		return err
 	}
-	notices := slices.Concat(a.modeNotice(), a.foldersNotice(), a.subAgents.Roster(a.spec.Host.Items()), reminders)
-	for _, extension := range a.extensions {
+	notices := slices.Concat(r.modeNotice(), r.foldersNotice(), r.subAgents.Roster(r.kit.Host.Items()), reminders)
+	for _, extension := range r.toolbox.extensions {
 		notices = append(notices, extension.BeginTurn(ctx, message.Text)...)
 	}
-	a.announceCommands()
-	for _, warning := range a.NewWarnings() { // such as of something untrusted that has just appeared
-		a.spec.Host.Emit(warning)
+	r.announceCommands()
+	for _, warning := range r.NewWarnings() { // such as of something untrusted that has just appeared
+		r.kit.Host.Emit(warning)
 	}
-	if err := a.notify(notices...); err != nil {
+	if err := r.notify(notices...); err != nil {
 		return err
 	}
 	message.Text = strings.ToValidUTF8(message.Text, "\uFFFD")
-	if err := a.spec.Host.Store(ports.Item{User: &message}); err != nil {
+	if err := r.kit.Host.Store(ports.Item{User: &message}); err != nil {
 		return err
 	}
-	return a.steer()
+	return r.steer()
 }
 
 // arrivals stores what the user has sent or changed, and sub-agents have reported, since the last step.
-func (a *Agent) arrivals(ctx context.Context) (bool, error) {
-	if err := a.notify(a.spec.Host.News()...); err != nil {
+func (r *run) arrivals(ctx context.Context) (bool, error) {
+	if err := r.notify(r.kit.Host.News()...); err != nil {
 		return false, err
 	}
-	arrived, err := a.storeReports()
+	arrived, err := r.storeReports()
 	if err != nil {
 		return false, err
 	}
-	for _, message := range a.spec.Host.Take() {
-		switch err := a.receive(ctx, message); {
+	for _, message := range r.kit.Host.Take() {
+		switch err := r.receive(ctx, message); {
 		case err == nil:
 			arrived = true
 		case ports.AsError(err).Code == ports.CodeHookBlocked:
-			a.spec.Host.Emit(ports.Warnf(string(ports.CodeHookBlocked), "%v", err))
+			r.kit.Host.Emit(ports.Warnf(string(ports.CodeHookBlocked), "%v", err))
 		default:
 			return false, err
 		}
 	}
-	return arrived, a.notify(a.modeNotice()...)
+	return arrived, r.notify(r.modeNotice()...)
 }
 
-func (a *Agent) beforeCompaction(asked bool) func(context.Context, ports.Compaction) {
+func (r *run) beforeCompaction(asked bool) func(context.Context, ports.Compaction) {
 	return func(ctx context.Context, plan ports.Compaction) {
-		a.compacted.Store(true)
-		a.announceCompaction(ctx, plan, asked)
+		r.toolbox.compacted.Store(true)
+		r.announceCompaction(ctx, plan, asked)
 	}
+}
+
+// announceCompaction gives the two kinds of compaction the names of iCode's first and last phase.
+func (r *run) announceCompaction(ctx context.Context, plan ports.Compaction, asked bool) {
+	trigger := "phase4"
+	if asked {
+		trigger = "force"
+	} else if plan.Kind == ports.CompactMasked {
+		trigger = "phase1"
+	}
+	fields := hookrules.Fields{
+		"trigger": trigger, "tokens_before": plan.TokensBefore,
+		"usage_pct": float64(plan.TokensBefore) / float64(r.Model.MaxContextTokens),
+	}
+	if r.isSubAgent() {
+		fields["sub_agent"] = hookrules.Fields{"name": r.Profile.Name, "invocation_id": r.kit.ID}
+	}
+	r.hooks.Fire(ctx, hookrules.PreCompact, fields)
+}
+
+func (r *run) storeReports() (arrived bool, err error) {
+	reports := r.subAgents.Reports()
+	for i := range reports {
+		r.backgroundUsage = r.backgroundUsage.Plus(ports.Item{Notice: &reports[i]}.Usage())
+	}
+	return len(reports) > 0, r.notify(reports...)
+}
+
+// review keeps a turn open while a report is due, and then offers its answer as a plan.
+func (r *run) review(ctx context.Context, answer string) (bool, error) {
+	for {
+		due, err := r.subAgents.Await(ctx)
+		if err != nil {
+			return false, err
+		}
+		if !due {
+			break
+		}
+		if arrived, err := r.arrivals(ctx); arrived || err != nil {
+			return arrived, err
+		}
+	}
+	if r.isSubAgent() {
+		return false, nil
+	}
+	return r.offerPlan(ctx, answer)
+}
+
+func (r *run) parentID() string {
+	if !r.isSubAgent() {
+		return ""
+	}
+	return r.kit.caller.kit.ID
 }

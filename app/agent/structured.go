@@ -14,7 +14,7 @@ const maxCorrections = 2
 
 // structured holds a turn's answer to a schema.
 type structured struct {
-	agent       *Agent
+	run         *run
 	schema      *answer.Schema
 	corrections int
 	output      json.RawMessage
@@ -22,7 +22,7 @@ type structured struct {
 
 // review sends the model back while its answer does not match, once nothing else keeps the turn going.
 func (s *structured) review(ctx context.Context, text string) (again bool, err error) {
-	if again, err = s.agent.review(ctx, text); again || err != nil {
+	if again, err = s.run.review(ctx, text); again || err != nil {
 		return again, err
 	}
 	if s.output, err = s.schema.Check(text); err == nil {
@@ -33,5 +33,5 @@ func (s *structured) review(ctx context.Context, text string) (again bool, err e
 		return false, ports.Errorf(ports.CodeInvalidOutput,
 			"The answer did not match the output schema in %d tries: %s. Simplify the schema, or try another model.", s.corrections, problem)
 	}
-	return true, s.agent.notify(ports.Notice{Text: "Your answer does not match the schema: " + problem + "\n" + s.schema.Instruction()})
+	return true, s.run.notify(ports.Notice{Text: "Your answer does not match the schema: " + problem + "\n" + s.schema.Instruction()})
 }

@@ -19,11 +19,11 @@ const (
 
 // WritesTitles reports whether titles are to be asked of a model.
 func (a *Agent) WritesTitles() bool {
-	settings := a.spec.Config.Settings()
-	if a.depth > 0 { // a sub-agent, here or in a program of its own, ends before a title could come
+	settings := a.Config.Settings()
+	if a.kit.depth > 0 { // a sub-agent, here or in a program of its own, ends before a title could come
 		return false
 	}
-	return settings.Bool(ports.AutoTitle) && (a.spec.Model.Provider != ports.ProviderMock || settings.Text(ports.TitleModel) != "")
+	return settings.Bool(ports.AutoTitle) && (a.Model.Provider != ports.ProviderMock || settings.Text(ports.TitleModel) != "")
 }
 
 // Title asks the title model what a conversation is about. It is empty if the model does not say.
@@ -33,7 +33,7 @@ func (a *Agent) Title(ctx context.Context, items []ports.Item) (string, error) {
 		return "", err
 	}
 	reply, err := model.Generate(ctx, ports.Request{
-		SessionID: a.spec.SessionID,
+		SessionID: a.kit.ID,
 		System:    titleInstructions,
 		Messages:  []ports.Message{{Role: ports.RoleUser, Parts: []ports.Part{{Kind: ports.PartText, Text: titleSource(items)}}}},
 	}, func(ports.Delta) {})

@@ -4,11 +4,12 @@ import (
 	"cmp"
 	"context"
 	"slices"
+	"sync/atomic"
 
 	"icode/app/masking"
 	"icode/app/skills"
+	"icode/app/subagent"
 	"icode/app/tools/ask"
-	"icode/app/tools/catalog"
 	"icode/app/tools/documents"
 	"icode/app/tools/files"
 	"icode/app/tools/recall"
@@ -18,7 +19,7 @@ import (
 	"icode/app/tools/thread"
 	"icode/app/tools/todo"
 	"icode/app/tools/web"
-	"icode/domain/profile"
+	"icode/domain/secrets"
 	"icode/ports"
 )
 
@@ -34,108 +35,148 @@ type Extension interface {
 	Close()
 }
 
-// equip gives an agent the built-in tools, in an order that never depends on its profile.
-func (f Factory) equip(a, previous *Agent) {
-	spec := a.spec
-	a.catalog = catalog.Tools()
-	a.masker = f.Approval.Masker(spec.Config.Settings(), a.workspace.Dir)
-	if previous != nil && previous.workspace == a.workspace {
-		a.shell, previous.shell = previous.shell, nil
-	} else {
-		a.shell = shell.New(shell.Deps{
-			Processes: f.Processes, Shell: f.Shell, Workspace: a.workspace, Spiller: spec.Host, Masker: a.masker,
-		})
+// toolbox is the tools of one agent.
+type toolbox struct {
+	*basis
+	guards     guards
+	subAgents  *subagent.Dispatcher
+	masker     func() secrets.Masker
+	shell      *shell.Tools
+	leaveJobs  func()
+	web        *web.Tools
+	builtins   []ports.Tool
+	recall     ports.Tool
+	extensions []Extension
+	warnings   []ports.Warning
+	// compacted is set once the model has something to recall.
+	compacted atomic.Bool
+}
+
+// newToolbox has the built-in tools in an order that never depends on the profile.
+func newToolbox(b *basis, guards guards, subAgents *subagent.Dispatcher) *toolbox {
+	w, host, settings := b.workspace, b.kit.Host, b.Config.Settings()
+	t := &toolbox{
+		basis: b, guards: guards, subAgents: subAgents, recall: recall.New(host.Conversation),
+		masker: w.Approval.Masker(settings, b.Project.Dir),
+		web: web.New(web.Deps{
+			Web: w.Web, Credential: w.Credential, Gets: b.gets, Settings: settings,
+			Profile: b.Profile, Model: b.Model, CeilingTokens: b.resultCeiling(),
+		}),
 	}
-	all := slices.Concat(
+	t.compacted.Store(b.Compacted)
+	t.warnings = b.kit.unsaid(t.web.Warnings)
+	t.shell, t.leaveJobs = b.kit.jobs.hold(shell.Deps{
+		Processes: w.Processes, Shell: w.Shell, Workspace: b.folders(), Spiller: host, Masker: t.masker,
+	})
+	t.builtins = slices.Concat(
 		files.New(files.Deps{
-			Files: cmp.Or(spec.Options.Files, f.Files), Workspace: a.workspace, Vision: spec.Model.Vision,
-			Converter: a.gets(documents.Spec()), Seen: spec.Seen, Locks: f.Locks,
+			Files: cmp.Or(b.kit.Options.Files, w.Files), Workspace: b.folders(), Vision: b.Model.Vision,
+			Converter: b.gets(documents.Spec()), Seen: b.Seen, Locks: w.Locks,
 			Patching: files.Patching{
-				Offered:     spec.Model.Quirks.Patches,
-				UpdatesOnly: !a.gets(ports.ToolSpec{Name: "write_file", Kind: ports.KindWrite}),
+				Offered:     b.Model.Quirks.Patches,
+				UpdatesOnly: !b.gets(ports.ToolSpec{Name: "write_file", Kind: ports.KindWrite}),
 			},
 		}),
 		search.New(search.Deps{
-			Searcher: f.Searcher, Withheld: a.approver.Withheld, Workspace: a.workspace,
-			RespectGitignore: spec.Config.Settings().Bool(ports.RespectGitignore),
+			Searcher: w.Searcher, Withheld: guards.approver.Withheld, Workspace: b.folders(),
+			RespectGitignore: settings.Bool(ports.RespectGitignore),
 		}),
-		a.shellTools(),
-		[]ports.Tool{todo.New(), sleep.New(spec.Host.Pause), thread.New(spec.Children.Store, a.workspace.Dir), f.documentTool(a)},
-		f.webTools(a, previous),
+		t.shellTools(),
+		[]ports.Tool{todo.New(), sleep.New(host.Pause), thread.New(b.kit.Store, b.Project.Dir), t.documentTool()},
+		t.web.List,
 	)
-	if spec.Options.Attended {
-		all = append(all, ask.New(spec.Host, spec.Profile.Name, a.askTimeout()))
+	if b.kit.Options.Attended {
+		t.builtins = append(t.builtins, ask.New(host, b.Profile.Name, b.askTimeout()))
 	}
-	a.recall = recall.New(spec.Host.Conversation)
-	a.compacted.Store(spec.Compacted)
-	if a.gets(ports.ToolSpec{Name: "load_skill", Kind: ports.KindSkill}) {
-		a.extensions = append(a.extensions, f.skills(a))
+	if b.gets(ports.ToolSpec{Name: "load_skill", Kind: ports.KindSkill}) {
+		t.extensions = append(t.extensions, t.skills())
 	}
-	a.builtins = all
-	a.extensions = append(a.extensions, f.servers(a, previous))
+	servers, warnings := newServers(b, t.list)
+	t.extensions, t.warnings = append(t.extensions, servers), append(t.warnings, warnings...)
+	return t
 }
 
-// tools lists what the model is offered now. The gate looks each call up in it.
-func (a *Agent) tools() []ports.Tool {
-	list := slices.Clone(a.builtins)
-	for _, extension := range a.extensions {
+// list is what the model is offered now. The gate looks each call up in it.
+func (t *toolbox) list() []ports.Tool {
+	list := slices.Clone(t.builtins)
+	for _, extension := range t.extensions {
 		list = append(list, extension.Tools()...)
 	}
-	list = a.withDispatch(list)
-	if a.compacted.Load() { // a compaction changes the cached prefix anyway
-		list = append(list, a.recall)
+	list = t.withDispatch(list)
+	if t.compacted.Load() { // a compaction changes the cached prefix anyway
+		list = append(list, t.recall)
 	}
-	list = slices.DeleteFunc(list, func(tool ports.Tool) bool { return !a.gets(tool.Spec()) })
-	a.describe(list)
-	list = masking.Guard(list, a.masker)
-	if a.box != nil {
-		return a.box.Guard(list)
+	list = slices.DeleteFunc(list, func(tool ports.Tool) bool { return !t.gets(tool.Spec()) })
+	t.describe(list)
+	list = masking.Guard(list, t.masker)
+	if t.guards.box != nil {
+		return t.guards.box.Guard(list)
 	}
 	return list
 }
 
-func (a *Agent) gets(tool ports.ToolSpec) bool {
-	return profile.GetsTool(a.catalog, a.spec.Profile, a.role(), tool)
+func (t *toolbox) close() {
+	for _, extension := range t.extensions {
+		extension.Close()
+	}
+	t.leaveJobs()
+}
+
+// withDispatch adds the tools that run sub-agents. A shortcut never takes the name of another tool.
+func (t *toolbox) withDispatch(list []ports.Tool) []ports.Tool {
+	for _, tool := range t.subAgents.Tools() {
+		if !slices.ContainsFunc(list, func(other ports.Tool) bool { return other.Spec().Name == tool.Spec().Name }) {
+			list = append(list, tool)
+		}
+	}
+	return list
+}
+
+// shellTools are the shell tools that the model gets. The user's own commands are never confined.
+func (t *toolbox) shellTools() []ports.Tool {
+	list := t.shell.List()
+	if box := t.guards.box; box != nil {
+		for i, inside := range t.shell.Through(box.Processes).List() {
+			list[i] = box.Shell(inside, list[i])
+		}
+	}
+	return list
+}
+
+// planProgram plans a program that a tool runs for the model.
+func (t *toolbox) planProgram() func(shell.Program) ports.Plan {
+	box := t.guards.box
+	if box == nil {
+		return t.shell.PlanProgram
+	}
+	inside := t.shell.Through(box.Processes)
+	return func(program shell.Program) ports.Plan { return box.Inside(inside.PlanProgram(program)) }
 }
 
 // documentTool reads from the disk even under an editor, whose buffers hold only text.
-func (f Factory) documentTool(a *Agent) ports.Tool {
+func (t *toolbox) documentTool() ports.Tool {
 	return documents.New(documents.Deps{
-		Converter:     f.Documents,
-		Files:         f.Files,
-		Workspace:     a.workspace,
-		Spiller:       a.spec.Host,
-		Images:        a.spec.Model.Vision && a.gets(ports.ToolSpec{Name: "view_image", Kind: ports.KindRead}),
-		CeilingTokens: a.resultCeiling(),
+		Converter:     t.workspace.Documents,
+		Files:         t.workspace.Files,
+		Workspace:     t.folders(),
+		Spiller:       t.kit.Host,
+		Images:        t.Model.Vision && t.gets(ports.ToolSpec{Name: "view_image", Kind: ports.KindRead}),
+		CeilingTokens: t.resultCeiling(),
 	})
-}
-
-// webTools does not repeat the warnings of the agent before it.
-func (f Factory) webTools(a, previous *Agent) []ports.Tool {
-	a.web = web.New(web.Deps{
-		Web: f.Web, Credential: f.Credential, Gets: a.gets, Settings: a.spec.Config.Settings(),
-		Profile: a.spec.Profile, Model: a.spec.Model, CeilingTokens: a.resultCeiling(),
-	})
-	for _, warning := range a.web.Warnings {
-		if previous == nil || !slices.Contains(previous.web.Warnings, warning) {
-			a.warnings = append(a.warnings, warning)
-		}
-	}
-	return a.web.List
 }
 
 // skills needs the agent's shell tools, through which scripts run.
-func (f Factory) skills(a *Agent) Extension {
-	profile := a.spec.Profile
+func (t *toolbox) skills() Extension {
+	w := t.workspace
 	return skills.New(skills.Deps{
 		Library: &skills.Library{
-			Files: f.Files, YAML: f.YAML, Trusts: a.spec.Config.Trusts, Profile: profile,
-			Check: f.Approval.Unasked(a.spec.Config.Settings(), a.workspace.Dir).Check,
-			Roots: skills.Roots(profile.Skills, f.Machine.Home, a.workspace, a.spec.Config.Plugins()...),
+			Files: w.Files, YAML: w.YAML, Trusts: t.Config.Trusts, Profile: t.Profile,
+			Check: w.Approval.Unasked(t.Config.Settings(), t.Project.Dir).Check,
+			Roots: skills.Roots(t.Profile.Skills, w.Machine.Home, t.folders(), t.Config.Plugins()...),
 		},
-		Host:          a.spec.Host,
-		ContextTokens: a.spec.Model.MaxContextTokens,
-		Installed:     f.Installed,
-		Plan:          a.planProgram(),
+		Host:          t.kit.Host,
+		ContextTokens: t.Model.MaxContextTokens,
+		Installed:     w.Installed,
+		Plan:          t.planProgram(),
 	})
 }

@@ -15,15 +15,19 @@ const userCommandSeconds = 3600
 // RunShell runs the user's own command, whatever the agent's tools and past
 // every check, and stores its output for the model to read.
 func (a *Agent) RunShell(ctx context.Context, command string) ports.TurnEnded {
-	tool := a.shell.List()[0]
+	tool := a.toolbox.shell.List()[0]
 	arguments, _ := json.Marshal(struct { // strings and numbers always marshal
 		Command string `json:"command"`
 		Timeout int    `json:"timeout"`
 	}{command, userCommandSeconds})
 	call := ports.ToolCall{ID: "user_" + rand.Text(), Name: tool.Spec().Name, Arguments: string(arguments)}
 
-	gate := toolrun.Gate{Tools: func() []ports.Tool { return []ports.Tool{tool} }, CeilingTokens: a.gate.CeilingTokens, Spiller: a.spec.Host}
-	_, err := gate.Run(ctx, &ports.Reply{Parts: []ports.Part{{Kind: ports.PartCall, Call: &call}}}, userJournal{a.spec.Host})
+	gate := toolrun.Gate{
+		Tools:         func() []ports.Tool { return []ports.Tool{tool} },
+		Recorder:      toolrun.NoUndo{}, // a rollback takes back the agent's changes, not the user's
+		CeilingTokens: a.gate.CeilingTokens, Spiller: a.kit.Host, Clock: a.kit.Clock,
+	}
+	_, err := gate.Run(ctx, &ports.Reply{Parts: []ports.Part{{Kind: ports.PartCall, Call: &call}}}, userJournal{a.kit.Host})
 	switch {
 	case err != nil:
 		return ports.TurnEnded{Outcome: ports.TurnFailed, Error: ports.AsError(err)}

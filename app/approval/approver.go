@@ -20,7 +20,6 @@ type Host interface {
 	ports.Person
 	Mode() ports.ApprovalMode
 	Emit(ports.Event)
-	Items() []ports.Item
 }
 
 // Approver decides on the calls of one agent. It implements toolrun.Approver.
@@ -29,8 +28,11 @@ type Approver struct {
 	SessionID, Agent string
 	Policy           policy.Policy
 	Host             Host
-	State            *State
-	Saved            Store
+	// Conversation is what the judge finds the user's requests in.
+	Conversation func() []ports.Item
+	Clock        ports.Clock
+	State        *State
+	Saved        Store
 	// Judge connects to the model that reviews calls in auto mode.
 	Judge func() (ports.Model, error)
 	// Timeout limits the wait for a person; 0 is no limit.
@@ -43,10 +45,10 @@ func (a *Approver) Approve(ctx context.Context, call toolrun.Call) (json.RawMess
 	if !needsAnswer(decision) || call.Edited {
 		return nil, refusal(decision)
 	}
-	if err := a.State.takeFloor(ctx); err != nil {
+	if err := a.State.beginAsking(ctx); err != nil {
 		return nil, err
 	}
-	defer a.State.leaveFloor()
+	defer a.State.endAsking()
 	for {
 		// While the call waited, the mode may have changed, or an answer left a rule that covers it.
 		decision = a.decide(ctx, call)
@@ -102,7 +104,7 @@ func (a *Approver) ask(ctx context.Context, call toolrun.Call, decision policy.D
 		Call: call.CallInfo, Arguments: string(call.Arguments), Preview: call.Preview, Reason: decision.Reason, Rules: decision.Rules,
 	}}
 	if a.Timeout > 0 {
-		question.Deadline = time.Now().Add(a.Timeout)
+		question.Deadline = a.Clock.Now().Add(a.Timeout)
 	}
 	var answer ports.Answer
 	var err error

@@ -9,6 +9,7 @@ import (
 	"testing"
 	"time"
 
+	"icode/adapters/clock"
 	"icode/adapters/koanf"
 	"icode/adapters/osfs"
 	"icode/adapters/shellparse"
@@ -35,12 +36,12 @@ func (p *person) Ask(_ context.Context, question ports.Question) (ports.Answer, 
 }
 func (p *person) Revise(ports.Question)    {}
 func (p *person) Mode() ports.ApprovalMode { return p.mode }
-func (p *person) Items() []ports.Item      { return nil }
 func (p *person) Emit(event ports.Event)   { p.warnings = append(p.warnings, event.(ports.Warning)) }
 
 func approver(t *testing.T, host *person) *approval.Approver {
 	home, files := t.TempDir(), osfs.Files{}
 	return &approval.Approver{
+		Clock: clock.System{}, Conversation: func() []ports.Item { return nil },
 		Host: host, State: approval.NewState(), Saved: approval.Store{Home: home, Files: files, Writer: koanf.Store{Files: files}},
 		Policy: policy.Policy{Tools: catalog.Tools(), Dir: t.TempDir(), Home: home, Disk: files, Parser: shellparse.Parser{}},
 	}

@@ -123,8 +123,9 @@ func (a *Approver) consult(ctx context.Context, approval *ports.Approval) (r rul
 		return r, err
 	}
 	record := dossier{
-		Check: rand.Text()[:8], Time: time.Now().Format(time.RFC3339), Workspace: a.Policy.Dir, Requests: requests(a.Host.Items()),
-		Call: judgedCall{approval.Call.Tool, approval.Call.Kind, json.RawMessage(approval.Arguments), approval.Reason},
+		Check: rand.Text()[:8], Time: a.Clock.Now().Format(time.RFC3339), Workspace: a.Policy.Dir,
+		Requests: requests(a.Conversation()),
+		Call:     judgedCall{approval.Call.Tool, approval.Call.Kind, json.RawMessage(approval.Arguments), approval.Reason},
 	}
 	var text strings.Builder
 	encoder := json.NewEncoder(&text)

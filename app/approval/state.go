@@ -9,7 +9,7 @@ import (
 
 // State is what all the agents of a session share, and what outlives each of them.
 type State struct {
-	floor      chan struct{} // held by the one call that is being asked about
+	asking     chan struct{} // held by the one call that is being asked about
 	complained atomic.Bool
 
 	mu    sync.Mutex
@@ -18,19 +18,19 @@ type State struct {
 
 // NewState returns the state of a session in which nothing is allowed yet.
 func NewState() *State {
-	return &State{floor: make(chan struct{}, 1), rules: map[string][]string{}}
+	return &State{asking: make(chan struct{}, 1), rules: map[string][]string{}}
 }
 
-func (s *State) takeFloor(ctx context.Context) error {
+func (s *State) beginAsking(ctx context.Context) error {
 	select {
-	case s.floor <- struct{}{}:
+	case s.asking <- struct{}{}:
 		return nil
 	case <-ctx.Done():
 		return ctx.Err()
 	}
 }
 
-func (s *State) leaveFloor() { <-s.floor }
+func (s *State) endAsking() { <-s.asking }
 
 func (s *State) firstComplaint() bool { return !s.complained.Swap(true) }
 

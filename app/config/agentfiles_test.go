@@ -139,6 +139,7 @@ func TestAnotherProgramsModelNameNeverPicksAProviderThatIsNotSetUp(t *testing.T)
 type noWatcher struct{}
 
 func (noWatcher) Add(string) error { return nil }
+func (noWatcher) Remove(string)    {}
 
 func TestABrokenEditKeepsTheLastGoodVersionUntilTheFileIsDeleted(t *testing.T) {
 	for file, name := range map[string]string{"agents/a.md": "a", "SYSTEM.md": "Code"} {

@@ -47,10 +47,22 @@ func (a *Agents) Warnings() []ports.Warning {
 func (a *Agents) scan() *agentScan {
 	a.scanning.Lock()
 	defer a.scanning.Unlock()
-	if now := a.config.Deps.Reloader.now(); a.scanned == nil || a.scanned.generation != now {
-		s := scanner{a.config}
-		a.scanned = s.scanRoots(s.agentRoots())
-		a.scanned.generation = now
+	reloader := a.config.Deps.Reloader
+	now := reloader.now()
+	if a.scanned != nil && a.scanned.generation == now {
+		return a.scanned
+	}
+	s := scanner{a.config}
+	roots := s.agentRoots()
+	read := func() *agentScan {
+		scan := s.scanRoots(roots)
+		scan.generation = now
+		return scan
+	}
+	if a.scanned == nil { // a new Config reads the disk itself, since the watcher is late
+		a.scanned = read()
+	} else {
+		a.scanned = reloader.rescan(scanInputs{a.config.Dir(), roots, a.config.Settings()}, read)
 	}
 	return a.scanned
 }

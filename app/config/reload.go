@@ -3,6 +3,7 @@ package config
 import (
 	"io/fs"
 	"maps"
+	"reflect"
 	"slices"
 	"sync"
 	"sync/atomic"
@@ -21,12 +22,15 @@ type Reloader struct {
 	mu         sync.Mutex
 	good       map[string]map[string]*agentRead // by root, then by file
 	listeners  map[*func()]bool
+	watched    map[string]map[string]bool // by path, the checkouts that it is watched for
+	rescans    []rescan                   // of this generation
 }
 
 // Changed has each Config read its agents again when next asked, and tells the listeners.
 func (r *Reloader) Changed() {
-	r.generation.Add(1)
 	r.mu.Lock()
+	r.generation.Add(1)
+	r.rescans = nil
 	listeners := slices.Collect(maps.Keys(r.listeners))
 	r.mu.Unlock()
 	for _, listener := range listeners {
@@ -36,6 +40,9 @@ func (r *Reloader) Changed() {
 
 // Listen calls listener after each change, until stop is called.
 func (r *Reloader) Listen(listener func()) (stop func()) {
+	if r == nil {
+		return func() {}
+	}
 	r.mu.Lock()
 	defer r.mu.Unlock()
 	if r.listeners == nil {
@@ -47,6 +54,64 @@ func (r *Reloader) Listen(listener func()) (stop func()) {
 		defer r.mu.Unlock()
 		delete(r.listeners, &listener)
 	}
+}
+
+func (r *Reloader) add(checkout, path string) error {
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	if r.watched == nil {
+		r.watched = map[string]map[string]bool{}
+	}
+	if r.watched[path] == nil {
+		r.watched[path] = map[string]bool{}
+	}
+	r.watched[path][checkout] = true
+	return r.Watcher.Add(path)
+}
+
+// Unwatch ends the watches that only one checkout needs. A Config of it that is
+// still in use reads its agents, and so watches them, again when next asked.
+func (r *Reloader) Unwatch(checkout string) {
+	if r == nil {
+		return
+	}
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	r.generation.Add(1)
+	r.rescans = nil
+	for path, checkouts := range r.watched {
+		delete(checkouts, checkout)
+		if len(checkouts) == 0 {
+			delete(r.watched, path)
+			delete(r.good, path)
+			r.Watcher.Remove(path)
+		}
+	}
+}
+
+// rescan is one reading of the agents after a change, for every Config with the same inputs.
+type rescan struct {
+	inputs scanInputs
+	result func() *agentScan
+}
+
+// scanInputs is all that a scan depends on beside the disk.
+type scanInputs struct {
+	dir      string
+	roots    []agentRoot
+	settings ports.Settings
+}
+
+// rescan calls scan unless another Config has done so for the same inputs since the last change.
+func (r *Reloader) rescan(inputs scanInputs, scan func() *agentScan) *agentScan {
+	r.mu.Lock()
+	i := slices.IndexFunc(r.rescans, func(other rescan) bool { return reflect.DeepEqual(other.inputs, inputs) })
+	if i < 0 {
+		i, r.rescans = len(r.rescans), append(r.rescans, rescan{inputs, sync.OnceValue(scan)})
+	}
+	result := r.rescans[i].result
+	r.mu.Unlock()
+	return result()
 }
 
 func (r *Reloader) now() int64 {
@@ -119,7 +184,7 @@ func (s scanner) watch(scan *agentScan, path string) {
 	if r == nil {
 		return
 	}
-	if err := r.Watcher.Add(path); err != nil {
+	if err := r.add(s.config.Project.Checkout, path); err != nil {
 		scan.unread = distinct(scan.unread, []ports.Warning{
 			ports.Warnf("watch_failed", "Agent files are not watched (%v). Use /rebuild after you change one.", err),
 		})

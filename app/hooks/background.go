@@ -17,7 +17,7 @@ const jobLifetime = 30 * 24 * time.Hour
 
 // launch starts a hook that nothing is blocked on.
 func (r *Runner) launch(hook hooks.Hook, occasion hooks.Occasion) {
-	payload, err := occasion.Payload(r.scope, time.Now())
+	payload, err := occasion.Payload(r.scope, r.Clock.Now())
 	switch {
 	case err != nil:
 	case hook.Detach:
@@ -79,7 +79,7 @@ func (r *Runner) record(hook hooks.Hook, job ports.HookJob, busy time.Duration) 
 	if !hook.Durable {
 		return
 	}
-	job.At = time.Now().UTC()
+	job.At = r.Clock.Now().UTC()
 	job.Busy = job.At.Add(busy)
 	if err := r.Outbox.Put(job); err != nil {
 		r.warn(hook, "will not be run again if it is cut short: %v", cause(err))
@@ -94,10 +94,10 @@ func (r *Runner) redeliver() {
 	}
 	for _, job := range r.Outbox.List() {
 		i := slices.IndexFunc(r.set.Hooks, func(hook hooks.Hook) bool { return hook.Durable && hook.File == job.File && hook.ID == job.Hook })
-		switch age := time.Since(job.At); {
+		switch age := r.Clock.Now().Sub(job.At); {
 		case age > jobLifetime:
 			r.Outbox.Take(job.ID)
-		case i < 0 || age < r.set.RetryAge || time.Now().Before(job.Busy) || !r.Outbox.Take(job.ID):
+		case i < 0 || age < r.set.RetryAge || r.Clock.Now().Before(job.Busy) || !r.Outbox.Take(job.ID):
 		case job.Starts >= r.set.MaxStarts:
 			r.failed(r.set.Hooks[i], fmt.Errorf("a run was cut short %d times, and is given up", job.Starts))
 		default:

@@ -11,6 +11,7 @@ import (
 	"sync"
 	"testing"
 
+	"icode/adapters/clock"
 	"icode/adapters/hookdir"
 	"icode/adapters/osfs"
 	"icode/adapters/proc"
@@ -51,13 +52,18 @@ func (m *machine) outbox() hookdir.Outbox {
 }
 
 func (m *machine) load(sessionID string, previous *Runner) (*Runner, []ports.Warning) {
+	shared := &Shared{}
+	if previous != nil {
+		shared.pool = previous.pool
+	}
 	runner, warnings, err := New(
 		Deps{
 			Processes: proc.New(), Files: osfs.Files{}, YAML: yamldoc.YAML{}, Outbox: m.outbox(),
+			Clock:   clock.System{},
 			Machine: &hookdir.Dir{Path: m.dir, Getenv: func(string) string { return "" }, Inherit: slices.Clone[[]string]},
 		},
 		Spec{
-			Scope: hooks.Scope{SessionID: sessionID, Profile: "Code", Dir: m.dir}, Previous: previous,
+			Scope: hooks.Scope{SessionID: sessionID, Profile: "Code", Dir: m.dir}, Shared: shared,
 			Sources: []Source{{Path: filepath.Join(m.dir, "hooks.yaml")}},
 			Emit: func(event ports.Event) {
 				m.mu.Lock()

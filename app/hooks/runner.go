@@ -8,7 +8,6 @@ import (
 	"fmt"
 	"slices"
 	"strings"
-	"time"
 
 	"icode/domain/clip"
 	"icode/domain/hooks"
@@ -26,6 +25,7 @@ type Deps struct {
 	Installed func(program string) bool
 	Machine   ports.HookMachine
 	Outbox    ports.HookOutbox
+	Clock     ports.Clock
 	UserHome  string
 }
 
@@ -35,9 +35,12 @@ type Spec struct {
 	Sources []Source // the strongest first
 	Plugins []ports.Plugin
 	Emit    func(ports.Event)
-	// Previous is the session's last runner, if any. Its hooks keep running.
-	Previous *Runner
+	Shared  *Shared // nil for a runner of no session
 }
+
+// Shared is what the runners of a session have in common, so that hooks keep running
+// when its agent is replaced. The zero value is ready for the first runner.
+type Shared struct{ pool *pool }
 
 // Runner runs the hooks of one agent. It is safe for concurrent use.
 type Runner struct {
@@ -60,11 +63,11 @@ func New(deps Deps, spec Spec) (*Runner, []ports.Warning, error) {
 	if err = cmp.Or(err, r.loadPlugins(spec.Plugins)); err != nil {
 		return nil, nil, err
 	}
-	if spec.Previous != nil {
-		r.pool = spec.Previous.pool
-	} else {
-		r.pool = newPool(r.set.MaxParallel, spec.Emit)
+	shared := cmp.Or(spec.Shared, &Shared{})
+	if shared.pool == nil {
+		shared.pool = newPool(r.set.MaxParallel, spec.Emit)
 	}
+	r.pool = shared.pool
 	return r, slices.DeleteFunc(warnings, r.pool.repeats), nil
 }
 
@@ -147,7 +150,7 @@ func appendText(texts []string, text string) []string {
 // consult runs a blocking hook, and turns its failure into what on_error says.
 func (r *Runner) consult(ctx context.Context, hook hooks.Hook, occasion hooks.Occasion) hooks.Result {
 	var result hooks.Result
-	payload, err := occasion.Payload(r.scope, time.Now())
+	payload, err := occasion.Payload(r.scope, r.Clock.Now())
 	if err == nil {
 		result, err = r.execute(ctx, hook, payload)
 	}

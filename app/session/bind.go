@@ -7,6 +7,7 @@ import (
 	"time"
 
 	"icode/app/prompt"
+	"icode/app/workspace"
 	"icode/domain/profile"
 	"icode/ports"
 )
@@ -19,6 +20,7 @@ type setup struct {
 	binding   ports.Binding
 	model     ports.ModelProfile
 	notices   []ports.Notice // for the model, ahead of the next message
+	workspace *workspace.Workspace
 	config    ports.Config
 	extraDirs []string
 	// warnedOfChange is set once the user knows that the agent's file has changed.
@@ -37,7 +39,7 @@ type binder struct {
 
 func (v *Service) bind(ctx context.Context, old setup, change ports.Reconfigure) (*binder, error) {
 	dir := cmp.Or(change.Dir, old.record.Dir)
-	if info, err := v.Agents.Files.Stat(dir); err != nil || !info.IsDir() {
+	if info, err := v.Workspaces.Files.Stat(dir); err != nil || !info.IsDir() {
 		if change.Dir == "" {
 			return nil, ports.Errorf(ports.CodeSessionDirMissing,
 				"The session's working directory no longer exists: %s. Continue it in another one with -C.", dir)
@@ -45,8 +47,8 @@ func (v *Service) bind(ctx context.Context, old setup, change ports.Reconfigure)
 		return nil, ports.Errorf(ports.CodeWorkingDirMissing, "Working directory does not exist: %s", dir)
 	}
 	old.binding.AgentFile = cmp.Or(change.AgentFile, old.binding.AgentFile)
-	b := &binder{setup: old, now: time.Now()}
-	b.config, b.warnedOfChange = v.Config(dir, old.binding.AgentFile), false
+	b := &binder{setup: old, now: v.Workspaces.Clock.Now()}
+	b.config, b.warnedOfChange = v.Workspaces.Config(dir, old.binding.AgentFile), false
 	if err := b.config.CheckGuards(); err != nil {
 		return nil, err
 	}
@@ -95,11 +97,11 @@ func (b *binder) chooseEffort(model ports.ModelProfile, choice string) error {
 
 func (v *Service) bindProject(ctx context.Context, b *binder, dir string) {
 	var warnings []ports.Warning
-	files := v.Agents.Approval.Unasked(b.config.Settings(), dir)
-	b.project, warnings = prompt.LoadProject(ctx, files, v.Agents.Machine, dir, b.binding.Agent.Memory)
+	files := v.Workspaces.Approval.Unasked(b.config.Settings(), dir)
+	b.project, warnings = prompt.LoadProject(ctx, files, v.Workspaces.Machine, dir, b.binding.Agent.Memory)
 	b.project.ExtraDirs, b.warnings = b.extraDirs, append(b.warnings, warnings...)
 	b.project.Plugins = b.config.Plugins()
-	b.bindPrompt(v.Agents.Machine)
+	b.bindPrompt(v.Workspaces.Machine)
 }
 
 // bindAgent keeps the session's own copy of its agent, even if the file has

@@ -1,7 +1,6 @@
 package session
 
 import (
-	"cmp"
 	"context"
 	"errors"
 
@@ -9,20 +8,10 @@ import (
 	"icode/ports"
 )
 
-// children is how the agent of this session, as it is set up, comes by sessions for its sub-agents.
-func (s *session) children(setup setup) subagent.Sessions {
-	return subagent.Sessions{
-		Store: s.service.Store,
-		Config: func(file string) ports.Config {
-			return s.service.Config(setup.record.Dir, cmp.Or(file, setup.binding.AgentFile))
-		},
-		Open:    s.openChild,
-		Steered: s.steered,
-	}
-}
+func (h host) Steered() <-chan struct{} { return h.steered }
 
-// openChild opens a sub-agent's session, on the binding that its caller has chosen.
-func (s *session) openChild(ctx context.Context, child subagent.Child) (ports.Session, error) {
+func (h host) OpenChild(ctx context.Context, child subagent.Child) (ports.Session, error) {
+	s := h.session
 	c := newSession(s.service, s.options)
 	record := read(s, func() ports.SessionRecord {
 		c.caller, child.Binding.AgentFile = s.agent, s.binding.AgentFile

@@ -54,7 +54,7 @@ func TestAPanicOnTheSessionsGoroutineFailsOneCommand(t *testing.T) {
 
 func TestAPanicInApprovalEndsTheTurnAndAnswersItsCall(t *testing.T) {
 	b := openAltered(t, ports.OpenOptions{}, func(s *session.Service) {
-		s.Agents.Approval.Parser = crashingParser{s.Agents.Approval.Parser, &fuse{}}
+		s.Workspaces.Approval.Parser = crashingParser{s.Workspaces.Approval.Parser, &fuse{}}
 	}, command("touch a"), fake.Say("Still here."))
 
 	b.do(ports.Prompt{Text: "Go"})

@@ -5,12 +5,25 @@ import (
 	"io"
 	"slices"
 
+	"icode/app/agent"
 	"icode/app/rollback"
 	"icode/ports"
 )
 
 // host is the way into a session for its agent, from any other goroutine.
 type host struct{ *session }
+
+// newKit needs the session's id to be settled.
+func (h host) newKit() *agent.Kit {
+	session := agent.Session{ID: h.record.ID, Options: h.options, Store: h.service.Store, Host: agent.Host{
+		Journal: h, Spiller: h, Person: h, Sessions: h, Conversations: h,
+		Requests: h, Inbox: h, Modes: h, FileChanges: h, RuntimeListener: h,
+	}}
+	if h.caller != nil {
+		return h.caller.SubKit(session)
+	}
+	return agent.NewKit(&h.service.Workspaces.Deps, session, h)
+}
 
 func (h host) Emit(event ports.Event) {
 	h.post(func() {
@@ -79,4 +92,24 @@ func (h host) Changed() []string {
 
 func (h host) currentTracker() *rollback.Tracker {
 	return read(h.session, func() *rollback.Tracker { return h.tracker })
+}
+
+// Sending keeps what a model is being sent. That seldom changes, so it is seldom written.
+func (h host) Sending(model string, request ports.Request) {
+	sent := ports.SentRequest{Model: model, System: request.System, Tools: []string{}}
+	for _, tool := range request.Tools {
+		sent.Tools = append(sent.Tools, tool.Name)
+	}
+	h.post(func() {
+		last := h.binding.Sent
+		if last == nil || last.Model != model || last.System != sent.System || !slices.Equal(last.Tools, sent.Tools) {
+			h.binding.Sent, h.unsaved = &sent, true
+			_ = h.save(context.Background()) // if it fails, the next turn saves again and reports it
+		}
+	})
+}
+
+// Record implements toolrun.Recorder, with the tracker of the session's present folders.
+func (h host) Record(ctx context.Context, effects []ports.Effect) func(gone <-chan struct{}) {
+	return h.currentTracker().Record(ctx, effects)
 }

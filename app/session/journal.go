@@ -11,7 +11,7 @@ import (
 // store writes an item, then announces it. It takes no context: what is done
 // is kept, even as its turn is being cancelled.
 func (s *session) store(item ports.Item) error {
-	item.Seq, item.At = s.conversation.lastSeq+1, time.Now().UTC().Truncate(time.Millisecond)
+	item.Seq, item.At = s.conversation.lastSeq+1, s.kit.Clock.Now().UTC().Truncate(time.Millisecond)
 	if err := s.log.Append(context.Background(), item); err != nil {
 		return err
 	}

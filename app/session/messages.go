@@ -58,7 +58,7 @@ func (s *session) compose(send ports.Send) (message ports.UserMessage, err error
 }
 
 func (s *session) checkDir() error {
-	if info, err := s.service.Agents.Files.Stat(s.record.Dir); err != nil || !info.IsDir() {
+	if info, err := s.workspace.Files.Stat(s.record.Dir); err != nil || !info.IsDir() {
 		return ports.Errorf(ports.CodeWorkingDirMissing, "The working directory no longer exists: %s", s.record.Dir)
 	}
 	return nil

@@ -9,18 +9,15 @@ import (
 
 	"icode/app/agent"
 	"icode/app/rollback"
+	"icode/app/workspace"
 	"icode/ports"
 )
 
 // Service opens sessions. Front ends reach it through a hub.
 type Service struct {
-	Store ports.SessionStore
-	// Config reads the configuration that applies in a working directory afresh.
-	Config func(dir, agentFile string) ports.Config
-	// Changes, if set, calls a listener whenever agent profiles change on disk.
-	Changes func(listener func()) (stop func())
-	Agents  agent.Factory
-	// Rollback, if set, records what sessions do to files.
+	Store      ports.SessionStore
+	Workspaces *workspace.Registry
+	// Rollback records what sessions do to files.
 	Rollback *rollback.Service
 	// Succeeded, if set, is called after each successful turn of a main agent.
 	Succeeded func(context.Context)
@@ -36,9 +33,7 @@ func (v *Service) Open(ctx context.Context, options ports.OpenOptions) (ports.Se
 			return err
 		}
 		s.record.Surface, s.extraDirs = options.Surface, options.ExtraDirs
-		if v.Changes != nil {
-			s.unlisten = v.Changes(s.agentsChanged)
-		}
+		s.unlisten = v.Workspaces.Reloader.Listen(s.agentsChanged)
 		if err := s.configure(ctx, options.Reconfigure); err != nil || !options.StoreAtOnce || s.log != nil {
 			return err
 		}
@@ -110,12 +105,13 @@ func (s *session) configure(ctx context.Context, change ports.Reconfigure) error
 	if s.modes.current == "" {
 		s.modes.set(ports.ApprovalMode(b.config.Settings().Text(ports.DefaultApprovalMode)))
 	}
-	previous := s.agent
-	next, err := s.service.Agents.Build(agent.Spec{
-		Host:      host{s},
-		SessionID: b.record.ID,
-		Options:   s.options,
+	if s.kit == nil {
+		s.kit = host{s}.newKit()
+	}
+	b.workspace = s.service.Workspaces.Open(b.record.Dir)
+	next, err := agent.Build(b.workspace, s.kit, agent.Binding{
 		Config:    b.config,
+		AgentFile: b.binding.AgentFile,
 		Profile:   b.binding.Agent,
 		Model:     b.model,
 		System:    b.binding.System,
@@ -123,19 +119,19 @@ func (s *session) configure(ctx context.Context, change ports.Reconfigure) error
 		Project:   b.project,
 		Seen:      s.conversation.seen(),
 		Compacted: s.conversation.compacted,
-		Sending:   s.noteRequest,
-		Previous:  previous,
-		Parent:    s.caller,
-		Children:  s.children(b.setup),
 	})
 	if err != nil {
+		b.workspace.Release()
 		return err
+	}
+	if previous, left := s.agent, s.workspace; previous != nil {
+		s.retiring.Go(func() {
+			previous.Close()
+			left.Release()
+		})
 	}
 	s.setup, s.agent, s.unsaved = b.setup, next, true
 	s.track(b.config.Settings())
-	if previous != nil {
-		s.retiring.Go(previous.Close)
-	}
 	for _, warning := range slices.Concat(next.NewWarnings(b.agentWarnings...), b.warnings, next.Warnings()) {
 		s.feed.publish(warning)
 	}

@@ -39,7 +39,7 @@ func (p *pause) observe(event ports.Event) {
 func (h host) Pause(ctx context.Context, d time.Duration) (skipped bool, err error) {
 	skip := read(h.session, func() chan struct{} { return h.pause.skipped })
 	select {
-	case <-time.After(d):
+	case <-h.kit.Clock.After(d):
 		return false, nil
 	case <-skip:
 		return true, nil

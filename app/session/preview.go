@@ -9,7 +9,6 @@ import (
 	"reflect"
 	"slices"
 	"strings"
-	"time"
 
 	"github.com/aymanbagabas/go-udiff"
 
@@ -49,7 +48,7 @@ func (v *Service) preview(ctx context.Context, now setup) ports.PromptPreview {
 		Changes: []string{},
 		Last:    bound.Sent,
 	}
-	config := v.Config(now.record.Dir, bound.AgentFile)
+	config := v.Workspaces.Config(now.record.Dir, bound.AgentFile)
 	var rebuilt ports.Binding
 	profile, err := config.Agent(bound.Agent.Name)
 	if err == nil {
@@ -74,7 +73,8 @@ func (v *Service) preview(ctx context.Context, now setup) ports.PromptPreview {
 
 // rebuilt is the binding that a profile would get now. It needs no model to be set up.
 func (v *Service) rebuilt(ctx context.Context, now setup, config ports.Config, profile ports.AgentProfile) (ports.Binding, error) {
-	b := &binder{setup: now, now: cmp.Or(now.binding.Built, time.Now())} // the clock is no change on disk
+	built := cmp.Or(now.binding.Built, v.Workspaces.Clock.Now()) // the clock is no change on disk
+	b := &binder{setup: now, now: built}
 	b.config = config
 	b.binding.Agent, b.binding.System, b.notices = profile, "", nil
 	b.model, _ = b.chooseModel("")
@@ -99,19 +99,4 @@ func changedFields(a, b ports.AgentProfile) (fields []string) {
 		}
 	}
 	return fields
-}
-
-// noteRequest keeps what a model is being sent. That seldom changes, so it is seldom written.
-func (s *session) noteRequest(model string, request ports.Request) {
-	sent := ports.SentRequest{Model: model, System: request.System, Tools: []string{}}
-	for _, tool := range request.Tools {
-		sent.Tools = append(sent.Tools, tool.Name)
-	}
-	s.post(func() {
-		last := s.binding.Sent
-		if last == nil || last.Model != model || last.System != sent.System || !slices.Equal(last.Tools, sent.Tools) {
-			s.binding.Sent, s.unsaved = &sent, true
-			_ = s.save(context.Background()) // if it fails, the next turn saves again and reports it
-		}
-	})
 }

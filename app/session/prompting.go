@@ -11,7 +11,7 @@ func (v *Service) position(record ports.SessionRecord) ports.Position {
 	switch {
 	case record.Parent != "":
 		return ports.PositionSub
-	case record.Surface == ports.SurfaceACP && v.Agents.Depth > 0:
+	case record.Surface == ports.SurfaceACP && v.Workspaces.Depth > 0:
 		return ports.PositionIndependent
 	}
 	return ports.PositionMain

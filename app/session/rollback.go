@@ -4,17 +4,15 @@ import (
 	"context"
 	"slices"
 
-	"icode/app/agent"
 	"icode/app/rollback"
-	"icode/app/toolrun"
 	"icode/domain/history"
 	"icode/ports"
 )
 
 // track follows the session's files, with the tracker that it has if that still fits.
-// A sub-agent has none: its calls are recorded by its caller's, through their context.
+// A sub-agent has none: its calls are recorded by its caller's, which its kit has.
 func (s *session) track(settings ports.Settings) {
-	if s.service.Rollback == nil || s.record.Parent != "" {
+	if s.record.Parent != "" {
 		return
 	}
 	scope := rollback.Scope{
@@ -29,33 +27,6 @@ func (s *session) track(settings ports.Settings) {
 		s.retiring.Go(previous.Close)
 	} else if s.log != nil && s.tracker.Interrupted() {
 		s.feed.publish(ports.Warnf("rollback_interrupted", "A rollback of this session was interrupted. /rollback finishes it, and so does the next message."))
-	}
-}
-
-// tracked puts a turn's work between the tracker's start of it and its last record.
-func (s *session) tracked(number int, work func(context.Context) ports.TurnEnded) func(context.Context) ports.TurnEnded {
-	tracker := s.tracker
-	if tracker == nil {
-		return work
-	}
-	return func(ctx context.Context) ports.TurnEnded {
-		tracker.Begin(number)
-		defer tracker.Settle()
-		return work(ctx)
-	}
-}
-
-// recorded is the agent's run, with a snapshot before it and its calls on record.
-func (s *session) recorded(input agent.Input) func(context.Context) ports.TurnEnded {
-	current, tracker := s.agent, s.tracker
-	return func(ctx context.Context) ports.TurnEnded {
-		if tracker != nil {
-			if input.Message != nil {
-				tracker.Prompted(ctx, input.Turn)
-			}
-			ctx = toolrun.WithRecorder(ctx, tracker)
-		}
-		return current.Run(ctx, input)
 	}
 }
 

@@ -33,6 +33,7 @@ type session struct {
 
 	// The rest belongs to the goroutine that serves the inbox.
 	setup
+	kit          *agent.Kit
 	agent        *agent.Agent
 	log          ports.SessionLog // nil until a new session's first turn
 	unsaved      bool             // the record or the binding differs from the store's
@@ -49,7 +50,7 @@ type session struct {
 	feed         feed
 	titler       titler
 	closing      bool
-	unlisten     func() // nil if profiles are not watched
+	unlisten     func() // nil for a sub-agent
 }
 
 func newSession(service *Service, options ports.OpenOptions) *session {
@@ -199,6 +200,7 @@ func (s *session) shutDown() error {
 	if s.agent != nil { // no command can replace it any more
 		s.agent.Close()
 		s.agent.Hooks().CloseSession()
+		s.workspace.Release()
 	}
 	if s.tracker != nil {
 		s.tracker.Close()

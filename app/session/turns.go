@@ -8,7 +8,6 @@ import (
 	"icode/app/agent"
 	"icode/app/answer"
 	"icode/app/crash"
-	"icode/app/turn"
 	"icode/domain/history"
 	"icode/ports"
 )
@@ -30,12 +29,11 @@ type limits struct {
 	schema   *answer.Schema
 }
 
-// budgeted gives a turn the whole of its cost limit.
-func (l limits) budgeted(ctx context.Context) context.Context {
-	if l.maxCost > 0 {
-		return turn.WithMaxCost(ctx, l.maxCost)
+// resetBudget gives a turn the whole of a cost limit. A sub-agent goes on spending its caller's.
+func (s *session) resetBudget(limit float64) {
+	if s.caller == nil {
+		s.kit.Budget.Reset(limit)
 	}
-	return ctx
 }
 
 func (s *session) prompt(ctx context.Context, prompt ports.Prompt) error {
@@ -58,7 +56,8 @@ func (s *session) begin(ctx context.Context, typed string, message ports.UserMes
 		return err
 	}
 	s.limits = asked
-	s.converse(asked.budgeted(ctx), s.conversation.turn+1, &message)
+	s.resetBudget(asked.maxCost)
+	s.converse(ctx, s.conversation.turn+1, &message)
 	return nil
 }
 
@@ -72,7 +71,8 @@ func (s *session) retry(ctx context.Context) error {
 	if !s.conversation.awaitsReply() {
 		s.notices = append(s.notices, ports.Notice{Text: "The user asks you to go on from where you stopped."})
 	}
-	s.converse(s.limits.budgeted(ctx), s.conversation.turn, nil)
+	s.resetBudget(s.limits.maxCost)
+	s.converse(ctx, s.conversation.turn, nil)
 	return nil
 }
 
@@ -84,6 +84,7 @@ func (s *session) compact(ctx context.Context, focus string) error {
 		return err
 	}
 	current := s.agent
+	s.resetBudget(0)
 	s.startTurn(ctx, s.conversation.turn, func(ctx context.Context) ports.TurnEnded {
 		return current.Compact(ctx, focus)
 	})
@@ -101,6 +102,7 @@ func (s *session) runShell(ctx context.Context, command string) error {
 		return err
 	}
 	current := s.agent
+	s.resetBudget(0)
 	s.startTurn(ctx, s.conversation.turn+1, func(ctx context.Context) ports.TurnEnded {
 		return current.RunShell(ctx, command)
 	})
@@ -155,35 +157,31 @@ func (s *session) converse(ctx context.Context, number int, message *ports.UserM
 		MaxSteps: s.limits.maxSteps, Schema: s.limits.schema,
 	}
 	s.notices = nil
-	today := time.Now().Format(time.DateOnly)
+	today := s.kit.Clock.Now().Format(time.DateOnly)
 	if items := s.conversation.items; len(items) > 0 && items[len(items)-1].At.Local().Format(time.DateOnly) != today {
 		input.Notices = append(input.Notices, ports.Notice{Topic: "date", Text: "The date is now " + today + "."})
 	}
-	s.startTurn(ctx, number, s.announced(s.recorded(input)))
-}
-
-// announced tells the service if work succeeds.
-func (s *session) announced(work func(context.Context) ports.TurnEnded) func(context.Context) ports.TurnEnded {
-	if s.service.Succeeded == nil || s.record.Parent != "" {
-		return work
-	}
-	return func(ctx context.Context) ports.TurnEnded {
-		end := work(ctx)
-		if end.Outcome == ports.TurnOK {
-			s.service.Succeeded(ctx)
+	current, tracker, succeeded := s.agent, s.tracker, s.service.Succeeded
+	s.startTurn(ctx, number, func(ctx context.Context) ports.TurnEnded {
+		if tracker != nil && message != nil {
+			tracker.Prompted(ctx, number)
+		}
+		end := current.Run(ctx, input)
+		if end.Outcome == ports.TurnOK && s.caller == nil && succeeded != nil {
+			succeeded(ctx)
 		}
 		return end
-	}
+	})
 }
 
 // startTurn runs work beside the session, and ends the turn exactly once however that ends.
 func (s *session) startTurn(ctx context.Context, number int, work func(context.Context) ports.TurnEnded) {
 	base := context.WithoutCancel(ctx)
 	ctx, cancel := context.WithCancel(base)
-	started, work := time.Now(), s.tracked(number, work)
+	started, tracker := s.kit.Clock.Now(), s.tracker
 	s.titler.stop()
 	traced := func(ports.TurnEnded) {}
-	if tracer := s.service.Agents.Tracer; tracer != nil {
+	if tracer := s.workspace.Tracer; tracer != nil {
 		ctx, traced = tracer.Turn(ctx, s.info(), number)
 	}
 	s.serial++
@@ -191,10 +189,17 @@ func (s *session) startTurn(ctx context.Context, number int, work func(context.C
 	s.feed.publish(ports.TurnStarted{Turn: number, At: started.UTC()})
 	go func() {
 		var end ports.TurnEnded
-		if err := crash.Catch("The turn", func() { end = work(ctx) }); err != nil {
+		err := crash.Catch("The turn", func() {
+			if tracker != nil {
+				tracker.Begin(number)
+				defer tracker.Settle()
+			}
+			end = work(ctx)
+		})
+		if err != nil {
 			end = ports.TurnEnded{Outcome: ports.TurnFailed, Error: ports.AsError(err)}
 		}
-		end.Turn, end.DurationMS = number, time.Since(started).Milliseconds()
+		end.Turn, end.DurationMS = number, s.kit.Clock.Now().Sub(started).Milliseconds()
 		traced(end)
 		s.post(func() { s.endTurn(end) })
 	}()

@@ -69,17 +69,18 @@ func (b *background) deliver(label string, output ports.Output) {
 	}
 }
 
-// During runs a turn of the caller. Then it stops what is still running in the
-// background, whose last Reports are ready when it returns.
-func (d *Dispatcher) During(ctx context.Context, turn func()) {
+// BeginTurn ties the sub-agents in the background to a turn of the caller. Stop ends
+// those that still run, and their last Reports are ready when it returns.
+func (d *Dispatcher) BeginTurn(ctx context.Context) (stop func()) {
 	b := d.background
 	ctx, cancel := context.WithCancel(ctx)
 	b.mu.Lock()
 	b.turn = ctx
 	b.mu.Unlock()
-	defer b.runs.Wait()
-	defer cancel()
-	turn()
+	return func() {
+		cancel()
+		b.runs.Wait()
+	}
 }
 
 // Reports takes the reports of the sub-agents that have ended in the background.
@@ -102,7 +103,7 @@ func (d *Dispatcher) Await(ctx context.Context) (due bool, err error) {
 	if due {
 		select {
 		case <-b.arrived:
-		case <-d.Sessions.Steered:
+		case <-d.Sessions.Steered():
 		case <-ctx.Done():
 		}
 		err = ctx.Err()

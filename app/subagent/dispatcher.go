@@ -36,14 +36,11 @@ type Child struct {
 }
 
 // Sessions is what running sub-agents takes from the caller's session.
-type Sessions struct {
-	Store ports.SessionStore
-	// Config reads the configuration afresh, so that a dispatch sees the latest
-	// files. A file, if one is given, is its default agent.
-	Config func(file string) ports.Config
-	Open   func(context.Context, Child) (ports.Session, error)
+type Sessions interface {
+	// OpenChild opens a sub-agent's session, on the binding that its caller has chosen.
+	OpenChild(context.Context, Child) (ports.Session, error)
 	// Steered gets a value when the user has queued a message.
-	Steered <-chan struct{}
+	Steered() <-chan struct{}
 }
 
 // Host is where a sub-agent's events and questions go.
@@ -62,6 +59,11 @@ type Deps struct {
 	External  External
 	Files     ports.Files
 	Workspace tools.Workspace
+	Store     ports.SessionStore
+	Clock     ports.Clock
+	// ReadConfig reads the configuration afresh, so that a dispatch sees the latest
+	// files. A file, if one is given, is its default agent.
+	ReadConfig func(file string) ports.Config
 	// General says whether the caller gets agent_run, beside its shortcuts.
 	General bool
 }

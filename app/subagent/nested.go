@@ -2,7 +2,6 @@ package subagent
 
 import (
 	"context"
-	"time"
 
 	"icode/app/hub"
 	"icode/ports"
@@ -41,7 +40,7 @@ func (n *nested) attempt(ctx context.Context) ports.TurnEnded {
 }
 
 func (n *nested) open(ctx context.Context) error {
-	session, err := n.Sessions.Open(ctx, n.child)
+	session, err := n.Sessions.OpenChild(ctx, n.child)
 	if err != nil {
 		return err
 	}
@@ -83,7 +82,7 @@ func (n *nested) ask(ctx context.Context, question ports.Question) {
 	ctx, n.asking[id] = context.WithCancel(ctx)
 	go func() {
 		answer, err := n.Host.Ask(ctx, question)
-		if err != nil && (ctx.Err() != nil || !question.Deadline.IsZero() && time.Now().After(question.Deadline)) {
+		if err != nil && (ctx.Err() != nil || !question.Deadline.IsZero() && n.Clock.Now().After(question.Deadline)) {
 			return // it closes by itself
 		}
 		answer.QuestionID = id

@@ -64,7 +64,7 @@ func (d *Dispatcher) profileFile(name string) (string, error) {
 		return "", errors.New("profile_file must be a Markdown file")
 	case !slices.ContainsFunc(d.Caller.Dirs, inside):
 		return "", fmt.Errorf("profile_file leads to %s, outside the workspace", path)
-	case !d.Sessions.Config("").Trusts(ports.PartAgents, path):
+	case !d.ReadConfig("").Trusts(ports.PartAgents, path):
 		return "", errors.New("profile_file is part of a project that is not trusted. The user can run `icode trust`")
 	}
 	return path, nil

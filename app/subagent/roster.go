@@ -29,7 +29,7 @@ func (d *Dispatcher) Roster(items []ports.Item) []ports.Notice {
 	}
 	config := d.Caller.Config
 	if d.briefed.Swap(true) {
-		config = d.Sessions.Config("")
+		config = d.ReadConfig("")
 	}
 	profiles, usual := d.offered(config)
 	text, left := d.list(config, profiles, rosterBytes)
@@ -109,7 +109,7 @@ func (d *Dispatcher) lookupTool() ports.Tool {
 			Title:   ports.Title{Verb: "agents", Subject: clip.Line(args.Query, titleChars)},
 			Effects: []ports.Effect{{Kind: ports.EffectSession}},
 			Run: func(context.Context, func(string)) (ports.Output, error) {
-				config := d.Sessions.Config("")
+				config := d.ReadConfig("")
 				profiles, _ := d.offered(config)
 				text, left := d.list(config, search(profiles, args.Query), lookupBytes)
 				if left > 0 {

@@ -8,7 +8,6 @@ import (
 	"strings"
 	"time"
 
-	"icode/app/toolrun"
 	"icode/domain/clip"
 	"icode/domain/hooks"
 	"icode/ports"
@@ -40,7 +39,7 @@ type run struct {
 }
 
 func (r *run) start(ctx context.Context, _ func(string)) (ports.Output, error) {
-	r.who = ports.SubAgent{ID: r.child.ID, Agent: r.view.Agent, CallID: toolrun.CallID(ctx), Depth: 1}
+	r.who.ID, r.who.Agent, r.who.Depth = r.child.ID, r.view.Agent, 1
 	if r.call.Background {
 		ctx = r.background.context()
 	}
@@ -70,9 +69,9 @@ func (r *run) start(ctx context.Context, _ func(string)) (ports.Output, error) {
 func (r *run) finish(ctx context.Context) ports.Output {
 	fields := hooks.Fields{"sub_agent": r.hookFields()}
 	r.Hooks.Fire(ctx, hooks.SubAgentStart, fields)
-	started := time.Now()
+	started := r.Clock.Now()
 	end := r.work(ctx)
-	r.view.DurationMS = time.Since(started).Milliseconds()
+	r.view.DurationMS = r.Clock.Now().Sub(started).Milliseconds()
 	output := r.report(end, context.Cause(ctx))
 	r.emit(r.view)
 

@@ -111,10 +111,11 @@ func (d *Dispatcher) prepare(ctx context.Context, call Call, through ports.Short
 		effect = ports.Effect{Kind: ports.EffectExec}
 	}
 	return ports.Plan{
-		Title:   ports.Title{Verb: profile.Name, Subject: child.Title},
-		Effects: []ports.Effect{effect},
-		Preview: ports.View{Agent: new(r.view)},
-		Run:     r.start,
+		Title:    ports.Title{Verb: profile.Name, Subject: child.Title},
+		Effects:  []ports.Effect{effect},
+		Preview:  ports.View{Agent: new(r.view)},
+		Identify: func(callID string) { r.who.CallID = callID },
+		Run:      r.start,
 	}, nil
 }
 
@@ -138,7 +139,7 @@ func (c Call) check() error {
 // choose works out the sub-agent that a call asks for, from the files as they are now.
 func (d *Dispatcher) choose(ctx context.Context, call Call) (child Child, err error) {
 	child = Child{ID: uuid.NewString(), Name: call.Name, Title: clip.Line(cmp.Or(strings.TrimSpace(call.Description), call.Prompt), titleChars)}
-	earlier, err := d.Sessions.Store.List(ctx, ports.SessionQuery{Parent: d.Caller.SessionID})
+	earlier, err := d.Store.List(ctx, ports.SessionQuery{Parent: d.Caller.SessionID})
 	if err != nil {
 		return child, err
 	}
@@ -151,7 +152,7 @@ func (d *Dispatcher) choose(ctx context.Context, call Call) (child Child, err er
 	} else if call.Name != "" && slices.ContainsFunc(earlier, func(r ports.SessionRecord) bool { return r.Name == call.Name }) {
 		return child, nameTaken(call.Name)
 	}
-	bound, err := bind(d.Caller, d.Sessions.Config(call.ProfileFile), call, saved)
+	bound, err := bind(d.Caller, d.ReadConfig(call.ProfileFile), call, saved)
 	for _, warning := range slices.Concat(bound.Binding.Agent.Warnings, bound.Model.Warnings, bound.Warnings) {
 		d.warn(warning)
 	}
@@ -171,7 +172,7 @@ func (d *Dispatcher) recall(ctx context.Context, earlier []ports.SessionRecord, 
 	if _, running := d.Family.find(earlier[i].ID); running {
 		return nil, stillRunning(earlier[i].ID)
 	}
-	log, binding, err := d.Sessions.Store.Claim(ctx, earlier[i].ID)
+	log, binding, err := d.Store.Claim(ctx, earlier[i].ID)
 	if err != nil {
 		return nil, err
 	}

@@ -28,7 +28,7 @@ type call struct {
 	Call
 	gate    *Gate
 	journal Journal
-	run     func(context.Context, func(string)) (ports.Output, error)
+	plan    ports.Plan
 	err     error // why it cannot run
 }
 
@@ -69,7 +69,7 @@ func (c *call) prepare(ctx context.Context, written string) (err error) {
 	if err != nil {
 		return err
 	}
-	c.Title, c.Effects, c.Preview, c.run = plan.Title, plan.Effects, plan.Preview, plan.Run
+	c.Title, c.Effects, c.Preview, c.plan = plan.Title, plan.Effects, plan.Preview, plan
 	if len(c.Effects) == 0 {
 		c.Effects = []ports.Effect{{Kind: ports.EffectExec}}
 	}
@@ -130,10 +130,10 @@ func (c *call) finish(ctx context.Context) ports.ToolResult {
 		return result
 	}
 	if c.err == nil {
-		started := time.Now()
+		started := c.gate.Clock.Now()
 		result.Output, c.err = c.execute(ctx)
 		gone, result.Gone = result.Gone, nil
-		result.DurationMS = time.Since(started).Milliseconds()
+		result.DurationMS = c.gate.Clock.Now().Sub(started).Milliseconds()
 	}
 	result = c.gate.capped(c.settle(ctx, result))
 	if c.Edited {
@@ -174,15 +174,10 @@ func (c *call) execute(ctx context.Context) (ports.Output, error) {
 			c.journal.Emit(ports.CallOutput{CallID: c.ID, Text: text})
 		}
 	}
-	return guarded(ctx, func() (ports.Output, error) { return c.run(context.WithValue(ctx, callKey{}, c.ID), progress) })
-}
-
-type callKey struct{}
-
-// CallID is the id of the call whose Run was given the context.
-func CallID(ctx context.Context) string {
-	id, _ := ctx.Value(callKey{}).(string)
-	return id
+	if c.plan.Identify != nil {
+		c.plan.Identify(c.ID)
+	}
+	return guarded(ctx, func() (ports.Output, error) { return c.plan.Run(ctx, progress) })
 }
 
 // guarded runs a tool's code so that neither a panic nor deafness to

@@ -32,6 +32,9 @@ type Gate struct {
 	// Hooks and Approver may be nil.
 	Hooks    Hooks
 	Approver Approver
+	// Recorder is required: without one no call runs.
+	Recorder Recorder
+	Clock    ports.Clock
 	// OnlyReads, if set, spares a command that changes nothing the scans of a Recorder.
 	OnlyReads func(ports.CallInfo) bool
 	// CeilingTokens caps the text of one result; 0 is no cap.
@@ -117,6 +120,9 @@ func (g *Gate) Run(ctx context.Context, reply *ports.Reply, journal Journal) ([]
 
 // refusal is the reason, if there is one, why the reply as a whole rules out a call.
 func (g *Gate) refusal(reply *ports.Reply, calls []ports.ToolCall, call ports.ToolCall) error {
+	if g.Recorder == nil {
+		return errors.New("nothing records this call for a rollback, so it did not run. This is a bug in icode")
+	}
 	if reply.Stop == ports.StopLength {
 		return errors.New("your reply was cut off at the output limit, so none of its calls ran. Send them again, in smaller pieces")
 	}

@@ -7,6 +7,7 @@ import (
 	"testing"
 	"testing/synctest"
 
+	"icode/adapters/clock"
 	"icode/app/toolrun"
 	"icode/app/tools"
 	"icode/ports"
@@ -32,7 +33,10 @@ func TestSixteenCallsRunAtOnceAndTheRestWait(t *testing.T) {
 		for i := range 20 {
 			reply.Parts = append(reply.Parts, ports.Part{Kind: ports.PartCall, Call: &ports.ToolCall{ID: fmt.Sprint(i), Name: "wait", Arguments: "{}"}})
 		}
-		gate := toolrun.Gate{Tools: func() []ports.Tool { return []ports.Tool{tool} }}
+		gate := toolrun.Gate{
+			Recorder: toolrun.NoUndo{}, Clock: clock.System{},
+			Tools: func() []ports.Tool { return []ports.Tool{tool} },
+		}
 		go func() { _, _ = gate.Run(t.Context(), &reply, forgetful{}) }()
 
 		synctest.Wait()

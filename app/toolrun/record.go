@@ -13,22 +13,19 @@ type Recorder interface {
 	Record(ctx context.Context, effects []ports.Effect) (done func(gone <-chan struct{}))
 }
 
-type recorderKey struct{}
+// NoUndo is the Recorder for calls that no rollback is meant to take back.
+type NoUndo struct{}
 
-// WithRecorder has every call below a context recorded, those of sub-agents too.
-func WithRecorder(ctx context.Context, recorder Recorder) context.Context {
-	return context.WithValue(ctx, recorderKey{}, recorder)
+// Record implements Recorder.
+func (NoUndo) Record(context.Context, []ports.Effect) func(<-chan struct{}) {
+	return func(<-chan struct{}) {}
 }
 
 func (c *call) record(ctx context.Context) (done func(gone <-chan struct{})) {
-	recorder, ok := ctx.Value(recorderKey{}).(Recorder)
-	if !ok {
-		return func(<-chan struct{}) {}
-	}
 	effects := c.Effects
 	runs := func(e ports.Effect) bool { return e.Kind == ports.EffectExec }
 	if slices.ContainsFunc(effects, runs) && c.gate.OnlyReads != nil && c.gate.OnlyReads(c.CallInfo) {
 		effects = slices.DeleteFunc(slices.Clone(effects), runs)
 	}
-	return recorder.Record(ctx, effects)
+	return c.gate.Recorder.Record(ctx, effects)
 }

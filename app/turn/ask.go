@@ -75,7 +75,7 @@ func (t *turn) account(request ports.Request, reply ports.Reply) ports.Usage {
 		t.Gauge.observe(request, reply.Usage)
 	}
 	usage := price(t.Profile, request, reply)
-	t.allowance.spend(usage.Cost)
+	t.Budget.spend(usage.Cost)
 	return usage
 }
 

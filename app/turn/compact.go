@@ -23,7 +23,7 @@ const summaryTries = 3
 
 // Compact summarises the whole conversation, and reports how that ended.
 func (l Loop) Compact(ctx context.Context, journal Journal, focus string) ports.TurnEnded {
-	t := &turn{Loop: l, journal: journal, allowance: allowanceOf(ctx)}
+	t := &turn{Loop: l, journal: journal}
 	planner := t.planner()
 	plan, ok := planner.Everything()
 	if !ok {

@@ -59,7 +59,7 @@ func (t *turn) blamesHistory(request ports.Request, failure *ports.ModelError) b
 // retry sends one request again for as long as its failures are passing ones.
 func (t *turn) retry(ctx context.Context, request ports.Request, show func(ports.Delta)) (ports.Reply, string, error) {
 	for attempt := 1; ; attempt++ {
-		if err := t.allowance.permit(t.Profile); err != nil {
+		if err := t.Budget.permit(t.Profile); err != nil {
 			return ports.Reply{}, "", err
 		}
 		reply, partial, err := t.generate(ctx, request, show)
@@ -104,7 +104,7 @@ func (t *turn) backOff(ctx context.Context, failure *ports.ModelError, attempt i
 	switch {
 	case failure.RetryAfter > longestWait:
 		return turnError(failure, fmt.Sprintf(" The limit resets at %s, in %s, which is too long to wait for.",
-			time.Now().Add(failure.RetryAfter).Format("15:04 MST on 2 Jan"), failure.RetryAfter.Round(time.Minute)))
+			t.Clock.Now().Add(failure.RetryAfter).Format("15:04 MST on 2 Jan"), failure.RetryAfter.Round(time.Minute)))
 	case attempt > limit && limit > 0:
 		return turnError(failure, fmt.Sprintf(" Gave up after %d attempts.", attempt))
 	case attempt > limit:

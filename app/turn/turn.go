@@ -28,6 +28,8 @@ type Loop struct {
 	Model     ports.Model
 	Profile   ports.ModelProfile
 	Gate      *toolrun.Gate
+	Budget    *Budget
+	Clock     ports.Clock
 	// Inspector, if set, asks the model's server for its limits.
 	Inspector  ports.ModelInspector
 	Gauge      *Gauge
@@ -54,13 +56,12 @@ type Loop struct {
 
 type turn struct {
 	Loop
-	journal   Journal
-	allowance *allowance
-	repeats   repeats
-	lapses    int // replies running that were neither a call nor an answer
-	todos     ports.TodoView
-	sent      history.Growing
-	end       ports.TurnEnded
+	journal Journal
+	repeats repeats
+	lapses  int // replies running that were neither a call nor an answer
+	todos   ports.TodoView
+	sent    history.Growing
+	end     ports.TurnEnded
 	// warnedCut keeps the warning about a cut prompt to once a turn.
 	warnedCut bool
 	// noteTokens counts the input spent on progress notes.
@@ -70,7 +71,7 @@ type turn struct {
 // Run answers the conversation in the journal. It reports how the turn ended,
 // whatever happened in it.
 func (l Loop) Run(ctx context.Context, journal Journal) ports.TurnEnded {
-	t := &turn{Loop: l, journal: journal, allowance: allowanceOf(ctx)}
+	t := &turn{Loop: l, journal: journal}
 	end := t.ended(ctx, t.loop(ctx))
 	// The next turn is sound without these notices, so failing to store one changes nothing.
 	if end.Outcome == ports.TurnInterrupted {

@@ -8,6 +8,7 @@ import (
 	"testing/synctest"
 	"time"
 
+	"icode/adapters/clock"
 	"icode/app/toolrun"
 	"icode/app/tools"
 	"icode/app/tools/sleep"
@@ -82,8 +83,12 @@ func run(ctx context.Context, j *journal, m model, toolbox ...ports.Tool) ports.
 	j.items = []ports.Item{{Seq: 1, User: &ports.UserMessage{Text: "the task"}}}
 	started := time.Now()
 	end := turn.Loop{
-		Model:      &counted{model: m},
-		Gate:       &toolrun.Gate{Tools: func() []ports.Tool { return toolbox }},
+		Model: &counted{model: m},
+		Gate: &toolrun.Gate{
+			Tools: func() []ports.Tool { return toolbox }, Recorder: toolrun.NoUndo{}, Clock: clock.System{},
+		},
+		Budget:     &turn.Budget{},
+		Clock:      clock.System{},
 		Profile:    ports.ModelProfile{MaxContextTokens: 200_000, MaxOutputTokens: 32_000},
 		Gauge:      &turn.Gauge{},
 		MaxRetries: 18,

@@ -7,6 +7,7 @@ import (
 	"slices"
 	"sync"
 
+	"icode/adapters/clock"
 	"icode/adapters/docconv"
 	"icode/adapters/headless"
 	"icode/adapters/hookdir"
@@ -18,13 +19,13 @@ import (
 	"icode/adapters/snapshot"
 	"icode/adapters/sqlite"
 	"icode/adapters/yamldoc"
-	"icode/app/agent"
 	"icode/app/apikey"
 	"icode/app/buddy"
 	"icode/app/config"
 	"icode/app/gitinfo"
 	"icode/app/prompt"
 	"icode/app/session"
+	"icode/app/workspace"
 	"icode/ports"
 )
 
@@ -35,6 +36,7 @@ type wiring struct {
 	userHome  string
 	getenv    func(string) string
 	processes ports.Processes
+	clock     ports.Clock // the only one that app reads
 	// printer reports a command's error too: a command with --json sets its JSON first.
 	printer headless.Printer
 	// warn reports what belongs to no session. The chat takes it over from the printer.
@@ -58,6 +60,7 @@ func newWiring() *wiring {
 		home:     homeFolder(userHome),
 		userHome: userHome,
 		getenv:   os.Getenv,
+		clock:    clock.System{},
 		printer:  headless.Printer{Out: os.Stdout, Err: os.Stderr},
 	}
 	w.processes = proc.Inheriting(w.inherited)
@@ -112,20 +115,23 @@ func (w *wiring) store() *sqlite.Store {
 
 // sessions is the core that every front end drives.
 func (w *wiring) sessions() *session.Service {
-	files, processes, shell := osfs.Files{}, w.processes, proc.DetectShell(w.getenv)
-	var changes func(func()) func()
-	if w.reloader != nil {
-		changes = w.reloader.Listen
-	}
 	connector, tracer := w.diagnostics()
 	w.buddy = w.buddyKeeper(connector)
 	return &session.Service{
-		Changes:   changes,
-		Store:     w.store(),
-		Rollback:  w.changes(),
-		Succeeded: w.buddy.CountTurn,
-		Config:    func(dir, agentFile string) ports.Config { return w.configWith(dir, agentFile) },
-		Agents: agent.Factory{
+		Store:      w.store(),
+		Rollback:   w.changes(),
+		Succeeded:  w.buddy.CountTurn,
+		Workspaces: w.workspaces(connector, tracer),
+	}
+}
+
+func (w *wiring) workspaces(connector ports.Connector, tracer ports.Tracer) *workspace.Registry {
+	files, processes, shell := osfs.Files{}, w.processes, proc.DetectShell(w.getenv)
+	return &workspace.Registry{
+		Config:   func(dir, agentFile string) ports.Config { return w.configWith(dir, agentFile) },
+		Reloader: w.reloader,
+		Deps: workspace.Deps{
+			Clock:     w.clock,
 			Connector: connector,
 			Inspector: w.modelServers(nil),
 			Tracer:    tracer,

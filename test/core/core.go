@@ -4,22 +4,27 @@ package core
 
 import (
 	"os"
+	"path/filepath"
 	"testing"
 
+	"icode/adapters/clock"
 	"icode/adapters/koanf"
 	"icode/adapters/osfs"
 	"icode/adapters/proc"
 	"icode/adapters/provider"
 	"icode/adapters/search"
 	"icode/adapters/shellparse"
+	"icode/adapters/snapshot"
 	"icode/adapters/sqlite"
 	"icode/adapters/yamldoc"
-	"icode/app/agent"
 	"icode/app/approval"
 	"icode/app/config"
 	"icode/app/prompt"
+	"icode/app/rollback"
 	"icode/app/session"
+	"icode/app/workspace"
 	"icode/domain/models"
+	"icode/domain/secrets"
 	"icode/ports"
 	fake "icode/test/fakemodel"
 	"icode/test/harness"
@@ -44,23 +49,36 @@ func New(t testing.TB, script ...fake.Step) Core {
 		}[name]
 	}
 	store := sqlite.New(home, func(w ports.Warning) { t.Error(w.Message) })
+	configIn := func(dir string) *config.Config {
+		return config.New(config.Deps{
+			Home: home, Dir: dir, Getenv: getenv, Builtins: prompt.Builtins(),
+			Files: files, YAML: yamldoc.YAML{}, Store: koanf.Store{Files: files}, Catalog: models.Catalog{},
+		})
+	}
+	readConfig := func(dir, _ string) ports.Config { return configIn(dir) }
+	disk := &snapshot.Disk{
+		Sessions: filepath.Join(home, "sessions"), Home: home, UserHome: home,
+		Files: files, Ignore: search.GitIgnore(home, getenv),
+	}
+	store.Snapshots = disk
 	service := &session.Service{
 		Store: store,
-		Config: func(dir, _ string) ports.Config {
-			return config.New(config.Deps{
-				Home: home, Dir: dir, Getenv: getenv, Builtins: prompt.Builtins(),
-				Files: files, YAML: yamldoc.YAML{}, Store: koanf.Store{Files: files}, Catalog: models.Catalog{},
-			})
+		Rollback: &rollback.Service{
+			Sessions: store, Files: files, UserHome: home, Disk: disk,
+			Settings: func(dir string) ports.Settings { return configIn(dir).Settings() },
+			Withheld: func(string) func(string) bool { return func(string) bool { return false } },
 		},
-		Agents: agent.Factory{
+		Workspaces: &workspace.Registry{Config: readConfig, Deps: workspace.Deps{
+			Clock: clock.System{},
 			Approval: approval.Deps{
-				Parser: shellparse.Parser{},
-				Saved:  approval.Store{Home: home, Files: files, Writer: koanf.Store{Files: files}},
+				Parser:  shellparse.Parser{},
+				Secrets: func() secrets.Environment { return configIn(home).Secrets(nil) },
+				Saved:   approval.Store{Home: home, Files: files, Writer: koanf.Store{Files: files}},
 			},
 			Connector: provider.NewConnector("test"), Files: files, Locks: osfs.Locks{Dir: home},
 			Searcher:  search.New(home, getenv),
 			Processes: proc.New(), Shell: proc.DetectShell(getenv), Machine: prompt.Machine{Home: home, UserHome: home},
-		},
+		}},
 	}
 	options := ports.OpenOptions{
 		Attended:    true,

@@ -41,6 +41,9 @@ type running struct {
 // New returns the tools. The caller must Close them.
 func New(deps Deps) *Tools { return &Tools{deps: deps, running: &running{}} }
 
+// With returns tools on the same jobs, for an agent that replaces another.
+func (t *Tools) With(deps Deps) *Tools { return &Tools{deps: deps, running: t.running} }
+
 // Through returns the same tools, with the same jobs, starting their commands
 // through other processes, such as confined ones.
 func (t *Tools) Through(processes ports.Processes) *Tools {

@@ -9,39 +9,31 @@ import (
 	"icode/ports"
 )
 
-// allowance is the money that a task may spend. It travels in the context, so
-// that the turns of sub-agents draw on it too.
-type allowance struct {
-	limit float64
-
-	mu    sync.Mutex
-	spent float64
+// Budget is the money that a task may spend, with its judge and its sub-agents.
+// The zero value has no limit. It is safe for concurrent use.
+type Budget struct {
+	mu           sync.Mutex
+	limit, spent float64
 }
 
-type allowanceKey struct{}
-
-// WithMaxCost limits, in US dollars, what the turns that run in a context spend together.
-func WithMaxCost(ctx context.Context, limit float64) context.Context {
-	return context.WithValue(ctx, allowanceKey{}, &allowance{limit: limit})
-}
-
-// allowanceOf is nil where there is no limit.
-func allowanceOf(ctx context.Context) *allowance {
-	found, _ := ctx.Value(allowanceKey{}).(*allowance)
-	return found
+// Reset begins a task that may spend limit US dollars; 0 is no limit.
+func (b *Budget) Reset(limit float64) {
+	b.mu.Lock()
+	defer b.mu.Unlock()
+	b.limit, b.spent = limit, 0
 }
 
 // Metered is a model for work beside the conversation, such as a judge's, which the limit of cost covers too.
 type Metered struct {
 	Model   ports.Model
 	Profile ports.ModelProfile
+	Budget  *Budget
 	Spend   func(ports.Usage)
 }
 
 // Generate implements ports.Model.
 func (m Metered) Generate(ctx context.Context, request ports.Request, onDelta func(ports.Delta)) (ports.Reply, error) {
-	allowance := allowanceOf(ctx)
-	if err := allowance.permit(m.Profile); err != nil {
+	if err := m.Budget.permit(m.Profile); err != nil {
 		return ports.Reply{}, err
 	}
 	reply, err := m.Model.Generate(ctx, request, onDelta)
@@ -49,7 +41,7 @@ func (m Metered) Generate(ctx context.Context, request ports.Request, onDelta fu
 		return reply, err
 	}
 	usage := price(m.Profile, request, reply)
-	allowance.spend(usage.Cost)
+	m.Budget.spend(usage.Cost)
 	m.Spend(usage)
 	return reply, nil
 }
@@ -67,28 +59,24 @@ func price(model ports.ModelProfile, request ports.Request, reply ports.Reply) p
 	return usage
 }
 
-func (a *allowance) spend(cost float64) {
-	if a != nil {
-		a.mu.Lock()
-		defer a.mu.Unlock()
-		a.spent += cost
-	}
+func (b *Budget) spend(cost float64) {
+	b.mu.Lock()
+	defer b.mu.Unlock()
+	b.spent += cost
 }
 
 // permit says why another request may not be sent, if it may not.
-func (a *allowance) permit(model ports.ModelProfile) error {
-	if a == nil {
-		return nil
-	}
-	a.mu.Lock()
-	defer a.mu.Unlock()
+func (b *Budget) permit(model ports.ModelProfile) error {
+	b.mu.Lock()
+	defer b.mu.Unlock()
 	switch {
+	case b.limit <= 0:
 	case model.Price == ports.Price{} && model.Provider != ports.ProviderOpenRouter: // which reports each reply's cost
 		return ports.Errorf(ports.CodeInvalidInput,
 			"No price is known for %s, so a cost limit cannot be kept. Set price in its model profile, or drop the limit.", model.Name)
-	case a.spent >= a.limit:
+	case b.spent >= b.limit:
 		return ports.Errorf(ports.CodeMaxCost,
-			"The task has cost $%.4f, and its limit is $%g. Continue the session to let it go on.", a.spent, a.limit)
+			"The task has cost $%.4f, and its limit is $%g. Continue the session to let it go on.", b.spent, b.limit)
 	}
 	return nil
 }

@@ -1,0 +1,120 @@
+package agent
+
+import (
+	"slices"
+	"time"
+
+	"icode/app/approval"
+	"icode/app/confine"
+	"icode/app/hooks"
+	"icode/app/toolrun"
+	hookrules "icode/domain/hooks"
+	"icode/ports"
+)
+
+// guards is what stands between an agent's calls and the machine.
+type guards struct {
+	box      *confine.Box // nil with the sandbox off
+	hooks    *hooks.Runner
+	approver *approval.Approver
+	warnings []ports.Warning
+}
+
+func newGuards(b *basis) (guards, error) {
+	if b.isSubAgent() {
+		return b.kit.caller.guards.inheritedBy(b), nil
+	}
+	w, options := b.workspace, b.kit.Options
+	box, err := confine.New(confine.Deps{
+		Sandbox: w.Sandbox, Files: w.Files, Mode: w.SandboxMode, Settings: b.Config.Settings(),
+		Workspace: b.folders(), ExtraDirs: options.ExtraDirs, Home: w.Machine.Home, Attended: options.Attended,
+	})
+	if err != nil {
+		return guards{}, err
+	}
+	runner, warnings, err := loadHooks(b)
+	if err != nil {
+		return guards{}, err
+	}
+	if box != nil {
+		warnings = slices.Concat(box.Warnings, warnings)
+	}
+	return guards{box: box, hooks: runner, approver: newApprover(b, runner), warnings: warnings}, nil
+}
+
+func loadHooks(b *basis) (*hooks.Runner, []ports.Warning, error) {
+	w := b.workspace
+	scope := hookrules.Scope{SessionID: b.kit.ID, Profile: b.Profile.Name, Dir: b.Project.Dir, Home: w.Machine.Home}
+	return hooks.New(hooks.Deps{
+		Processes: w.Processes, Files: w.Files, YAML: w.YAML, Installed: w.Installed, Clock: b.kit.Clock,
+		Machine: w.HookMachine, Outbox: w.HookOutbox, UserHome: w.Machine.UserHome,
+	}, hooks.Spec{
+		Scope: scope, Sources: hooks.Sources(w.Files, b.Config, scope), Plugins: b.Config.Plugins(),
+		Emit: b.kit.Host.Emit, Shared: b.kit.hooks,
+	})
+}
+
+func newApprover(b *basis, runner *hooks.Runner) *approval.Approver {
+	settings := b.Config.Settings()
+	seconds, _ := settings.Int(ports.ApprovalTimeout)
+	policy := b.workspace.Approval.Policy(b.Profile, settings, b.Project.Dir)
+	policy.ExtraDirs = b.kit.Options.ExtraDirs
+	return &approval.Approver{
+		SessionID:    b.kit.ID,
+		Agent:        b.Profile.Name,
+		Policy:       policy,
+		Host:         approvalHost(b.kit, runner),
+		Conversation: b.kit.Host.Items,
+		State:        b.kit.approvals,
+		Saved:        b.workspace.Approval.Saved,
+		Clock:        b.kit.Clock,
+		Timeout:      time.Duration(seconds) * time.Second,
+		Judge:        b.roleModel(ports.JudgeModel, b.kit.Budget),
+	}
+}
+
+// approvalHost announces to the hooks what a person is asked to approve.
+func approvalHost(kit *Kit, runner *hooks.Runner) approval.Host {
+	host := kit.Host
+	if kit.Options.Attended {
+		host.Person = runner.Around(host.Person)
+	}
+	return host
+}
+
+// inheritedBy puts a sub-agent under its caller's sandbox, hooks and approval, with its own limits added.
+// The judge still reads the main conversation: what the user asked for, and not what an agent did.
+func (g guards) inheritedBy(sub *basis) guards {
+	own := sub.Profile
+	runner := g.hooks.As(own.Name)
+	approver := g.approverFor(own.Name)
+	approver.Host = approvalHost(sub.kit, runner)
+	policy := &approver.Policy
+	policy.Filter, policy.ReadOnly = own.ShellFilter, policy.ReadOnly || own.ReadOnly
+	policy.DenyCommands = slices.Concat(policy.DenyCommands, own.Approval.DenyCommands)
+	policy.Added = append(slices.Clip(policy.Added), own.Approval)
+	policy.Levels.Always = slices.Concat(policy.Levels.Always, own.Approval.Always)
+	policy.Levels.Outside = policy.Levels.Outside || own.Approval.Outside
+	return guards{box: g.box, hooks: runner, approver: approver}
+}
+
+// approverFor copies the approver for a sub-agent. A shell filter that forbids programs
+// becomes a deny rule; one that lists the caller's few programs binds only the caller.
+func (g guards) approverFor(name string) *approval.Approver {
+	approver := *g.approver
+	approver.Agent = name
+	policy := &approver.Policy
+	if policy.Filter.Blacklist {
+		policy.DenyCommands = slices.Concat(policy.DenyCommands, policy.Filter.Programs)
+	}
+	policy.Filter = ports.ShellFilter{}
+	return &approver
+}
+
+// externalApprover ignores the levels that would let a call through, since the
+// other program has itself found that the call needs approval.
+func (g guards) externalApprover(name string) toolrun.Approver {
+	approver := g.approverFor(name)
+	approver.Policy.Levels = ports.ApprovalLevels{Required: true, Overrides: map[string]bool{}}
+	return approver
+}
