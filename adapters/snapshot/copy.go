@@ -47,8 +47,8 @@ func (c *copier) want(dir string, n *node) {
 	}
 }
 
-// prioritize puts links and then the smallest files first, as those are the likeliest
-// to be someone's work. It reports whether there is much to do.
+// prioritize puts links first, and then small files before large and new before old, as those are
+// the likeliest to be someone's work. It reports whether there is much to do.
 func (c *copier) prioritize(maxBytes int64) (much bool) {
 	var size int64
 	c.waiting = slices.DeleteFunc(c.waiting, func(file waitingFile) bool {
@@ -64,7 +64,10 @@ func (c *copier) prioritize(maxBytes int64) (much bool) {
 		}
 		return bits.Len64(uint64(file.node.stamp.size) >> 16)
 	}
-	slices.SortStableFunc(c.waiting, func(a, b waitingFile) int { return cmp.Compare(rank(a), rank(b)) })
+	minute := func(file waitingFile) int64 { return file.node.stamp.modified / int64(time.Minute) }
+	slices.SortStableFunc(c.waiting, func(a, b waitingFile) int {
+		return cmp.Or(cmp.Compare(rank(a), rank(b)), cmp.Compare(minute(b), minute(a)))
+	})
 	return len(c.waiting) > fewFiles || size > fewBytes
 }
 

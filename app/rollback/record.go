@@ -130,7 +130,7 @@ func (t *Tracker) publish() {
 	}
 	if n := coverage.Uncopied; n > 0 {
 		t.warn("snapshot_partial", "The workspace is too large to copy whole in time. "+
-			"If a command changes one of its %d largest files, a rollback cannot restore it.", n)
+			"If a command changes one of its %d largest or oldest files, a rollback cannot restore it.", n)
 	}
 	if n := coverage.Unreadable; n > 0 {
 		t.warn("snapshot_unreadable", "Snapshots leave out the workspace's folders that cannot be read (%d).", n)
