@@ -85,11 +85,8 @@ type SessionOutcome struct {
 // ExportFormat is a form in which a session can be handed on.
 type ExportFormat string
 
-// The export formats.
-const (
-	ExportMarkdown ExportFormat = "markdown"
-	ExportJSON     ExportFormat = "json"
-)
+// ExportJSON is the format for programs. Any other is Markdown.
+const ExportJSON ExportFormat = "json"
 
 // SessionExporter writes sessions out, with their sub-agents. An empty format is
 // JSON for a path that ends in .json, and otherwise Markdown.

@@ -27,6 +27,10 @@ type SettingsStore interface {
 	Merge(layers ...[]Setting) map[string]Setting
 	// ParseDotenv reads the variables of a .env file.
 	ParseDotenv(file string, content []byte) (map[string]string, error)
+}
+
+// FileUpdater changes files that several processes share.
+type FileUpdater interface {
 	// Update replaces a file with what change returns, unless that is nil. The
 	// write is atomic, and no other Update of the file runs meanwhile, in any
 	// process, so change can read the file and lose nothing.

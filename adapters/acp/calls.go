@@ -152,13 +152,5 @@ func verbatim(text string) []sdk.ToolCallContent {
 	if text = strings.TrimRight(text, "\n"); text == "" {
 		return []sdk.ToolCallContent{}
 	}
-	longest, run := 2, 0
-	for _, char := range text {
-		if run++; char != '`' {
-			run = 0
-		}
-		longest = max(longest, run)
-	}
-	fence := strings.Repeat("`", longest+1)
-	return []sdk.ToolCallContent{sdk.ToolContent(sdk.TextBlock(fence + "\n" + text + "\n" + fence))}
+	return []sdk.ToolCallContent{sdk.ToolContent(sdk.TextBlock(ports.Fenced("", text)))}
 }

@@ -2,7 +2,6 @@ package headless
 
 import (
 	"cmp"
-	"encoding/json"
 
 	"icode/ports"
 )
@@ -15,15 +14,9 @@ type settingJSON struct {
 }
 
 func newSettingJSON(setting ports.Setting) settingJSON {
-	out := settingJSON{Key: setting.Key, Source: setting.Source, Origin: setting.Value.File}
-	switch setting.Value.Kind {
-	case ports.NodeNull:
-	case ports.NodeNumber, ports.NodeBool:
-		out.Value = json.RawMessage(setting.Value.Text)
-	default:
-		out.Value = setting.Value.Text
+	return settingJSON{
+		Key: setting.Key, Value: setting.Value.JSONValue(), Source: setting.Source, Origin: setting.Value.File,
 	}
-	return out
 }
 
 // Settings lists settings with the source of each value.

@@ -1,21 +1,12 @@
-// Package koanf merges the layers of settings and keeps the files they live in.
+// Package koanf merges the layers of settings, and reads .env files.
 package koanf
 
 import (
 	"bytes"
-	"cmp"
-	"context"
-	"errors"
-	"io/fs"
-	"os"
-	"path/filepath"
-	"time"
 
-	"github.com/gofrs/flock"
 	"github.com/joho/godotenv"
 	"github.com/knadh/koanf/providers/confmap"
 	"github.com/knadh/koanf/v2"
-	"github.com/natefinch/atomic"
 	"golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/transform"
 
@@ -23,9 +14,7 @@ import (
 )
 
 // Store implements ports.SettingsStore.
-type Store struct {
-	Files ports.Files
-}
+type Store struct{}
 
 // Merge lays each layer over those before it.
 func (Store) Merge(layers ...[]ports.Setting) map[string]ports.Setting {
@@ -74,47 +63,4 @@ func badLine(text []byte) int {
 		}
 	}
 	return number
-}
-
-// Update writes through links, keeps a file's mode, and makes a new file private.
-func (s Store) Update(ctx context.Context, path string, change func() ([]byte, error)) error {
-	if err := os.MkdirAll(filepath.Dir(path), 0o700); err != nil {
-		return saveError(path, err)
-	}
-	// The lock is a file of its own, since saving replaces the other.
-	lock := flock.New(path + ".lock")
-	if _, err := lock.TryLockContext(ctx, time.Millisecond); err != nil {
-		return cmp.Or(ctx.Err(), saveError(path, err))
-	}
-	defer lock.Close()
-
-	content, err := change()
-	if err != nil || content == nil {
-		return err
-	}
-	if err := ctx.Err(); err != nil {
-		return err
-	}
-	if err := s.replace(path, content); err != nil {
-		return saveError(path, err)
-	}
-	return nil
-}
-
-func (s Store) replace(path string, content []byte) error {
-	target, err := s.Files.Resolve(path)
-	if err != nil {
-		return err
-	}
-	// A rename would replace even a file that its owner has made read-only.
-	if file, err := os.OpenFile(target, os.O_WRONLY, 0); err == nil {
-		_ = file.Close()
-	} else if !errors.Is(err, fs.ErrNotExist) {
-		return err
-	}
-	return atomic.WriteFile(target, bytes.NewReader(content))
-}
-
-func saveError(path string, err error) error {
-	return ports.Errorf(ports.CodeStorage, "Cannot save %s: %w. Check that it and its folder can be written.", path, err)
 }

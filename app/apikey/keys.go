@@ -12,6 +12,7 @@ import (
 	"time"
 	"unicode"
 
+	"icode/app/textfile"
 	"icode/domain/clip"
 	"icode/ports"
 )
@@ -104,7 +105,8 @@ func (k *Keys) run(ctx context.Context, command string) (string, error) {
 		process.Stop()
 		return "", fmt.Errorf("did not finish within %.0f seconds", patience.Seconds())
 	}
-	key, _, _ := strings.Cut(strings.TrimSpace(strings.TrimPrefix(stdout.String(), "\ufeff")), "\n")
+	printed, _ := textfile.Text([]byte(stdout.String())) // only the first line has to be text
+	key, _, _ := strings.Cut(strings.TrimSpace(printed), "\n")
 	key = strings.TrimSpace(key)
 	switch code := process.Exit().Code; {
 	case code != 0:

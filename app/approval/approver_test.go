@@ -10,7 +10,6 @@ import (
 	"time"
 
 	"icode/adapters/clock"
-	"icode/adapters/koanf"
 	"icode/adapters/osfs"
 	"icode/adapters/shellparse"
 	"icode/app/approval"
@@ -42,7 +41,7 @@ func approver(t *testing.T, host *person) *approval.Approver {
 	home, files := t.TempDir(), osfs.Files{}
 	return &approval.Approver{
 		Clock: clock.System{}, Conversation: func() []ports.Item { return nil },
-		Host: host, State: approval.NewState(), Saved: approval.Store{Home: home, Files: files, Writer: koanf.Store{Files: files}},
+		Host: host, State: approval.NewState(), Saved: approval.Store{Home: home, Files: files, Writer: osfs.ConfigWriter{}},
 		Policy: policy.Policy{Tools: catalog.Tools(), Dir: t.TempDir(), Home: home, Disk: files, Parser: shellparse.Parser{}},
 	}
 }

@@ -24,7 +24,7 @@ const (
 type Store struct {
 	Home   string
 	Files  ports.Files
-	Writer ports.SettingsStore
+	Writer ports.FileUpdater
 }
 
 // line is one line of the file, which is written back as it was read.

@@ -6,7 +6,7 @@ import (
 	"strings"
 	"testing"
 
-	"icode/adapters/koanf"
+	"icode/adapters/osfs"
 	"icode/app/config"
 	"icode/app/profiles"
 	"icode/ports"
@@ -15,7 +15,7 @@ import (
 const docsYAML, docsMarkdown = ".chrys/agents/Docs.yaml", ".chrys/agents/Docs.md"
 
 func agentsOf(deps config.Deps) profiles.Agents {
-	return profiles.Agents{Config: func() *config.Config { return config.New(deps) }, Private: koanf.Store{Files: deps.Files}}
+	return profiles.Agents{Config: func() *config.Config { return config.New(deps) }, Private: osfs.ConfigWriter{}}
 }
 
 // draftOf changes one text of an agent.

@@ -26,6 +26,7 @@ type Deps struct {
 	Files   ports.Files
 	YAML    ports.YAML
 	Store   ports.SettingsStore
+	Writer  ports.FileUpdater
 	Catalog ports.ModelCatalog
 	// ASCIIHost spells an international host name as DNS does.
 	ASCIIHost func(string) (string, error)
@@ -54,7 +55,7 @@ func New(deps Deps) *Config {
 		Tools:   catalog.Tools(),
 		Project: project.Find(deps.Files, deps.Dir, deps.UserHome),
 		Files:   files,
-		Trust:   trust.Store{Home: deps.Home, UserHome: deps.UserHome, Files: files, Writer: deps.Store},
+		Trust:   trust.Store{Home: deps.Home, UserHome: deps.UserHome, Files: files, Writer: deps.Writer},
 	}
 	c.Values = newSettings(c)
 	c.Catalog = newModels(c)

@@ -39,7 +39,9 @@ func home(t testing.TB, files, env strs) config.Deps {
 		Home: filepath.Join(root, ".chrys"), UserHome: root, Dir: filepath.Join(root, "project"),
 		Getenv:   func(name string) string { return env[name] },
 		Builtins: []ports.AgentProfile{{ID: "b1", Name: "Code", DisplayName: "Code Agent", Source: ports.SourceBuiltin}},
-		Files:    osfs.Files{}, YAML: yamldoc.YAML{}, Store: koanf.Store{Files: osfs.Files{}}, Catalog: models.Catalog{},
+		Files:    osfs.Files{}, YAML: yamldoc.YAML{}, Store: koanf.Store{},
+		Writer:  osfs.ConfigWriter{},
+		Catalog: models.Catalog{},
 	}
 }
 

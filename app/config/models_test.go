@@ -14,7 +14,7 @@ import (
 
 	"pgregory.net/rapid"
 
-	"icode/adapters/koanf"
+	"icode/adapters/osfs"
 	"icode/adapters/provider"
 	"icode/app/config"
 	"icode/app/profiles"
@@ -29,7 +29,7 @@ const labFile = ".chrys/models/lab.yaml"
 
 func modelsOf(deps config.Deps) (profiles.Models, profiles.Probe) {
 	fresh := func() *config.Config { return config.New(deps) }
-	return profiles.Models{Config: fresh, Private: koanf.Store{Files: deps.Files}},
+	return profiles.Models{Config: fresh, Private: osfs.ConfigWriter{}},
 		profiles.Probe{Config: fresh, Connector: provider.NewConnector("test"), Lister: provider.NewConnector("test")}
 }
 

@@ -1,7 +1,6 @@
 package config
 
 import (
-	"bytes"
 	"cmp"
 	"errors"
 	"io/fs"
@@ -9,7 +8,6 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
-	"unicode/utf8"
 
 	"github.com/pelletier/go-toml/v2"
 
@@ -143,9 +141,8 @@ func (p Prompts) homeText(origin, name string) (string, error) {
 	if err != nil {
 		return "", err
 	}
-	text, err := textfile.Decode(bytes.NewReader(content), ports.MaxYAMLBytes)
-	garbled := !utf8.Valid(content) && strings.ContainsRune(text, utf8.RuneError)
-	if err != nil || garbled || strings.ContainsRune(text, 0) {
+	text, ok := textfile.Text(content)
+	if !ok {
 		return "", ports.Node{File: path}.Errorf("not UTF-8 text; save the file as UTF-8")
 	}
 	return text, nil

@@ -10,7 +10,6 @@ import (
 	"sync/atomic"
 	"testing"
 
-	"icode/adapters/koanf"
 	"icode/adapters/osfs"
 	"icode/app/config"
 	"icode/app/preferences"
@@ -30,7 +29,7 @@ func themeHome(t *testing.T, files strs) (store themes.Store, read func(name str
 	store = themes.Store{
 		Config:   func() *config.Config { return config.New(deps) },
 		Settings: func() ports.SettingsEditor { return preferences.Editor{Config: config.New(deps)} },
-		Private:  koanf.Store{Files: osfs.Files{}},
+		Private:  osfs.ConfigWriter{},
 	}
 	return store, func(name string) string {
 		content, _ := os.ReadFile(filepath.Join(deps.UserHome, name))

@@ -90,16 +90,8 @@ func (p *page) call(heading string, result *ports.ToolResult) {
 		language, text = "diff", diff
 	}
 	if text = strings.TrimRight(text, "\r\n"); text != "" {
-		fence := strings.Repeat("`", max(3, longestBackticks(text)+1))
-		p.add("%s%s\n%s\n%s", fence, language, text, fence)
+		p.add("%s", ports.Fenced(language, text))
 	}
-}
-
-func longestBackticks(text string) (longest int) {
-	for run := range strings.FieldsFuncSeq(text, func(r rune) bool { return r != '`' }) {
-		longest = max(longest, len(run))
-	}
-	return longest
 }
 
 // literal is one line in which nothing is markup.

@@ -15,7 +15,7 @@ import (
 type Manager struct {
 	Sources
 	Connector ports.MCPConnector
-	Store     ports.SettingsStore
+	Writer    ports.FileUpdater
 	// Agents lists the profiles as they are now, for the secrets of their servers.
 	Agents func() []ports.AgentListing
 	// SignOut forgets the sign-in to a server's URL.
@@ -71,10 +71,10 @@ func (m Manager) edit(ctx context.Context, source string, change func(string, []
 		return []byte(text), err
 	}
 	if source == SourceUser {
-		return m.Store.Update(ctx, m.Path(source), changed)
+		return m.Writer.Update(ctx, m.Path(source), changed)
 	}
 	// A project's file is for sharing, so it takes the user's lock and gets none beside it.
-	return m.Store.Update(ctx, m.Path(SourceUser), func() ([]byte, error) {
+	return m.Writer.Update(ctx, m.Path(SourceUser), func() ([]byte, error) {
 		content, err := changed()
 		if err != nil {
 			return nil, err

@@ -63,7 +63,7 @@ func (e Editor) Unset(ctx context.Context, key string) (ports.Setting, error) {
 
 func (e Editor) save(ctx context.Context, key string, value ports.Node) (ports.Setting, error) {
 	file := e.Config.Values.UserFile()
-	err := e.Config.Deps.Store.Update(ctx, file, func() ([]byte, error) {
+	err := e.Config.Deps.Writer.Update(ctx, file, func() ([]byte, error) {
 		content, err := e.Config.Files.Read(file)
 		if err != nil {
 			return nil, err

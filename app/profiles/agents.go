@@ -118,7 +118,7 @@ func (a Agents) change(ctx context.Context, name string, edit func(agentFiles) e
 
 // locked keeps other instances from changing any agent meanwhile.
 func (a Agents) locked(ctx context.Context, c agentFiles, change func() error) error {
-	return c.Deps.Store.Update(ctx, c.Profiles.Folder(), func() ([]byte, error) { return nil, change() })
+	return c.Deps.Writer.Update(ctx, c.Profiles.Folder(), func() ([]byte, error) { return nil, change() })
 }
 
 func (c agentFiles) agentNamed(name string) (profile.Entry, bool) {

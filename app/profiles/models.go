@@ -109,7 +109,7 @@ func (m Models) Delete(ctx context.Context, selector string) error {
 
 // lockModels keeps other instances from changing any profile meanwhile.
 func (c modelFiles) lockModels(ctx context.Context, change func() error) error {
-	return c.Deps.Store.Update(ctx, c.Catalog.Folder(), func() ([]byte, error) {
+	return c.Deps.Writer.Update(ctx, c.Catalog.Folder(), func() ([]byte, error) {
 		if err := ctx.Err(); err != nil {
 			return nil, err
 		}

@@ -7,8 +7,8 @@ import (
 	"errors"
 	"fmt"
 	"strings"
-	"unicode/utf8"
 
+	"icode/app/textfile"
 	"icode/app/tools"
 	"icode/domain/clip"
 	"icode/domain/skills"
@@ -68,10 +68,11 @@ func (l *Library) text(ctx context.Context, path string) (string, error) {
 	if err := l.read(ctx, path, info, &buffer); err != nil {
 		return "", err
 	}
-	if !utf8.Valid(buffer.Bytes()) {
+	text, ok := textfile.Text(buffer.Bytes())
+	if !ok {
 		return "", fmt.Errorf("%s is not UTF-8 text, so it cannot be read as a resource", path)
 	}
-	return strings.TrimPrefix(buffer.String(), "\ufeff"), nil
+	return text, nil
 }
 
 func fit(text string, tokens int) string {

@@ -58,10 +58,5 @@ func fenced(language string, lines []string) string {
 	if len(lines) == 0 {
 		return ""
 	}
-	text := strings.Join(lines, "\n")
-	fence := "```"
-	for strings.Contains(text, fence) {
-		fence += fence
-	}
-	return fence + language + "\n" + text + "\n" + fence + "\n\n"
+	return ports.Fenced(language, strings.Join(lines, "\n")) + "\n\n"
 }

@@ -2,10 +2,12 @@
 package textfile
 
 import (
+	"bytes"
 	"context"
 	"fmt"
 	"io"
 	"strings"
+	"unicode/utf8"
 
 	"golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/transform"
@@ -31,6 +33,13 @@ func Read(ctx context.Context, files ports.Files, path string, limit int) (strin
 	}
 	defer file.Close()
 	return Decode(file, limit)
+}
+
+// Text decodes what has been read whole, as Decode does. It reports false for bytes that are no text.
+func Text(content []byte) (string, bool) {
+	text, err := Decode(bytes.NewReader(content), 3*len(content)) // no byte grows to more than three
+	garbled := !utf8.Valid(content) && strings.ContainsRune(text, utf8.RuneError)
+	return text, err == nil && !garbled && !strings.ContainsRune(text, 0)
 }
 
 // Decode reads UTF-8, or what a byte order mark says, and makes line ends "\n".

@@ -50,7 +50,7 @@ func (t Store) Choose(ctx context.Context, name string) (ports.Theme, []ports.Wa
 
 // lockThemes runs work while no other process changes a theme.
 func (l Library) lockThemes(ctx context.Context, work func() error) error {
-	return l.Config.Deps.Store.Update(ctx, l.folder(), func() ([]byte, error) { return nil, work() })
+	return l.Config.Deps.Writer.Update(ctx, l.folder(), func() ([]byte, error) { return nil, work() })
 }
 
 // Save implements ports.Themes.

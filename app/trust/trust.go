@@ -22,7 +22,7 @@ type grants map[string]rules.Grant
 type Store struct {
 	Home, UserHome string
 	Files          userfile.Reader
-	Writer         ports.SettingsStore
+	Writer         ports.FileUpdater
 }
 
 // File is the path of the trust file.

@@ -11,6 +11,7 @@ import (
 	"slices"
 	"strings"
 
+	"icode/app/textfile"
 	"icode/ports"
 )
 
@@ -68,7 +69,8 @@ func (r Reader) Parse(path string) (ports.Node, error) {
 // selecting it reports the fault and never falls through to another profile.
 func (r Reader) Identity(path string, content []byte) ports.Node {
 	identity := ports.Node{Kind: ports.NodeMap, File: path}
-	for line := range strings.Lines(strings.TrimPrefix(string(content), "\ufeff")) {
+	text, _ := textfile.Text(content) // a garbled file may still hold its name
+	for line := range strings.Lines(text) {
 		if !strings.HasPrefix(line, "name:") && !strings.HasPrefix(line, "id:") {
 			continue
 		}

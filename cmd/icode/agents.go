@@ -1,7 +1,6 @@
 package main
 
 import (
-	"icode/adapters/koanf"
 	"icode/adapters/osfs"
 	"icode/app/config"
 	"icode/app/profiles"
@@ -13,5 +12,5 @@ func (w *wiring) agentProfiles() ports.AgentProfiles { return w.agentProfilesIn(
 
 // agentProfilesIn takes in those of a directory's project, if it is trusted.
 func (w *wiring) agentProfilesIn(dir string) ports.AgentProfiles {
-	return profiles.Agents{Config: func() *config.Config { return w.config(dir) }, Private: koanf.Store{Files: osfs.Files{}}}
+	return profiles.Agents{Config: func() *config.Config { return w.config(dir) }, Private: osfs.ConfigWriter{}}
 }

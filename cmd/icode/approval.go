@@ -6,7 +6,6 @@ import (
 	"path/filepath"
 	"strings"
 
-	"icode/adapters/koanf"
 	"icode/adapters/osfs"
 	"icode/adapters/proc"
 	"icode/adapters/shellparse"
@@ -19,7 +18,7 @@ func (w *wiring) approval() approval.Deps {
 	files := osfs.Files{}
 	return approval.Deps{
 		Parser:    shellparse.Parser{},
-		Saved:     approval.Store{Home: w.home, Files: files, Writer: koanf.Store{Files: files}},
+		Saved:     approval.Store{Home: w.home, Files: files, Writer: osfs.ConfigWriter{}},
 		UserHome:  w.userHome,
 		Secrets:   w.secrets,
 		Processes: w.processes,

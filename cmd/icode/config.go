@@ -26,7 +26,8 @@ func (w *wiring) configWith(dir, agentFile string) *config.Config {
 		Builtins: prompt.Builtins(), AgentFile: agentFile, Reloader: w.reloader,
 		Files:     files,
 		YAML:      yamldoc.YAML{},
-		Store:     koanf.Store{Files: files},
+		Store:     koanf.Store{},
+		Writer:    osfs.ConfigWriter{},
 		Catalog:   models.Catalog{},
 		ASCIIHost: web.New().ASCIIHost,
 	})

@@ -3,7 +3,6 @@ package main
 import (
 	"path/filepath"
 
-	"icode/adapters/koanf"
 	mcpclient "icode/adapters/mcp"
 	"icode/adapters/osfs"
 	"icode/app/config"
@@ -14,7 +13,7 @@ import (
 
 func (w *wiring) mcpConnector(processes ports.Processes) mcpclient.Connector {
 	tokens := mcpclient.Tokens{
-		Dir: filepath.Join(w.home, "mcp-tokens"), Update: koanf.Store{Files: osfs.Files{}}.Update,
+		Dir: filepath.Join(w.home, "mcp-tokens"), Update: osfs.ConfigWriter{}.Update,
 		Network: w.network.Apply,
 	}
 	return mcpclient.Connector{Version: version(), Processes: processes, Tokens: tokens, Network: w.network.Apply}
@@ -25,7 +24,7 @@ func (w *wiring) mcpManager(cfg *config.Config) mcp.Manager {
 	return mcp.Manager{
 		Sources:   mcp.Sources{Files: files, Home: w.home, Workspace: tools.Workspace{Dir: cfg.Dir(), Home: w.userHome}, Trusts: cfg.Trusts, Getenv: w.variable, Plugins: cfg.Plugins()},
 		Connector: w.mcpConnector(w.processes),
-		Store:     koanf.Store{Files: files},
+		Writer:    osfs.ConfigWriter{},
 		Agents:    w.agentProfiles().List,
 		SignOut:   w.mcpConnector(nil).Tokens.Forget,
 	}

@@ -3,10 +3,10 @@ package main
 import (
 	"context"
 	"errors"
-	"os/exec"
-	"runtime"
 	"slices"
 	"strings"
+
+	"github.com/cli/browser"
 
 	"icode/app/config"
 	"icode/app/mcp"
@@ -174,7 +174,7 @@ func (c mcpLoginCmd) Run(ctx context.Context, w *wiring, parent *mcpCmd) error {
 		if err == nil {
 			asked, err = w.mcpConnector(nil).Login(ctx, endpoint, func(page string) {
 				if w.printer.SignInPage(page); !c.NoBrowser {
-					browse(page)
+					go browse(page)
 				}
 			})
 		}
@@ -192,14 +192,8 @@ func (c mcpLoginCmd) Run(ctx context.Context, w *wiring, parent *mcpCmd) error {
 	})
 }
 
-// browse does not go through ports.Processes, since the browser should outlive icode.
+// browse may wait until the browser ends. A failure is no matter, since the address has been printed too.
 func browse(page string) {
-	opener := exec.Command("xdg-open", page)
-	switch runtime.GOOS {
-	case "darwin":
-		opener = exec.Command("open", page)
-	case "windows":
-		opener = exec.Command("rundll32", "url.dll,FileProtocolHandler", page)
-	}
-	_ = opener.Start() // the address has been printed too
+	browser.Stdout, browser.Stderr = nil, nil // what a browser says would mix with icode's output
+	_ = browser.OpenURL(page)
 }

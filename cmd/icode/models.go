@@ -1,7 +1,6 @@
 package main
 
 import (
-	"icode/adapters/koanf"
 	"icode/adapters/osfs"
 	"icode/app/config"
 	"icode/app/profiles"
@@ -10,7 +9,7 @@ import (
 
 // modelProfiles reads and changes the user's model profiles.
 func (w *wiring) modelProfiles() ports.ModelProfiles {
-	return profiles.Models{Config: w.freshUserConfig, Private: koanf.Store{Files: osfs.Files{}}}
+	return profiles.Models{Config: w.freshUserConfig, Private: osfs.ConfigWriter{}}
 }
 
 // modelProbe tries out a profile before it is saved.

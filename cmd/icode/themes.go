@@ -1,7 +1,6 @@
 package main
 
 import (
-	"icode/adapters/koanf"
 	"icode/adapters/osfs"
 	"icode/adapters/tui"
 	"icode/adapters/tui/themeedit"
@@ -17,7 +16,7 @@ func (w *wiring) themes(program *tui.Program) themeedit.Deps {
 		Store: themes.Store{
 			Config:   w.freshUserConfig,
 			Settings: func() ports.SettingsEditor { return w.settingsEditor(w.home) },
-			Private:  koanf.Store{Files: osfs.Files{}},
+			Private:  osfs.ConfigWriter{},
 		},
 		Applied: applied,
 		Show:    program.SetTheme,

@@ -5,7 +5,6 @@ import (
 	"maps"
 	"path/filepath"
 	"slices"
-	"strconv"
 	"strings"
 
 	"icode/ports"
@@ -175,25 +174,10 @@ func requestParams(d *ports.Decoder, node ports.Node) map[string]json.RawMessage
 		case !value.IsScalar():
 			d.Fail(value, "%s is %s; write a number, text, true or false", value.Key, value.Describe())
 		default:
-			params[field.Name] = scalarJSON(value)
+			params[field.Name], _ = json.Marshal(value.JSONValue()) // a scalar always can be
 		}
 	}
 	return params
-}
-
-func scalarJSON(value ports.Node) json.RawMessage {
-	if value.Kind == ports.NodeBool {
-		on, _ := value.Bool()
-		return strconv.AppendBool(nil, on)
-	}
-	if value.Kind == ports.NodeNumber && json.Valid([]byte(value.Text)) {
-		return json.RawMessage(value.Text)
-	}
-	if number, err := strconv.ParseFloat(value.Text, 64); value.Kind == ports.NodeNumber && err == nil { // such as .5, which JSON lacks
-		return strconv.AppendFloat(nil, number, 'f', -1, 64)
-	}
-	text, _ := json.Marshal(value.Text) // a string always can be
-	return text
 }
 
 // merged lays one map over another, and changes neither.

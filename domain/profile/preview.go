@@ -38,15 +38,6 @@ func PreviewText(p ports.PromptPreview) string {
 	return text.String() + "- System prompt:\n\n" + fenced("text", p.Last.System)
 }
 
-// fenced uses a fence that nothing in the text can close.
 func fenced(language, text string) string {
-	longest, run := 2, 0
-	for _, r := range text {
-		if run++; r != '`' {
-			run = 0
-		}
-		longest = max(longest, run)
-	}
-	fence := strings.Repeat("`", longest+1)
-	return fence + language + "\n" + strings.TrimRight(text, "\n") + "\n" + fence + "\n"
+	return ports.Fenced(language, strings.TrimRight(text, "\n")) + "\n"
 }

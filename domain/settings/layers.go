@@ -18,6 +18,7 @@ type Layer struct {
 	// Fault is the first mistake that loses a guard. No agent may run with one.
 	Fault    error
 	mappings []ports.Node // see isMapping
+	unused   []ports.Node // see isUnused
 }
 
 // Defaults is the weakest layer. It holds every setting.
@@ -35,6 +36,7 @@ func FromUser(document ports.Node) Layer {
 	layer.walk(document, func(field Field, value ports.Node) {
 		layer.add(field, value, ports.FromUser)
 	})
+	layer.warnUnused()
 	for _, value := range layer.mappings {
 		layer.Settings = append(layer.Settings, ports.Setting{Key: value.Key, Value: value, Source: ports.FromUser})
 	}
@@ -57,6 +59,7 @@ func FromProject(document ports.Node, user Values) Layer {
 			layer.add(field, value, ports.FromProject)
 		}
 	})
+	layer.warnUnused()
 	for _, value := range layer.mappings {
 		layer.Warnings = append(layer.Warnings, value.Warnf("project_setting_refused", "%s is ignored: a project may not set it", value.Key))
 	}
@@ -87,6 +90,18 @@ func FromVariables(getenv func(string) string, file string) Layer {
 	return layer
 }
 
+// warnUnused names all of a file's unused settings in one line.
+func (l *Layer) warnUnused() {
+	var keys []string
+	for _, value := range l.unused {
+		keys = append(keys, value.Key)
+	}
+	if len(keys) > 0 {
+		l.Warnings = append(l.Warnings, l.unused[0].Warnf("unused_setting",
+			"unused here, since this release has no such feature: %s", strings.Join(keys, ", ")))
+	}
+}
+
 // walk visits each setting that has a value in a file, and warns of other keys.
 func (l *Layer) walk(section ports.Node, visit func(Field, ports.Node)) {
 	for _, entry := range section.Fields {
@@ -104,7 +119,9 @@ func (l *Layer) walk(section ports.Node, visit func(Field, ports.Node)) {
 		switch {
 		case isMapping(value.Key):
 			l.mappings = append(l.mappings, value)
-		case reserved(value.Key), isEmpty(value) && isSection(value.Key):
+		case isUnused(value.Key):
+			l.unused = append(l.unused, value)
+		case isEmpty(value) && isSection(value.Key):
 		case value.Kind == ports.NodeMap:
 			l.walk(value, visit)
 		case meansGuard(value):

@@ -17,7 +17,7 @@ func Lookup(key string) (Field, error) {
 	if strings.HasPrefix(key, ports.PromptOverridesSection) || strings.HasPrefix(key, ports.PromptVariablesSection) {
 		return Field{}, ports.Errorf(ports.CodeInvalidInput, "%.80s is part of a mapping. Open settings.yaml in an editor instead.", key)
 	}
-	if reserved(key) {
+	if isUnused(key) {
 		return Field{}, ports.Errorf(ports.CodeInvalidInput,
 			"This release has no use for %s. Run `icode config list` to see the settings.", key)
 	}
@@ -55,15 +55,15 @@ func knownKeys() []string {
 	for _, field := range Schema() {
 		keys = append(keys, field.Key)
 	}
-	return append(keys, strings.Fields(reservedKeys)...)
+	return append(keys, strings.Fields(unusedKeys)...)
 }
 
-func reserved(key string) bool {
-	return slices.Contains(strings.Fields(reservedKeys), key)
+func isUnused(key string) bool {
+	return slices.Contains(strings.Fields(unusedKeys), key)
 }
 
-// reservedKeys are iCode's other settings. A file shared with it may hold them.
-const reservedKeys = `
+// unusedKeys are iCode's other settings. A file shared with it may hold them.
+const unusedKeys = `
 	app.update_check
 	approval.auto_review
 	context.warn_threshold_pct

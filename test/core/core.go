@@ -52,7 +52,9 @@ func New(t testing.TB, script ...fake.Step) Core {
 	configIn := func(dir string) *config.Config {
 		return config.New(config.Deps{
 			Home: home, Dir: dir, Getenv: getenv, Builtins: prompt.Builtins(),
-			Files: files, YAML: yamldoc.YAML{}, Store: koanf.Store{Files: files}, Catalog: models.Catalog{},
+			Files: files, YAML: yamldoc.YAML{}, Store: koanf.Store{},
+			Writer:  osfs.ConfigWriter{},
+			Catalog: models.Catalog{},
 		})
 	}
 	readConfig := func(dir, _ string) ports.Config { return configIn(dir) }
@@ -73,7 +75,7 @@ func New(t testing.TB, script ...fake.Step) Core {
 			Approval: approval.Deps{
 				Parser:  shellparse.Parser{},
 				Secrets: func() secrets.Environment { return configIn(home).Secrets(nil) },
-				Saved:   approval.Store{Home: home, Files: files, Writer: koanf.Store{Files: files}},
+				Saved:   approval.Store{Home: home, Files: files, Writer: osfs.ConfigWriter{}},
 			},
 			Connector: provider.NewConnector("test"), Files: files, Locks: osfs.Locks{Dir: home},
 			Searcher:  search.New(home, getenv),

@@ -53,11 +53,7 @@ func (w *Writer) Item(depth int, marker, text string) {
 
 // Code writes lines whose spacing matters.
 func (w *Writer) Code(text string) {
-	fence := "```"
-	for strings.Contains(text, fence) {
-		fence += "`"
-	}
-	w.block(fence+"\n"+clean(text)+"\n"+fence, false)
+	w.block(ports.Fenced("", clean(text)), false)
 }
 
 // Table writes rows, the first as the header, without the rows and columns that are empty.
