@@ -27,7 +27,9 @@ type Input struct {
 // Run takes one turn, and reports how it ended.
 func (a *Agent) Run(ctx context.Context, input Input) ports.TurnEnded {
 	r := &run{Agent: a}
-	a.toolbox.web.BeginTurn()
+	for _, reset := range a.toolbox.eachTurn {
+		reset()
+	}
 	if err := r.begin(ctx, input); errors.Is(err, context.Canceled) {
 		return ports.TurnEnded{Outcome: ports.TurnInterrupted}
 	} else if err != nil {

@@ -9,16 +9,9 @@ import (
 	"icode/app/masking"
 	"icode/app/skills"
 	"icode/app/subagent"
-	"icode/app/tools/ask"
-	"icode/app/tools/documents"
-	"icode/app/tools/files"
+	"icode/app/tools/catalog"
 	"icode/app/tools/recall"
-	"icode/app/tools/search"
 	"icode/app/tools/shell"
-	"icode/app/tools/sleep"
-	"icode/app/tools/thread"
-	"icode/app/tools/todo"
-	"icode/app/tools/web"
 	"icode/domain/secrets"
 	"icode/ports"
 )
@@ -43,57 +36,52 @@ type toolbox struct {
 	masker     func() secrets.Masker
 	shell      *shell.Tools
 	leaveJobs  func()
-	web        *web.Tools
 	builtins   []ports.Tool
 	recall     ports.Tool
 	extensions []Extension
 	warnings   []ports.Warning
+	eachTurn   []func()
 	// compacted is set once the model has something to recall.
 	compacted atomic.Bool
 }
 
-// newToolbox has the built-in tools in an order that never depends on the profile.
 func newToolbox(b *basis, guards guards, subAgents *subagent.Dispatcher) *toolbox {
 	w, host, settings := b.workspace, b.kit.Host, b.Config.Settings()
 	t := &toolbox{
 		basis: b, guards: guards, subAgents: subAgents, recall: recall.New(host.Conversation),
 		masker: w.Approval.Masker(settings, b.Project.Dir),
-		web: web.New(web.Deps{
-			Web: w.Web, Credential: w.Credential, Gets: b.gets, Settings: settings,
-			Profile: b.Profile, Model: b.Model, CeilingTokens: b.resultCeiling(),
-		}),
 	}
 	t.compacted.Store(b.Compacted)
-	t.warnings = b.kit.unsaid(t.web.Warnings)
 	t.shell, t.leaveJobs = b.kit.jobs.hold(shell.Deps{
 		Processes: w.Processes, Shell: w.Shell, Workspace: b.folders(), Spiller: host, Masker: t.masker,
 	})
-	t.builtins = slices.Concat(
-		files.New(files.Deps{
-			Files: cmp.Or(b.kit.Options.Files, w.Files), Workspace: b.folders(), Vision: b.Model.Vision,
-			Converter: b.gets(documents.Spec()), Seen: b.Seen, Locks: w.Locks,
-			Patching: files.Patching{
-				Offered:     b.Model.Quirks.Patches,
-				UpdatesOnly: !b.gets(ports.ToolSpec{Name: "write_file", Kind: ports.KindWrite}),
-			},
-		}),
-		search.New(search.Deps{
-			Searcher: w.Searcher, Withheld: guards.approver.Withheld, Workspace: b.folders(),
-			RespectGitignore: settings.Bool(ports.RespectGitignore),
-		}),
-		t.shellTools(),
-		[]ports.Tool{todo.New(), sleep.New(host.Pause), thread.New(b.kit.Store, b.Project.Dir), t.documentTool()},
-		t.web.List,
-	)
-	if b.kit.Options.Attended {
-		t.builtins = append(t.builtins, ask.New(host, b.Profile.Name, b.askTimeout()))
-	}
+	t.builtins = catalog.Make(t.deps())
 	if b.gets(ports.ToolSpec{Name: "load_skill", Kind: ports.KindSkill}) {
 		t.extensions = append(t.extensions, t.skills())
 	}
 	servers, warnings := newServers(b, t.list)
 	t.extensions, t.warnings = append(t.extensions, servers), append(t.warnings, warnings...)
 	return t
+}
+
+// deps is what the catalogue makes the built-in tools from.
+func (t *toolbox) deps() catalog.Deps {
+	w, host := t.workspace, t.kit.Host
+	deps := catalog.Deps{
+		Workspace: t.folders(), Settings: t.Config.Settings(), Profile: t.Profile, Model: t.Model,
+		Gets: t.gets, CeilingTokens: t.resultCeiling(),
+		Warn:     func(warnings ...ports.Warning) { t.warnings = append(t.warnings, t.kit.unsaid(warnings)...) },
+		EachTurn: func(reset func()) { t.eachTurn = append(t.eachTurn, reset) },
+
+		Files: cmp.Or(t.kit.Options.Files, w.Files), Disk: w.Files, Locks: w.Locks, Seen: t.Seen,
+		Withheld: t.guards.approver.Withheld, Searcher: w.Searcher, Documents: w.Documents,
+		Spiller: host, Store: t.kit.Store, Web: w.Web, Credential: w.Credential,
+		AskTimeout: t.askTimeout(), Pause: host.Pause, Shell: t.shellTools(),
+	}
+	if t.kit.Options.Attended {
+		deps.Person = host
+	}
+	return deps
 }
 
 // list is what the model is offered now. The gate looks each call up in it.
@@ -151,18 +139,6 @@ func (t *toolbox) planProgram() func(shell.Program) ports.Plan {
 	}
 	inside := t.shell.Through(box.Processes)
 	return func(program shell.Program) ports.Plan { return box.Inside(inside.PlanProgram(program)) }
-}
-
-// documentTool reads from the disk even under an editor, whose buffers hold only text.
-func (t *toolbox) documentTool() ports.Tool {
-	return documents.New(documents.Deps{
-		Converter:     t.workspace.Documents,
-		Files:         t.workspace.Files,
-		Workspace:     t.folders(),
-		Spiller:       t.kit.Host,
-		Images:        t.Model.Vision && t.gets(ports.ToolSpec{Name: "view_image", Kind: ports.KindRead}),
-		CeilingTokens: t.resultCeiling(),
-	})
 }
 
 // skills needs the agent's shell tools, through which scripts run.

@@ -7,6 +7,9 @@ import "icode/ports"
 // A family is a declaration, and how its tools are made.
 type family struct {
 	ports.ToolFamily
+	// Make is nil if the family before makes these tools too, or if they come and go
+	// while an agent lives: app/agent adds those, as extensions.
+	Make func(Deps) []ports.Tool
 }
 
 // Tools is the catalogue as the rules take it.

@@ -6,7 +6,7 @@ import "icode/ports"
 func families() []family {
 	everyAgent := []string{"Code", "QA", "Explore", "General"}
 	return []family{
-		{ToolFamily: ports.ToolFamily{
+		{Make: fileTools, ToolFamily: ports.ToolFamily{
 			Kind: ports.KindRead, Label: "Filesystem Read", Group: "fsRead", Agents: everyAgent,
 			Tools: []ports.ToolEntry{
 				{Name: "read_file", Usual: []string{"Read"}, ReadsFile: true},
@@ -24,7 +24,7 @@ func families() []family {
 			},
 			Phrases: []string{"write", "edit"},
 		}},
-		{ToolFamily: ports.ToolFamily{
+		{Make: searchTools, ToolFamily: ports.ToolFamily{
 			Kind: ports.KindSearch, Label: "File search", Group: "fsRead", Agents: everyAgent,
 			Tools: []ports.ToolEntry{
 				{Name: "grep", Usual: []string{"Grep"}},
@@ -36,7 +36,7 @@ func families() []family {
 				"first %d matches in %d files",
 			},
 		}},
-		{ToolFamily: ports.ToolFamily{
+		{Make: shellTools, ToolFamily: ports.ToolFamily{
 			Kind: ports.KindShell, Label: "Shell", Group: "shell", Agents: everyAgent,
 			Approval: ports.ApproveUnlessOverridden,
 			Tools: append(shells("bash", "zsh", "sh", "fish", "pwsh", "powershell", "cmd", "git_bash"), ports.ToolEntry{
@@ -47,7 +47,7 @@ func families() []family {
 			}),
 			Phrases: []string{"shell", "shell outside the sandbox", "list", "stop", "exit %d"},
 		}},
-		{ToolFamily: ports.ToolFamily{
+		{Make: todoTools, ToolFamily: ports.ToolFamily{
 			Kind: ports.KindTodo, Label: "Todo List", Group: "plan", Agents: []string{"Code", "QA"},
 			Standing: ports.ForMainAgent, Approval: ports.ApproveNever,
 			Tools: []ports.ToolEntry{
@@ -55,22 +55,22 @@ func families() []family {
 			},
 			Phrases: []string{"todo", "%d of %d completed"},
 		}},
-		{ToolFamily: ports.ToolFamily{
+		{Make: sleepTools, ToolFamily: ports.ToolFamily{
 			Kind: ports.KindSleep, Label: "Sleep", Agents: everyAgent,
 			Tools:   []ports.ToolEntry{{Name: "sleep"}},
 			Phrases: []string{"sleep"},
 		}},
-		{ToolFamily: ports.ToolFamily{
+		{Make: threadTools, ToolFamily: ports.ToolFamily{
 			Kind: ports.KindThread, Label: "Read other sessions", Group: "thread", Standing: ports.OptIn,
 			Tools:   []ports.ToolEntry{{Name: "thread_read"}},
 			Phrases: []string{"session"},
 		}},
-		{ToolFamily: ports.ToolFamily{
+		{Make: documentTools, ToolFamily: ports.ToolFamily{
 			Kind: ports.KindDocuments, Label: "Document Converter (PDF, Office)", Group: "fsRead", Agents: everyAgent,
 			Tools:   []ports.ToolEntry{{Name: "convert_document", WholeKind: true, ReadsFile: true}},
 			Phrases: []string{"about %d tokens", "about %d tokens, cut", "no text"},
 		}},
-		{ToolFamily: ports.ToolFamily{
+		{Make: webTools, ToolFamily: ports.ToolFamily{
 			Kind: ports.KindWebSearch, Label: "Web search", Help: "Queries go to Exa, unless you chose a provider.",
 			Group: "web", Grant: ports.GrantNamed, Approval: ports.ApproveAlways,
 			Tools:   []ports.ToolEntry{{Name: "web_search", Usual: []string{"WebSearch"}}},
@@ -84,7 +84,7 @@ func families() []family {
 			},
 			Phrases: []string{"fetch"},
 		}},
-		{ToolFamily: ports.ToolFamily{
+		{Make: askTools, ToolFamily: ports.ToolFamily{
 			Kind: ports.KindAskUser, Label: "Ask User", Group: "question", Agents: []string{"Code"},
 			Standing: ports.OptIn,
 			Tools: []ports.ToolEntry{

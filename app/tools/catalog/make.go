@@ -1,0 +1,114 @@
+package catalog
+
+import (
+	"time"
+
+	"icode/app/tools"
+	"icode/app/tools/ask"
+	"icode/app/tools/documents"
+	"icode/app/tools/files"
+	"icode/app/tools/search"
+	"icode/app/tools/sleep"
+	"icode/app/tools/thread"
+	"icode/app/tools/todo"
+	"icode/app/tools/web"
+	"icode/ports"
+)
+
+// Deps is what one agent's tools are made from.
+type Deps struct {
+	Workspace tools.Workspace
+	Settings  ports.Settings
+	Profile   ports.AgentProfile
+	Model     ports.ModelProfile
+	// Gets reports whether the agent is given a tool.
+	Gets func(ports.ToolSpec) bool
+	Warn func(...ports.Warning)
+	// EachTurn has a function called as each turn begins.
+	EachTurn func(reset func())
+	// CeilingTokens is the most that any result may hold, or 0 for no limit.
+	CeilingTokens int
+
+	// Files has an editor's unsaved buffers, if there is an editor; Disk never does.
+	Files, Disk ports.Files
+	Locks       ports.FileLocks
+	// Seen is the file contents that the model has been shown, oldest first.
+	Seen []ports.FileStamp
+	// Withheld gives the test for the files below a root that must not be revealed.
+	Withheld  func(root string) func(path string) bool
+	Searcher  ports.Searcher
+	Documents ports.Documents
+	Spiller   ports.Spiller
+	Store     ports.SessionStore
+	Web       ports.Web
+	// Credential reads a variable of the environment or the user's .env.
+	Credential func(name string) string
+
+	// Person is nil if nobody is there to answer.
+	Person     ports.Person
+	AskTimeout time.Duration
+	Pause      sleep.Pause
+	// Shell comes ready-made, since its jobs outlive the agent.
+	Shell []ports.Tool
+}
+
+// Make makes the built-in tools, in an order that never depends on the profile.
+func Make(deps Deps) (made []ports.Tool) {
+	for _, family := range families() {
+		if family.Make != nil {
+			made = append(made, family.Make(deps)...)
+		}
+	}
+	return made
+}
+
+// fileTools makes those that read and those that write, which share what the model has seen.
+func fileTools(d Deps) []ports.Tool {
+	return files.New(files.Deps{
+		Files: d.Files, Workspace: d.Workspace, Vision: d.Model.Vision,
+		Converter: d.Gets(documents.Spec()), Seen: d.Seen, Locks: d.Locks,
+		Patching: files.Patching{
+			Offered:     d.Model.Quirks.Patches,
+			UpdatesOnly: !d.Gets(ports.ToolSpec{Name: "write_file", Kind: ports.KindWrite}),
+		},
+	})
+}
+
+func searchTools(d Deps) []ports.Tool {
+	return search.New(search.Deps{
+		Searcher: d.Searcher, Withheld: d.Withheld, Workspace: d.Workspace,
+		RespectGitignore: d.Settings.Bool(ports.RespectGitignore),
+	})
+}
+
+func shellTools(d Deps) []ports.Tool  { return d.Shell }
+func todoTools(Deps) []ports.Tool     { return []ports.Tool{todo.New()} }
+func sleepTools(d Deps) []ports.Tool  { return []ports.Tool{sleep.New(d.Pause)} }
+func threadTools(d Deps) []ports.Tool { return []ports.Tool{thread.New(d.Store, d.Workspace.Dir)} }
+
+// documentTools read from the disk even under an editor, whose buffers hold only text.
+func documentTools(d Deps) []ports.Tool {
+	return []ports.Tool{documents.New(documents.Deps{
+		Converter: d.Documents, Files: d.Disk, Workspace: d.Workspace, Spiller: d.Spiller,
+		Images:        d.Model.Vision && d.Gets(ports.ToolSpec{Name: "view_image", Kind: ports.KindRead}),
+		CeilingTokens: d.CeilingTokens,
+	})}
+}
+
+// webTools makes both, which share one limit on requests.
+func webTools(d Deps) []ports.Tool {
+	made := web.New(web.Deps{
+		Web: d.Web, Credential: d.Credential, Gets: d.Gets, Settings: d.Settings,
+		Profile: d.Profile, Model: d.Model, CeilingTokens: d.CeilingTokens,
+	})
+	d.Warn(made.Warnings...)
+	d.EachTurn(made.BeginTurn)
+	return made.List
+}
+
+func askTools(d Deps) []ports.Tool {
+	if d.Person == nil {
+		return nil
+	}
+	return []ports.Tool{ask.New(d.Person, d.Profile.Name, d.AskTimeout)}
+}
