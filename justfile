@@ -56,7 +56,7 @@ catalog:
 eval model *flags: build
     go run ./test/eval -m "$@"
 
-# Measure the tables of docs/performance.md, or some: just bench -peers race grep
+# Measure the tables of docs/dev/performance.md, or some: just bench -peers race grep
 [positional-arguments]
 bench *args: build
     go run ./test/bench "$@"

@@ -3,7 +3,7 @@ package docs
 
 import "embed"
 
-// Pages holds every page, by its file name.
+// Pages holds the pages of the guide, the reference and the notes for contributors. No two share a file name.
 //
-//go:embed *.md
+//go:embed */*.md
 var Pages embed.FS

@@ -29,9 +29,9 @@ func anchors(page string) (list []string) {
 }
 
 func TestEveryLinkResolvesInTheRepository(t *testing.T) {
-	pages, _ := filepath.Glob("*.md")
+	pages, _ := filepath.Glob("*/*.md")
 	link := regexp.MustCompile(`\]\(([^):#]*)(?:#([^)]*))?\)`)
-	for _, page := range append(pages, "../README.md") {
+	for _, page := range append(pages, "README.md", "../README.md", "../CHANGELOG.md") {
 		for _, match := range link.FindAllStringSubmatch(prose(t, page), -1) {
 			target, anchor := page, match[2]
 			if match[1] != "" {
@@ -42,6 +42,16 @@ func TestEveryLinkResolvesInTheRepository(t *testing.T) {
 			} else if anchor != "" && !slices.Contains(anchors(prose(t, target)), anchor) {
 				t.Errorf("%s: %s has no heading #%s", page, target, anchor)
 			}
+		}
+	}
+}
+
+func TestTheContentsListEveryPage(t *testing.T) {
+	pages, _ := filepath.Glob("*/*.md")
+	contents := prose(t, "README.md")
+	for _, page := range pages {
+		if !strings.Contains(contents, "("+filepath.ToSlash(page)+")") {
+			t.Errorf("docs/README.md does not list %s", page)
 		}
 	}
 }

@@ -87,7 +87,7 @@ func stamp(binary []byte) (version string, committed time.Time, err error) {
 
 func readManual() (files []file, err error) {
 	root := os.DirFS(".")
-	for _, start := range []string{"README.md", "docs"} {
+	for _, start := range []string{"README.md", "CHANGELOG.md", "docs"} {
 		err = fs.WalkDir(root, start, func(name string, entry fs.DirEntry, err error) error {
 			if err != nil || entry.IsDir() {
 				return err

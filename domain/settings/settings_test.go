@@ -91,7 +91,7 @@ func TestTheManualsReferenceMatchesTheSchema(t *testing.T) {
 		}
 		fmt.Fprintf(&table, "| %s | %s | %s | %s | %s | %s | %s |\n", key, f.Help, f.Accepts(), code(f.Default), code(f.Env), project[f.Project], f.Applies)
 	}
-	const page = "../../docs/settings.md"
+	const page = "../../docs/reference/settings.md"
 	manual, err := os.ReadFile(page)
 	if err != nil {
 		t.Fatal(err)
@@ -102,6 +102,6 @@ func TestTheManualsReferenceMatchesTheSchema(t *testing.T) {
 			t.Fatal(err)
 		}
 	} else if !strings.Contains(string(manual), table.String()+"\n") {
-		t.Error("The reference in docs/settings.md is stale. Run: UPDATE_DOCS=1 go test ./domain/settings")
+		t.Error("The reference in docs/reference/settings.md is stale. Run: UPDATE_DOCS=1 go test ./domain/settings")
 	}
 }

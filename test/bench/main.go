@@ -1,4 +1,4 @@
-// Command bench measures what docs/performance.md reports, and prints that page's
+// Command bench measures what docs/dev/performance.md reports, and prints that page's
 // tables. It runs on Linux, from the root of the repository.
 package main
 
@@ -12,7 +12,7 @@ import (
 	"strings"
 )
 
-const pagePath = "docs/performance.md"
+const pagePath = "docs/dev/performance.md"
 
 type options struct {
 	binary   string

@@ -64,7 +64,7 @@ func (a icode) command(ctx context.Context, s scratch, prompt string) (*exec.Cmd
 	return cmd, err
 }
 
-// event is what is read of docs/events.md. It is declared here so that any release can be measured.
+// event is what is read of docs/reference/events.md. It is declared here so that any release can be measured.
 type event struct {
 	Type string
 	Item struct {

@@ -1,5 +1,5 @@
 // Command eval gives small coding tasks to a real model through icode, and
-// reports how many it solved and at what cost. See docs/eval.md.
+// reports how many it solved and at what cost. See docs/dev/eval.md.
 package main
 
 import (

@@ -17,7 +17,7 @@ var taskFiles embed.FS
 // files maps slash-separated paths to contents.
 type files map[string][]byte
 
-// task is one file under tasks/, in the format that docs/eval.md describes.
+// task is one file under tasks/, in the format that docs/dev/eval.md describes.
 type task struct {
 	name   string // language-kind-subject
 	held   bool   // its transcripts are not read while icode is being tuned

@@ -16,10 +16,10 @@ func open(t *testing.T, topic string) *uitest.Screen {
 	filler := strings.Repeat("Filler.\n\n", 30)
 	s := uitest.New(t, 80, 24)
 	Open(s.Env, fstest.MapFS{
-		"apples.md": {Data: []byte("# Apples\n\nSee [ripening](pears.md#when-to-pick) and [a site](https://example.com).\n\n" + filler + "[Up](#apples)\n")},
-		"pears.md": {Data: []byte("# Pears\n\nSoft fruit, picked early.\n\n```sh\n# no heading\n```\n\n" + filler +
+		"guide/apples.md": {Data: []byte("# Apples\n\nSee [ripening](pears.md#when-to-pick) and [a site](https://example.com).\n\n" + filler + "[Up](#apples)\n")},
+		"guide/pears.md": {Data: []byte("# Pears\n\nSoft fruit, picked early.\n\n```sh\n# no heading\n```\n\n" + filler +
 			"## When to `pick`\n\nIn autumn.\n\n" + filler + "Beware of wasps.\n")},
-		"getting-started.md": {Data: []byte("# Start here\n\nWelcome.\n")},
+		"guide/getting-started.md": {Data: []byte("# Start here\n\nWelcome.\n")},
 	}, topic)
 	s.Settle()
 	return s
@@ -86,7 +86,7 @@ func TestEveryLinkOfTheManualLeadsSomewhere(t *testing.T) {
 	renderer := markdown.New(new(highlight.Highlighter))
 	for _, p := range m {
 		for _, target := range renderer.Page(p.text, 76).Links {
-			if strings.HasPrefix(target, "https://") || strings.HasPrefix(target, "../") {
+			if strings.HasPrefix(target, "https://") || strings.HasPrefix(target, "../../") {
 				continue
 			}
 			to, ok := m.resolve(p, target)

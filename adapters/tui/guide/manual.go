@@ -3,6 +3,7 @@ package guide
 import (
 	"cmp"
 	"io/fs"
+	"path"
 	"regexp"
 	"slices"
 	"strings"
@@ -11,8 +12,8 @@ import (
 
 // page is one file of the manual.
 type page struct {
-	file, text string
-	sections   []section // the first is the title and what stands under it
+	folder, file, text string
+	sections           []section // the first is the title and what stands under it
 }
 
 // section is a heading and its text, without markup, on one line.
@@ -28,9 +29,9 @@ type place struct {
 
 type manual []*page
 
-// readManual puts the pages that a newcomer needs first, and the rest by title.
+// readManual puts the guide first, then the reference, and within each goes by title.
 func readManual(files fs.FS) (manual, error) {
-	names, err := fs.Glob(files, "*.md")
+	names, err := fs.Glob(files, "*/*.md")
 	if err != nil {
 		return nil, err
 	}
@@ -41,11 +42,15 @@ func readManual(files fs.FS) (manual, error) {
 		if err != nil {
 			return nil, err
 		}
-		m = append(m, &page{name, string(text), sections(link.ReplaceAllString(string(text), "$1"))})
+		m = append(m, &page{path.Dir(name), path.Base(name), string(text), sections(link.ReplaceAllString(string(text), "$1"))})
 	}
 	leading := []string{"terminal.md", "getting-started.md"}
+	folders := []string{"guide", "reference", "dev"}
 	slices.SortFunc(m, func(a, b *page) int {
-		return cmp.Or(slices.Index(leading, b.file)-slices.Index(leading, a.file), cmp.Compare(a.title(), b.title()))
+		return cmp.Or(
+			slices.Index(leading, b.file)-slices.Index(leading, a.file),
+			slices.Index(folders, a.folder)-slices.Index(folders, b.folder),
+			cmp.Compare(a.title(), b.title()))
 	})
 	return m, nil
 }
@@ -99,7 +104,7 @@ func (m manual) named(name string) *page {
 func (m manual) resolve(from *page, target string) (place, bool) {
 	file, fragment, _ := strings.Cut(target, "#")
 	if file != "" {
-		from = m.named(file)
+		from = m.named(path.Base(file))
 	}
 	return place{from, fragment}, from != nil
 }
