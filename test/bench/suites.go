@@ -1,6 +1,7 @@
 package main
 
-const e2e = "test/e2e"
+// The packages of the end-to-end benchmarks.
+const e2eACP, e2eChat, e2eRun = "test/e2e/acp", "test/e2e/chat", "test/e2e/run"
 
 func suites() []suite {
 	return []suite{
@@ -19,11 +20,11 @@ func ms(label string, of reading, target float64) figure {
 
 func chatFigures() []figure {
 	const few, many = "50 messages", "5000 messages"
-	echo, idle := benchmark{e2e, "ChatKeyEcho", "100x"}, benchmark{e2e, "ChatIdle", "2x"}
+	echo, idle := benchmark{e2eChat, "ChatKeyEcho", "100x"}, benchmark{e2eChat, "ChatIdle", "2x"}
 	frame := benchmark{dir: "adapters/tui/shell", name: "Frame"}
 	return []figure{
-		ms("From start to the first frame", benchmark{e2e, "ChatFirstFrame", "15x"}.metric("", "ms"), 30),
-		ms("From start to a resumed conversation of 5,000 messages", benchmark{e2e, "ChatResume5000", "7x"}.metric("", "ms"), 150),
+		ms("From start to the first frame", benchmark{e2eChat, "ChatFirstFrame", "15x"}.metric("", "ms"), 30),
+		ms("From start to a resumed conversation of 5,000 messages", benchmark{e2eChat, "ChatResume5000", "7x"}.metric("", "ms"), 150),
 		ms("From a key to its echo, 50 messages", echo.metric(few, "ms"), 5),
 		ms("From a key to its echo, 5,000 messages", echo.metric(many, "ms"), 5),
 		ms("Laying out a frame, 50 messages", frame.took(few), 2),
@@ -50,25 +51,25 @@ func widgetFigures() []figure {
 
 func acpFigures() []figure {
 	return []figure{
-		ms("From start to the reply to `session/new`", benchmark{e2e, "ACPStart", "30x"}.took(""), 30),
+		ms("From start to the reply to `session/new`", benchmark{e2eACP, "ACPStart", "30x"}.took(""), 30),
 		{
 			label: "Peak memory of 20 turns at once, each with an edit and a command",
-			of:    benchmark{e2e, "ACPTwentySessions", "2x"}.metric("", "peak-MiB"), unit: "MiB", target: 76,
+			of:    benchmark{e2eACP, "ACPTwentySessions", "2x"}.metric("", "peak-MiB"), unit: "MiB", target: 76,
 		},
 	}
 }
 
 func agentFigures() []figure {
-	files := benchmark{e2e, "RunWithAgentFiles", "20x"}
+	files := benchmark{e2eRun, "RunWithAgentFiles", "20x"}
 	skills := benchmark{dir: "app/skills", name: "500Skills"}
 	return []figure{
-		{label: "Eight sub-agents at once, against one", of: benchmark{e2e, "EightSubAgents", "2x"}.metric("", "eight/one"), unit: "×", target: 1.3},
+		{label: "Eight sub-agents at once, against one", of: benchmark{e2eRun, "EightSubAgents", "2x"}.metric("", "eight/one"), unit: "×", target: 1.3},
 		{label: "400 agent files add to a run", of: files.took("400"), less: files.took("0"), unit: "ms", target: 25},
 		{
 			label: "400 agent files add to the first request",
 			of:    files.metric("400", "request-bytes"), less: files.metric("0", "request-bytes"), unit: "bytes", target: 4096,
 		},
-		ms("From saving an agent file to its offer in an editor", benchmark{e2e, "AgentReload", "5x"}.took(""), 200),
+		ms("From saving an agent file to its offer in an editor", benchmark{e2eACP, "AgentReload", "5x"}.took(""), 200),
 		ms("500 skills of 4 KB: reading them as a session opens", skills.took("open"), 15),
 		ms("500 skills of 4 KB: looking for changes before a turn", skills.took("turn"), 15),
 	}
@@ -86,7 +87,7 @@ func documentFigures() []figure {
 func sessionFigures() []figure {
 	const store = "adapters/sqlite"
 	list, search := benchmark{dir: store, name: "List10000Sessions"}, benchmark{dir: store, name: "Search10000Sessions"}
-	long := benchmark{e2e, "LongTurnMemory", "1x"}
+	long := benchmark{e2eRun, "LongTurnMemory", "1x"}
 	return []figure{
 		ms("10,000 sessions: reading a page of 100", list.took("page"), 50),
 		ms("10,000 sessions: reading all", list.took("all"), 50),

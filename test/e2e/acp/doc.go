@@ -1,0 +1,2 @@
+// Package acp tests icode acp, as an editor drives it.
+package acp

@@ -1,0 +1,2 @@
+// Package chat tests the terminal UI, on a pseudo-terminal.
+package chat

@@ -1,0 +1,2 @@
+// Package cli tests the commands that manage settings, sessions and add-ons.
+package cli

@@ -1,0 +1,26 @@
+package run
+
+import (
+	"encoding/json"
+	"fmt"
+	"testing"
+
+	"icode/ports"
+	"icode/test/e2e"
+	fake "icode/test/fakemodel"
+	"icode/test/harness"
+)
+
+func TestUsageCountsTheJudgeAlsoAfterAResume(t *testing.T) {
+	w := harness.New(t)
+	passes := fake.From(func(request fake.Request) fake.Step {
+		var dossier struct{ Check string }
+		_ = json.Unmarshal([]byte(request.Texts(fake.User)[0]), &dossier)
+		return fake.Reply(fake.Say(fmt.Sprintf(`{"check":%q,"safe":true}`, dossier.Check)), fake.Usage(30, 3))
+	})
+	done := fake.Reply(fake.Say("Done."), fake.Usage(100, 10))
+	w.Model(fake.Chat, fake.Reply(e2e.Bash("touch made"), fake.Usage(100, 10)), passes, done, done)
+	id := w.Run(e2e.Task("first", "--approval", "auto", "--json")...).Answer().SessionID
+	totals := harness.EventsOf[ports.UsageTotals](w.Run(e2e.Task("second", "-s", id, "--events")...).OK())
+	harness.Equal(t, "usage", totals[len(totals)-1].Session, ports.Usage{Input: 330, Output: 33})
+}
