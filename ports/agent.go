@@ -61,7 +61,7 @@ type AgentProfile struct {
 	Model       string            `json:"model,omitempty"`
 	ToolKinds   []ToolKind        `json:"tool_kinds,omitempty"`
 	Compaction  CompactionOptions `json:"compaction,omitzero"`
-	Memory      Memory            `json:"memory,omitzero"`
+	Memory      MemoryPaths       `json:"memory,omitzero"`
 	Approval    ApprovalLevels    `json:"approval,omitzero"`
 	ShellFilter ShellFilter       `json:"shell_filter,omitzero"`
 	Skills      SkillOptions      `json:"skills,omitzero"`
@@ -85,8 +85,16 @@ func (a AgentProfile) Candidate() bool {
 	return !a.SubAgentOnly && !a.External && !a.Private && (a.Main || !a.Markdown)
 }
 
-// Memory lists the files and folders that join an agent's system prompt.
-type Memory struct {
+// MemoryPaths lists the files and folders that join an agent's system prompt.
+type MemoryPaths struct {
 	Files   []string `json:"files,omitempty"`
 	Folders []string `json:"folders,omitempty"`
+}
+
+// AgentListing is an agent profile as a list shows it.
+type AgentListing struct {
+	AgentProfile
+	Default bool
+	// ModelName names the model that the agent is bound to; "" if that is missing.
+	ModelName string
 }

@@ -130,3 +130,9 @@ func (p ModelProfile) Host() string {
 	}
 	return strings.ToLower(address.Hostname())
 }
+
+// ModelListing is a model profile as a list shows it: as written, not resolved.
+type ModelListing struct {
+	ModelProfile
+	Active bool
+}

@@ -87,12 +87,3 @@ type ModelServers interface {
 	ModelLister
 	ModelInspector
 }
-
-// PrivateFiles keeps files that may hold secrets.
-type PrivateFiles interface {
-	// WritePrivate replaces or creates a file atomically, for its owner alone.
-	WritePrivate(path string, content []byte) error
-	// Rewrite replaces a file atomically, and leaves it as readable as it was.
-	Rewrite(path string, content []byte) error
-	Remove(path string) error
-}

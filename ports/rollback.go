@@ -124,8 +124,8 @@ type ChangeLog struct {
 	CanUndo, Interrupted bool
 }
 
-// Changes tells what sessions did to files. It changes nothing and needs no claim.
-type Changes interface {
+// ChangeReader tells what sessions did to files. It changes nothing and needs no claim.
+type ChangeReader interface {
 	Log(ctx context.Context, sessionID string) (ChangeLog, error)
 	// Diff covers one turn, or with 0 all of them. Each file has its Whole texts, if they are known.
 	Diff(ctx context.Context, sessionID string, turn int) ([]ChangedFile, error)

@@ -2,11 +2,11 @@ package ports
 
 // Runtime is what a session's agent has loaded. It is also an Event.
 type Runtime struct {
-	Tools   []ToolInfo   `json:"tools"`
-	Memory  []string     `json:"memory,omitempty"` // the instruction files, by path
-	Skills  []SkillInfo  `json:"skills,omitempty"`
-	Hooks   []HookInfo   `json:"hooks,omitempty"`
-	Servers []ServerInfo `json:"mcp_servers,omitempty"`
+	Tools            []ToolInfo   `json:"tools"`
+	InstructionFiles []string     `json:"memory,omitempty"` // by path
+	Skills           []SkillInfo  `json:"skills,omitempty"`
+	Hooks            []HookInfo   `json:"hooks,omitempty"`
+	Servers          []ServerInfo `json:"mcp_servers,omitempty"`
 	// Commands are the prompt commands, named as they are typed.
 	Commands []PromptCommand `json:"commands,omitempty"`
 	// Skipped lists the skills and the like that were found and not loaded.

@@ -29,24 +29,17 @@ type SettingsStore interface {
 	ParseDotenv(file string, content []byte) (map[string]string, error)
 }
 
-// FileUpdater changes files that several processes share.
-type FileUpdater interface {
-	// Update replaces a file with what change returns, unless that is nil. The
-	// write is atomic, and no other Update of the file runs meanwhile, in any
-	// process, so change can read the file and lose nothing.
-	Update(ctx context.Context, path string, change func() ([]byte, error)) error
-}
-
-// AgentListing is an agent profile as a list shows it.
-type AgentListing struct {
-	AgentProfile
-	Default bool
-	// ModelName names the model that the agent is bound to; "" if that is missing.
-	ModelName string
-}
-
-// ModelListing is a model profile as a list shows it: as written, not resolved.
-type ModelListing struct {
-	ModelProfile
-	Active bool
+// SettingsEditor shows and changes settings. It lists the values as it first
+// read them, so take a new one after a change.
+type SettingsEditor interface {
+	// List returns every setting with its source, in the order of the schema.
+	List() []Setting
+	Get(key string) (Setting, error)
+	// Set checks a value, as it would be typed, and saves it in the user's file.
+	// It returns the setting now in force, which a stronger layer may still decide.
+	Set(ctx context.Context, key, text string) (Setting, error)
+	// Unset removes a setting from the user's file, and returns it as Set does.
+	Unset(ctx context.Context, key string) (Setting, error)
+	// Warnings returns what is wrong in the settings files.
+	Warnings() []Warning
 }

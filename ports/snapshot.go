@@ -67,8 +67,8 @@ func (f Footprint) Empty() bool {
 	return len(f.Mutations)+len(f.Ignored)+len(f.Made) == 0 && f.Gap == ""
 }
 
-// Trail is all that a session's snapshots know.
-type Trail struct {
+// FileHistory is all that a session's snapshots know.
+type FileHistory struct {
 	// Floor is the earliest turn to whose end the files can go back.
 	Floor int `json:"floor"`
 	// Footprints are the agent's changes that are in force, oldest first.
@@ -95,7 +95,7 @@ type Intent struct {
 	Rewind *Rewind        `json:"rewind,omitempty"`
 	Writes []Mutation     `json:"writes,omitempty"`
 	Report RollbackReport `json:"report"`
-	Then   Trail          `json:"then"`
+	Then   FileHistory    `json:"then"`
 }
 
 // Rewind takes the items after a turn out of force, under a mark by which Undo puts them back.
@@ -110,7 +110,7 @@ type Snapshots interface {
 	Store(sessionID string) SnapshotStore
 	// Watch does no I/O. The watcher writes what it finds to the sessions' stores.
 	Watch(sessionID string, options WatchOptions) TreeWatcher
-	// Sync completes a session's trail with what its jobs, or a call that a kill cut short, have changed.
+	// Sync completes a session's file history with what its jobs, or a call that a kill cut short, have changed.
 	Sync(ctx context.Context, sessionID string) error
 	// Read follows no link and minds case: a path below a link, or spelled otherwise on the
 	// disk, is absent. It reads a file of up to maxBytes, where 0 is no limit.
@@ -120,17 +120,17 @@ type Snapshots interface {
 	Put(ctx context.Context, path string, state FileState, content []byte) error
 }
 
-// SnapshotStore keeps one session's trail, and file contents by their digest.
+// SnapshotStore keeps one session's file history, and file contents by their digest.
 type SnapshotStore interface {
-	// Load reports false if no trail was ever saved.
-	Load() (Trail, bool, error)
-	// Save replaces the trail at once, and frees the contents that it does not name.
-	Save(Trail) error
+	// Load reports false if no file history was ever saved.
+	Load() (FileHistory, bool, error)
+	// Save replaces the file history at once, and frees the contents that it does not name.
+	Save(FileHistory) error
 	Append(Footprint) error
 	Content(digest string) ([]byte, error)
 	Keep(content []byte) (digest string, err error)
 	// SetAside copies kept contents to plain files, by name, in a new folder
-	// that outlasts the trail. Only the latest such folders stay.
+	// that outlasts the file history. Only the latest such folders stay.
 	SetAside(digests map[string]string) (dir string, err error)
 }
 

@@ -57,8 +57,8 @@ type Binding struct {
 	Sent *SentRequest `json:"sent,omitempty"`
 	// AgentFile is the profile that the session was started with by its path, if any.
 	AgentFile string `json:"agent_file,omitempty"`
-	// Memory is a digest of the instruction files that the model was last given.
-	Memory string `json:"memory"`
+	// InstructionsDigest identifies the instruction files that the model was last given.
+	InstructionsDigest string `json:"memory"`
 	// TitleChosen is set when the user named the session themselves.
 	TitleChosen bool `json:"title_chosen,omitempty"`
 	// TitledAt is the turn after which a model last wrote the title.

@@ -73,7 +73,10 @@ func (s *session) setWorkspace(ctx context.Context, params workspaceParams) (obj
 }
 
 func (s *session) workspaceOf(now ports.SessionState) object {
-	return object{"primaryCwd": now.Info.Dir, "workingDirs": s.roots(now.Info), "referenceFiles": append([]string{}, now.Runtime.Memory...)}
+	return object{
+		"primaryCwd": now.Info.Dir, "workingDirs": s.roots(now.Info),
+		"referenceFiles": append([]string{}, now.Runtime.InstructionFiles...),
+	}
 }
 
 // roots lists the workspace's folders, the working directory first.

@@ -34,7 +34,7 @@ type Deps struct {
 	Slash   ports.Slash
 	Store   ports.SessionStore
 	Archive ports.SessionArchive
-	Changes ports.Changes
+	Changes ports.ChangeReader
 	Disk    ports.Files
 	Agents  ports.AgentProfiles
 	Models  ports.ModelProfiles

@@ -83,7 +83,7 @@ func unescape(text string) string {
 // recoding copies values with a function applied to every file name in them.
 type recoding func(string) string
 
-func (f recoding) trail(t ports.Trail) ports.Trail {
+func (f recoding) history(t ports.FileHistory) ports.FileHistory {
 	t.Footprints = mapped(t.Footprints, f.footprint)
 	t.Undo = mapped(t.Undo, func(u ports.Undoable) ports.Undoable {
 		u.Writes, u.Footprints = mapped(u.Writes, f.mutation), mapped(u.Footprints, f.footprint)
@@ -91,7 +91,7 @@ func (f recoding) trail(t ports.Trail) ports.Trail {
 	})
 	if t.Intent != nil {
 		intent := *t.Intent
-		intent.Writes, intent.Then = mapped(intent.Writes, f.mutation), f.trail(intent.Then)
+		intent.Writes, intent.Then = mapped(intent.Writes, f.mutation), f.history(intent.Then)
 		intent.Report.Files = mapped(intent.Report.Files, func(file ports.RestoredFile) ports.RestoredFile {
 			file.Path, file.Name = f(file.Path), f(file.Name)
 			return file

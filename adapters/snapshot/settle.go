@@ -30,7 +30,7 @@ type settlement struct {
 }
 
 // settle puts every change since the last settle, of whichever process, on record. The
-// sessions' trails are written before the journal, so that a kill repeats a change and loses none.
+// sessions' file histories are written before the journal, so that a kill repeats a change and loses none.
 func (t *tree) settle(ctx context.Context) error {
 	s := settlement{tree: t, claims: t.standing(), since: t.settled, busy: map[string]bool{}}
 	t.settled, s.footprints = time.Now(), make([]ports.Footprint, len(s.claims))
@@ -215,7 +215,7 @@ func (s *settlement) keep(owner claim, state ports.FileState, content []byte, ro
 	return state
 }
 
-// deliver writes the footprints to the trails.
+// deliver writes the footprints to the file histories.
 func (s *settlement) deliver() error {
 	for i, c := range s.claims {
 		footprint := s.footprints[i]

@@ -15,8 +15,8 @@ import (
 )
 
 const (
-	// trailName holds a trail on its first line, and a later footprint on each of the others.
-	trailName   = "trail.jsonl"
+	// trailName holds a file history on its first line, and a later footprint on each of the others.
+	historyName = "trail.jsonl"
 	contentsDir = "contents"
 	// asideDir holds a folder for each of the last asidesKept rollbacks.
 	asideDir    = "replaced"
@@ -29,23 +29,23 @@ const (
 // a rollback needs, so that a session can be copied or moved by itself.
 type store struct{ dir string }
 
-func (s store) Load() (trail ports.Trail, found bool, err error) {
-	text, err := os.ReadFile(filepath.Join(s.dir, trailName))
+func (s store) Load() (history ports.FileHistory, found bool, err error) {
+	text, err := os.ReadFile(filepath.Join(s.dir, historyName))
 	if errors.Is(err, fs.ErrNotExist) {
-		return trail, false, nil
+		return history, false, nil
 	} else if err != nil {
-		return trail, false, s.explain(err)
+		return history, false, s.explain(err)
 	}
 	head, rest, _ := bytes.Cut(text, []byte("\n"))
-	if err := json.Unmarshal(head, &trail); err != nil {
-		return ports.Trail{}, false, ports.Errorf(
+	if err := json.Unmarshal(head, &history); err != nil {
+		return ports.FileHistory{}, false, ports.Errorf(
 			ports.CodeStorage,
 			"%s is damaged (%v). Delete it to go on without the snapshots so far.",
-			filepath.Join(s.dir, trailName),
+			filepath.Join(s.dir, historyName),
 			err,
 		)
 	}
-	last := ports.Footprint{Turn: trail.Floor + 1}
+	last := ports.Footprint{Turn: history.Floor + 1}
 	for line := range bytes.Lines(rest) {
 		var footprint ports.Footprint
 		if len(bytes.TrimSpace(line)) == 0 {
@@ -54,20 +54,20 @@ func (s store) Load() (trail ports.Trail, found bool, err error) {
 		if json.Unmarshal(line, &footprint) != nil {
 			footprint = ports.Footprint{Turn: last.Turn + 1, Gap: "The record of some changes is damaged."}
 		}
-		trail.Footprints, last = append(trail.Footprints, footprint), footprint
+		history.Footprints, last = append(history.Footprints, footprint), footprint
 	}
-	return recoding(unescape).trail(trail), true, nil
+	return recoding(unescape).history(history), true, nil
 }
 
-func (s store) Save(trail ports.Trail) error {
-	text, err := json.Marshal(recoding(escape).trail(trail))
+func (s store) Save(history ports.FileHistory) error {
+	text, err := json.Marshal(recoding(escape).history(history))
 	if err == nil {
-		err = replace(filepath.Join(s.dir, trailName), text)
+		err = replace(filepath.Join(s.dir, historyName), text)
 	}
 	if err != nil {
 		return s.explain(err)
 	}
-	needed := rollback.Digests(trail)
+	needed := rollback.Digests(history)
 	for _, entry := range s.contents() {
 		if !needed[entry.Name()] {
 			_ = os.Remove(s.path(entry.Name())) // the next save tries again
@@ -82,7 +82,7 @@ func (s store) Append(footprint ports.Footprint) error {
 	if err != nil {
 		return s.explain(err)
 	}
-	file, err := os.OpenFile(filepath.Join(s.dir, trailName), os.O_WRONLY|os.O_APPEND, privateFile)
+	file, err := os.OpenFile(filepath.Join(s.dir, historyName), os.O_WRONLY|os.O_APPEND, privateFile)
 	if err != nil {
 		return s.explain(err)
 	}
@@ -140,7 +140,7 @@ func (s store) put(digest string, content []byte) (int64, error) {
 	return int64(len(content)), create(s.path(digest), content)
 }
 
-func (s store) exists() bool { return stampOf(filepath.Join(s.dir, trailName)).exists }
+func (s store) exists() bool { return stampOf(filepath.Join(s.dir, historyName)).exists }
 
 func (s store) path(digest string) string {
 	return filepath.Join(s.dir, contentsDir, filepath.Base(digest))

@@ -34,7 +34,7 @@ func newSite(t *testing.T, setUp string) site {
 	root, err := filepath.EvalSymlinks(t.TempDir())
 	harness.Must(t, err)
 	s := site{t: t, root: root, watcher: &watcher{disk: &Disk{Sessions: home}}}.restarted()
-	harness.Must(t, s.disk.store("session").Save(ports.Trail{}))
+	harness.Must(t, s.disk.store("session").Save(ports.FileHistory{}))
 	s.sh(setUp)
 	return s
 }
@@ -85,10 +85,10 @@ func (s site) command(script string) string {
 // takeRecord names each changed path with its earlier content.
 func (s site) takeRecord() string {
 	own := s.disk.store("session")
-	trail, _, err := own.Load()
+	history, _, err := own.Load()
 	harness.Must(s.t, err)
 	var words []string
-	for _, footprint := range trail.Footprints {
+	for _, footprint := range history.Footprints {
 		for _, m := range footprint.Mutations {
 			content, _ := own.Content(m.Before.Content)
 			words = append(
@@ -98,7 +98,7 @@ func (s site) takeRecord() string {
 		}
 		words = append(words, footprint.Gap)
 	}
-	harness.Must(s.t, own.Save(ports.Trail{}))
+	harness.Must(s.t, own.Save(ports.FileHistory{}))
 	return strings.TrimSpace(strings.Join(words, " "))
 }
 

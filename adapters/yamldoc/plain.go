@@ -8,9 +8,6 @@ import (
 
 // ParsePlain reads one document that has no anchors, and so no aliases.
 func (YAML) ParsePlain(file string, content []byte) (ports.Node, error) {
-	if flat, ok := parseFlat(file, string(content)); ok {
-		return flat, nil
-	}
 	top := ports.Node{File: file}
 	var document yaml.Node
 	if err := yaml.Unmarshal(content, &document); err != nil {

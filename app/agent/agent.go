@@ -75,7 +75,7 @@ func (a *Agent) Runtime() ports.Runtime {
 		runtime.Tools = append(runtime.Tools, ports.ToolInfo{Name: spec.Name, Kind: spec.Kind})
 	}
 	for _, file := range a.Project.Files {
-		runtime.Memory = append(runtime.Memory, file.Path)
+		runtime.InstructionFiles = append(runtime.InstructionFiles, file.Path)
 	}
 	for _, extension := range a.toolbox.extensions {
 		extension.Describe(&runtime)

@@ -32,7 +32,7 @@ type MemoryFile struct {
 // LoadProject reads the user's own AGENTS.md, then each one from the repository
 // root down to dir, then what the agent's memory lists.
 func LoadProject(
-	ctx context.Context, files approval.Unasked, machine Machine, dir string, memory ports.Memory,
+	ctx context.Context, files approval.Unasked, machine Machine, dir string, memory ports.MemoryPaths,
 ) (Project, []ports.Warning) {
 	project := Project{Dir: dir, Root: RepositoryRoot(files, dir), listing: lister(files, dir)}
 	loader := newMemoryLoader(files, machine.UserHome, dir)

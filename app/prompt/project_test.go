@@ -16,7 +16,7 @@ func TestWhichFilesJoinThePrompt(t *testing.T) {
 	for _, c := range []struct {
 		name    string
 		files   map[string]string // "-> target" makes a link
-		memory  ports.Memory
+		memory  ports.MemoryPaths
 		want    string
 		warning string
 	}{{
@@ -42,22 +42,22 @@ func TestWhichFilesJoinThePrompt(t *testing.T) {
 			"repo/pkg/AGENTS.md": "guide", "repo/pkg/z.txt": "z", "repo/pkg/d/b.md": "b", "repo/pkg/d/code.go": "no",
 			"repo/pkg/d/a/c.md": "c", "repo/pkg/d/a/a/d.md": "d", "repo/pkg/d/a/a/a/deep.md": "no",
 		},
-		memory: ports.Memory{Files: []string{"AGENTS.md", "z.txt", "absent.md"}, Folders: []string{"d"}},
+		memory: ports.MemoryPaths{Files: []string{"AGENTS.md", "z.txt", "absent.md"}, Folders: []string{"d"}},
 		want:   "guide z b c d",
 	}, {
 		name:    "a relative path stays in the working directory",
 		files:   map[string]string{"repo/up.md": "no", "home/mine.md": "mine"},
-		memory:  ports.Memory{Files: []string{"../up.md", "~/mine.md"}},
+		memory:  ports.MemoryPaths{Files: []string{"../up.md", "~/mine.md"}},
 		want:    "mine",
 		warning: "up.md: it leads outside",
 	}, {
 		name:    "only text",
-		memory:  ports.Memory{Files: []string{"data.json"}},
+		memory:  ports.MemoryPaths{Files: []string{"data.json"}},
 		warning: "only .md and .txt",
 	}, {
 		name:    "the file that overflows and all after it are skipped",
 		files:   map[string]string{"repo/pkg/a.md": "a", "repo/pkg/big.md": strings.Repeat("x", 140_000), "repo/pkg/c.md": "c"},
-		memory:  ports.Memory{Files: []string{"a.md", "big.md", "c.md"}},
+		memory:  ports.MemoryPaths{Files: []string{"a.md", "big.md", "c.md"}},
 		want:    "a",
 		warning: "big.md: instruction files may total 35,000 tokens",
 	}} {

@@ -13,13 +13,13 @@ import (
 
 // choice is what a rollback is to take back.
 type choice struct {
-	// footprints are the trail's, with the doubts that hold for this rollback.
+	// footprints are the file history's, with the doubts that hold for this rollback.
 	footprints    []ports.Footprint
 	sure, doubted rules.ByPath
 }
 
 func (s *subject) choose(command ports.Rollback, keep int) (c choice, err error) {
-	c.footprints = s.trail.Footprints
+	c.footprints = s.history.Footprints
 	changed := rules.After(c.footprints, keep).Paths()
 	var only, except, also places
 	for _, list := range []struct {

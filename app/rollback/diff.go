@@ -15,7 +15,7 @@ import (
 // maxWholeBytes is the size up to which a file's texts come with its diff.
 const maxWholeBytes = 1 << 20
 
-// Diff implements ports.Changes.
+// Diff implements ports.ChangeReader.
 func (v *Service) Diff(ctx context.Context, id string, turn int) ([]ports.ChangedFile, error) {
 	s, err := v.open(ctx, id)
 	switch {
@@ -23,10 +23,10 @@ func (v *Service) Diff(ctx context.Context, id string, turn int) ([]ports.Change
 		return nil, err
 	case turn < 0 || turn > s.record.Turns:
 		return nil, invalid("There is no turn %d: the session has %d.", turn, s.record.Turns)
-	case turn > 0 && turn <= s.trail.Floor:
+	case turn > 0 && turn <= s.history.Floor:
 		return nil, invalid("There is no snapshot of turn %d any more (see %s).", turn, ports.SnapshotsKeep)
 	}
-	mutations := rules.Between(s.trail.Footprints, turn, cmp.Or(turn, math.MaxInt))
+	mutations := rules.Between(s.history.Footprints, turn, cmp.Or(turn, math.MaxInt))
 	files := []ports.ChangedFile{}
 	for _, path := range mutations.Paths() {
 		c := newDraft(s.store)

@@ -36,7 +36,7 @@ func (t *Tracker) Prompted(ctx context.Context, turn int) {
 func (t *Tracker) warmUp() (marked chan struct{}) {
 	t.mu.Lock()
 	cold, begun := t.cold, t.begun
-	t.cold, t.begun = false, ports.Trail{}
+	t.cold, t.begun = false, ports.FileHistory{}
 	t.mu.Unlock()
 	if !cold {
 		return nil
@@ -72,8 +72,8 @@ func (t *Tracker) News() []ports.Notice {
 // Changed lists the files that the agent's changes on record are to, as far as it may know of them.
 func (t *Tracker) Changed() (paths []string) {
 	t.catchUp()
-	trail, _, _ := t.store.Load() // Begin has told of an error
-	mutations := rules.Between(trail.Footprints, 0, math.MaxInt)
+	history, _, _ := t.store.Load() // Begin has told of an error
+	mutations := rules.Between(history.Footprints, 0, math.MaxInt)
 	withheld := t.service.Withheld(t.service.resolve(t.scope.Roots[0]))
 	for _, path := range mutations.Paths() {
 		if before, after := mutations.Net(path); shown(before, after) && !withheld(path) {
@@ -92,7 +92,7 @@ func (t *Tracker) tell(text string) {
 }
 
 // describe leaves out what a rollback wrote, which has a notice of its own.
-func (t *Tracker) describe(begun ports.Trail, differences []ports.Difference) string {
+func (t *Tracker) describe(begun ports.FileHistory, differences []ports.Difference) string {
 	if len(differences) == 0 {
 		return ""
 	}

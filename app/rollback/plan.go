@@ -31,7 +31,7 @@ func (s *subject) plan(ctx context.Context, command ports.Rollback, c *contents)
 		return nil, err
 	}
 	items = slices.DeleteFunc(items, func(item ports.Item) bool { return item.Turn <= keep })
-	intent := &ports.Intent{Report: ports.RollbackReport{Turn: keep, Files: []ports.RestoredFile{}}, Then: s.trail}
+	intent := &ports.Intent{Report: ports.RollbackReport{Turn: keep, Files: []ports.RestoredFile{}}, Then: s.history}
 	if command.Files {
 		chosen, err := s.choose(command, keep)
 		if err != nil {
@@ -39,14 +39,14 @@ func (s *subject) plan(ctx context.Context, command ports.Rollback, c *contents)
 		}
 		intent.Then.Footprints = rules.Without(chosen.footprints, keep, s.revert(intent, chosen.sure, c))
 		s.reportDoubts(intent, chosen.doubted)
-		if intent.Report.Gaps = rules.Gaps(s.trail.Footprints, keep, s.dir); s.unsynced != nil {
+		if intent.Report.Gaps = rules.Gaps(s.history.Footprints, keep, s.dir); s.unsynced != nil {
 			intent.Report.Gaps = append(
 				intent.Report.Gaps,
 				"The latest changes may not be on record. "+s.unsynced.Error(),
 			)
 		}
 	}
-	undoable := ports.Undoable{Writes: intent.Writes, Footprints: s.trail.Footprints, Floor: s.trail.Floor}
+	undoable := ports.Undoable{Writes: intent.Writes, Footprints: s.history.Footprints, Floor: s.history.Floor}
 	if undoable.Notice = s.notice(intent, command.Conversation); command.Conversation {
 		if dropped := turns(items); len(dropped) > 0 {
 			intent.Report.Prompt = dropped[0].Prompt
@@ -54,7 +54,7 @@ func (s *subject) plan(ctx context.Context, command ports.Rollback, c *contents)
 		intent.Rewind, intent.Report.Turns = &ports.Rewind{Keep: keep, Mark: time.Now().UnixNano()}, s.record.Turns-keep
 		intent.Then, undoable.Rewind = rules.Folded(intent.Then, keep), intent.Rewind
 	}
-	intent.Then.Undo = append(slices.Clip(s.trail.Undo), undoable)
+	intent.Then.Undo = append(slices.Clip(s.history.Undo), undoable)
 	return intent, c.err
 }
 
@@ -81,10 +81,10 @@ func (s *subject) target(command ports.Rollback) (keep int, err error) {
 			keep,
 			turns-1,
 		)
-	case command.Files && keep < s.trail.Floor:
+	case command.Files && keep < s.history.Floor:
 		return 0, invalid(
 			"The snapshots go back only to the end of turn %d (see %s). Choose a later turn, or roll back only the conversation.",
-			s.trail.Floor,
+			s.history.Floor,
 			ports.SnapshotsKeep,
 		)
 	}
@@ -92,14 +92,14 @@ func (s *subject) target(command ports.Rollback) (keep int, err error) {
 }
 
 func (s *subject) planUndo(c *contents) (*ports.Intent, error) {
-	last := len(s.trail.Undo) - 1
+	last := len(s.history.Undo) - 1
 	if last < 0 {
 		return nil, invalid("There is no rollback to undo. One can be undone until the next turn starts.")
 	}
-	undoable := s.trail.Undo[last]
+	undoable := s.history.Undo[last]
 	intent := &ports.Intent{
 		Report: ports.RollbackReport{Turn: s.record.Turns, Undone: true, Files: []ports.RestoredFile{}},
-		Then:   ports.Trail{Floor: undoable.Floor, Footprints: undoable.Footprints, Undo: s.trail.Undo[:last]},
+		Then:   ports.FileHistory{Floor: undoable.Floor, Footprints: undoable.Footprints, Undo: s.history.Undo[:last]},
 	}
 	if rewind := undoable.Rewind; rewind != nil {
 		intent.Rewind = &ports.Rewind{Keep: rewind.Keep, Mark: rewind.Mark, Undo: true}

@@ -147,8 +147,8 @@ func (t *Tracker) noteGap(gap string) {
 	t.complain(t.store.Append(ports.Footprint{Turn: t.claim().Turn, Gap: gap}))
 }
 
-// alone runs work that replaces the trail. Whoever finds a change adds to the
-// trail for as long as a claim stands, so that of the session's jobs is lifted meanwhile.
+// alone runs work that replaces the file history. Whoever finds a change adds to the
+// file history for as long as a claim stands, so that of the session's jobs is lifted meanwhile.
 func (t *Tracker) alone(work func()) {
 	if !t.claim().Empty() {
 		t.update(func() { t.paused = true })

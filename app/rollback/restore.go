@@ -34,7 +34,7 @@ func (s *subject) carryOut(
 	report, then := intent.Report, intent.Then
 	if intent.Rewind != nil {
 		if err := log.Rewind(ctx, *intent.Rewind); err != nil {
-			_ = s.store.Save(s.trail) // nothing has happened; if this fails too, the intent stays
+			_ = s.store.Save(s.history) // nothing has happened; if this fails too, the intent stays
 			return report, err
 		}
 		if record, err := s.Sessions.Find(ctx, s.record.ID); err == nil && report.Undone {

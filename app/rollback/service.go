@@ -11,7 +11,7 @@ import (
 	"icode/ports"
 )
 
-// Service implements ports.Changes, and rolls sessions back.
+// Service implements ports.ChangeReader, and rolls sessions back.
 type Service struct {
 	Sessions ports.SessionStore
 	Disk     ports.Snapshots
@@ -22,14 +22,14 @@ type Service struct {
 	Withheld func(dir string) func(path string) bool
 }
 
-// subject is a session with its trail, at one moment.
+// subject is a session with its file history, at one moment.
 type subject struct {
 	*Service
-	record ports.SessionRecord
-	dir    string // the working directory, without links
-	store  ports.SnapshotStore
-	trail  ports.Trail
-	// unsynced says why the trail may lack the changes of a job, or of a call that a kill cut short.
+	record  ports.SessionRecord
+	dir     string // the working directory, without links
+	store   ports.SnapshotStore
+	history ports.FileHistory
+	// unsynced says why the file history may lack the changes of a job, or of a call that a kill cut short.
 	unsynced error
 }
 
@@ -45,8 +45,8 @@ func (v *Service) open(ctx context.Context, id string) (*subject, error) {
 	}
 	s.unsynced = v.Disk.Sync(ctx, record.ID)
 	var found bool
-	if s.trail, found, err = s.store.Load(); !found {
-		s.trail.Floor = record.Turns
+	if s.history, found, err = s.store.Load(); !found {
+		s.history.Floor = record.Turns
 	}
 	return s, err
 }
@@ -85,20 +85,20 @@ func turns(items []ports.Item) (turns []ports.TurnChanges) {
 	return turns
 }
 
-// Log implements ports.Changes.
+// Log implements ports.ChangeReader.
 func (v *Service) Log(ctx context.Context, id string) (ports.ChangeLog, error) {
 	s, err := v.open(ctx, id)
 	if err != nil {
 		return ports.ChangeLog{}, err
 	}
-	log := ports.ChangeLog{Floor: s.trail.Floor, CanUndo: len(s.trail.Undo) > 0, Interrupted: s.trail.Intent != nil}
+	log := ports.ChangeLog{Floor: s.history.Floor, CanUndo: len(s.history.Undo) > 0, Interrupted: s.history.Intent != nil}
 	if s.record.Turns == 0 {
 		return log, nil
 	}
 	items, err := s.Sessions.Items(ctx, s.record.ID)
 	log.Turns = turns(items)
 	for i, turn := range log.Turns {
-		mutations := rules.Between(s.trail.Footprints, turn.Turn, turn.Turn)
+		mutations := rules.Between(s.history.Footprints, turn.Turn, turn.Turn)
 		for _, path := range mutations.Paths() {
 			if shown(mutations.Net(path)) {
 				log.Turns[i].Files = append(log.Turns[i].Files, s.name(path))
@@ -114,13 +114,13 @@ func shown(before, after ports.FileState) bool {
 	return !rules.Same(before, after) && (!slices.Contains(kinds, ports.FileFolder) || !slices.Contains(kinds, ports.FileAbsent))
 }
 
-// Preview implements ports.Changes.
+// Preview implements ports.ChangeReader.
 func (v *Service) Preview(ctx context.Context, id string, command ports.Rollback) (ports.RollbackReport, error) {
 	s, err := v.open(ctx, id)
 	if err != nil {
 		return ports.RollbackReport{}, err
 	}
-	intent := s.trail.Intent
+	intent := s.history.Intent
 	if intent == nil {
 		if intent, err = s.plan(ctx, command, newDraft(s.store)); err != nil {
 			return ports.RollbackReport{}, err
@@ -144,7 +144,7 @@ func (v *Service) rollBack(ctx context.Context, id string, log ports.SessionLog,
 	if err != nil {
 		return ports.RollbackReport{}, err
 	}
-	if intent := s.trail.Intent; intent != nil {
+	if intent := s.history.Intent; intent != nil {
 		report, err := s.carryOut(ctx, log, intent)
 		if report.Finished = true; err != nil || !command.Undo || report.Undone {
 			return report, err
@@ -158,7 +158,7 @@ func (v *Service) rollBack(ctx context.Context, id string, log ports.SessionLog,
 	if err := s.setAside(intent); err != nil {
 		return ports.RollbackReport{}, err
 	}
-	intended := s.trail
+	intended := s.history
 	intended.Intent = intent
 	if err := s.store.Save(intended); err != nil {
 		return ports.RollbackReport{}, err

@@ -46,7 +46,7 @@ type Tracker struct {
 	calls  []*call
 	// working is set while the agent has its turn, and cold until that has looked at the workspace.
 	working, cold, paused bool
-	begun                 ports.Trail // as the turn found it
+	begun                 ports.FileHistory // as the turn found it
 	news                  []ports.Notice
 	warned                []string
 }
@@ -112,23 +112,23 @@ func await(ctx context.Context, done <-chan struct{}, limit time.Duration) bool 
 // Begin opens a turn, which makes earlier rollbacks final and drops the oldest snapshots.
 func (t *Tracker) Begin(turn int) {
 	count, _ := t.scope.Settings.Int(ports.SnapshotsKeep)
-	trail, found, err := t.store.Load()
-	if _, changed := rules.Begun(trail, turn, count); changed {
+	history, found, err := t.store.Load()
+	if _, changed := rules.Begun(history, turn, count); changed {
 		t.alone(func() {
 			t.complain(t.service.Disk.Sync(t.ctx, t.scope.SessionID))
-			if trail, _, err = t.store.Load(); err == nil {
-				next, _ := rules.Begun(trail, turn, count)
+			if history, _, err = t.store.Load(); err == nil {
+				next, _ := rules.Begun(history, turn, count)
 				err = t.store.Save(next)
 			}
 		})
 	}
 	if t.complain(err); err == nil && !found {
-		t.owe(func() { t.complain(t.store.Save(ports.Trail{Floor: turn - 1})) }) // off the way to the first request
+		t.owe(func() { t.complain(t.store.Save(ports.FileHistory{Floor: turn - 1})) }) // off the way to the first request
 	}
-	for _, undoable := range trail.Undo {
+	for _, undoable := range history.Undo {
 		t.tell(undoable.Notice)
 	}
-	t.shift(func() { t.turn, t.begun = turn, trail })
+	t.shift(func() { t.turn, t.begun = turn, history })
 }
 
 // shift is update for a change that matters to the claim only while a job runs.
@@ -158,8 +158,8 @@ func (t *Tracker) catchUp() {
 
 // Interrupted reports whether a rollback waits to be finished.
 func (t *Tracker) Interrupted() bool {
-	trail, _, _ := t.store.Load() // the turn or the rollback that follows tells of an error
-	return trail.Intent != nil
+	history, _, _ := t.store.Load() // the turn or the rollback that follows tells of an error
+	return history.Intent != nil
 }
 
 // RollBack rolls back the session, whose claim the log is.

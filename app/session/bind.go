@@ -137,13 +137,13 @@ func (b *binder) bindPrompt(machine prompt.Machine) {
 	switch {
 	case moved || b.binding.System == "":
 		b.binding.System, b.binding.Built = prompt.System(b.binding.Agent, b.binding.Prompting, machine, b.project, b.now), b.now
-	case b.binding.Memory != b.project.Digest():
+	case b.binding.InstructionsDigest != b.project.Digest():
 		b.notices = append(b.notices, ports.Notice{
 			Topic: instructionsTopic,
 			Text:  "The project instructions have changed. These replace the earlier ones:\n" + cmp.Or(b.project.Instructions(), "(none)"),
 		})
 	}
-	b.binding.Memory = b.project.Digest()
+	b.binding.InstructionsDigest = b.project.Digest()
 }
 
 // chooseModel takes the first that there is of: the agent's own model, the one

@@ -80,7 +80,7 @@ func (s *session) reload(ctx context.Context) error {
 	next.spent = s.conversation.spent // what was spent stays spent
 	s.conversation, s.limits = next, limits{}
 	if history.Standing(items, instructionsTopic) != before {
-		s.binding.Memory = "" // so that the model is told again
+		s.binding.InstructionsDigest = "" // so that the model is told again
 	}
 	if !s.binding.TitleChosen && (s.record.Title == "" || !slices.ContainsFunc(items, func(item ports.Item) bool { return item.User != nil })) {
 		s.binding.TitledAt = 0

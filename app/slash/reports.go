@@ -31,7 +31,7 @@ func runtime(_ context.Context, c call) (ports.SlashResult, error) {
 		info.AgentLabel, info.ModelLabel, used.ContextTokens, used.ContextWindow) +
 		listed("Tools", names(loaded.Tools, func(t ports.ToolInfo) string { return t.Name })) +
 		listed("Skills", names(loaded.Skills, func(s ports.SkillInfo) string { return s.Name })) +
-		listed("Instructions", loaded.Memory) +
+		listed("Instructions", loaded.InstructionFiles) +
 		listed("Hooks", names(loaded.Hooks, func(h ports.HookInfo) string { return h.ID })) +
 		listed("MCP servers", names(loaded.Servers, server)) +
 		listed("Skipped", names(loaded.Skipped, func(f ports.SkippedFile) string { return f.Path + ": " + f.Reason }))

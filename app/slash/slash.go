@@ -20,7 +20,7 @@ type Profiles interface {
 type Table struct {
 	Archive  ports.SessionArchive
 	Exporter ports.SessionExporter
-	Changes  ports.Changes
+	Changes  ports.ChangeReader
 	// Profiles reads those of a directory afresh.
 	Profiles func(dir string) Profiles
 }

@@ -36,7 +36,7 @@ func known(rules ports.Delegation, config ports.Config) (agents []*ports.AgentPr
 			}
 		}
 		if i := slices.IndexFunc(agents, named); i >= 0 {
-			lent := profile.Lend(*agents[i], lease)
+			lent := profile.UnderLease(*agents[i], lease)
 			agents[i].Description, agents[i].WhenToUse = lent.Description, lent.WhenToUse
 		}
 	}

@@ -68,7 +68,7 @@ func execute(args []string) int {
 		args = slices.Concat(args[1:], []string{"--help"})
 	}
 	w := newWiring()
-	parser := kong.Must(grammar(args),
+	parser := kong.Must(&cli{},
 		kong.Bind(w),
 		kong.Name("icode"),
 		kong.Description("A coding agent for the terminal."),

@@ -137,8 +137,8 @@ func amend(agent *ports.AgentProfile, change ports.Amendment) {
 	}
 }
 
-// Lend gives a profile as a lease leaves it. What it may run on is not decided here.
-func Lend(agent ports.AgentProfile, lease ports.Lease) ports.AgentProfile {
+// UnderLease gives a profile as a lease leaves it. What it may run on is not decided here.
+func UnderLease(agent ports.AgentProfile, lease ports.Lease) ports.AgentProfile {
 	amend(&agent, lease.Amendment)
 	if lease.NoNotice != nil {
 		agent.NoNotice = *lease.NoNotice

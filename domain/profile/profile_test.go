@@ -47,7 +47,7 @@ sub_agents: {agents: [{profile: Explore}]}
 		ID: "001234", Name: "Docs", DisplayName: "Docs Agent", Description: "Writes docs", Source: ports.SourceUser, Path: "d.yaml",
 		SubAgentOnly: true, External: true, Instructions: "One\n  two", Model: "lab",
 		ToolKinds: []ports.ToolKind{ports.KindSearch, ports.KindShell},
-		Memory:    ports.Memory{Files: []string{"NOTES.md"}, Folders: []string{"docs"}},
+		Memory:    ports.MemoryPaths{Files: []string{"NOTES.md"}, Folders: []string{"docs"}},
 		Skills:    ports.SkillOptions{Paths: []string{"x"}},
 		Shortcuts: ports.Shortcuts{MaxConcurrency: 3, Agents: []ports.Shortcut{{Profile: "Explore", Tool: "Explore", MaxConcurrency: 3}}},
 		ACP:       &ports.ExternalAgent{Env: map[string]string{}, HandshakeTimeout: 30 * time.Second, IdleTimeout: 10 * time.Minute},

@@ -54,7 +54,7 @@ func FromYAML(tools ports.ToolCatalog, document ports.Node) Entry {
 		ShellFilter:  shellFilter(&d, top.Get("tools").Get("shell_filter")),
 		WebSearch:    webSearch(&d, top.Get("tools").Get("web_search")),
 		WebFetch:     webFetch(&d, top.Get("tools").Get("web_fetch")),
-		Memory:       ports.Memory{Files: d.Texts(memory.Get("files")), Folders: d.Texts(memory.Get("folders"))},
+		Memory:       ports.MemoryPaths{Files: d.Texts(memory.Get("files")), Folders: d.Texts(memory.Get("folders"))},
 	}
 	if agent.Name == "" {
 		agent.Name = stem(document.File)

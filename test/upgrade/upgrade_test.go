@@ -25,8 +25,8 @@ func TestSnapshotsOfTheFirstReleaseStillRollBack(t *testing.T) {
 	w := harness.New(t)
 	harness.Must(t, os.CopyFS(w.Config, os.DirFS("testdata/0.1.0")))
 	id := find(t, w, "quince")
-	trail := filepath.Join(w.Config, "sessions", id, "snapshots", "trail.jsonl")
-	w.Write(trail, strings.ReplaceAll(w.Read(trail), recordedDir, filepath.ToSlash(w.Dir))) // the project has moved
+	history := filepath.Join(w.Config, "sessions", id, "snapshots", "trail.jsonl")
+	w.Write(history, strings.ReplaceAll(w.Read(history), recordedDir, filepath.ToSlash(w.Dir))) // the project has moved
 	harness.Must(t, os.Chmod(w.Write("orchard.txt", "four quinces\n"), 0o644))
 
 	harness.Contains(t, w.Run("sessions", "rollback", id, "undo").OK().Stdout, "1 turn back, 1 file restored")

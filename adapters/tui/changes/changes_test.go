@@ -10,7 +10,7 @@ import (
 	"icode/ports"
 )
 
-type shop struct{ ports.Changes }
+type shop struct{ ports.ChangeReader }
 
 func (shop) Diff(_ context.Context, _ string, turn int) ([]ports.ChangedFile, error) {
 	files := []ports.ChangedFile{
@@ -82,7 +82,7 @@ func TestThePickerPreviewsWhatIsChosen(t *testing.T) {
 	}
 }
 
-type workshop struct{ ports.Changes }
+type workshop struct{ ports.ChangeReader }
 
 func (workshop) Preview(context.Context, string, ports.Rollback) (ports.RollbackReport, error) {
 	return ports.RollbackReport{Files: []ports.RestoredFile{

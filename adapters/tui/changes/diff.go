@@ -21,7 +21,7 @@ const (
 
 // Deps is the session whose changes are shown.
 type Deps struct {
-	Changes   ports.Changes
+	Changes   ports.ChangeReader
 	SessionID string
 	Log       ports.ChangeLog
 }

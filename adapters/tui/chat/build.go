@@ -15,7 +15,7 @@ import (
 type Deps struct {
 	Slash    ports.Slash
 	Store    ports.SessionStore
-	Changes  ports.Changes
+	Changes  ports.ChangeReader
 	Profiles Profiles
 	Settings func(dir string) ports.Settings
 	KeepMode func(context.Context, ports.ApprovalMode) error

@@ -24,7 +24,7 @@ type rollbacks struct {
 	conn       *Connection
 	transcript *transcript.View
 	composer   *composer.Composer
-	changes    ports.Changes
+	changes    ports.ChangeReader
 
 	// handedBack is the prompt that a rollback put into the composer.
 	handedBack string

@@ -144,7 +144,7 @@ func hooks(_ ui.Env, s State) (entries []entry) {
 }
 
 func memory(_ ui.Env, s State) (entries []entry) {
-	for _, path := range s.Runtime.Memory {
+	for _, path := range s.Runtime.InstructionFiles {
 		entries = append(entries, entry{name: "✓", value: path})
 	}
 	return entries

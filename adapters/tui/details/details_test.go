@@ -13,11 +13,11 @@ func TestEachTabShowsWhatIsLoadedNow(t *testing.T) {
 		Info:  ports.SessionInfo{ModelLabel: "Lab box", Agent: "Code"},
 		Usage: ports.UsageTotals{ContextTokens: 1200, ContextWindow: 32000},
 		Runtime: ports.Runtime{
-			Tools:   []ports.ToolInfo{{Name: "grep", Kind: ports.KindSearch}, {Name: "glob", Kind: ports.KindSearch}},
-			Servers: []ports.ServerInfo{{Name: "docs", State: ports.ServerStarting}},
-			Skills:  []ports.SkillInfo{{Name: "release-notes", Description: "Writes release notes.", Source: "user", Path: "/skills/release-notes"}},
-			Skipped: []ports.SkippedFile{{Path: "/skills/old/SKILL.md", Reason: "It has no description."}},
-			Memory:  []string{"/src/AGENTS.md"},
+			Tools:            []ports.ToolInfo{{Name: "grep", Kind: ports.KindSearch}, {Name: "glob", Kind: ports.KindSearch}},
+			Servers:          []ports.ServerInfo{{Name: "docs", State: ports.ServerStarting}},
+			Skills:           []ports.SkillInfo{{Name: "release-notes", Description: "Writes release notes.", Source: "user", Path: "/skills/release-notes"}},
+			Skipped:          []ports.SkippedFile{{Path: "/skills/old/SKILL.md", Reason: "It has no description."}},
+			InstructionFiles: []string{"/src/AGENTS.md"},
 		},
 	}
 	s := uitest.New(t, 80, 24)

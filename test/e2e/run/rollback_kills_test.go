@@ -136,8 +136,8 @@ func (k *kill) run(during string) (id string) {
 		process = k.Start("sessions", "rollback", id, "to", "0")
 		begun = func() bool {
 			text, _ := os.ReadFile(k.Path("text2")) // the last that it restores
-			trail, _ := os.ReadFile(filepath.Join(k.Config, "sessions", id, "snapshots", "trail.jsonl"))
-			return point == 0 || strings.Contains(string(trail), `"intent"`) || string(text) == "old\n"
+			history, _ := os.ReadFile(filepath.Join(k.Config, "sessions", id, "snapshots", "trail.jsonl"))
+			return point == 0 || strings.Contains(string(history), `"intent"`) || string(text) == "old\n"
 		}
 	}
 	for deadline := time.Now().Add(time.Minute); !begun(); <-time.After(100 * time.Microsecond) {

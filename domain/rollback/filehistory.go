@@ -87,47 +87,47 @@ func Without(footprints []ports.Footprint, keep int, standing map[string]int) (r
 
 // Folded gives what later turns have left on disk to the last turn that is
 // kept, since their numbers will be used again.
-func Folded(trail ports.Trail, keep int) ports.Trail {
-	trail.Floor, trail.Footprints = min(trail.Floor, keep), slices.Clone(trail.Footprints)
-	for i := range trail.Footprints {
-		trail.Footprints[i].Turn = min(trail.Footprints[i].Turn, keep)
+func Folded(history ports.FileHistory, keep int) ports.FileHistory {
+	history.Floor, history.Footprints = min(history.Floor, keep), slices.Clone(history.Footprints)
+	for i := range history.Footprints {
+		history.Footprints[i].Turn = min(history.Footprints[i].Turn, keep)
 	}
-	return trail
+	return history
 }
 
-// Begun is the trail as a turn starts: rollbacks are final, and only the
+// Begun is the file history as a turn starts: rollbacks are final, and only the
 // snapshots of the last count turns stay.
-func Begun(trail ports.Trail, turn, count int) (next ports.Trail, changed bool) {
-	next.Floor = trail.Floor
-	for _, footprint := range trail.Footprints {
+func Begun(history ports.FileHistory, turn, count int) (next ports.FileHistory, changed bool) {
+	next.Floor = history.Floor
+	for _, footprint := range history.Footprints {
 		if footprint.Turn > turn-count {
 			next.Footprints = append(next.Footprints, footprint)
 		} else {
 			next.Floor = max(next.Floor, footprint.Turn)
 		}
 	}
-	return next, len(trail.Undo) > 0 || len(next.Footprints) < len(trail.Footprints)
+	return next, len(history.Undo) > 0 || len(next.Footprints) < len(history.Footprints)
 }
 
-// Digests is the set of the contents that a trail may need.
-func Digests(trail ports.Trail) map[string]bool {
+// Digests is the set of the contents that a file history may need.
+func Digests(history ports.FileHistory) map[string]bool {
 	digests := map[string]bool{}
 	add := func(mutations []ports.Mutation) {
 		for _, mutation := range mutations {
 			digests[mutation.Before.Content], digests[mutation.After.Content] = true, true
 		}
 	}
-	footprints := slices.Clone(trail.Footprints)
-	for _, undoable := range trail.Undo {
+	footprints := slices.Clone(history.Footprints)
+	for _, undoable := range history.Undo {
 		footprints = append(footprints, undoable.Footprints...)
 		add(undoable.Writes)
 	}
 	for _, footprint := range footprints {
 		add(footprint.Mutations)
 	}
-	if trail.Intent != nil {
-		add(trail.Intent.Writes)
-		maps.Copy(digests, Digests(trail.Intent.Then))
+	if history.Intent != nil {
+		add(history.Intent.Writes)
+		maps.Copy(digests, Digests(history.Intent.Then))
 	}
 	return digests
 }

@@ -2,21 +2,6 @@ package ports
 
 import "context"
 
-// SettingsEditor shows and changes settings. It lists the values as it first
-// read them, so take a new one after a change.
-type SettingsEditor interface {
-	// List returns every setting with its source, in the order of the schema.
-	List() []Setting
-	Get(key string) (Setting, error)
-	// Set checks a value, as it would be typed, and saves it in the user's file.
-	// It returns the setting now in force, which a stronger layer may still decide.
-	Set(ctx context.Context, key, text string) (Setting, error)
-	// Unset removes a setting from the user's file, and returns it as Set does.
-	Unset(ctx context.Context, key string) (Setting, error)
-	// Warnings returns what is wrong in the settings files.
-	Warnings() []Warning
-}
-
 // AgentProfiles keeps the user's agents, each in the format of its file. Every call reads the files afresh.
 type AgentProfiles interface {
 	List() []AgentListing
