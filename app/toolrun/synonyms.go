@@ -16,7 +16,7 @@ import (
 // meant is our name for a parameter that models know from other agents' tools, or "".
 func meant(name string) string {
 	switch name {
-	case "file_path", "filePath", "filepath", "filename", "file":
+	case "file_path", "filePath", "filepath", "filename", "file", "dir", "directory", "folder", "working_dir":
 		return "path"
 	case "cmd":
 		return "command"

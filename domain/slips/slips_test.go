@@ -75,7 +75,7 @@ func TestEndsInCall(t *testing.T) {
 		`<tool_call>[{"name": "made_up", "argu`:                                        true,
 		"<tool_call>[]</tool_call>":                                                    true,
 		`[TOOL_CALLS]grep[ARGS]{"pattern": "x"}`:                                       true,
-		"<tool_response>\n[exit_code: 0]</tool_response>":                              true,
+		"<tool_response>\n[exit_code: 0]</tool_response>":                              false,
 		envelope: true,
 		"First this:\n```json\n" + envelope + "\n```":                      true,
 		"A call looks like this:\n" + envelope + "\nThe server parses it.": false,

@@ -20,7 +20,6 @@ func endsInMarkup(text string, known []string) bool {
 		"<tool_call", "<function=", "<function_call", "<invoke ", "<minimax:tool_call", "[TOOL_CALLS]",
 		"[TOOL_REQUEST]", "<|tool_call",
 		"<|python_tag|>", "<|channel|>", "<｜tool▁call", "<｜DSML｜", "to=functions.",
-		"<tool_response>", // the model goes on to play the tool
 	}, func(opener string) bool {
 		before, after, found := strings.Cut(text, opener)
 		inCode := strings.Count(before, "`")%2 == 1

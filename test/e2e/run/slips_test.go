@@ -19,7 +19,7 @@ func TestSlipsWithOneReadingRunAndAreReplayedMended(t *testing.T) {
 		fake.CallText("Read", `{'path': 'poem.txt', line_range: "2-2",}`),
 		fake.CallText("write_file", "{\"path\": \"new.txt\", \"content\": \"a\nb\"}}"),
 		fake.Call("shell", fake.Args{"command": []string{"bash", "-lc", "echo listed"}, "timeout": 120000}),
-		fake.Call("glob", fake.Args{"name": "glob", "arguments": fake.Args{"pattern": "new*"}}),
+		fake.Call("glob", fake.Args{"name": "glob", "arguments": fake.Args{"pattern": "new*", "working_dir": "."}}),
 		fake.Call("todo_write", fake.Args{"todos": fake.Args{"content": "All", "status": "Completed"}}),
 		fake.CallText("write_file", `{"path": "cut.txt", "content": "half`),
 		fake.CallText("bash", `{"command": "echo "hi" there"}`),
