@@ -16,7 +16,7 @@ import (
 
 const (
 	// A workspace beyond either limit is not scanned again.
-	maxEntries, maxScanTime = 1_000_000, 20 * time.Second
+	maxEntries, maxScanTime = 1_000_000, 45 * time.Second
 	// A scan of more than largeTree entries is felt.
 	largeTree = 5000
 )
