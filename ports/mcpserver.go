@@ -7,7 +7,9 @@ type MCPServer struct {
 	Name        string
 	Description string
 	// Source is "plugin", "user", "project", "agent" or "editor".
-	Source   string
+	Source string
+	// Folder holds the file of a project's server, which starts there.
+	Folder   string `json:"-"`
 	Disabled bool
 	// Problem is the fault in its entry, if any, which costs only this server.
 	Problem string

@@ -1,6 +1,7 @@
 package search
 
 import (
+	"cmp"
 	"os"
 	"path/filepath"
 	"slices"
@@ -14,14 +15,8 @@ import (
 func GitIgnore(home string, getenv func(string) string) func(dir string) ports.IgnoreRules {
 	git := &ignore.Git{Home: home, Getenv: getenv}
 	return func(dir string) ports.IgnoreRules {
-		top := dir
-		for !holds(top, ".git") {
-			if filepath.Dir(top) == top {
-				top = dir
-				break
-			}
-			top = filepath.Dir(top)
-		}
+		exists := func(path string) bool { return holds(filepath.Dir(path), filepath.Base(path)) }
+		top := cmp.Or(ports.RepositoryRoot(dir, exists), dir)
 		return gitRulesBelow(git, top, dir)
 	}
 }

@@ -26,16 +26,16 @@ func (d *Disk) private() []string { return []string{d.resolve(d.Sessions), d.res
 // rootOf is the top of the repository that a folder is in, or else the folder. A repository of
 // dot-files does not make the whole home folder the workspace, and one that leaves the folder out does not count.
 func (d *Disk) rootOf(folder string) string {
-	home := d.resolve(d.UserHome)
-	for dir := folder; dir != home && dir != filepath.Dir(dir); dir = filepath.Dir(dir) {
-		if stampOf(join(dir, ".git")).exists {
-			return dir
-		}
+	root := ports.RepositoryRoot(folder, func(path string) bool { return stampOf(path).exists })
+	if root == "" || root == filepath.Dir(root) || d.UserHome != "" && ports.Within(root, d.resolve(d.UserHome)) {
+		return folder
+	}
+	for dir := folder; dir != root; dir = filepath.Dir(dir) {
 		if d.leftOut(dir) {
-			break
+			return folder
 		}
 	}
-	return folder
+	return root
 }
 
 func (d *Disk) leftOut(folder string) bool {

@@ -103,7 +103,7 @@ type Kit struct {
 func NewKit(deps *workspace.Deps, session Session, recorder toolrun.Recorder) *Kit {
 	return &Kit{
 		Session: session, Clock: deps.Clock, Budget: &turn.Budget{}, Recorder: recorder,
-		approvals: approval.NewState(), hooks: &hooks.Shared{}, servers: mcp.NewPool(deps.MCP),
+		approvals: approval.NewState(), hooks: &hooks.Shared{}, servers: mcp.NewPool(deps.MCP, deps.Clock),
 		family: &subagent.Family{}, depth: deps.Depth,
 	}
 }

@@ -20,7 +20,7 @@ func newServers(b *basis, others func() []ports.Tool) (Extension, []ports.Warnin
 	w, kit := b.workspace, b.kit
 	sources := mcp.Sources{
 		Files: w.Files, Home: w.Machine.Home, Workspace: b.folders(), Trusts: b.Config.Trusts,
-		Getenv: w.Getenv, Plugins: b.Config.Plugins(),
+		Places: b.Config.Places, Getenv: w.Getenv, Plugins: b.Config.Plugins(),
 	}
 	servers, warnings := sources.List(context.Background(), b.ownServers(), kit.Options.MCPServers)
 	deps := mcp.Deps{

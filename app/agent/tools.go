@@ -68,6 +68,7 @@ func newToolbox(b *basis, guards guards, subAgents *subagent.Dispatcher) *toolbo
 func (t *toolbox) deps() catalog.Deps {
 	w, host := t.workspace, t.kit.Host
 	deps := catalog.Deps{
+		Clock:     t.kit.Clock,
 		Workspace: t.folders(), Settings: t.Config.Settings(), Profile: t.Profile, Model: t.Model,
 		Gets: t.gets, CeilingTokens: t.resultCeiling(),
 		Warn:     func(warnings ...ports.Warning) { t.warnings = append(t.warnings, t.kit.unsaid(warnings)...) },
@@ -146,9 +147,9 @@ func (t *toolbox) skills() Extension {
 	w := t.workspace
 	return skills.New(skills.Deps{
 		Library: &skills.Library{
-			Files: w.Files, YAML: w.YAML, Trusts: t.Config.Trusts, Profile: t.Profile,
+			Files: w.Files, YAML: w.YAML, Trusts: t.Config.Trusts, Profile: t.Profile, Clock: t.kit.Clock,
 			Check: w.Approval.Unasked(t.Config.Settings(), t.Project.Dir).Check,
-			Roots: skills.Roots(t.Profile.Skills, w.Machine.Home, t.folders(), t.Config.Plugins()...),
+			Roots: skills.Roots(t.Profile.Skills, w.Machine.Home, t.folders(), t.Config),
 		},
 		Host:          t.kit.Host,
 		ContextTokens: t.Model.MaxContextTokens,

@@ -90,12 +90,12 @@ func needsAnswer(d policy.Decision) bool { return d.Verdict == policy.Ask || d.V
 
 func (a *Approver) decide(ctx context.Context, call toolrun.Call) policy.Decision {
 	return a.Policy.Decide(call.CallInfo, a.Host.Mode(), func() []string {
-		project := a.Policy.Project()
-		saved, err := a.Saved.Rules(ctx, project)
+		project := a.Saved.projectOf(a.Policy.Dir, a.Policy.UserHome)
+		saved, err := a.Saved.rulesIn(ctx, project)
 		if err != nil && a.State.firstComplaint() {
 			a.Host.Emit(ports.Warnf("approval_rules", "%v", err))
 		}
-		return append(saved, a.State.rulesOf(project)...)
+		return append(saved, a.State.rulesOf(project.ID)...)
 	})
 }
 
@@ -157,7 +157,7 @@ func (a *Approver) obey(ctx context.Context, approval *ports.Approval, answer po
 	if answer.Verdict == ports.AllowOnce || len(approval.Rules) == 0 {
 		return nil, nil
 	}
-	project := a.Policy.Project()
+	project := a.Saved.projectOf(a.Policy.Dir, a.Policy.UserHome).ID
 	if answer.Verdict == ports.AllowForProject {
 		err := a.Saved.Add(ctx, project, approval.Rules)
 		if err == nil {

@@ -76,7 +76,7 @@ func TestOnlyProjectRulesReachTheNextSessionUntilRevoked(t *testing.T) {
 	elsewhere.Policy.Dir = t.TempDir()
 	harness.Contains(t, denial(t, &elsewhere, bash("go test")), "declined")
 
-	_, err := a.Saved.Revoke(t.Context(), a.Policy.Project(), "go test *")
+	_, err := approval.Deps{Saved: a.Saved}.Revoke(t.Context(), a.Policy.Dir, "go test *")
 	harness.Must(t, err)
 	harness.Contains(t, denial(t, a, bash("go test")), "declined")
 }

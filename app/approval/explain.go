@@ -30,7 +30,7 @@ func (d Deps) Explain(ctx context.Context, config ports.Config, trial Trial) (po
 		return policy.Decision{}, err
 	}
 	p := d.Policy(agent, config.Settings(), trial.Dir)
-	saved, err := d.Saved.Rules(ctx, p.Project())
+	saved, err := d.Saved.rulesIn(ctx, d.Saved.projectOf(trial.Dir, d.UserHome))
 	confined := ports.SandboxMode(config.Settings().Text(ports.Sandboxing)) != ports.SandboxOff
 	call := ports.CallInfo{Tool: trial.Shell, Kind: ports.KindShell, Effects: []ports.Effect{{Kind: ports.EffectExec, Target: line, Dir: trial.Dir, Confined: confined}}}
 	decision := p.Decide(call, trial.Mode, func() []string { return saved })
@@ -53,9 +53,4 @@ func (t Trial) line() string {
 		}
 	}
 	return strings.Join(words, " ")
-}
-
-// Revoke removes a rule, or with "" all, of the project that a directory is in.
-func (d Deps) Revoke(ctx context.Context, dir, rule string) ([]ports.SavedRule, error) {
-	return d.Saved.Revoke(ctx, policy.Policy{Dir: dir, Disk: d.Saved.Files}.Project(), rule)
 }

@@ -47,11 +47,11 @@ func (s Store) List(ctx context.Context) ([]ports.SavedRule, error) {
 	return rules, err
 }
 
-// Rules returns the rules of one project.
-func (s Store) Rules(ctx context.Context, project string) (rules []string, err error) {
+// Rules returns the rules below the headings of some folders.
+func (s Store) Rules(ctx context.Context, folders ...string) (rules []string, err error) {
 	all, err := s.List(ctx)
 	for _, saved := range all {
-		if saved.Project == project {
+		if slices.Contains(folders, saved.Project) {
 			rules = append(rules, saved.Rule)
 		}
 	}
@@ -81,12 +81,15 @@ func (s Store) Add(ctx context.Context, project string, rules []string) error {
 	})
 }
 
-// Revoke removes a rule of a project, or with "" all of them, and returns what it removed.
-func (s Store) Revoke(ctx context.Context, project, rule string) (revoked []ports.SavedRule, err error) {
+// Revoke removes a rule of a project and its worktrees, or with "" all of them, and returns what it removed.
+func (s Store) Revoke(
+	ctx context.Context, project, rule string, worktrees ...string,
+) (revoked []ports.SavedRule, err error) {
 	revoked = []ports.SavedRule{}
 	err = s.update(ctx, func(lines []line) ([]line, error) {
 		lines = slices.DeleteFunc(lines, func(l line) bool {
-			match := l.Project == project && l.Rule != "" && (rule == "" || l.Rule == rule)
+			ours := l.Project == project || slices.Contains(worktrees, l.Project)
+			match := ours && l.Rule != "" && (rule == "" || l.Rule == rule)
 			if match {
 				revoked = append(revoked, l.SavedRule)
 			}

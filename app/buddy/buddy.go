@@ -42,6 +42,7 @@ type Keeper struct {
 	Files     ports.Files
 	Config    func() ports.Config
 	Connector ports.Connector
+	Clock     ports.Clock
 
 	changing sync.Mutex
 }
@@ -79,7 +80,7 @@ func (k *Keeper) Hatch(ctx context.Context) (ports.Buddy, error) {
 	first := pick(Traits())
 	b = ports.Buddy{
 		Name:    pick([]string{"Mochi", "Pip", "Bean", "Tofu", "Nib", "Sprout", "Pixel", "Miso"}),
-		Species: pick(Species()), Rarity: pick(Rarities()), Hatched: time.Now().UTC().Truncate(time.Second),
+		Species: pick(Species()), Rarity: pick(Rarities()), Hatched: k.Clock.Now().UTC().Truncate(time.Second),
 		Traits: []string{first, pick(slices.DeleteFunc(Traits(), func(trait string) bool { return trait == first }))},
 	}
 	return b, k.save(ctx, b)

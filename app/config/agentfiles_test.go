@@ -11,6 +11,7 @@ import (
 	"testing"
 	"time"
 
+	"icode/adapters/clock"
 	"icode/app/config"
 	"icode/ports"
 )
@@ -144,7 +145,7 @@ func (noWatcher) Remove(string)    {}
 func TestABrokenEditKeepsTheLastGoodVersionUntilTheFileIsDeleted(t *testing.T) {
 	for file, name := range map[string]string{"agents/a.md": "a", "SYSTEM.md": "Code"} {
 		deps := home(t, strs{".chrys/" + file: agentText("", "First")}, nil)
-		deps.Reloader = &config.Reloader{Watcher: noWatcher{}}
+		deps.Reloader = &config.Reloader{Watcher: noWatcher{}, Clock: clock.System{}}
 		cfg, path := config.New(deps), filepath.Join(deps.Home, file)
 		edit := func(content string) {
 			must(t, os.WriteFile(path, []byte(content), 0o644))
@@ -178,7 +179,7 @@ func (f countedFiles) Open(ctx context.Context, path string) (io.ReadCloser, err
 
 func TestALongLivedProcessReadsAnAgentAgainOnlyWhenItMayHaveChanged(t *testing.T) {
 	deps, opened := home(t, strs{".chrys/agents/a.md": ""}, nil), new(atomic.Int32)
-	deps.Reloader, deps.Files = &config.Reloader{Watcher: noWatcher{}}, countedFiles{deps.Files, opened}
+	deps.Reloader, deps.Files = &config.Reloader{Watcher: noWatcher{}, Clock: clock.System{}}, countedFiles{deps.Files, opened}
 	write := func(body string, at time.Time) {
 		path := filepath.Join(deps.Home, "agents", "a.md")
 		must(t, os.WriteFile(path, []byte(agentText("", body)), 0o644))

@@ -17,6 +17,7 @@ import (
 type Reloader struct {
 	// Watcher must call Changed.
 	Watcher ports.Watcher
+	Clock   ports.Clock
 
 	generation atomic.Int64
 	mu         sync.Mutex
@@ -147,7 +148,7 @@ func (s scanner) stamp(root agentRoot, path string) fileStamp {
 		return fileStamp{}
 	}
 	info, err := s.config.Files.Files.Stat(path)
-	if err != nil || time.Since(info.ModTime()) < clockTick {
+	if err != nil || s.config.Deps.Reloader.Clock.Now().Sub(info.ModTime()) < clockTick {
 		return fileStamp{}
 	}
 	return fileStamp{root.source, info.Mode(), info.Size(), info.ModTime().UnixNano(), s.config.Deps.Reloader.now()}

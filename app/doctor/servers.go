@@ -24,25 +24,25 @@ func (d Doctor) tryServers(ctx context.Context, servers []ports.MCPServer) (r re
 	if d.Offline {
 		for _, server := range servers {
 			if _, err := d.MCP.Endpoint(server); err != nil {
-				r = append(r, d.failed(server.Name, server.Source, err.Error())...)
+				r = append(r, d.failed(server, err.Error())...)
 			}
 		}
 		return r.or("%s, not tried because of --offline.", ports.Counted(len(servers), "server"))
 	}
 	infos, warnings := d.MCP.Try(ctx, servers...)
-	for _, info := range infos {
+	for i, info := range infos {
 		if info.State == ports.ServerReady {
 			r = append(r, ok("%s works, with %s.", info.Name, ports.Counted(len(info.Tools), "tool"))...)
 		} else {
-			r = append(r, d.failed(info.Name, info.Source, info.Problem)...)
+			r = append(r, d.failed(servers[i], info.Problem)...)
 		}
 	}
 	return append(r, warned(warnings, "Correct the server's entry. `icode mcp list` says where each comes from.")...).or("No server is in use.")
 }
 
-func (d Doctor) failed(name, source, problem string) report {
-	place := d.MCP.Path(source)
-	if source == "agent" {
+func (d Doctor) failed(server ports.MCPServer, problem string) report {
+	name, place := server.Name, d.MCP.FileOf(server)
+	if server.Source == "agent" {
 		place = "the agent's profile"
 	}
 	fix := "Correct its entry in " + place + ", then try it with `icode mcp test`."

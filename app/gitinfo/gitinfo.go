@@ -7,7 +7,7 @@ import (
 	"path/filepath"
 	"strings"
 
-	"icode/app/prompt"
+	"icode/domain/project"
 	"icode/ports"
 )
 
@@ -19,7 +19,7 @@ const (
 // Branch names what is checked out at a directory: a branch, the start of a
 // commit's id, or "" if that cannot be told.
 func Branch(ctx context.Context, files ports.Files, dir string) string {
-	root := prompt.RepositoryRoot(files, dir)
+	root := project.Root(files, dir)
 	if root == "" {
 		return ""
 	}

@@ -93,10 +93,11 @@ func (r *Runner) prepare(hook hooks.Hook, payload []byte) (spec ports.ProcessSpe
 	if exchange, err = r.Machine.Exchange(payload); err != nil {
 		return spec, exchange, fmt.Errorf("its input could not be written: %w", err)
 	}
-	spec.Dir = ports.AbsPath(r.scope.Dir, r.UserHome, r.scope.Expand(hook.Run.Dir))
+	scope := r.scopeOf(hook)
+	spec.Dir = ports.AbsPath(scope.Base(), r.UserHome, scope.Expand(hook.Run.Dir))
 	spec.Env = []string{"PYTHONUTF8=1", "PYTHONIOENCODING=utf-8"}
 	for _, variable := range hook.Run.Env {
-		spec.Env = append(spec.Env, r.scope.Expand(variable))
+		spec.Env = append(spec.Env, scope.Expand(variable))
 	}
 	spec.Env = append(spec.Env, "CHRYS_HOOK_ID="+hook.ID, "CHRYS_HOOK_EVENT="+string(hook.Event),
 		"CHRYS_HOOK_PAYLOAD_FILE="+exchange.Payload, "CHRYS_HOOK_RESULT="+exchange.Result)

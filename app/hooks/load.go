@@ -5,6 +5,7 @@ import (
 	"errors"
 	"io/fs"
 	"path/filepath"
+	"slices"
 
 	"icode/app/pattern"
 	"icode/app/textfile"
@@ -17,6 +18,8 @@ import (
 // Source is a hooks file.
 type Source struct {
 	Path string
+	// Folder is the one above the working directory that holds the file, if it lies there.
+	Folder string
 	// Trusted, if set, is asked before the file is read and before each of its
 	// hooks runs, since an agent can change a project's scripts at any time.
 	Trusted func() bool
@@ -24,16 +27,37 @@ type Source struct {
 
 func (s Source) trusted() bool { return s.Trusted == nil || s.Trusted() }
 
-// Sources lists the project's hooks file and the user's, where they exist.
+// Sources lists the project's hooks files, the nearest first, and the user's, where they exist.
 func Sources(files ports.Files, config ports.Config, scope hooks.Scope) []Source {
 	var sources []Source
-	if path := fileIn(files, filepath.Join(scope.Dir, ".chrys", "hooks")); path != "" {
-		sources = append(sources, Source{Path: path, Trusted: func() bool { return config.Trusts(ports.PartHooks, path) }})
+	for _, folder := range slices.Backward(config.Places(".")) {
+		path := fileIn(files, filepath.Join(folder, ".chrys", "hooks"))
+		if path == "" {
+			continue
+		}
+		source := Source{Path: path, Trusted: func() bool { return config.Trusts(ports.PartHooks, path) }}
+		if folder != scope.Dir {
+			source.Folder = folder
+		}
+		sources = append(sources, source)
 	}
 	if path := fileIn(files, filepath.Join(scope.Home, "hooks")); path != "" {
 		sources = append(sources, Source{Path: path})
 	}
 	return sources
+}
+
+// scopeOf is the scope as a hook sees it: one from a folder above means what it means there.
+func (r *Runner) scopeOf(hook hooks.Hook) hooks.Scope {
+	scope := r.scope
+	scope.Folder = r.sources[hook.File].Folder
+	if scope.Folder == "" {
+		return scope
+	}
+	if dir, err := r.Files.Resolve(scope.Dir); err == nil {
+		scope.Below, _ = filepath.Rel(scope.Folder, dir) // both are absolute
+	}
+	return scope
 }
 
 func fileIn(files ports.Files, dir string) string {

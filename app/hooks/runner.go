@@ -111,7 +111,7 @@ func (r *Runner) fire(ctx context.Context, occasion hooks.Occasion) (v verdict) 
 			later = append(later, hook)
 			continue
 		}
-		if !hook.Applies(r.scope, occasion) {
+		if !hook.Applies(r.scopeOf(hook), occasion) {
 			continue
 		}
 		result := r.consult(ctx, hook, occasion)
@@ -133,7 +133,7 @@ func (r *Runner) fire(ctx context.Context, occasion hooks.Occasion) (v verdict) 
 		v.reminders, v.contexts = appendText(v.reminders, result.Reminder), appendText(v.contexts, result.Context)
 	}
 	for _, hook := range later {
-		if hook.Applies(r.scope, occasion) {
+		if hook.Applies(r.scopeOf(hook), occasion) {
 			r.launch(hook, occasion)
 		}
 	}

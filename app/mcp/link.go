@@ -26,6 +26,7 @@ type status struct {
 // link is one server through all of its connections.
 type link struct {
 	connector ports.MCPConnector
+	clock     ports.Clock
 	name      string
 	endpoint  ports.MCPEndpoint
 	announce  func(*link)
@@ -45,8 +46,11 @@ type link struct {
 	began   time.Time     // when that attempt did
 }
 
-func newLink(connector ports.MCPConnector, name string, endpoint ports.MCPEndpoint, announce func(*link)) *link {
-	l := &link{connector: connector, name: name, endpoint: endpoint, announce: announce, wake: make(chan struct{}, 1)}
+func newLink(pool *Pool, name string, endpoint ports.MCPEndpoint) *link {
+	l := &link{
+		connector: pool.connector, clock: pool.clock, announce: pool.announce,
+		name: name, endpoint: endpoint, wake: make(chan struct{}, 1),
+	}
 	l.ctx, l.cancel = context.WithCancel(context.Background())
 	l.now.state = ports.ServerStarting
 	return l
@@ -64,7 +68,7 @@ func (l *link) open() {
 	defer l.mu.Unlock()
 	if l.conn == nil && !l.opening && l.ctx.Err() == nil {
 		opened := make(chan struct{})
-		l.opening, l.opened, l.began = true, opened, time.Now()
+		l.opening, l.opened, l.began = true, opened, l.clock.Now()
 		l.workers.Go(func() { l.run(opened) })
 	}
 }
@@ -72,7 +76,7 @@ func (l *link) open() {
 // await waits for the latest attempt, until it is as old as patience, and reports whether it is over.
 func (l *link) await(ctx context.Context, patience time.Duration) bool {
 	l.mu.Lock()
-	opened, left := l.opened, patience-time.Since(l.began)
+	opened, left := l.opened, patience-l.clock.Now().Sub(l.began)
 	l.mu.Unlock()
 	select {
 	case <-opened:

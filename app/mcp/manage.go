@@ -15,6 +15,7 @@ import (
 type Manager struct {
 	Sources
 	Connector ports.MCPConnector
+	Clock     ports.Clock
 	Writer    ports.FileUpdater
 	// Agents lists the profiles as they are now, for the secrets of their servers.
 	Agents func() []ports.AgentListing
@@ -64,7 +65,7 @@ func (m Manager) Remove(ctx context.Context, source, name string) (removed ports
 
 func (m Manager) edit(ctx context.Context, source string, change func(string, []ports.MCPServer) (string, error)) error {
 	changed := func() ([]byte, error) {
-		text, servers, err := m.read(ctx, &ports.Decoder{}, source)
+		text, servers, err := m.readFile(ctx, &ports.Decoder{}, source, m.Path(source))
 		if err == nil {
 			text, err = change(text, servers)
 		}
@@ -96,7 +97,7 @@ func (m Manager) Test(ctx context.Context, entry ports.Node) ports.ServerInfo {
 // Try starts servers as a session would, even disabled ones, and stops them
 // once each is ready or has failed.
 func (m Manager) Try(ctx context.Context, servers ...ports.MCPServer) ([]ports.ServerInfo, []ports.Warning) {
-	e := New(Deps{Pool: NewPool(m.Connector), Servers: servers, Endpoint: m.Endpoint, Host: nobody{}, Gets: func(ports.ToolSpec) bool { return true }})
+	e := New(Deps{Pool: NewPool(m.Connector, m.Clock), Servers: servers, Endpoint: m.Endpoint, Host: nobody{}, Gets: func(ports.ToolSpec) bool { return true }})
 	defer e.Close()
 	for _, server := range e.servers {
 		if server.lease != nil {

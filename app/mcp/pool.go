@@ -14,13 +14,16 @@ import (
 // that replaces it, or its sub-agents. A server runs while any of them uses it.
 type Pool struct {
 	connector ports.MCPConnector
+	clock     ports.Clock
 
 	mu     sync.Mutex
 	leases []*lease
 }
 
 // NewPool starts nothing.
-func NewPool(connector ports.MCPConnector) *Pool { return &Pool{connector: connector} }
+func NewPool(connector ports.MCPConnector, clock ports.Clock) *Pool {
+	return &Pool{connector: connector, clock: clock}
+}
 
 // lease is one agent's use of a link.
 type lease struct {
@@ -39,7 +42,7 @@ func (p *Pool) acquire(name string, endpoint ports.MCPEndpoint, retry bool, chan
 	}); i >= 0 {
 		next.link = p.leases[i].link
 	} else {
-		next.link = newLink(p.connector, name, endpoint, p.announce)
+		next.link = newLink(p, name, endpoint)
 		next.open()
 	}
 	p.leases = append(p.leases, next)

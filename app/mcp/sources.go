@@ -1,6 +1,7 @@
 package mcp
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"io/fs"
@@ -19,20 +20,32 @@ const (
 	SourceProject = "project"
 )
 
+const projectFile = ".mcp.json"
+
 // Sources finds the servers that apply in one working directory.
 type Sources struct {
 	Files     ports.Files
 	Home      string // icode's own folder
 	Workspace tools.Workspace
 	Trusts    func(ports.ProjectPart, string) bool
-	Getenv    func(string) string
-	Plugins   []ports.Plugin
+	// Places joins a path to each folder of the project, the outermost first.
+	Places  func(place string) []string
+	Getenv  func(string) string
+	Plugins []ports.Plugin
 }
 
-// Path is the file of SourceUser or SourceProject.
+// FileOf is the file that a server of SourceUser or SourceProject is written in.
+func (s Sources) FileOf(server ports.MCPServer) string {
+	if server.Folder != "" {
+		return filepath.Join(server.Folder, projectFile)
+	}
+	return s.Path(server.Source)
+}
+
+// Path is the file of SourceUser, or that of SourceProject in the working directory.
 func (s Sources) Path(source string) string {
 	if source == SourceProject {
-		return filepath.Join(s.Workspace.Dir, ".mcp.json")
+		return filepath.Join(s.Workspace.Dir, projectFile)
 	}
 	return filepath.Join(s.Home, "mcp.json")
 }
@@ -45,21 +58,25 @@ func (s Sources) List(ctx context.Context, more ...[]ports.MCPServer) ([]ports.M
 	for _, plugin := range s.Plugins {
 		lists = append(lists, plugin.Servers)
 	}
-	for _, source := range []string{SourceUser, SourceProject} {
-		if source == SourceProject && !s.Trusts(ports.PartMCP, s.Path(source)) {
-			continue
-		}
-		_, servers, err := s.read(ctx, &d, source)
+	load := func(source, path string) {
+		_, servers, err := s.readFile(ctx, &d, source, path)
 		if err != nil {
 			d.Warnings = append(d.Warnings, ports.Warnf("invalid_file", "%v. None of its MCP servers is loaded.", err))
 		}
 		lists = append(lists, servers)
 	}
+	load(SourceUser, s.Path(SourceUser))
+	for _, path := range s.Places(projectFile) {
+		if s.Trusts(ports.PartMCP, path) {
+			load(SourceProject, path)
+		}
+	}
 	return mcp.Merge(append(lists, more...)...), d.Warnings
 }
 
-func (s Sources) read(ctx context.Context, d *ports.Decoder, source string) (text string, servers []ports.MCPServer, err error) {
-	path := s.Path(source)
+func (s Sources) readFile(
+	ctx context.Context, d *ports.Decoder, source, path string,
+) (text string, servers []ports.MCPServer, err error) {
 	if text, err = textfile.Read(ctx, s.Files, path, mcp.MaxFileBytes); errors.Is(err, fs.ErrNotExist) {
 		return "", nil, nil
 	} else if err != nil {
@@ -74,6 +91,9 @@ func decode(d *ports.Decoder, path, text, source string) (servers []ports.MCPSer
 	for _, entry := range entries {
 		server := profile.MCPServer(d, entry)
 		server.Source, server.Variables.Shell = source, true
+		if source == SourceProject {
+			server.Folder = filepath.Dir(path)
+		}
 		servers = append(servers, server)
 	}
 	return servers, err
@@ -86,7 +106,7 @@ func (s Sources) Endpoint(server ports.MCPServer) (ports.MCPEndpoint, error) {
 	}
 	endpoint, err := mcp.Expand(server, s.Getenv)
 	if endpoint.URL == "" {
-		endpoint.Dir = s.Workspace.Abs(endpoint.Dir)
+		endpoint.Dir = tools.Workspace{Dir: cmp.Or(server.Folder, s.Workspace.Dir), Home: s.Workspace.Home}.Abs(endpoint.Dir)
 		if filepath.Base(endpoint.Command) != endpoint.Command {
 			endpoint.Command = ports.AbsPath(endpoint.Dir, s.Workspace.Home, endpoint.Command)
 		}

@@ -9,6 +9,7 @@ import (
 	"strings"
 
 	"icode/domain/approval"
+	identity "icode/domain/project"
 	"icode/ports"
 )
 
@@ -34,7 +35,7 @@ type MemoryFile struct {
 func LoadProject(
 	ctx context.Context, files approval.Unasked, machine Machine, dir string, memory ports.MemoryPaths,
 ) (Project, []ports.Warning) {
-	project := Project{Dir: dir, Root: RepositoryRoot(files, dir), listing: lister(files, dir)}
+	project := Project{Dir: dir, Root: identity.Root(files, dir), listing: lister(files, dir)}
 	loader := newMemoryLoader(files, machine.UserHome, dir)
 	loader.guide(ctx, machine.Home, "")
 	folders := project.foldersFromRoot()
@@ -49,18 +50,6 @@ func LoadProject(
 	}
 	project.Files = loader.loaded
 	return project, loader.warnings
-}
-
-// RepositoryRoot is the nearest folder at or above dir that holds .git, or "".
-func RepositoryRoot(files ports.Files, dir string) string {
-	for ; ; dir = filepath.Dir(dir) {
-		if _, err := files.Stat(filepath.Join(dir, ".git")); err == nil {
-			return dir
-		}
-		if dir == filepath.Dir(dir) {
-			return ""
-		}
-	}
 }
 
 func (p Project) foldersFromRoot() []string {

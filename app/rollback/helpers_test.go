@@ -13,6 +13,7 @@ import (
 	"strings"
 	"sync"
 
+	"icode/adapters/clock"
 	"icode/adapters/osfs"
 	"icode/adapters/search"
 	"icode/adapters/snapshot"
@@ -74,6 +75,7 @@ func (b *bench) newDisk() *snapshot.Disk {
 func (b *bench) open(disk *snapshot.Disk) {
 	store := sqlite.New(b.home, func(ports.Warning) {})
 	b.disk, b.service = disk, &rollback.Service{
+		Clock:    clock.System{},
 		Sessions: store, Disk: disk, Files: disk.Files, UserHome: disk.UserHome,
 		Settings: func(string) ports.Settings { return &b.settings },
 		Withheld: func(string) func(string) bool { return func(string) bool { return false } },

@@ -42,11 +42,12 @@ func (t *Tracker) warmUp() (marked chan struct{}) {
 		return nil
 	}
 	return t.queue(func() {
-		if started := time.Now(); t.scope.Settings.Bool(ports.ChangeNotice) {
+		if t.scope.Settings.Bool(ports.ChangeNotice) {
+			started := t.service.Clock.Now()
 			differences, err := t.watcher.Mark(t.ctx)
 			t.complain(err)
 			t.tell(t.describe(begun, differences))
-			t.slowMark.Store(time.Since(started) > noticeWait/4)
+			t.slowMark.Store(t.service.Clock.Now().Sub(started) > noticeWait/4)
 		}
 		if t.preparing.CompareAndSwap(false, true) {
 			t.background.Go(t.prepare)

@@ -4,7 +4,6 @@ import (
 	"context"
 	"math"
 	"slices"
-	"time"
 
 	rules "icode/domain/rollback"
 	"icode/ports"
@@ -51,7 +50,8 @@ func (s *subject) plan(ctx context.Context, command ports.Rollback, c *contents)
 		if dropped := turns(items); len(dropped) > 0 {
 			intent.Report.Prompt = dropped[0].Prompt
 		}
-		intent.Rewind, intent.Report.Turns = &ports.Rewind{Keep: keep, Mark: time.Now().UnixNano()}, s.record.Turns-keep
+		intent.Rewind = &ports.Rewind{Keep: keep, Mark: s.Clock.Now().UnixNano()}
+		intent.Report.Turns = s.record.Turns - keep
 		intent.Then, undoable.Rewind = rules.Folded(intent.Then, keep), intent.Rewind
 	}
 	intent.Then.Undo = append(slices.Clip(s.history.Undo), undoable)

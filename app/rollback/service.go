@@ -15,6 +15,7 @@ import (
 type Service struct {
 	Sessions ports.SessionStore
 	Disk     ports.Snapshots
+	Clock    ports.Clock
 	Files    ports.Files
 	UserHome string
 	Settings func(dir string) ports.Settings

@@ -1,6 +1,7 @@
 package session
 
 import (
+	"cmp"
 	"context"
 
 	"icode/ports"
@@ -38,10 +39,12 @@ func (h host) Ask(ctx context.Context, question ports.Question) (ports.Answer, e
 	if err := ctx.Err(); err != nil {
 		return ports.Answer{}, err
 	}
+	waiting, expire := context.WithCancelCause(ctx)
+	defer expire(nil)
 	if !question.Deadline.IsZero() {
-		var cancel context.CancelFunc
-		ctx, cancel = context.WithDeadline(ctx, question.Deadline)
-		defer cancel()
+		clock := h.kit.Clock
+		stop := clock.AfterFunc(question.Deadline.Sub(clock.Now()), func() { expire(context.DeadlineExceeded) })
+		defer stop()
 	}
 	answers := make(chan ports.Answer, 1)
 	h.post(func() {
@@ -56,7 +59,7 @@ func (h host) Ask(ctx context.Context, question ports.Question) (ports.Answer, e
 	select {
 	case answer := <-answers:
 		return answer, nil
-	case <-ctx.Done():
+	case <-waiting.Done():
 		_ = h.own(func() error { // it fails only once the session is closed
 			h.closeQuestion(question.ID)
 			return nil
@@ -64,7 +67,7 @@ func (h host) Ask(ctx context.Context, question ports.Question) (ports.Answer, e
 		if len(answers) > 0 { // an answer that was accepted counts, however late
 			return <-answers, nil
 		}
-		return ports.Answer{}, ctx.Err()
+		return ports.Answer{}, cmp.Or(ctx.Err(), context.Cause(waiting))
 	}
 }
 

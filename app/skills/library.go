@@ -27,7 +27,7 @@ type Root struct {
 }
 
 // Roots lists where an agent's skills are, strongest first. Home is icode's.
-func Roots(options ports.SkillOptions, home string, workspace tools.Workspace, plugins ...ports.Plugin) []Root {
+func Roots(options ports.SkillOptions, home string, workspace tools.Workspace, config ports.Config) []Root {
 	var roots []Root
 	add := func(source string, path ...string) {
 		roots = append(roots, Root{Dir: filepath.Join(path...), Source: source, Flat: slices.Contains(path, ".kiki")})
@@ -40,11 +40,13 @@ func Roots(options ports.SkillOptions, home string, workspace tools.Workspace, p
 		add(skills.SourceShared, workspace.Home, ".agents", "skills")
 		add(skills.SourceShared, workspace.Home, ".kiki", "skills")
 	}
-	if !options.NoProject && workspace.Dir != workspace.Home {
-		add(skills.SourceProject, workspace.Dir, ".agents", "skills")
-		add(skills.SourceProject, workspace.Dir, ".kiki", "skills")
+	for _, folder := range slices.Backward(config.Places(".")) {
+		if !options.NoProject && folder != workspace.Home {
+			add(skills.SourceProject, folder, ".agents", "skills")
+			add(skills.SourceProject, folder, ".kiki", "skills")
+		}
 	}
-	return append(roots, PluginRoots(plugins...)...)
+	return append(roots, PluginRoots(config.Plugins()...)...)
 }
 
 // PluginRoots lists where plugins keep their skills.
@@ -64,6 +66,8 @@ type Library struct {
 	Trusts  func(ports.ProjectPart, string) bool
 	Roots   []Root
 	Profile ports.AgentProfile
+	// Clock, if set, lets a scan pass over the files that have not changed since the last.
+	Clock ports.Clock
 	// Check, if set, says why a file may not reach the model without a tool call.
 	Check func(path string) error
 

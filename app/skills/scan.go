@@ -154,7 +154,7 @@ func (s *scan) examine(ctx context.Context, f folder, buffer *bytes.Buffer) *fin
 	} else if err == nil {
 		found.skill, found.fault = skills.FromFrontmatter(document.Fields, f.name, filepath.Base(f.dir))
 	}
-	if found.fault == nil && time.Since(info.ModTime()).Abs() > settling {
+	if found.fault == nil && s.Clock != nil && s.Clock.Now().Sub(info.ModTime()).Abs() > settling {
 		found.stamp = info
 	}
 	return found

@@ -9,6 +9,7 @@ import (
 	"testing"
 	"time"
 
+	"icode/adapters/clock"
 	"icode/adapters/osfs"
 	"icode/adapters/yamldoc"
 	"icode/app/skills"
@@ -46,7 +47,7 @@ func link(t *testing.T, target, name string) {
 }
 
 func library(dirs ...string) *skills.Library {
-	l := &skills.Library{Files: osfs.Files{}, YAML: yamldoc.YAML{}}
+	l := &skills.Library{Files: osfs.Files{}, YAML: yamldoc.YAML{}, Clock: clock.System{}}
 	for _, dir := range dirs {
 		l.Roots = append(l.Roots, skills.Root{Dir: dir, Source: "custom"})
 	}

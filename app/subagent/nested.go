@@ -82,7 +82,8 @@ func (n *nested) ask(ctx context.Context, question ports.Question) {
 	ctx, n.asking[id] = context.WithCancel(ctx)
 	go func() {
 		answer, err := n.Host.Ask(ctx, question)
-		if err != nil && (ctx.Err() != nil || !question.Deadline.IsZero() && n.Clock.Now().After(question.Deadline)) {
+		expired := !question.Deadline.IsZero() && !n.Clock.Now().Before(question.Deadline)
+		if err != nil && (ctx.Err() != nil || expired) {
 			return // it closes by itself
 		}
 		answer.QuestionID = id

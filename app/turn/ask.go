@@ -46,7 +46,7 @@ func (t *turn) ask(ctx context.Context) (*ports.Reply, error) {
 
 // generate makes one request, passing on its deltas and reporting long silences.
 func (t *turn) generate(ctx context.Context, request ports.Request, show func(ports.Delta)) (reply ports.Reply, partial string, err error) {
-	silence := watchSilence(silenceInterval, func(silent time.Duration) {
+	silence := watchSilence(t.Clock, silenceInterval, func(silent time.Duration) {
 		t.journal.Emit(ports.Waiting{SilentMS: silent.Milliseconds()})
 	})
 	defer silence.stop()

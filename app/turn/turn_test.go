@@ -224,11 +224,11 @@ func TestNothingRunsOnceAResultCannotBeKept(t *testing.T) {
 func TestWaitingOverAndOverIsNoLoop(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
 		var j journal
-		end := run(t.Context(), &j, calling(8, `{"seconds":3600}`, "sleep"), sleep.New(j.Pause))
+		end := run(t.Context(), &j, calling(8, `{"seconds":3600}`, "sleep"), sleep.New(j.Pause, clock.System{}))
 		if end.Outcome != ports.TurnOK || end.DurationMS != 8*3600*1000 {
 			t.Errorf("ended with %+v", end)
 		}
-		end = run(t.Context(), &j, calling(8, `{"seconds":3601}`, "sleep"), sleep.New(j.Pause))
+		end = run(t.Context(), &j, calling(8, `{"seconds":3601}`, "sleep"), sleep.New(j.Pause, clock.System{}))
 		if end.Outcome != ports.TurnFailed || end.Error.Code != ports.CodeToolLoop || end.DurationMS != 0 {
 			t.Errorf("a refused sleep, repeated, ended with %+v", end)
 		}

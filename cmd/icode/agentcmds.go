@@ -13,7 +13,7 @@ import (
 
 // watchAgents keeps the agents up to date from here on. Call it before the configuration is read.
 func (w *wiring) watchAgents() {
-	w.reloader = &config.Reloader{}
+	w.reloader = &config.Reloader{Clock: w.clock}
 	watcher := fswatch.New(w.reloader.Changed)
 	w.reloader.Watcher = watcher
 	w.onClose(watcher.Close)

@@ -11,7 +11,8 @@ import (
 // buddyKeeper leaves buddy.json alone, which is iCode's and which it signs.
 func (w *wiring) buddyKeeper(connector ports.Connector) *buddy.Keeper {
 	return &buddy.Keeper{
-		Path: filepath.Join(w.home, "extras", "buddy", "companion.json"), Files: osfs.Files{},
+		Clock: w.clock,
+		Path:  filepath.Join(w.home, "extras", "buddy", "companion.json"), Files: osfs.Files{},
 		Config: func() ports.Config { return w.freshUserConfig() }, Connector: connector,
 	}
 }

@@ -22,7 +22,11 @@ func (w *wiring) mcpConnector(processes ports.Processes) mcpclient.Connector {
 func (w *wiring) mcpManager(cfg *config.Config) mcp.Manager {
 	files := osfs.Files{}
 	return mcp.Manager{
-		Sources:   mcp.Sources{Files: files, Home: w.home, Workspace: tools.Workspace{Dir: cfg.Dir(), Home: w.userHome}, Trusts: cfg.Trusts, Getenv: w.variable, Plugins: cfg.Plugins()},
+		Sources: mcp.Sources{
+			Files: files, Home: w.home, Workspace: tools.Workspace{Dir: cfg.Dir(), Home: w.userHome},
+			Trusts: cfg.Trusts, Places: cfg.Places, Getenv: w.variable, Plugins: cfg.Plugins(),
+		},
+		Clock:     w.clock,
 		Connector: w.mcpConnector(w.processes),
 		Writer:    osfs.ConfigWriter{},
 		Agents:    w.agentProfiles().List,
@@ -31,4 +35,4 @@ func (w *wiring) mcpManager(cfg *config.Config) mcp.Manager {
 }
 
 // variable reads the environment, and then the .env file as it is now.
-func (w *wiring) variable(name string) string { return w.freshUserConfig().Values.Getenv(name) }
+func (w *wiring) variable(name string) string { return w.credentials.Current().Values.Getenv(name) }

@@ -17,6 +17,7 @@ import (
 func (w *wiring) changes() *rollback.Service {
 	settings := func(dir string) ports.Settings { return w.config(dir).Settings() }
 	return &rollback.Service{
+		Clock:    w.clock,
 		Sessions: w.store(),
 		Files:    osfs.Files{},
 		Settings: settings,

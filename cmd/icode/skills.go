@@ -31,7 +31,7 @@ func (skillsListCmd) Run(ctx context.Context, w *wiring, parent *skillsCmd) erro
 		library := skills.Library{
 			Files: osfs.Files{}, YAML: yamldoc.YAML{}, Trusts: cfg.Trusts, Profile: profile,
 			Check: w.approval().Unasked(cfg.Settings(), cfg.Dir()).Check,
-			Roots: skills.Roots(profile.Skills, w.home, tools.Workspace{Dir: cfg.Dir(), Home: w.userHome}, cfg.Plugins()...),
+			Roots: skills.Roots(profile.Skills, w.home, tools.Workspace{Dir: cfg.Dir(), Home: w.userHome}, cfg),
 		}
 		catalog, warnings := library.Scan(ctx)
 		var loaded []ports.SkillListing

@@ -45,6 +45,7 @@ type wiring struct {
 
 	// userConfig is the configuration that applies in no project.
 	userConfig   func() *config.Config
+	credentials  *config.Credentials
 	network      *netenv.Network
 	keys         func() *apikey.Keys
 	sessionStore *sqlite.Store
@@ -66,6 +67,7 @@ func newWiring() *wiring {
 	w.processes = proc.Inheriting(w.inherited)
 	w.warn = func(warning ports.Warning) { w.printer.Warn(warning) }
 	w.userConfig = sync.OnceValue(func() *config.Config { return w.config(w.home) })
+	w.credentials = &config.Credentials{Read: w.freshUserConfig, Clock: w.clock}
 	w.network, w.keys = w.newNetwork(), sync.OnceValue(w.newKeys)
 	return w
 }

@@ -23,10 +23,6 @@ type pathRule struct {
 	names   []string
 }
 
-// Project is the folder that rules are remembered for: the root of the working
-// directory's Git repository, or else that directory.
-func (p Policy) Project() string { return p.locate().project }
-
 func (p Policy) locate() places {
 	at := places{project: p.resolve(p.Dir), home: p.resolve(p.Home), userHome: p.resolve(p.UserHome)}
 	if root := p.repositoryOf(at.project); root != "" {
@@ -46,12 +42,11 @@ func (p Policy) locate() places {
 // repositoryOf is the root of the Git repository that holds a folder, or "". One
 // that keeps the user's dotfiles does not make the whole home a project.
 func (p Policy) repositoryOf(dir string) string {
-	for home := p.resolve(p.UserHome); dir != home && dir != filepath.Dir(dir); dir = filepath.Dir(dir) {
-		if p.exists(filepath.Join(dir, ".git")) {
-			return dir
-		}
+	root := ports.RepositoryRoot(dir, p.exists)
+	if root == filepath.Dir(root) || p.UserHome != "" && ports.Within(root, p.resolve(p.UserHome)) {
+		return ""
 	}
-	return ""
+	return root
 }
 
 // folderOf is the project or the other folder of the workspace that holds a path, or "".

@@ -35,15 +35,17 @@ func (h Hook) Applies(scope Scope, o Occasion) bool {
 }
 
 // withPlainPath spells a call's path in its shortest form, with forward slashes:
-// from the working directory if it lies there, and otherwise in full.
+// from the hook's base folder if it lies there, and otherwise in full.
 func withPlainPath(args json.RawMessage, scope Scope) json.RawMessage {
 	var call struct{ Path string }
 	if json.Unmarshal(args, &call) != nil || call.Path == "" {
 		return args
 	}
 	path := ports.AbsPath(scope.Dir, scope.UserHome, strings.TrimSpace(call.Path))
-	if inside, err := filepath.Rel(scope.Dir, path); err == nil && filepath.IsLocal(inside) {
-		path = inside
+	if fromDir, err := filepath.Rel(scope.Dir, path); err == nil && filepath.IsLocal(filepath.Join(scope.Below, fromDir)) {
+		path = filepath.Join(scope.Below, fromDir)
+	} else if inside, err := filepath.Rel(scope.Base(), path); err == nil && filepath.IsLocal(inside) {
+		path = inside // the working directory was reached through a link
 	}
 	plain, _ := json.Marshal(filepath.ToSlash(path)) // a string always can be
 	return Result{Action: ActionModify, Override: map[string]json.RawMessage{"path": plain}}.Apply(args)

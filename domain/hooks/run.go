@@ -1,6 +1,7 @@
 package hooks
 
 import (
+	"cmp"
 	"path/filepath"
 	"strings"
 )
@@ -22,12 +23,19 @@ type Scope struct {
 	Dir       string // the working directory
 	Home      string // icode's own folder
 	UserHome  string
+	// Folder is set for a hook of a folder above Dir, and Below is the way from there to Dir.
+	Folder, Below string
 }
 
 // Expand fills in the four placeholders of a hook's env and cwd.
 func (s Scope) Expand(text string) string {
-	return strings.NewReplacer("${workspace_cwd}", s.Dir, "${chrys_home}", s.Home, "${session_id}", s.SessionID, "${profile}", s.Profile).Replace(text)
+	return strings.NewReplacer(
+		"${workspace_cwd}", s.Base(), "${chrys_home}", s.Home, "${session_id}", s.SessionID, "${profile}", s.Profile,
+	).Replace(text)
 }
+
+// Base is the folder that a hook runs in, and that its paths start from.
+func (s Scope) Base() string { return cmp.Or(s.Folder, s.Dir) }
 
 // Interpreters lists the commands that can run a script, the best first.
 func Interpreters(script string) [][]string {

@@ -31,6 +31,7 @@ func TestCheckerTellsViolationsFromGoodCode(t *testing.T) {
 		{"domain/p/p.go", head + `import "path/filepath"; func f() { filepath.Join() }`, ""},
 		{"app/p/p.go", head + `import fp "path/filepath"; func f() { fp.Abs("") }`, "does I/O with filepath.Abs"},
 		{"app/p/p.go", head + `import ("icode/app/turn"; "icode/domain/edit"; "golang.org/x/text/transform")`, ""},
+		{"app/p/p.go", head + `import "time"; func f() { time.Now() }`, "calls time.Now; take a ports.Clock"},
 		{"app/p/p.go", head + `import "net/http"`, "may not import net/http"},
 		{"app/p/p.go", head + `import "modernc.org/sqlite"`, "may not import modernc.org/sqlite"},
 		{"app/p/p.go", head + `import "icode/adapters/osfs"`, "may not import icode/adapters/osfs"},

@@ -82,7 +82,10 @@ func (c *checker) checkFile(name string) error {
 			c.report(name, "may not import %s", imported)
 		}
 		if imported == "path/filepath" && within(dir, "domain app") {
-			c.checkLexical(name, file, spec)
+			c.forbid(name, file, spec, filepathIO, "does I/O with filepath.%s")
+		}
+		if imported == "time" && within(dir, "app") {
+			c.forbid(name, file, spec, "Now Since Until", "calls time.%s; take a ports.Clock")
 		}
 	}
 	return nil
@@ -132,15 +135,15 @@ func qualifiedName(node ast.Node) string {
 	return ""
 }
 
-// checkLexical finds the functions of path/filepath that touch the disk.
-func (c *checker) checkLexical(name string, file *ast.File, spec *ast.ImportSpec) {
-	alias := "filepath"
+// forbid reports each use of some functions of an imported package.
+func (c *checker) forbid(name string, file *ast.File, spec *ast.ImportSpec, functions, format string) {
+	alias := path.Base(strings.Trim(spec.Path.Value, `"`))
 	if spec.Name != nil {
 		alias = spec.Name.Name
 	}
 	for node := range ast.Preorder(file) {
-		if function, ok := strings.CutPrefix(qualifiedName(node), alias+"."); ok && within(function, filepathIO) {
-			c.report(name, "does I/O with filepath.%s", function)
+		if function, ok := strings.CutPrefix(qualifiedName(node), alias+"."); ok && within(function, functions) {
+			c.report(name, format, function)
 		}
 	}
 }

@@ -66,6 +66,7 @@ func New(t testing.TB, script ...fake.Step) Core {
 	service := &session.Service{
 		Store: store,
 		Rollback: &rollback.Service{
+			Clock:    clock.System{},
 			Sessions: store, Files: files, UserHome: home, Disk: disk,
 			Settings: func(dir string) ports.Settings { return configIn(dir).Settings() },
 			Withheld: func(string) func(string) bool { return func(string) bool { return false } },

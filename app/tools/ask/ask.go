@@ -29,14 +29,15 @@ type arguments struct {
 
 type asker struct {
 	person  ports.Person
+	clock   ports.Clock
 	agent   string
 	timeout time.Duration
 }
 
 // New returns the tool. A timeout of 0 waits for ever.
-func New(person ports.Person, agent string, timeout time.Duration) ports.Tool {
+func New(person ports.Person, clock ports.Clock, agent string, timeout time.Duration) ports.Tool {
 	spec := ports.ToolSpec{Name: "ask_user", Kind: ports.KindAskUser, Description: description}
-	return tools.Define(spec, arguments{}, asker{person, agent, timeout}.prepare)
+	return tools.Define(spec, arguments{}, asker{person, clock, agent, timeout}.prepare)
 }
 
 func (a asker) prepare(_ context.Context, args arguments) (ports.Plan, error) {
@@ -77,7 +78,7 @@ func check(fields []ports.FormField) error {
 func (a asker) ask(ctx context.Context, fields []ports.FormField) (ports.Output, error) {
 	question := ports.Question{ID: rand.Text(), Agent: a.agent, Form: &ports.Form{Fields: fields}}
 	if a.timeout > 0 {
-		question.Deadline = time.Now().Add(a.timeout)
+		question.Deadline = a.clock.Now().Add(a.timeout)
 	}
 	answer, err := a.person.Ask(ctx, question)
 	switch {

@@ -17,6 +17,7 @@ import (
 
 // Deps is what one agent's tools are made from.
 type Deps struct {
+	Clock     ports.Clock
 	Workspace tools.Workspace
 	Settings  ports.Settings
 	Profile   ports.AgentProfile
@@ -83,7 +84,7 @@ func searchTools(d Deps) []ports.Tool {
 
 func shellTools(d Deps) []ports.Tool  { return d.Shell }
 func todoTools(Deps) []ports.Tool     { return []ports.Tool{todo.New()} }
-func sleepTools(d Deps) []ports.Tool  { return []ports.Tool{sleep.New(d.Pause)} }
+func sleepTools(d Deps) []ports.Tool  { return []ports.Tool{sleep.New(d.Pause, d.Clock)} }
 func threadTools(d Deps) []ports.Tool { return []ports.Tool{thread.New(d.Store, d.Workspace.Dir)} }
 
 // documentTools read from the disk even under an editor, whose buffers hold only text.
@@ -98,7 +99,7 @@ func documentTools(d Deps) []ports.Tool {
 // webTools makes both, which share one limit on requests.
 func webTools(d Deps) []ports.Tool {
 	made := web.New(web.Deps{
-		Web: d.Web, Credential: d.Credential, Gets: d.Gets, Settings: d.Settings,
+		Clock: d.Clock, Web: d.Web, Credential: d.Credential, Gets: d.Gets, Settings: d.Settings,
 		Profile: d.Profile, Model: d.Model, CeilingTokens: d.CeilingTokens,
 	})
 	d.Warn(made.Warnings...)
@@ -110,5 +111,5 @@ func askTools(d Deps) []ports.Tool {
 	if d.Person == nil {
 		return nil
 	}
-	return []ports.Tool{ask.New(d.Person, d.Profile.Name, d.AskTimeout)}
+	return []ports.Tool{ask.New(d.Person, d.Clock, d.Profile.Name, d.AskTimeout)}
 }

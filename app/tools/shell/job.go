@@ -82,9 +82,8 @@ func (j *job) take(tokens int) string {
 
 // await returns soon after there is new output, or when the job or the wait is over.
 func (j *job) await(ctx context.Context, wait time.Duration) {
-	timer := time.NewTimer(wait)
-	defer timer.Stop()
-	deadline := time.Now().Add(wait)
+	deadline := time.After(wait)
+	var settled <-chan time.Time
 	over := j.process.Exited()
 	if isClosed(over) {
 		over = j.process.Gone() // what it left running may still print
@@ -92,10 +91,11 @@ func (j *job) await(ctx context.Context, wait time.Duration) {
 	for {
 		select {
 		case <-j.arrived:
-			timer.Reset(min(settle, time.Until(deadline)))
+			settled = time.After(settle)
 			continue
 		case <-over:
-		case <-timer.C:
+		case <-settled:
+		case <-deadline:
 		case <-ctx.Done():
 		}
 		return

@@ -25,12 +25,17 @@ type arguments struct {
 type Pause func(ctx context.Context, d time.Duration) (skipped bool, err error)
 
 // New returns the tool.
-func New(pause Pause) ports.Tool {
+func New(pause Pause, clock ports.Clock) ports.Tool {
 	spec := ports.ToolSpec{Name: "sleep", Kind: ports.KindSleep, Description: description, Polls: true}
-	return tools.Define(spec, arguments{}, pause.prepare)
+	return tools.Define(spec, arguments{}, sleeper{pause, clock}.prepare)
 }
 
-func (pause Pause) prepare(_ context.Context, args arguments) (ports.Plan, error) {
+type sleeper struct {
+	pause Pause
+	clock ports.Clock
+}
+
+func (s sleeper) prepare(_ context.Context, args arguments) (ports.Plan, error) {
 	if args.Seconds < 0 || args.Seconds > maxSeconds {
 		return ports.Plan{}, fmt.Errorf("seconds must be from 0 to %d, not %g", maxSeconds, args.Seconds)
 	}
@@ -43,12 +48,13 @@ func (pause Pause) prepare(_ context.Context, args arguments) (ports.Plan, error
 		Effects: []ports.Effect{{Kind: ports.EffectSession}},
 		Preview: ports.View{Countdown: &ports.CountdownView{Seconds: args.Seconds}},
 		Run: func(ctx context.Context, _ func(string)) (ports.Output, error) {
-			started := time.Now()
-			switch skipped, err := pause(ctx, time.Duration(args.Seconds*float64(time.Second))); {
+			started := s.clock.Now()
+			switch skipped, err := s.pause(ctx, time.Duration(args.Seconds*float64(time.Second))); {
 			case err != nil:
 				return ports.Output{}, err
 			case skipped:
-				return ports.Output{Text: fmt.Sprintf("The user ended the sleep after %.0f seconds.", time.Since(started).Seconds())}, nil
+				slept := s.clock.Now().Sub(started).Seconds()
+				return ports.Output{Text: fmt.Sprintf("The user ended the sleep after %.0f seconds.", slept)}, nil
 			}
 			return ports.Output{Text: fmt.Sprintf("Slept for %g seconds.", args.Seconds)}, nil
 		},

@@ -26,10 +26,9 @@ type entry struct {
 	expires time.Time
 }
 
-func (c *cache) get(asked egress.URL) (page, bool) {
+func (c *cache) get(asked egress.URL, now time.Time) (page, bool) {
 	c.mu.Lock()
 	defer c.mu.Unlock()
-	now := time.Now()
 	c.entries = slices.DeleteFunc(c.entries, func(e entry) bool { return !now.Before(e.expires) })
 	i := slices.IndexFunc(c.entries, func(e entry) bool { return e.asked == asked || e.page.url == asked })
 	if i < 0 {
@@ -40,11 +39,11 @@ func (c *cache) get(asked egress.URL) (page, bool) {
 	return found.page, true
 }
 
-func (c *cache) put(asked egress.URL, p page) {
+func (c *cache) put(asked egress.URL, p page, now time.Time) {
 	c.mu.Lock()
 	defer c.mu.Unlock()
 	c.entries = slices.DeleteFunc(c.entries, func(e entry) bool { return e.asked == asked })
-	c.entries = append(c.entries, entry{asked: asked, page: p, expires: time.Now().Add(cacheLife)})
+	c.entries = append(c.entries, entry{asked: asked, page: p, expires: now.Add(cacheLife)})
 	size := 0
 	for i, e := range slices.Backward(c.entries) {
 		if size += len(e.page.text); size > cacheBytes || len(c.entries)-i > cachePages {

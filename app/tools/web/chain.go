@@ -15,10 +15,10 @@ import (
 const retryPause = 250 * time.Millisecond
 
 // tryChain returns the first answer. Each provider gets an equal share of the time left.
-func (s *searcher) tryChain(ctx context.Context, query websearch.Query) (answer, error) {
+func (s *searcher) tryChain(ctx context.Context, query websearch.Query, left func() time.Duration) (answer, error) {
 	var failures []string
 	for i, provider := range s.chain {
-		found, err := s.try(ctx, provider, query, timeLeft(ctx)/time.Duration(len(s.chain)-i))
+		found, err := s.try(ctx, provider, query, left()/time.Duration(len(s.chain)-i))
 		failure, coded := errors.AsType[*ports.WebError](err)
 		if !coded {
 			found.Provider = provider.ID
@@ -36,10 +36,11 @@ func (s *searcher) tryChain(ctx context.Context, query websearch.Query) (answer,
 func (s *searcher) try(ctx context.Context, provider websearch.Provider, query websearch.Query, share time.Duration) (answer, error) {
 	ctx, cancel := context.WithTimeout(ctx, share)
 	defer cancel()
+	left := s.countdown(share)
 	found, err := s.ask(ctx, provider, query)
 	if failure, ok := errors.AsType[*ports.WebError](err); ok && websearch.Transient(failure) {
 		select {
-		case <-time.After(min(max(failure.RetryAfter, retryPause), timeLeft(ctx)/2)):
+		case <-time.After(min(max(failure.RetryAfter, retryPause), left()/2)):
 			found, err = s.ask(ctx, provider, query)
 		case <-ctx.Done():
 			err = ctx.Err()
@@ -49,11 +50,6 @@ func (s *searcher) try(ctx context.Context, provider websearch.Provider, query w
 		err = ports.WebErrorf(ports.WebTimeout, "there was no whole answer within %v", share.Round(100*time.Millisecond))
 	}
 	return found, err
-}
-
-func timeLeft(ctx context.Context) time.Duration {
-	deadline, _ := ctx.Deadline()
-	return time.Until(deadline)
 }
 
 func (s *searcher) ask(ctx context.Context, provider websearch.Provider, query websearch.Query) (answer, error) {
@@ -77,4 +73,10 @@ func (s *searcher) ask(ctx context.Context, provider websearch.Provider, query w
 		return answer{}, err
 	}
 	return s.sift(results, query)
+}
+
+// countdown returns what tells how much is left of a time that begins now.
+func (s *searcher) countdown(whole time.Duration) (left func() time.Duration) {
+	end := s.deps.Clock.Now().Add(whole)
+	return func() time.Duration { return end.Sub(s.deps.Clock.Now()) }
 }

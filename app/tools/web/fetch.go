@@ -82,12 +82,12 @@ func (f *fetcher) prepare(_ context.Context, args fetchArguments) (ports.Plan, e
 }
 
 func (f *fetcher) load(ctx context.Context, target egress.URL) (page, error) {
-	if kept, ok := f.cache.get(target); ok {
+	if kept, ok := f.cache.get(target, f.deps.Clock.Now()); ok {
 		return kept, nil
 	}
 	fresh, err := inSlot(ctx, f.slots, f.timeout, func(ctx context.Context) (page, error) { return f.download(ctx, target) })
 	if err == nil && !fresh.moved {
-		f.cache.put(target, fresh)
+		f.cache.put(target, fresh, f.deps.Clock.Now())
 	}
 	return fresh, err
 }

@@ -8,6 +8,7 @@ import (
 	"sync"
 	"testing"
 
+	"icode/adapters/clock"
 	network "icode/adapters/web"
 	"icode/app/tools/web"
 	"icode/domain/settings"
@@ -69,6 +70,7 @@ func newAgent(t testing.TB, deps web.Deps, changes ...string) agent {
 		values[changes[i]] = ports.Setting{Value: ports.TextNode(changes[i+1])}
 	}
 	deps.Settings, deps.Gets, deps.Credential = values, func(ports.ToolSpec) bool { return true }, func(string) string { return "the-secret-key" }
+	deps.Clock = clock.System{}
 	tools := web.New(deps)
 	if len(tools.List) != 2 {
 		t.Fatal(tools.Warnings)

@@ -143,7 +143,10 @@ func (s *searcher) run(ctx context.Context, query websearch.Query) (ports.Output
 	if s.searches.Add(1) > searchesPerTurn {
 		return ports.Output{}, limitReached()
 	}
-	found, err := inSlot(ctx, s.slots, s.timeout, func(ctx context.Context) (answer, error) { return s.tryChain(ctx, query) })
+	left := s.countdown(s.timeout)
+	found, err := inSlot(ctx, s.slots, s.timeout, func(ctx context.Context) (answer, error) {
+		return s.tryChain(ctx, query, left)
+	})
 	if err != nil {
 		return ports.Output{}, errors.New(s.secrets.redact(err.Error()))
 	}

@@ -26,7 +26,8 @@ const (
 
 // Deps is what an agent's web tools are made from.
 type Deps struct {
-	Web ports.Web
+	Web   ports.Web
+	Clock ports.Clock
 	// Credential reads a variable of the environment or the user's .env.
 	Credential func(name string) string
 	// Gets reports whether the profile selects a tool.
