@@ -18,8 +18,10 @@ const maxLineBytes = 400
 // of lines after another.
 type excerpt struct {
 	context int
-	wanted  int // matches still to find
+	wanted  int // matches still to keep; the rest are only counted
 	lines   []ports.FoundLine
+	matches int
+	counted bool // the last block was a piece of a line that has matched
 
 	passed int               // lines that end before offset
 	offset int               // how far the current block has been handled
@@ -30,6 +32,13 @@ type excerpt struct {
 // add takes the matching lines of a block.
 func (e *excerpt) add(block []byte, matches iter.Seq[match.Line]) {
 	for m := range matches {
+		if m.Start > 0 || !e.counted {
+			e.matches++
+		}
+		e.counted = true
+		if e.wanted <= 0 {
+			continue
+		}
 		e.skipTo(block, m.Start)
 		for _, line := range e.recent {
 			if line.Number > e.passed-e.context {
@@ -38,16 +47,20 @@ func (e *excerpt) add(block []byte, matches iter.Seq[match.Line]) {
 		}
 		e.recent = nil
 		e.keep(e.take(block, m.End, m.MatchEnd))
-		if e.wanted <= 0 {
-			return
-		}
 	}
-	e.trail(block, len(block))
+	if e.wanted > 0 {
+		e.trail(block, len(block))
+	}
 }
 
 // advance leaves a block that another will follow.
 func (e *excerpt) advance(block []byte) {
-	e.skipTo(block, len(block))
+	if bytes.HasSuffix(block, []byte("\n")) {
+		e.counted = false
+	}
+	if e.wanted > 0 {
+		e.skipTo(block, len(block))
+	}
 	e.offset = 0
 }
 

@@ -17,6 +17,8 @@ type folder struct {
 	names    []string     // of resolved
 	rules    ignore.Rules // those of its parent
 	named    bool         // the query spells it out
+	hidden   bool         // it is hidden or lies in a hidden folder, which the query does not name
+	ignored  bool         // it is entered only for the tracked files in it
 }
 
 // listing is what a folder adds to a search.
@@ -60,27 +62,39 @@ func (t *tree) choose(f folder, rules ignore.Rules, entries []fs.DirEntry) listi
 	for _, e := range entries {
 		names[len(names)-1] = e.Name()
 		isDir, isLink := e.IsDir(), e.Type()&fs.ModeSymlink != 0
+		listed := t.query.Everything && (isDir || isLink) && t.filter.Admits(relative, false)
 		// A link may stand for a file or for a folder.
-		if !t.filter.Admits(relative, isDir) && (!isLink || !t.filter.Admits(relative, true)) {
+		if !listed && !t.filter.Admits(relative, isDir) && (!isLink || !t.filter.Admits(relative, true)) {
 			continue
 		}
-		named, ignored := t.filter.Names(relative, isDir), rules.Ignores(names, isDir)
+		path, named := child(f.path, e.Name()), t.filter.Names(relative, isDir)
+		ignored := f.ignored || rules.Ignores(names, isDir)
+		hidden := f.hidden || isHidden(e) && !named
+		wanted := t.query.Everything || hidden && t.tracked()[path]
 		switch {
 		case e.Name() == ".git" && !named: // too common to be worth a mention
-		case isHidden(e) && !named:
-			l.skipped.Hidden++
-		case ignored && !named:
+		case ignored && !named && !wanted:
 			l.skipped.Ignored++
+		case hidden && !t.query.Hidden && !wanted:
+			l.skipped.Hidden++
+		case isLink && listed:
+			l.entries = append(l.entries, entry{path: path})
 		case isLink:
 			l.skipped.Links++
 		case isDir:
-			sub := folder{child(f.path, e.Name()), child(f.resolved, e.Name()), slices.Clone(names), rules, named}
+			if listed {
+				l.entries = append(l.entries, entry{path: path + separator})
+			}
+			sub := folder{
+				path: path, resolved: child(f.resolved, e.Name()), names: slices.Clone(names),
+				rules: rules, named: named, hidden: hidden, ignored: ignored && !named,
+			}
 			if ignored {
 				sub.rules = rules.Lifted()
 			}
 			l.entries = append(l.entries, t.entryOf(sub))
 		case e.Type().IsRegular():
-			l.entries = append(l.entries, entry{path: child(f.path, e.Name())})
+			l.entries = append(l.entries, entry{path: path, aside: hidden && !t.query.Hidden && !t.query.Everything})
 		}
 	}
 	return l

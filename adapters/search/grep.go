@@ -18,10 +18,10 @@ const (
 	batchesPerWorker = 8
 )
 
-// batch is a run of files, and what was found in them once done is closed.
+// batch is a run of files, and what was found in each once done is closed.
 type batch struct {
-	paths   []string
-	files   []ports.FoundFile
+	files   []entry
+	found   []ports.FoundFile
 	skipped ports.Skipped
 	done    chan struct{}
 }
@@ -49,28 +49,32 @@ func (s *searcher) Grep(ctx context.Context, query ports.GrepQuery) (ports.Found
 			todo <- b
 		}
 	}()
+	found := &tally{query: query, stop: stop}
 	var running sync.WaitGroup
 	defer running.Wait()
 	for range workers {
 		running.Go(func() {
 			scanner := &scanner{matcher: pattern.Matcher(), context: query.ContextLines}
 			for b := range todo {
-				b.scan(work, scanner, query.Limit+1) // one extra shows that there are more
+				wanted := 0
+				if found.wantsLines() && !found.full.Load() {
+					wanted = query.Offset + query.Limit + 1 // one extra ends the context of the last
+				}
+				b.scan(work, scanner, wanted)
 			}
 		})
 	}
-
-	found := gather(inOrder, query, stop)
+	gather(inOrder, found)
 	addSkipped(&found.Skipped, passed)
-	return found, ctx.Err()
+	return found.close(work.Err()), ctx.Err()
 }
 
-func batches(paths iter.Seq[string]) iter.Seq[*batch] {
+func batches(files iter.Seq[entry]) iter.Seq[*batch] {
 	return func(yield func(*batch) bool) {
-		fresh := func() *batch { return &batch{paths: make([]string, 0, batchSize), done: make(chan struct{})} }
+		fresh := func() *batch { return &batch{files: make([]entry, 0, batchSize), done: make(chan struct{})} }
 		b := fresh()
-		for path := range paths {
-			if b.paths = append(b.paths, path); len(b.paths) == batchSize {
+		for file := range files {
+			if b.files = append(b.files, file); len(b.files) == batchSize {
 				if !yield(b) {
 					return
 				}
@@ -81,60 +85,40 @@ func batches(paths iter.Seq[string]) iter.Seq[*batch] {
 	}
 }
 
-// scan searches the batch until it has a number of matches.
+// scan counts the batch's matches, and keeps the lines of as many as are wanted.
 func (b *batch) scan(ctx context.Context, s *scanner, wanted int) {
 	defer close(b.done)
-	for _, path := range b.paths {
-		if wanted <= 0 || ctx.Err() != nil {
+	b.found = make([]ports.FoundFile, 0, len(b.files))
+	for _, file := range b.files {
+		if ctx.Err() != nil {
 			return
 		}
-		found := excerpt{context: s.context, wanted: wanted}
-		if err := s.scan(ctx, path, &found); errors.Is(err, errBinary) {
+		found := excerpt{context: s.context}
+		if !file.aside {
+			found.wanted = wanted
+		}
+		switch err := s.scan(ctx, file.path, &found); {
+		case errors.Is(err, errBinary):
 			b.skipped.Binary++
-		} else if err != nil {
+		case err != nil && ctx.Err() == nil:
 			b.skipped.Unreadable++
 		}
-		if wanted = found.wanted; found.lines != nil {
-			b.files = append(b.files, ports.FoundFile{Path: path, Lines: found.lines})
+		if !file.aside {
+			wanted = found.wanted
 		}
+		b.found = append(b.found, ports.FoundFile{Path: file.path, Matches: found.matches, Lines: found.lines})
 	}
 }
 
-// gather joins the batches up to the query's limit. There it calls stop, and
-// drains the rest.
-func gather(batches <-chan *batch, query ports.GrepQuery, stop func()) (found ports.Found) {
-	room := query.Limit
+func gather(batches <-chan *batch, found *tally) {
 	for b := range batches {
 		<-b.done
 		addSkipped(&found.Skipped, b.skipped)
-		for _, file := range b.files {
-			if found.More {
-				break
-			}
-			if file.Lines, room, found.More = firstMatches(file.Lines, room, query.ContextLines); found.More {
-				stop()
-			}
-			if len(file.Lines) > 0 {
-				found.Files = append(found.Files, file)
+		found.Searched += len(b.found)
+		for i, file := range b.found {
+			if file.Matches > 0 {
+				found.add(file, b.files[i].aside)
 			}
 		}
 	}
-	return found
-}
-
-// firstMatches keeps as many matches as there is room for, with their context.
-func firstMatches(lines []ports.FoundLine, room, context int) (kept []ports.FoundLine, left int, cut bool) {
-	end, reach := 0, 0
-	for i, line := range lines {
-		if line.Match {
-			if room <= 0 {
-				return lines[:end], 0, true
-			}
-			room, reach = room-1, line.Number+context
-		}
-		if line.Number <= reach {
-			end = i + 1
-		}
-	}
-	return lines, room, false
 }

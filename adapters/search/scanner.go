@@ -63,7 +63,7 @@ func (s *scanner) scan(ctx context.Context, path string, found *excerpt) error {
 		}
 		block, rest := s.split(text)
 		found.add(block, s.matcher.Lines(ctx, block))
-		if found.wanted <= 0 || ctx.Err() != nil {
+		if ctx.Err() != nil {
 			return ctx.Err()
 		}
 		found.advance(block)

@@ -1,6 +1,6 @@
 // Package search finds files and lines on the local disk, in this process. Work
-// is spread over all cores but gathered in path order, so a search ends as soon
-// as it has enough, and always with the same results.
+// is spread over all cores but gathered in path order, so a search always gives
+// the same results.
 package search
 
 import (
@@ -25,14 +25,13 @@ func (s *searcher) Files(ctx context.Context, query ports.FileQuery) (ports.Foun
 	if err != nil {
 		return ports.Found{}, err
 	}
-	var found ports.Found
-	for path := range tree.files(ctx, &found.Skipped) {
-		if found.More = len(found.Files) >= query.Limit; found.More {
-			break
-		}
-		found.Files = append(found.Files, ports.FoundFile{Path: path})
+	work, stop := context.WithCancel(ctx)
+	defer stop()
+	found := &tally{query: ports.GrepQuery{FileQuery: query}, stop: stop}
+	for file := range tree.files(work, &found.Skipped) {
+		found.add(ports.FoundFile{Path: file.path}, file.aside)
 	}
-	return found, ctx.Err()
+	return found.close(work.Err()), ctx.Err()
 }
 
 func addSkipped(total *ports.Skipped, more ports.Skipped) {

@@ -10,6 +10,7 @@ import (
 	"slices"
 	"strings"
 	"testing"
+	"time"
 
 	"icode/ports"
 )
@@ -88,6 +89,40 @@ func TestACutKeepsTheFirstResultsByPath(t *testing.T) {
 	}
 }
 
+func TestPagesShowEachMatchOnceAndTheSameTotals(t *testing.T) {
+	f := newFixture(t)
+	r := rand.New(rand.NewPCG(3, 4))
+	var want, got []string
+	for i := range 80 {
+		name, text := fmt.Sprintf("%02d", i), ""
+		for number := range r.IntN(20) {
+			line := []string{"hit\n", "a\n", "b\n"}[r.IntN(3)]
+			if text += line; line == "hit\n" {
+				want = append(want, fmt.Sprint(f.path(name), number+1))
+			}
+		}
+		f.write(name, text)
+	}
+	query := ports.GrepQuery{FileQuery: f.query(".", ""), Pattern: "hit", ContextLines: 2}
+	query.Limit, query.CountFor = 7, time.Hour
+	for more := true; more; query.Offset += query.Limit {
+		found, err := f.searcher.Grep(t.Context(), query)
+		if more = found.More; err != nil || found.Partial || found.TotalMatches != len(want) {
+			t.Fatalf("offset %d: %d of %d matches, %v", query.Offset, found.TotalMatches, len(want), err)
+		}
+		for _, file := range found.Files {
+			for _, line := range file.Lines {
+				if line.Match {
+					got = append(got, fmt.Sprint(file.Path, line.Number))
+				}
+			}
+		}
+	}
+	if !slices.Equal(got, want) {
+		t.Errorf("got %q\nwant %q", got, want)
+	}
+}
+
 func TestContextAndNumbersHoldAcrossBlocks(t *testing.T) {
 	f := newFixture(t)
 	r := rand.New(rand.NewPCG(1, 2))
@@ -120,9 +155,10 @@ func TestALongLineIsClippedAroundItsMatchInFlatMemory(t *testing.T) {
 		f.write("bundle.js", "first\n"+strings.Repeat("é", size/2)+"needle"+strings.Repeat("é", 1000)+"needle\nlast")
 		var before, after runtime.MemStats
 		runtime.ReadMemStats(&before)
-		lines := f.grep("needle", 1, 10).Files[0].Lines
+		found := f.grep("needle", 1, 10)
+		lines := found.Files[0].Lines
 		runtime.ReadMemStats(&after)
-		if len(lines) != 3 || lines[0].Text != "first" || lines[2] != (ports.FoundLine{Number: 3, Text: "last"}) {
+		if found.TotalMatches != 1 || len(lines) != 3 || lines[0].Text != "first" || lines[2] != (ports.FoundLine{Number: 3, Text: "last"}) {
 			t.Fatalf("%d bytes: got %+v", size, lines)
 		}
 		if text := lines[1].Text; len(text) > 420 || !strings.HasPrefix(text, "…é") || !strings.Contains(text, "éneedleé") || !strings.HasSuffix(text, "é…") {
@@ -138,7 +174,7 @@ func TestHowAFileWasSavedMakesNoDifference(t *testing.T) {
 	f := newFixture(t)
 	for _, content := range []string{"hi", "hi\n", "hi\r\n", "\ufeffhi\r\n", "\xff\xfeh\x00i\x00\r\x00\n\x00", "\xfe\xff\x00h\x00i"} {
 		f.write("file", content)
-		want := []ports.FoundFile{{Path: f.path("file"), Lines: []ports.FoundLine{{Number: 1, Text: "hi", Match: true}}}}
+		want := []ports.FoundFile{{Path: f.path("file"), Matches: 1, Lines: []ports.FoundLine{{Number: 1, Text: "hi", Match: true}}}}
 		if got := f.grep("^hi$", 2, 10).Files; !reflect.DeepEqual(got, want) {
 			t.Errorf("%q: got %+v", content, got)
 		}

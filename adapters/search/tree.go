@@ -26,16 +26,19 @@ const (
 
 // tree is the set of files that a query selects.
 type tree struct {
-	root     entry
-	depth    int // how many names the root's path has
-	filter   glob.Filter
-	withhold func(path string) bool
+	root   entry
+	depth  int // how many names the root's path has
+	filter glob.Filter
+	query  ports.FileQuery
+	// tracked holds the hidden files that git tracks, and their folders.
+	tracked func() map[string]bool
 }
 
 // entry is a file, or a folder if it has a listing.
 type entry struct {
 	path    string
 	listing func() listing // reads the folder, once
+	aside   bool           // a hidden file that is not shown, but named if it matches
 }
 
 func (s *searcher) open(query ports.FileQuery) (*tree, error) {
@@ -43,7 +46,8 @@ func (s *searcher) open(query ports.FileQuery) (*tree, error) {
 	if err != nil {
 		return nil, ports.Errorf(ports.CodeInvalidInput, "invalid glob: %w", err)
 	}
-	t := &tree{root: entry{path: query.Root}, filter: filter, withhold: query.Withhold}
+	t := &tree{root: entry{path: query.Root}, filter: filter, query: query}
+	t.tracked = sync.OnceValue(t.listTracked)
 	info, err := os.Stat(query.Root)
 	switch {
 	case errors.Is(err, fs.ErrNotExist):
@@ -69,6 +73,19 @@ func (s *searcher) open(query ports.FileQuery) (*tree, error) {
 	return t, nil
 }
 
+func (t *tree) listTracked() map[string]bool {
+	if t.query.Tracked == nil {
+		return nil
+	}
+	tracked := map[string]bool{}
+	for _, path := range t.query.Tracked() {
+		for ; !tracked[path]; path = filepath.Dir(path) {
+			tracked[path] = true
+		}
+	}
+	return tracked
+}
+
 // descend gathers the rules of the folders above dir.
 func descend(dir string, rules ignore.Rules) folder {
 	parent := filepath.Dir(dir)
@@ -91,10 +108,10 @@ func (t *tree) entryOf(f folder) entry {
 	return entry{path: f.path, listing: sync.OnceValue(func() listing { return t.list(f) })}
 }
 
-// files yields the paths in order, and counts what it passes over. Other
+// files yields the files in order, and counts what it passes over. Other
 // goroutines read the folders that are coming up.
-func (t *tree) files(ctx context.Context, skipped *ports.Skipped) iter.Seq[string] {
-	return func(yield func(string) bool) {
+func (t *tree) files(ctx context.Context, skipped *ports.Skipped) iter.Seq[entry] {
+	return func(yield func(entry) bool) {
 		ctx, cancel := context.WithCancel(ctx)
 		ahead := make(chan entry, maxReadAhead)
 		defer close(ahead)
@@ -113,9 +130,12 @@ func (t *tree) files(ctx context.Context, skipped *ports.Skipped) iter.Seq[strin
 			e := stack[top]
 			stack = slices.Delete(stack, top, top+1)
 			if e.listing == nil {
-				if t.withhold != nil && t.withhold(e.path) {
+				switch withheld := t.query.Withhold != nil && t.query.Withhold(strings.TrimSuffix(e.path, separator)); {
+				case withheld && e.aside:
+					skipped.Hidden++
+				case withheld:
 					skipped.Withheld++
-				} else if !yield(e.path) {
+				case !yield(e):
 					return
 				}
 				continue

@@ -5,6 +5,10 @@ import (
 	"fmt"
 	"slices"
 	"strings"
+
+	"golang.org/x/text/unicode/norm"
+
+	"icode/domain/lookalike"
 )
 
 // maxAlternatives bounds what the braces of one glob may expand to.
@@ -22,7 +26,7 @@ func ParseFilter(text string) (Filter, error) {
 	if text == "" {
 		return f, nil
 	}
-	alternatives, err := expand(text)
+	alternatives, err := expand(look(text))
 	if err != nil {
 		return f, err
 	}
@@ -55,6 +59,10 @@ func ParseFilter(text string) (Filter, error) {
 
 // Admits reports whether a file is selected, or a folder may hold one that is.
 func (f Filter) Admits(path []string, isDir bool) bool {
+	if f.include == nil && f.exclude == nil {
+		return true
+	}
+	path = looks(path)
 	if slices.ContainsFunc(f.exclude, func(p Pattern) bool { return p.Match(path, isDir) }) {
 		return false
 	}
@@ -69,7 +77,17 @@ func (f Filter) Admits(path []string, isDir bool) bool {
 // Names reports whether the glob spells out the last name of a path, rather
 // than just matching it with a wildcard.
 func (f Filter) Names(path []string, isDir bool) bool {
-	return slices.ContainsFunc(f.include, func(p Pattern) bool { return p.names(path, isDir) })
+	return slices.ContainsFunc(f.include, func(p Pattern) bool { return p.names(looks(path), isDir) })
+}
+
+// look is the same for texts that look the same, so that a glob finds a name however it is spelled.
+func look(text string) string { return norm.NFC.String(strings.Map(lookalike.Plain, text)) }
+
+func looks(path []string) []string {
+	if !slices.ContainsFunc(path, func(name string) bool { return !lookalike.IsASCII(name) }) {
+		return path
+	}
+	return strings.Split(look(strings.Join(path, "/")), "/")
 }
 
 // expand multiplies out the braces of a glob.

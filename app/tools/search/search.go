@@ -2,6 +2,7 @@
 package search
 
 import (
+	"cmp"
 	"context"
 	_ "embed"
 	"errors"
@@ -19,7 +20,17 @@ const (
 	maxResults     = 100
 	defaultContext = 2
 	maxContext     = 50
+	maxOffset      = 10_000
 	timeLimit      = 30 * time.Second
+	// countTime is how long a search whose page is full goes on for its totals.
+	countTime = 3 * time.Second
+)
+
+// The values of output_mode.
+const (
+	modeContent = "content"
+	modeFiles   = "files_with_matches"
+	modeCount   = "count"
 )
 
 //go:embed grep.md
@@ -31,24 +42,35 @@ var globDescription string
 // Deps is what the tools need.
 type Deps struct {
 	Searcher         ports.Searcher
+	Files            ports.Files
 	Workspace        tools.Workspace
 	RespectGitignore bool
 	// Withheld, if set, gives the test for the files below a root that must not be revealed.
 	Withheld func(root string) func(path string) bool
+	// Tracked, if set, lists the hidden files below a folder that git tracks.
+	Tracked func(ctx context.Context, dir string) []string
 }
 
 type grepArgs struct {
 	Pattern      string `json:"pattern" jsonschema:"The regex"`
 	Path         string `json:"path,omitempty" jsonschema:"Folder or file"`
 	Glob         string `json:"glob,omitempty" jsonschema:"Only these files, such as *.{ts,tsx}"`
-	ContextLines int    `json:"context_lines,omitempty" jsonschema:"Around each match; at most 50"`
-	MaxResults   int    `json:"max_results,omitempty" jsonschema:"At most 100"`
+	OutputMode   string `json:"output_mode,omitempty" enum:"content files_with_matches count"`
+	ContextLines int    `json:"context_lines,omitempty"`
+	scope
 }
 
 type globArgs struct {
-	Pattern    string `json:"pattern" jsonschema:"The glob; * lists all"`
-	Path       string `json:"path,omitempty" jsonschema:"Folder"`
-	MaxResults int    `json:"max_results,omitempty" jsonschema:"At most 100"`
+	Pattern string `json:"pattern" jsonschema:"The glob; * lists all"`
+	Path    string `json:"path,omitempty" jsonschema:"Folder"`
+	scope
+}
+
+// scope is the arguments that both tools have. A result explains them where they would help.
+type scope struct {
+	MaxResults int  `json:"max_results,omitempty" jsonschema:"At most 100"`
+	Offset     int  `json:"offset,omitempty"`
+	Hidden     bool `json:"hidden,omitempty"`
 }
 
 // New returns grep and glob.
@@ -56,9 +78,10 @@ func New(d Deps) []ports.Tool {
 	spec := func(name, description string) ports.ToolSpec {
 		return ports.ToolSpec{Name: name, Kind: ports.KindSearch, Description: description, Concurrent: true}
 	}
+	usual := scope{MaxResults: defaultResults}
 	return []ports.Tool{
-		tools.Define(spec("grep", grepDescription), grepArgs{Path: ".", ContextLines: defaultContext, MaxResults: defaultResults}, d.grep),
-		tools.Define(spec("glob", globDescription), globArgs{Path: ".", MaxResults: defaultResults}, d.glob),
+		tools.Define(spec("grep", grepDescription), grepArgs{Path: ".", ContextLines: defaultContext, scope: usual}, d.grep),
+		tools.Define(spec("glob", globDescription), globArgs{Path: ".", scope: usual}, d.glob),
 	}
 }
 
@@ -69,56 +92,108 @@ func (d Deps) grep(_ context.Context, args grepArgs) (ports.Plan, error) {
 	if args.ContextLines < 0 {
 		return ports.Plan{}, fmt.Errorf("context_lines must be from 0 to %d", maxContext)
 	}
-	files, err := d.query(args.Path, args.Glob, args.MaxResults)
+	files, err := d.query(args.Path, args.Glob, args.scope)
 	if err != nil {
 		return ports.Plan{}, err
 	}
-	query := ports.GrepQuery{FileQuery: files, Pattern: args.Pattern, ContextLines: min(args.ContextLines, maxContext)}
-	return d.plan(ports.Title{Verb: "grep", Subject: args.Pattern}, files, listMatches,
-		func(ctx context.Context) (ports.Found, error) { return d.Searcher.Grep(ctx, query) }), nil
+	mode := cmp.Or(args.OutputMode, modeContent)
+	if mode == modeCount {
+		files.CountFor = timeLimit
+	}
+	find := func(ctx context.Context, r *result) (err error) {
+		r.mode = mode
+		r.Found, err = d.Searcher.Grep(ctx, ports.GrepQuery{
+			FileQuery: r.query, Pattern: args.Pattern,
+			ContextLines: min(args.ContextLines, maxContext), FilesOnly: mode != modeContent,
+		})
+		return err
+	}
+	return d.plan(ports.Title{Verb: "grep", Subject: args.Pattern}, files, find), nil
 }
 
 func (d Deps) glob(_ context.Context, args globArgs) (ports.Plan, error) {
 	if args.Pattern == "" {
 		return ports.Plan{}, errors.New("pattern is empty; use * to list every file")
 	}
-	query, err := d.query(args.Path, args.Pattern, args.MaxResults)
+	query, err := d.query(args.Path, args.Pattern, args.scope)
 	if err != nil {
 		return ports.Plan{}, err
 	}
-	return d.plan(ports.Title{Verb: "glob", Subject: args.Pattern}, query, listFiles,
-		func(ctx context.Context) (ports.Found, error) { return d.Searcher.Files(ctx, query) }), nil
+	return d.plan(ports.Title{Verb: "glob", Subject: args.Pattern}, query, d.findFiles), nil
 }
 
-func (d Deps) query(path, glob string, limit int) (ports.FileQuery, error) {
-	if limit < 1 {
+// findFiles looks at all that is usually skipped before it answers that nothing matches.
+func (d Deps) findFiles(ctx context.Context, r *result) (err error) {
+	r.Found, err = d.Searcher.Files(ctx, r.query)
+	if err == nil && r.TotalFiles == 0 {
+		r.query.Everything = true
+		r.Found, err = d.Searcher.Files(ctx, r.query)
+	}
+	return err
+}
+
+func (d Deps) query(path, glob string, s scope) (ports.FileQuery, error) {
+	if s.MaxResults < 1 {
 		return ports.FileQuery{}, fmt.Errorf("max_results must be from 1 to %d", maxResults)
 	}
-	root := d.Workspace.Abs(path)
-	// Models often spell a glob as an absolute path.
-	if rest, ok := strings.CutPrefix(glob, filepath.ToSlash(root)+"/"); ok {
-		glob = "/" + rest
+	if s.Offset < 0 || s.Offset > maxOffset {
+		return ports.FileQuery{}, fmt.Errorf("offset must be from 0 to %d; narrow the search instead", maxOffset)
 	}
-	query := ports.FileQuery{Root: root, Glob: glob, RespectGitignore: d.RespectGitignore, Limit: min(limit, maxResults)}
+	root, err := tools.OnDisk(d.Files, d.Workspace.Abs(path))
+	if err != nil {
+		return ports.FileQuery{}, err
+	}
+	root, glob = d.rooted(root, glob)
+	query := ports.FileQuery{
+		Root: root, Glob: glob, RespectGitignore: d.RespectGitignore, Hidden: s.Hidden,
+		Offset: s.Offset, Limit: min(s.MaxResults, maxResults), CountFor: countTime,
+	}
 	if d.Withheld != nil {
 		query.Withhold = d.Withheld(root)
 	}
 	return query, nil
 }
 
-func (d Deps) plan(title ports.Title, query ports.FileQuery, list lister, find func(context.Context) (ports.Found, error)) ports.Plan {
+// rooted reads a glob that is spelled as an absolute path, as models often do.
+// A leading slash otherwise ties a glob to the root.
+func (d Deps) rooted(root, glob string) (newRoot, newGlob string) {
+	if rest, ok := strings.CutPrefix(glob, filepath.ToSlash(root)+"/"); ok {
+		return root, "/" + rest
+	}
+	plain := glob[:strings.IndexAny(glob+"*", `*?[{\`)]
+	end := strings.LastIndex(plain, "/")
+	if end < 1 || !filepath.IsAbs(glob) && !strings.HasPrefix(glob, "~/") {
+		return root, glob
+	}
+	top, _, _ := strings.Cut(strings.TrimPrefix(glob, "/"), "/")
+	folder := d.Workspace.Abs(glob[:end])
+	if d.exists(filepath.Join(root, top)) || !d.exists(folder) {
+		return root, glob
+	}
+	return folder, glob[end:]
+}
+
+func (d Deps) exists(path string) bool {
+	_, err := d.Files.Stat(path)
+	return err == nil
+}
+
+func (d Deps) plan(title ports.Title, query ports.FileQuery, find func(context.Context, *result) error) ports.Plan {
 	return ports.Plan{
 		Title:   title,
 		Effects: []ports.Effect{{Kind: ports.EffectRead, Target: query.Root}},
 		Run: func(ctx context.Context, _ func(string)) (ports.Output, error) {
 			limited, cancel := context.WithTimeout(ctx, timeLimit)
 			defer cancel()
-			found, err := find(limited)
-			if err != nil && !errors.Is(err, limited.Err()) {
-				return ports.Output{}, err
+			r := result{workspace: d.Workspace, query: query}
+			if d.Tracked != nil {
+				r.query.Tracked = func() []string { return d.Tracked(limited, query.Root) }
 			}
-			text, view := list(d.Workspace, found.Files)
-			return report(query, found, err, text, view), nil
+			r.stopped = find(limited, &r)
+			if r.stopped != nil && !errors.Is(r.stopped, limited.Err()) {
+				return ports.Output{}, r.stopped
+			}
+			return r.report(), nil
 		},
 	}
 }
