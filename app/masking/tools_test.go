@@ -26,8 +26,8 @@ func TestWhichToolsAreMaskedAndWhichRefuseAMask(t *testing.T) {
 	masker := func() secrets.Masker { return secrets.NewMasker([]secrets.Secret{{Name: "KEY", Value: "hush-12345"}}) }
 	escaped := `{"a": ["` + strings.Replace(secrets.Mask("<KEY>"), "[", `\u005b`, 1) + `"]}`
 	for kind, want := range map[ports.ToolKind]struct{ masked, refuses bool }{
-		ports.KindMCP: {true, true}, ports.KindShell: {true, true}, ports.KindWrite: {false, true},
-		ports.KindRead: {}, ports.KindTodo: {},
+		ports.KindMCP: {true, true}, ports.KindShell: {true, true}, ports.KindWrite: {true, true},
+		ports.KindRead: {true, false}, ports.KindSearch: {true, false}, ports.KindTodo: {},
 	} {
 		tool := masking.Guard([]ports.Tool{echo(kind)}, masker)[0]
 		if _, err := tool.Prepare(t.Context(), json.RawMessage(escaped)); (err != nil) != want.refuses {

@@ -20,6 +20,8 @@ const maxListed = 10
 type Request struct {
 	Old, New string
 	All      bool
+	// Decompose, if set, spells a character as its letter and accents, so that either form matches the other.
+	Decompose func(string) string
 }
 
 // Result is the text after a replacement.
@@ -28,6 +30,10 @@ type Result struct {
 	Count int
 	// Loose is set when Old matched only with whitespace ignored.
 	Loose bool
+	// Lookalike is set when Old matched only with what cannot be seen ignored.
+	Lookalike bool
+	// Left counts the places that look like Old, and that All did not replace since others are Old exactly.
+	Left int
 }
 
 // Apply carries out a request. Its errors tell a model what to send instead.
@@ -39,7 +45,7 @@ func Apply(text string, request Request) (Result, error) {
 	case from == to:
 		return Result{}, errors.New("old_string and new_string are the same, so there is nothing to change")
 	case !strings.Contains(view, from):
-		return applyLoosely(text, view, from, to)
+		return applyInexactly(text, view, from, to, request)
 	case pastedNumbers(view, to) && !withinLine(view, from, to):
 		return Result{}, numbersError("new_string")
 	}
@@ -50,6 +56,11 @@ func Apply(text string, request Request) (Result, error) {
 	if int64(len(text))+int64(count)*int64(len(to)-len(from)) > MaxBytes {
 		return Result{}, fmt.Errorf("the result would be over %d MiB", MaxBytes>>20)
 	}
+	result := Result{Count: count}
+	if request.All {
+		alike, _ := lens{request.Decompose}.find(view, from)
+		result.Left = max(len(alike)-count, 0)
+	}
 	splicer := newSplicer(text)
 	for range count {
 		gap := strings.Index(view, from)
@@ -58,7 +69,24 @@ func Apply(text string, request Request) (Result, error) {
 		}
 		view = view[gap+len(from):]
 	}
-	return Result{Text: splicer.finish(), Count: count}, nil
+	result.Text = splicer.finish()
+	return result, nil
+}
+
+// applyInexactly replaces what looks like from, or else what differs from it in whitespace.
+func applyInexactly(text, view, from, to string, request Request) (Result, error) {
+	l := lens{request.Decompose}
+	switch spans, lines := l.find(view, from); {
+	case len(spans) == 0:
+		return applyLoosely(text, view, from, to)
+	case len(lines) > 1 && !request.All:
+		return Result{}, fmt.Errorf("old_string was not found as written, and looks like the text at lines %s; "+
+			"add surrounding lines to pick one, or set replace_all", listed(lines))
+	case pastedNumbers(view, to):
+		return Result{}, numbersError("new_string")
+	default:
+		return l.replace(text, view, spans, from, to)
+	}
 }
 
 // Overwrite returns content with the line endings of the text that it replaces.

@@ -38,10 +38,13 @@ func nearMiss(message, view, from string) error {
 	}
 	_, lines := linesAt(view, first, len(wanted))
 	for i := range lines {
-		if len(lines) > 1 && lines[i] != wanted[i] {
-			message += fmt.Sprintf(". It first differs at line %d", first+i)
-			break
+		if lines[i] == wanted[i] {
+			continue
 		}
+		if characters := spellDifference(lines[i], wanted[i]); len(lines) > 1 || characters != "" {
+			message += fmt.Sprintf(". It first differs at line %d%s", first+i, characters)
+		}
+		break
 	}
 	return fmt.Errorf("%s. The nearest text is:\n%s", message, numbered(lines, first))
 }

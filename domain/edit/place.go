@@ -6,6 +6,8 @@ import (
 	"slices"
 	"strings"
 	"sync"
+
+	"icode/domain/lookalike"
 )
 
 // lineIndex finds runs of whole lines in a view whose every line has an ending.
@@ -39,7 +41,7 @@ func spell(text string) spelling {
 	return s
 }
 
-// loosen is squeeze, with the punctuation that models copy as ASCII made so.
+// loosen is squeeze, with the punctuation that models copy as ASCII made so, and without what does not show.
 func loosen(text string) string {
 	return squeeze(strings.Map(func(r rune) rune {
 		switch {
@@ -50,7 +52,7 @@ func loosen(text string) string {
 		case '“' <= r && r <= '‟':
 			return '"'
 		}
-		return r
+		return lookalike.Plain(r)
 	}, text))
 }
 

@@ -94,6 +94,27 @@ func isDistinct(value string) bool {
 	return len(value) >= shortest && !isWord
 }
 
+// Known masks only the known values, also where "…" cuts one short. That suits the
+// content of files, in which a URL's password is mostly an example and must stay editable.
+func (m Masker) Known(text string) string {
+	const cut = "…"
+	longestFirst := func(a, b Secret) int { return len(b.Value) - len(a.Value) }
+	known := slices.SortedStableFunc(slices.Values(m.known), longestFirst)
+	for _, secret := range known {
+		text = strings.ReplaceAll(text, secret.Value, Mask(secret.Name))
+	}
+	if !strings.Contains(text, cut) {
+		return text
+	}
+	for _, secret := range known {
+		for n := len(secret.Value) - 1; n >= shortest; n-- {
+			text = strings.ReplaceAll(text, secret.Value[:n]+cut, Mask(secret.Name)+cut)
+			text = strings.ReplaceAll(text, cut+secret.Value[len(secret.Value)-n:], cut+Mask(secret.Name))
+		}
+	}
+	return text
+}
+
 // Text masks a whole text.
 func (m Masker) Text(text string) string {
 	var out strings.Builder

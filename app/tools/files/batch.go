@@ -102,10 +102,10 @@ func (b *batch) revise(d *draft, part edit.FilePatch) error {
 	case part.Operation == edit.Delete && d.after.stale:
 		return errors.New("has changed since you last saw it; read it again before you delete it")
 	case part.Operation == edit.Delete:
-		d.after = current{}
+		d.after = current{notebook: d.after.notebook}
 		return b.requireNoLink(part.Path)
 	}
-	result, err := edit.ApplyHunks(d.after.text, part.Hunks)
+	result, err := d.after.apply(func(text string) (edit.Result, error) { return edit.ApplyHunks(text, part.Hunks) })
 	if err != nil {
 		return err
 	}
@@ -133,7 +133,7 @@ func (d *draft) add(content string) (err error) {
 }
 
 func (d *draft) write(like []byte, text string) (err error) {
-	if err := edit.CheckEncoding(d.after.text, text); err != nil {
+	if err := d.after.admits(text); err != nil {
 		return err
 	}
 	d.after.exists, d.after.text = true, text
@@ -241,6 +241,9 @@ func (b *batch) report(diffs []ports.DiffView) string {
 		}
 		if d.after.exists && !utf8.ValidString(d.before.text) && utf8.ValidString(d.after.text) {
 			lines = append(lines, d.name+": "+recodedNote)
+		}
+		if d.respelled {
+			lines = append(lines, d.spellingNote())
 		}
 		if d.after.stale {
 			lines = append(lines, d.name+": "+staleNote)

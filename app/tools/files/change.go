@@ -23,10 +23,11 @@ const (
 
 // current is a file as it is now.
 type current struct {
-	exists bool
-	data   []byte
-	text   string // data, decoded
-	stale  bool   // the model last knew other content
+	exists   bool
+	data     []byte
+	text     string // data, decoded
+	stale    bool   // the model last knew other content
+	notebook bool
 }
 
 // revision is what a tool wants a file to become, and what to tell the model then.
@@ -44,7 +45,7 @@ func (revise reviser) checked(file current) (revision, error) {
 	if err != nil {
 		return next, err
 	}
-	return next, edit.CheckEncoding(file.text, next.text)
+	return next, file.admits(next.text)
 }
 
 // planChange revises a file twice: now for the preview, and again when it runs,
@@ -140,7 +141,7 @@ func (s *set) rememberWritten(t target, written, previewed current) []ports.File
 func (s *set) inspect(ctx context.Context, t target) (current, error) {
 	data, err := s.load(ctx, t, edit.MaxBytes)
 	if errors.Is(err, fs.ErrNotExist) {
-		return current{}, nil
+		return current{notebook: t.isNotebook()}, nil
 	} else if err != nil {
 		return current{}, err
 	}
@@ -149,7 +150,7 @@ func (s *set) inspect(ctx context.Context, t target) (current, error) {
 		return current{}, errors.New("is read-only; make it writable first, if it is meant to change")
 	}
 	text, err := s.decode(data)
-	return current{exists: true, data: data, text: text, stale: s.stale(t, data)}, err
+	return current{exists: true, data: data, text: text, stale: s.stale(t, data), notebook: t.isNotebook()}, err
 }
 
 // modeFor returns the mode of a new file.

@@ -7,6 +7,9 @@ import (
 	"io/fs"
 	"strings"
 
+	"golang.org/x/text/unicode/norm"
+
+	"icode/app/textdiff"
 	"icode/app/tools"
 	"icode/domain/clip"
 	"icode/domain/edit"
@@ -37,16 +40,26 @@ func (a editArgs) revise(file current) (revision, error) {
 	if !file.exists {
 		return revision{}, fs.ErrNotExist
 	}
-	result, err := edit.Apply(file.text, edit.Request{Old: a.OldString, New: a.NewString, All: a.ReplaceAll})
-	return revision{result.Text, func(diff *ports.DiffView) string { return a.report(result, diff) }}, err
+	request := edit.Request{Old: a.OldString, New: a.NewString, All: a.ReplaceAll, Decompose: norm.NFD.String}
+	result, err := file.apply(func(text string) (edit.Result, error) { return edit.Apply(text, request) })
+	return revision{result.Text, func(diff *ports.DiffView) string { return a.report(result, diff.Unified) }}, err
 }
 
-func (a editArgs) report(result edit.Result, diff *ports.DiffView) string {
+func (a editArgs) report(result edited, diff string) string {
 	text := fmt.Sprintf("Edited %s (%s).", a.Path, ports.Counted(result.Count, "replacement"))
-	if result.Loose {
+	switch {
+	case result.Loose:
 		text += " old_string matched only with whitespace ignored, so new_string was indented in the file's style."
+	case result.Lookalike:
+		text += " old_string matched only with trailing spaces, invisible characters and the form of spaces, " +
+			"quotes and accents ignored."
+	case result.Left > 0:
+		text += fmt.Sprintf(" Not replaced: %d more that look the same but have other characters.", result.Left)
 	}
-	head, tail := clip.Ends(diff.Unified, maxEchoBytes)
+	if result.cells != nil {
+		text, diff = text+" "+outputsNote, textdiff.View(result.cells.Before, result.cells.After).Unified
+	}
+	head, tail := clip.Ends(diff, maxEchoBytes)
 	if tail != "" {
 		head = strings.TrimSuffix(head, "\n") + "\n…\n" + tail
 	}

@@ -25,11 +25,18 @@ type Deps struct {
 	Seen      []ports.FileStamp // from the session's earlier results, oldest first
 	Locks     ports.FileLocks
 	Patching  Patching
+	// Withheld, if set, gives the test for the names in a folder that must not be revealed.
+	Withheld func(root string) func(path string) bool
+	// CeilingTokens is the most that one result may have, or 0.
+	CeilingTokens int
 }
 
 // New returns read_file, write_file, edit_file, apply_patch and, with Vision, view_image.
 func New(deps Deps) []ports.Tool {
-	s := &set{files: deps.Files, workspace: deps.Workspace, vision: deps.Vision, converter: deps.Converter, locks: deps.Locks}
+	s := &set{
+		files: deps.Files, workspace: deps.Workspace, vision: deps.Vision, converter: deps.Converter, locks: deps.Locks,
+		withheld: deps.Withheld, ceiling: deps.CeilingTokens,
+	}
 	for _, stamp := range deps.Seen {
 		s.seen.Store(stamp.Path, stamp.Digest)
 	}
@@ -45,6 +52,8 @@ type set struct {
 	workspace tools.Workspace
 	vision    bool
 	converter bool
+	withheld  func(root string) func(path string) bool
+	ceiling   int
 	seen      sync.Map        // the digest that the model last knew, by real path
 	locks     ports.FileLocks // held from reading a file to writing it
 }
@@ -54,6 +63,12 @@ type target struct {
 	path string // absolute
 	real string // with links followed
 	name string // for messages
+	// respelled is set if the call gave a name that only looks like this one.
+	respelled bool
+}
+
+func (t target) spellingNote() string {
+	return fmt.Sprintf("[On disk the name is spelled %+q.]", t.name)
 }
 
 func (t target) effects(kind ports.EffectKind) []ports.Effect {
@@ -68,9 +83,12 @@ func (s *set) locate(path string) (target, error) {
 	if strings.TrimSpace(path) == "" {
 		return target{}, errors.New("path is empty; give the path of a file")
 	}
-	t := target{path: s.workspace.Abs(path)}
-	t.name = s.workspace.Rel(t.path)
-	var err error
+	given := s.workspace.Abs(path)
+	onDisk, err := tools.OnDisk(s.files, given)
+	if err != nil {
+		return target{}, err
+	}
+	t := target{path: onDisk, name: s.workspace.Rel(onDisk), respelled: onDisk != given}
 	if t.real, err = s.files.Resolve(t.path); err != nil {
 		return t, s.explain(t, err)
 	}
@@ -101,6 +119,9 @@ func (s *set) perform(ctx context.Context, t target, work func(context.Context) 
 	output, err := work(ctx)
 	if err != nil {
 		return ports.Output{}, s.explain(t, err)
+	}
+	if t.respelled {
+		output.Text += "\n" + t.spellingNote()
 	}
 	return output, nil
 }
@@ -139,7 +160,7 @@ func (s *set) explain(t target, err error) error {
 		err = failure.Err
 	}
 	if info, missing := s.files.Stat(t.real); missing == nil && info.IsDir() {
-		return fmt.Errorf("%s: %w; list its files with glob", t.name, err)
+		return fmt.Errorf("%s: %w; read_file lists it", t.name, err)
 	}
 	return fmt.Errorf("%s: %w", t.name, err)
 }

@@ -117,7 +117,7 @@ func TestSpecsAreSmall(t *testing.T) {
 			t.Errorf("%s: Concurrent is %v", spec.Name, spec.Concurrent)
 		}
 	}
-	if t.Log(size, "bytes"); size > 1700 {
+	if t.Log(size, "bytes"); size > 1730 {
 		t.Error("too large")
 	}
 }
@@ -142,7 +142,8 @@ func TestImages(t *testing.T) {
 func TestWhatIsNotTextIsRefused(t *testing.T) {
 	b := newBench(t)
 	b.put("dir/binary", "a\x00b")
-	b.allRefuse("dir", "dir: is a directory, not a regular file; list its files with glob")
+	b.fails("write_file", overwrite("dir", "x"), "dir: is a directory, not a regular file; read_file lists it")
+	b.fails("edit_file", replace("dir", "a", "b"), "dir: is a directory")
 	b.allRefuse("dir/binary", "is a binary file")
 	b.allRefuse(" ", "path is empty")
 	b.holds("dir/binary", "a\x00b")

@@ -5,6 +5,8 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+
+	"icode/domain/lookalike"
 )
 
 const (
@@ -35,7 +37,7 @@ func (s *set) hint(t target) string {
 	slices.SortStableFunc(similar, func(a, b string) int { return cmp.Compare(likeness(name, b), likeness(name, a)) })
 	similar = similar[:min(len(similar), maxSuggestions)]
 	for i := range similar {
-		similar[i] = s.workspace.Rel(filepath.Join(dir, similar[i]))
+		similar[i] = lookalike.Spell(s.workspace.Rel(filepath.Join(dir, similar[i])))
 	}
 	return ". Similar names: " + strings.Join(similar, ", ")
 }

@@ -53,8 +53,6 @@ func (p *page) scan(source *bufio.Reader, whole bool) error {
 		}
 	}
 	switch {
-	case p.lines == 0:
-		p.note("The file is empty.")
 	case p.cut && p.last == math.MaxInt:
 		p.note(fmt.Sprintf("Cut at max_tokens. Continue with line_range [%d, -1].", p.first+p.shown))
 	case p.cut:
@@ -102,7 +100,7 @@ func (p *page) add(number int, line []byte) {
 	full := strings.Map(func(r rune) rune { return r }, string(line))
 	text := clip.Head(fmt.Sprintf("%.*s", p.lineChars, full), p.bytes)
 	if len(text) < len(full) {
-		text += "… [line cut; a line_range and a higher max_tokens show more]"
+		text += fmt.Sprintf("… [line cut; line_range [%d, %[1]d] and a higher max_tokens show more]", number)
 	}
 	text = fmt.Sprintf("\n%d|%s", number, text)
 	if p.cut = p.shown > 0 && len(p.text)+len(text) > p.bytes; !p.cut {

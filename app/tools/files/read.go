@@ -9,6 +9,7 @@ import (
 	"fmt"
 	"io"
 	"math"
+	"strings"
 
 	"golang.org/x/text/transform"
 
@@ -21,9 +22,12 @@ import (
 var readDescription string
 
 const (
-	defaultTokens = 5000
+	// defaultTokens holds a thousand lines of 60 characters.
+	defaultTokens = 16_500
 	maxTokens     = 25_000
-	maxLineChars  = 2048
+	// noteTokens is room for the header and the notes around a page.
+	noteTokens   = 300
+	maxLineChars = 2048
 	// maxScanBytes is how far into a file read_file looks for a line.
 	maxScanBytes = 256 << 20
 )
@@ -37,7 +41,7 @@ type readArgs struct {
 func (s *set) readTool() ports.Tool {
 	spec := ports.ToolSpec{Name: "read_file", Kind: ports.KindRead, Description: readDescription, Concurrent: true}
 	return tools.Define(spec, readArgs{MaxTokens: defaultTokens}, func(_ context.Context, args readArgs) (ports.Plan, error) {
-		w, err := args.window()
+		w, err := args.window(s.ceiling)
 		if err != nil {
 			return ports.Plan{}, err
 		}
@@ -49,17 +53,21 @@ func (s *set) readTool() ports.Tool {
 	})
 }
 
-func (a readArgs) window() (window, error) {
+func (a readArgs) window(ceiling int) (window, error) {
 	if a.MaxTokens <= 0 {
 		a.MaxTokens = defaultTokens
+	}
+	if ceiling > 0 { // the gate would cut the middle out of a longer page
+		a.MaxTokens = min(a.MaxTokens, max(ceiling-noteTokens, ceiling/2))
 	}
 	w := window{first: 1, last: math.MaxInt, bytes: min(a.MaxTokens, maxTokens) * ports.BytesPerToken, lineChars: maxLineChars}
 	if len(a.LineRange) == 0 {
 		return w, nil
 	}
-	w.first, w.lineChars = max(a.LineRange[0], 1), w.bytes
+	w.first = max(a.LineRange[0], 1)
+	// An open range is how a file is paged through, so only a closed one asks for long lines whole.
 	if len(a.LineRange) > 1 && a.LineRange[1] != -1 {
-		w.last = a.LineRange[1]
+		w.last, w.lineChars = a.LineRange[1], w.bytes
 	}
 	if len(a.LineRange) > 2 || a.LineRange[0] < 0 || w.last < w.first {
 		return w, fmt.Errorf("line_range %v is not [first, last]; lines count from 1, and a last of -1 is the end", a.LineRange)
@@ -68,13 +76,16 @@ func (a readArgs) window() (window, error) {
 }
 
 func (s *set) read(ctx context.Context, t target, w window) (ports.Output, error) {
+	if info, err := s.files.Stat(t.real); err == nil && info.IsDir() {
+		return s.list(t, w)
+	}
 	file, size, err := s.open(ctx, t)
 	if err != nil {
 		return ports.Output{}, err
 	}
 	defer file.Close()
 	// A file too large to change needs no digest, and is not read to its end for a count.
-	whole := size <= edit.MaxBytes
+	whole := size <= edit.MaxBytes || t.isNotebook() && size <= maxNotebookBytes
 	limited, hash := &io.LimitedReader{R: file, N: maxScanBytes}, sha256.New()
 	source := io.Reader(limited)
 	if whole {
@@ -89,11 +100,18 @@ func (s *set) read(ctx context.Context, t target, w window) (ports.Output, error
 		return ports.Output{}, err
 	}
 	p := page{window: w}
+	if whole && (t.isNotebook() || endsLinesInCR(head)) {
+		if lines, err = rewritten(t, lines, &p); err != nil {
+			return ports.Output{}, err
+		}
+	}
 	if err := p.scan(lines, whole); err != nil {
 		return ports.Output{}, err
 	}
 	beyond := fmt.Sprintf("only the first %d MiB of a file can be read; use the shell for the rest", maxScanBytes>>20)
 	switch {
+	case p.lines == 0 && p.text == nil:
+		p.note("The file is empty.")
 	case p.shown == 0 && limited.N == 0:
 		return ports.Output{}, errors.New(beyond)
 	case p.shown == 0 && p.lines > 0:
@@ -110,4 +128,16 @@ func (s *set) read(ctx context.Context, t target, w window) (ports.Output, error
 	}
 	output.Text = fmt.Sprintf("File: %s (%s)%s", t.name, extent, p.text)
 	return output, nil
+}
+
+// rewritten gives the lines of a file that can be shown only once all of it is known.
+func rewritten(t target, source io.Reader, p *page) (*bufio.Reader, error) {
+	data, err := io.ReadAll(source)
+	text := withLineFeeds(data)
+	if t.isNotebook() {
+		var note string
+		text, note = showNotebook(text)
+		p.note(note)
+	}
+	return bufio.NewReader(strings.NewReader(text)), err
 }

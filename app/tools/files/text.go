@@ -3,6 +3,7 @@ package files
 import (
 	"bytes"
 	"errors"
+	"strings"
 
 	"golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/transform"
@@ -19,8 +20,23 @@ const byteOrderMark = "\uFEFF"
 // All other bytes pass unchanged.
 func decoder() transform.Transformer { return unicode.BOMOverride(transform.Nop) }
 
-// encodeLike encodes text with the byte order mark and encoding of original.
+// endsLinesInCR reports a text whose only line ending is a carriage return.
+func endsLinesInCR(text []byte) bool {
+	return !bytes.Contains(text, []byte("\n")) && bytes.Contains(text, []byte("\r"))
+}
+
+func withLineFeeds(text []byte) string {
+	if endsLinesInCR(text) {
+		return strings.ReplaceAll(string(text), "\r", "\n")
+	}
+	return string(text)
+}
+
+// encodeLike encodes text with the byte order mark and encoding of original, and its CR endings if it has those.
 func encodeLike(original []byte, text string) ([]byte, error) {
+	if before, _, err := transform.Bytes(decoder(), original); err == nil && endsLinesInCR(before) {
+		text = strings.ReplaceAll(text, "\n", "\r")
+	}
 	switch {
 	case bytes.HasPrefix(original, []byte(byteOrderMark)):
 		return []byte(byteOrderMark + text), nil
@@ -44,7 +60,7 @@ func (s *set) decode(data []byte) (string, error) {
 	if again, err := encodeLike(data, string(text)); err != nil || (len(text) > 0 && !bytes.Equal(again, data)) {
 		return "", errors.New("is damaged UTF-16, which cannot be changed without loss")
 	}
-	return string(text), nil
+	return withLineFeeds(text), nil
 }
 
 // requireText refuses a file, by its first bytes, that is not text.
