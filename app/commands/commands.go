@@ -83,7 +83,7 @@ func (r *Reader) list(root Root, dir string, depth int) (paths []string) {
 func isMarkdown(path string) bool { return strings.EqualFold(filepath.Ext(path), ".md") }
 
 func (r *Reader) read(root Root, path string) (command ports.PromptCommand, err error) {
-	text, err := textfile.Read(context.Background(), r.Files, path, maxFileBytes)
+	text, err := textfile.ReadProse(context.Background(), r.Files, path, maxFileBytes)
 	if err != nil {
 		return command, ports.Node{File: path}.Errorf("cannot be read: %v", err)
 	}

@@ -136,7 +136,7 @@ func (p *reading) text(at ports.Node) string {
 }
 
 func (p *reading) file(path string) string {
-	text, err := textfile.Read(context.Background(), p.Files, path, maxTextBytes)
+	text, err := textfile.ReadProse(context.Background(), p.Files, path, maxTextBytes)
 	if err != nil {
 		p.unused("%s: %v", path, err)
 	}

@@ -1,8 +1,10 @@
 package prompt
 
 import (
+	"cmp"
 	"context"
 	"errors"
+	"fmt"
 	"io/fs"
 	"path/filepath"
 	"strings"
@@ -24,7 +26,9 @@ const (
 type memoryLoader struct {
 	files     approval.Unasked
 	workspace tools.Workspace
-	budget    int // bytes; negative once a file has overflowed
+	budget    int    // bytes; negative once a file has overflowed
+	limit     string // says what the budget is
+	imports   int
 	seen      map[string]bool
 	loaded    []MemoryFile
 	warnings  []ports.Warning
@@ -35,20 +39,26 @@ func newMemoryLoader(files approval.Unasked, userHome, dir string) *memoryLoader
 		files:     files,
 		workspace: tools.Workspace{Dir: dir, Home: userHome},
 		budget:    memoryTokens * ports.BytesPerToken,
+		limit:     "instruction files may total 35,000 tokens",
 		seen:      map[string]bool{},
 	}
 }
 
-// guide loads a folder's AGENTS.md, or its CLAUDE.md if it has none.
+// guide loads a folder's AGENTS.md, or its CLAUDE.md if it has none, and then its CLAUDE.local.md.
 func (l *memoryLoader) guide(ctx context.Context, folder, boundary string) {
 	entries, _ := l.files.ReadDir(folder) // an unreadable folder has no guide
-	for _, wanted := range []string{"AGENTS.md", "CLAUDE.md"} {
+	find := func(wanted string) string {
 		// Entries are sorted, so the usual upper-case spelling is met first.
 		for _, entry := range entries {
 			if strings.EqualFold(entry.Name(), wanted) && !entry.IsDir() {
-				l.load(ctx, filepath.Join(folder, entry.Name()), boundary)
-				return
+				return entry.Name()
 			}
+		}
+		return ""
+	}
+	for _, name := range []string{cmp.Or(find("AGENTS.md"), find("CLAUDE.md")), find("CLAUDE.local.md")} {
+		if name != "" {
+			l.loadWithImports(ctx, filepath.Join(folder, name), boundary)
 		}
 	}
 }
@@ -112,33 +122,56 @@ func (l *memoryLoader) locate(listed string) (path, boundary string) {
 // load adds one file. With a boundary it must lie inside that folder after
 // following links, so that a cloned repository cannot have a private file sent
 // to the model.
-func (l *memoryLoader) load(ctx context.Context, path, boundary string) {
+func (l *memoryLoader) load(ctx context.Context, path, boundary string) (text string, added bool) {
 	target, err := l.files.Resolve(path)
 	if err != nil {
 		l.skip(path, err.Error())
-		return
+		return "", false
 	}
 	if l.seen[target] || l.budget < 0 {
-		return
+		return "", false
 	}
 	if boundary != "" && !l.inside(target, boundary) {
-		l.skip(path, "it leads outside "+boundary+"; list it by its absolute path under the agent's memory.files to use it")
-		return
+		l.skip(path, outsideError(boundary).Error())
+		return "", false
 	}
 	l.seen[target] = true
 
-	text, err := textfile.Read(ctx, l.files, path, l.budget)
+	text, err = l.read(ctx, path, l.budget)
 	switch _, tooLarge := errors.AsType[*textfile.TooLargeError](err); {
 	case errors.Is(err, fs.ErrNotExist): // profiles are shared between projects, and not each has every file
 	case tooLarge:
 		l.budget = -1
-		l.skip(path, "instruction files may total 35,000 tokens, so it and all after it are left out; shorten them")
+		l.skip(path, l.limit+", so it and all after it are left out; shorten them")
 	case err != nil:
 		l.skip(path, err.Error())
-	case strings.TrimSpace(text) != "":
-		l.budget -= len(text)
-		l.loaded = append(l.loaded, MemoryFile{Path: path, Text: strings.TrimSpace(text)})
+	case text != "":
+		l.add(path, text)
 	}
+	return text, text != ""
+}
+
+func (l *memoryLoader) read(ctx context.Context, path string, limit int) (string, error) {
+	text, err := textfile.ReadProse(ctx, l.files, path, limit)
+	return strings.TrimSpace(strings.ReplaceAll(text, "\r", "\n")), err
+}
+
+func (l *memoryLoader) add(path, text string) MemoryFile {
+	file := MemoryFile{Path: path, Text: text}
+	l.loaded, l.budget = append(l.loaded, file), l.budget-len(text)
+	return file
+}
+
+func outsideError(boundary string) error {
+	return fmt.Errorf("it leads outside %s; list it by its absolute path under the agent's memory.files to use it", boundary)
+}
+
+// resolved follows links. Where that fails, so does reading the file.
+func (l *memoryLoader) resolved(path string) string {
+	if target, err := l.files.Resolve(path); err == nil {
+		return target
+	}
+	return path
 }
 
 func (l *memoryLoader) inside(target, boundary string) bool {

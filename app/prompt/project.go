@@ -65,9 +65,13 @@ func (p Project) Instructions() string {
 	if len(p.Files) == 0 {
 		return ""
 	}
+	return "# Project instructions\nFollow these files. A later one overrides an earlier one, and the user overrides both." +
+		quoteFiles(p.Files)
+}
+
+func quoteFiles(files []MemoryFile) string {
 	var text strings.Builder
-	text.WriteString("# Project instructions\nFollow these files. A later one overrides an earlier one, and the user overrides both.")
-	for _, file := range p.Files {
+	for _, file := range files {
 		fmt.Fprintf(&text, "\n\n<file path=%q>\n%s\n</file>", filepath.ToSlash(file.Path), file.Text)
 	}
 	return text.String()

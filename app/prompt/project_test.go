@@ -51,6 +51,57 @@ func TestWhichFilesJoinThePrompt(t *testing.T) {
 		want:    "mine",
 		warning: "up.md: it leads outside",
 	}, {
+		name:  "CLAUDE.local.md follows either",
+		files: map[string]string{"repo/pkg/AGENTS.md": "shared", "repo/pkg/CLAUDE.local.md": "mine"},
+		want:  "shared mine",
+	}, {
+		name: "imports follow their file, from its folder, each once",
+		files: map[string]string{
+			"repo/pkg/CLAUDE.md": "See @d/a.md, (@my\\ b.txt).", "repo/pkg/d/a.md": "@c.md @../CLAUDE.md",
+			"repo/pkg/d/c.md": "c", "repo/pkg/my b.txt": "b",
+		},
+		want: "See @d/a.md, (@my\\ b.txt). @c.md @../CLAUDE.md c b",
+	}, {
+		name:  "code, addresses and people are no imports",
+		files: map[string]string{"repo/pkg/CLAUDE.md": "`@a.md` me@a.md @alice\n```\n@a.md\n```", "repo/pkg/a.md": "no"},
+		want:  "`@a.md` me@a.md @alice\n```\n@a.md\n```",
+	}, {
+		name: "only the user's own file imports from outside the project",
+		files: map[string]string{
+			"home/AGENTS.md": "@../mine.md", "mine.md": "mine", "home/private.md": "no",
+			"repo/pkg/CLAUDE.local.md": "@~/private.md @link.md", "repo/pkg/link.md": "-> ../../home/private.md",
+		},
+		want:    "@../mine.md mine @~/private.md @link.md",
+		warning: "leads outside",
+	}, {
+		name:    "a sensitive file is not imported",
+		files:   map[string]string{"repo/pkg/AGENTS.md": "@.env", "repo/pkg/.env": "no"},
+		want:    "@.env",
+		warning: "only with approval",
+	}, {
+		name:    "a missing import",
+		files:   map[string]string{"repo/pkg/AGENTS.md": "@gone.md"},
+		want:    "@gone.md",
+		warning: "there is no file",
+	}, {
+		name: "imports five deep",
+		files: map[string]string{
+			"repo/pkg/AGENTS.md": "@1", "repo/pkg/1": "@2", "repo/pkg/2": "@3", "repo/pkg/3": "@4", "repo/pkg/4": "@5",
+			"repo/pkg/5": "@6", "repo/pkg/6": "no",
+		},
+		want:    "@1 @2 @3 @4 @5 @6",
+		warning: "5 deep",
+	}, {
+		name:    "a large import costs only itself",
+		files:   map[string]string{"repo/pkg/AGENTS.md": "@big @a", "repo/pkg/big": strings.Repeat("x", 200_000), "repo/pkg/a": "a"},
+		want:    "@big @a a",
+		warning: "64 KiB",
+	}, {
+		name:    "no encoding is guessed",
+		files:   map[string]string{"home/AGENTS.md": "\xff\xfeo\x00k\x00", "repo/pkg/AGENTS.md": "caf\xe9", "repo/pkg/CLAUDE.local.md": "n\x00o\x00"},
+		want:    "ok",
+		warning: "save it as UTF-8",
+	}, {
 		name:    "only text",
 		memory:  ports.MemoryPaths{Files: []string{"data.json"}},
 		warning: "only .md and .txt",

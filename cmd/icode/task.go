@@ -6,7 +6,6 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
-	"strings"
 	"syscall"
 
 	"icode/app/textfile"
@@ -44,10 +43,7 @@ func decodeTask(name, dir string) (string, error) {
 		}
 		defer file.Close()
 	}
-	text, err := textfile.Decode(file, maxTaskBytes)
-	if err == nil && strings.ContainsRune(text, 0) {
-		err = errors.New("it is not text; save it as UTF-8")
-	}
+	text, err := textfile.DecodeProse(file, maxTaskBytes)
 	if err != nil {
 		return "", unreadableTask(name, err)
 	}

@@ -112,12 +112,14 @@ func TestSpecsAreSmall(t *testing.T) {
 	size := 0
 	for _, tool := range newBench(t).tools {
 		spec := tool.Spec()
-		size += len(spec.Name) + len(spec.Description) + len(spec.Schema)
+		if !spec.Unlisted {
+			size += len(spec.Name) + len(spec.Description) + len(spec.Schema)
+		}
 		if spec.Concurrent != (spec.Kind == ports.KindRead) {
 			t.Errorf("%s: Concurrent is %v", spec.Name, spec.Concurrent)
 		}
 	}
-	if t.Log(size, "bytes"); size > 1730 {
+	if t.Log(size, "bytes"); size > 1700 {
 		t.Error("too large")
 	}
 }
