@@ -135,9 +135,10 @@ func (r *run) receive(ctx context.Context, message ports.UserMessage) error {
 	return r.steer()
 }
 
-// arrivals stores what the user has sent or changed, and sub-agents have reported, since the last step.
+// arrivals stores what the user has sent or changed, and sub-agents have reported, since the
+// last step, and the instructions of the folders that it reached.
 func (r *run) arrivals(ctx context.Context) (bool, error) {
-	if err := r.notify(r.kit.Host.News()...); err != nil {
+	if err := r.notify(append(r.folderInstructions(ctx), r.kit.Host.News()...)...); err != nil {
 		return false, err
 	}
 	arrived, err := r.storeReports()

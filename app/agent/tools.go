@@ -6,6 +6,7 @@ import (
 	"slices"
 	"sync/atomic"
 
+	"icode/app/gitinfo"
 	"icode/app/masking"
 	"icode/app/skills"
 	"icode/app/subagent"
@@ -76,7 +77,8 @@ func (t *toolbox) deps() catalog.Deps {
 
 		Files: cmp.Or(t.kit.Options.Files, w.Files), Disk: w.Files, Locks: w.Locks, Seen: t.Seen,
 		Withheld: t.guards.approver.Withheld, Searcher: w.Searcher, Documents: w.Documents,
-		Spiller: host, Store: t.kit.Store, Web: w.Web, Credential: w.Credential,
+		TrackedHidden: gitinfo.Reporter{Processes: w.Processes, Wait: gitinfo.ListWait}.TrackedHidden,
+		Spiller:       host, Store: t.kit.Store, Web: w.Web, Credential: w.Credential,
 		AskTimeout: t.askTimeout(), Pause: host.Pause, Shell: t.shellTools(),
 	}
 	if t.kit.Options.Attended {

@@ -4,9 +4,13 @@ import (
 	"context"
 	"path/filepath"
 	"strings"
+	"time"
 
 	"icode/domain/safegit"
 )
+
+// ListWait is as long as a search may wait for git.
+const ListWait = 5 * time.Second
 
 // TrackedHidden lists the files below dir that git tracks and that have a name with a leading dot
 // on their way from there. Without git or a repository there are none.

@@ -1,6 +1,7 @@
 package catalog
 
 import (
+	"context"
 	"time"
 
 	"icode/app/tools"
@@ -36,12 +37,14 @@ type Deps struct {
 	// Seen is the file contents that the model has been shown, oldest first.
 	Seen []ports.FileStamp
 	// Withheld gives the test for the files below a root that must not be revealed.
-	Withheld  func(root string) func(path string) bool
-	Searcher  ports.Searcher
-	Documents ports.Documents
-	Spiller   ports.Spiller
-	Store     ports.SessionStore
-	Web       ports.Web
+	Withheld func(root string) func(path string) bool
+	// TrackedHidden lists the hidden files below a folder that git tracks.
+	TrackedHidden func(ctx context.Context, dir string) []string
+	Searcher      ports.Searcher
+	Documents     ports.Documents
+	Spiller       ports.Spiller
+	Store         ports.SessionStore
+	Web           ports.Web
 	// Credential reads a variable of the environment or the user's .env.
 	Credential func(name string) string
 
@@ -68,6 +71,7 @@ func fileTools(d Deps) []ports.Tool {
 	return files.New(files.Deps{
 		Files: d.Files, Workspace: d.Workspace, Vision: d.Model.Vision,
 		Converter: d.Gets(documents.Spec()), Seen: d.Seen, Locks: d.Locks,
+		Withheld: d.Withheld, CeilingTokens: d.CeilingTokens,
 		Patching: files.Patching{
 			Offered:     d.Model.Quirks.Patches,
 			UpdatesOnly: !d.Gets(ports.ToolSpec{Name: "write_file", Kind: ports.KindWrite}),
@@ -77,7 +81,7 @@ func fileTools(d Deps) []ports.Tool {
 
 func searchTools(d Deps) []ports.Tool {
 	return search.New(search.Deps{
-		Searcher: d.Searcher, Withheld: d.Withheld, Workspace: d.Workspace,
+		Searcher: d.Searcher, Files: d.Disk, Withheld: d.Withheld, Tracked: d.TrackedHidden, Workspace: d.Workspace,
 		RespectGitignore: d.Settings.Bool(ports.RespectGitignore),
 	})
 }
