@@ -4,7 +4,6 @@ import (
 	"context"
 	"encoding/json"
 	"fmt"
-	"slices"
 
 	"icode/domain/secrets"
 	"icode/ports"
@@ -40,7 +39,7 @@ func (t guarded) Prepare(ctx context.Context, arguments json.RawMessage) (ports.
 	switch {
 	case isProgram:
 		hide = func(text string) string { return t.masker().Text(text) }
-	case slices.Contains([]ports.ToolKind{ports.KindRead, ports.KindWrite, ports.KindSearch, ports.KindDocuments}, kind):
+	case kind == ports.KindRead, kind == ports.KindWrite, kind == ports.KindSearch, kind == ports.KindDocuments:
 		hide = func(text string) string { return t.masker().Known(text) }
 	default:
 		return plan, err

@@ -94,7 +94,8 @@ func mentions(text string) (names []string) {
 			if strings.HasPrefix(start, fence) && strings.Trim(start, fence[:1]) == "" {
 				fence = ""
 			}
-		case strings.HasPrefix(start, "~~~"), strings.HasPrefix(start, "```") && !strings.Contains(strings.TrimLeft(start, "`"), "`"):
+		case strings.HasPrefix(start, "~~~"),
+			strings.HasPrefix(start, "```") && !strings.Contains(strings.TrimLeft(start, "`"), "`"):
 			fence = start[:len(start)-len(strings.TrimLeft(start, start[:1]))]
 		default:
 			names = append(names, lineMentions(line)...)

@@ -163,7 +163,8 @@ func (l *memoryLoader) add(path, text string) MemoryFile {
 }
 
 func outsideError(boundary string) error {
-	return fmt.Errorf("it leads outside %s; list it by its absolute path under the agent's memory.files to use it", boundary)
+	return fmt.Errorf("it leads outside %s; "+
+		"list it by its absolute path under the agent's memory.files to use it", boundary)
 }
 
 // resolved follows links. Where that fails, so does reading the file.

@@ -65,8 +65,8 @@ func (p Project) Instructions() string {
 	if len(p.Files) == 0 {
 		return ""
 	}
-	return "# Project instructions\nFollow these files. A later one overrides an earlier one, and the user overrides both." +
-		quoteFiles(p.Files)
+	return "# Project instructions\n" +
+		"Follow these files. A later one overrides an earlier one, and the user overrides both." + quoteFiles(p.Files)
 }
 
 func quoteFiles(files []MemoryFile) string {

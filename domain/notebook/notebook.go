@@ -110,7 +110,8 @@ func (o output) show() string {
 	}
 	text = termtext.Plain(text)
 	if head, tail := clip.Ends(text, maxOutputBytes); len(head)+len(tail) < len(text) {
-		text = fmt.Sprintf("%s\n[%d bytes left out]\n%s", strings.TrimSuffix(head, "\n"), len(text)-len(head)-len(tail), tail)
+		left := len(text) - len(head) - len(tail)
+		text = fmt.Sprintf("%s\n[%d bytes left out]\n%s", strings.TrimSuffix(head, "\n"), left, tail)
 	}
 	if text != "" && !strings.HasSuffix(text, "\n") {
 		text += "\n"

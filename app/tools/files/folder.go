@@ -41,7 +41,8 @@ func (s *set) list(t target, w window) (ports.Output, error) {
 		p.note(ports.Counted(withheld, "name") + " withheld, as denied by the user or likely to hold secrets.")
 	}
 	summary := ports.Counted(len(entries), "name")
-	return ports.Output{Text: fmt.Sprintf("Folder: %s (%s)%s", t.name, summary, p.text), View: located(t, 0, summary)}, nil
+	text := fmt.Sprintf("Folder: %s (%s)%s", t.name, summary, p.text)
+	return ports.Output{Text: text, View: located(t, 0, summary)}, nil
 }
 
 func markOf(entry fs.DirEntry) string {

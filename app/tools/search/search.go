@@ -79,8 +79,9 @@ func New(d Deps) []ports.Tool {
 		return ports.ToolSpec{Name: name, Kind: ports.KindSearch, Description: description, Concurrent: true}
 	}
 	usual := scope{MaxResults: defaultResults}
+	usualGrep := grepArgs{Path: ".", ContextLines: defaultContext, scope: usual}
 	return []ports.Tool{
-		tools.Define(spec("grep", grepDescription), grepArgs{Path: ".", ContextLines: defaultContext, scope: usual}, d.grep),
+		tools.Define(spec("grep", grepDescription), usualGrep, d.grep),
 		tools.Define(spec("glob", globDescription), globArgs{Path: ".", scope: usual}, d.glob),
 	}
 }

@@ -90,8 +90,9 @@ func TestBadCallsGoBackToTheModelAsErrors(t *testing.T) {
 			fake.Call("no such.tool", nil),
 			fake.Call("read_file", fake.Args{"path": []int{1}}),
 			fake.CallText("bash", "[1]"),
+			e2e.EditFile("folder", "a", "b"),
 		}
-		for _, path := range []string{"fifo", os.DevNull, "folder", "folder/program", "huge", "missing"} {
+		for _, path := range []string{"fifo", os.DevNull, "folder/program", "huge", "missing"} {
 			calls = append(calls, e2e.ReadFile(path), e2e.EditFile(path, "a", "b"))
 		}
 		model := w.Model(format, fake.Reply(calls...), fake.Say("Sorry."))
