@@ -31,6 +31,9 @@ func (s *set) hint(t target) string {
 			similar = append(similar, entry.Name())
 		}
 	}
+	if len(similar) == 0 && filepath.IsAbs(t.name) { // outside the project, so probably invented
+		return ". The working directory is " + s.workspace.Dir + "; give a path from there, or find one with glob"
+	}
 	if len(similar) == 0 {
 		return ""
 	}

@@ -23,14 +23,15 @@ func TestSlipsWithOneReadingRunAndAreReplayedMended(t *testing.T) {
 		fake.Call("todo_write", fake.Args{"todos": fake.Args{"content": "All", "status": "Completed"}}),
 		fake.CallText("write_file", `{"path": "cut.txt", "content": "half`),
 		fake.CallText("bash", `{"command": "echo "hi" there"}`),
+		e2e.ReadFile(w.Home+"/invented/file.txt"),
 	), fake.Say("Done."))
 
 	w.Run(e2e.Task("Go")...).OK()
 
-	results := e2e.ToolResults(t, model, 8)
+	results := e2e.ToolResults(t, model, 9)
 	for i, want := range []string{
 		"three", "2|two", "Created new.txt", "taken for milliseconds, as 120 s]\nlisted", "new.txt", "1 of 1 completed",
-		"Send it again, whole", `write \" for a quote`,
+		"Send it again, whole", `write \" for a quote`, "The working directory is " + w.Dir,
 	} {
 		harness.Contains(t, results[i], want)
 	}
