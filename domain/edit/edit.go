@@ -20,8 +20,8 @@ const maxListed = 10
 type Request struct {
 	Old, New string
 	All      bool
-	// Decompose, if set, spells a character as its letter and accents, so that either form matches the other.
-	Decompose func(string) string
+	// Looks, if set, gives one spelling for the characters beyond ASCII that look the same, and "" for an unseen one.
+	Looks func(rune) string
 }
 
 // Result is the text after a replacement.
@@ -58,7 +58,7 @@ func Apply(text string, request Request) (Result, error) {
 	}
 	result := Result{Count: count}
 	if request.All {
-		alike, _ := lens{request.Decompose}.find(view, from)
+		alike, _ := lens{request.Looks}.find(view, from)
 		result.Left = max(len(alike)-count, 0)
 	}
 	splicer := newSplicer(text)
@@ -75,7 +75,7 @@ func Apply(text string, request Request) (Result, error) {
 
 // applyInexactly replaces what looks like from, or else what differs from it in whitespace.
 func applyInexactly(text, view, from, to string, request Request) (Result, error) {
-	l := lens{request.Decompose}
+	l := lens{request.Looks}
 	switch spans, lines := l.find(view, from); {
 	case len(spans) == 0:
 		return applyLoosely(text, view, from, to)

@@ -6,14 +6,12 @@ import (
 	"strings"
 	"unicode"
 	"unicode/utf8"
-
-	"icode/domain/lookalike"
 )
 
 // lens shows a text without what a model cannot see: blanks at the end of a line, characters
 // of no width, and how a space, a quote or an accent is encoded.
 type lens struct {
-	decompose func(string) string // may be nil
+	looks func(rune) string // see Request
 }
 
 // glyph is one character of a text that shows.
@@ -28,7 +26,7 @@ func (l lens) glyphs(text string) iter.Seq[glyph] {
 		for line := range strings.Lines(text) {
 			blanksFrom := len(line)
 			if strings.HasSuffix(line, "\n") {
-				blanksFrom = len(strings.TrimRightFunc(line, isBlank))
+				blanksFrom = len(strings.TrimRightFunc(line, l.isBlank))
 			}
 			for at, r := range line {
 				g := glyph{start: offset + at, end: offset + at + utf8.RuneLen(r)}
@@ -42,18 +40,13 @@ func (l lens) glyphs(text string) iter.Seq[glyph] {
 	}
 }
 
-func isBlank(r rune) bool { return unicode.IsSpace(r) || lookalike.Plain(r) < 0 }
+func (l lens) isBlank(r rune) bool { return strings.TrimSpace(l.character(r, string(r))) == "" }
 
 func (l lens) character(r rune, spelled string) string {
-	switch plain := lookalike.Plain(r); {
-	case plain < 0:
-		return ""
-	case plain != r:
-		return string(plain)
-	case r > unicode.MaxASCII && l.decompose != nil:
-		return l.decompose(spelled)
+	if r <= unicode.MaxASCII || l.looks == nil {
+		return spelled
 	}
-	return spelled
+	return l.looks(r)
 }
 
 func (l lens) show(text string) string {

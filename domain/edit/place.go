@@ -6,8 +6,7 @@ import (
 	"slices"
 	"strings"
 	"sync"
-
-	"icode/domain/lookalike"
+	"unicode"
 )
 
 // lineIndex finds runs of whole lines in a view whose every line has an ending.
@@ -51,8 +50,10 @@ func loosen(text string) string {
 			return '\''
 		case '“' <= r && r <= '‟':
 			return '"'
+		case r > unicode.MaxASCII && unicode.Is(unicode.Cf, r):
+			return -1
 		}
-		return lookalike.Plain(r)
+		return r
 	}, text))
 }
 

@@ -13,6 +13,7 @@ import (
 	"icode/app/tools"
 	"icode/domain/clip"
 	"icode/domain/edit"
+	"icode/domain/lookalike"
 	"icode/ports"
 )
 
@@ -40,10 +41,13 @@ func (a editArgs) revise(file current) (revision, error) {
 	if !file.exists {
 		return revision{}, fs.ErrNotExist
 	}
-	request := edit.Request{Old: a.OldString, New: a.NewString, All: a.ReplaceAll, Decompose: norm.NFD.String}
+	request := edit.Request{Old: a.OldString, New: a.NewString, All: a.ReplaceAll, Looks: looks}
 	result, err := file.apply(func(text string) (edit.Result, error) { return edit.Apply(text, request) })
 	return revision{result.Text, func(diff *ports.DiffView) string { return a.report(result, diff.Unified) }}, err
 }
+
+// looks splits an accent from its letter, so that either form of it matches the other.
+func looks(r rune) string { return norm.NFD.String(strings.Map(lookalike.Plain, string(r))) }
 
 func (a editArgs) report(result edited, diff string) string {
 	text := fmt.Sprintf("Edited %s (%s).", a.Path, ports.Counted(result.Count, "replacement"))

@@ -7,8 +7,8 @@ import (
 	"path/filepath"
 	"strings"
 
+	"icode/app/notebook"
 	"icode/domain/edit"
-	"icode/domain/notebook"
 	"icode/ports"
 )
 
