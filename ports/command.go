@@ -19,6 +19,8 @@ type Receipt struct {
 	Rollback *RollbackReport
 	// Preview answers a PreviewPrompt.
 	Preview *PromptPreview
+	// JobOutput answers a ReadJob.
+	JobOutput string
 }
 
 // These start a turn. During one they fail with CodeTurnRunning.

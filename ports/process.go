@@ -2,7 +2,7 @@ package ports
 
 import "io"
 
-// Processes runs other programs. Each has no terminal, and ends,
+// Processes runs other programs. None has the user's terminal, and each ends,
 // with what it started, when this process does.
 type Processes interface {
 	Start(ProcessSpec) (Process, error)
@@ -25,7 +25,16 @@ type ProcessSpec struct {
 	// the program left something running. With no Stderr, both streams reach
 	// Stdout in the order in which they were written.
 	Stdout, Stderr io.Writer
+	// Terminal, unless it is zero, gives the program a terminal of its own. Stdin is
+	// then typed into it, with no end, and Stdout gets all that it is to show.
+	Terminal TerminalSize
 }
+
+// TerminalSize is counted in characters.
+type TerminalSize struct{ Columns, Rows int }
+
+// HasTerminal reports whether the program is to get a terminal.
+func (s ProcessSpec) HasTerminal() bool { return s.Terminal != TerminalSize{} }
 
 // Process is a program together with whatever it starts.
 type Process interface {

@@ -55,6 +55,7 @@ type SessionState struct {
 	Todos   []Todo
 	Usage   UsageTotals
 	Runtime Runtime
+	Jobs    []Job
 	// Chosen is what a new session needs to run as this one does. Its model and
 	// effort are set only if the user has picked them.
 	Chosen Reconfigure
@@ -75,6 +76,7 @@ type Snapshot struct {
 	Todos    []Todo
 	Usage    UsageTotals
 	Runtime  Runtime
+	Jobs     []Job
 	Warnings []Warning // those that came while nobody was watching
 	// Running replays the unfinished part of a turn in progress: its TurnStarted,
 	// the reply so far, the calls without results, the open questions and the

@@ -43,10 +43,11 @@ type SlashResult struct {
 // SlashView has at most one field set.
 type SlashView struct {
 	// Switched is the session after a switch of its title, mode, model, effort or agent.
-	Switched *SessionInfo
-	Rebuilt  bool
-	Preview  *PromptPreview
-	Fork     *SessionRecord
-	Exported string // the file's path
-	Rollback *RollbackReport
+	Switched   *SessionInfo
+	Rebuilt    bool
+	Preview    *PromptPreview
+	Fork       *SessionRecord
+	Exported   string // the file's path
+	Rollback   *RollbackReport
+	JobStopped bool
 }

@@ -101,6 +101,9 @@ type Effect struct {
 	Confined bool `json:"confined,omitempty"`
 	// Escapes is set if the sandbox is on and the model asks to act outside it.
 	Escapes bool `json:"escapes,omitempty"`
+	// Typed is set if the command is typed into a job. Target then starts with
+	// what earlier calls have typed of the same line.
+	Typed *Typing `json:"typed,omitempty"`
 }
 
 // Output is what a tool produced: Text and Images for the model, View for people.

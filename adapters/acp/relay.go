@@ -70,6 +70,7 @@ func (r *relay) tell(event ports.Event) {
 	case ports.TurnEnded:
 		r.ended(event)
 	case ports.TurnStarted, ports.Waiting, ports.Queued, ports.AgentView: // the protocol has no place for these
+	case ports.JobsChanged: // /jobs shows them
 	case ports.RolledBack: // the request that asked for it tells the client
 	}
 }

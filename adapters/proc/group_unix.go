@@ -24,18 +24,20 @@ type launcher struct{ watchdog watchdog }
 type group struct {
 	leader   *os.Process
 	started  time.Time
+	terminal bool
 	watchdog *watchdog
 }
 
 func (l *launcher) launch(cmd *exec.Cmd, spec ports.ProcessSpec) (*group, error) {
 	defer l.watchdog.expect(cmd.Stdout)()
 	cmd.SysProcAttr = newSession(spec)
+	cmd.SysProcAttr.Setctty = spec.HasTerminal()
 	started := time.Now()
 	if err := cmd.Start(); err != nil {
 		return nil, err
 	}
 	l.watchdog.add(strconv.Itoa(cmd.Process.Pid))
-	return &group{leader: cmd.Process, started: started, watchdog: &l.watchdog}, nil
+	return &group{leader: cmd.Process, started: started, terminal: spec.HasTerminal(), watchdog: &l.watchdog}, nil
 }
 
 // wait returns how the leader ended, without reaping it.
@@ -86,6 +88,9 @@ func (g *group) holds(pid int) bool {
 
 // terminate also wakes stopped processes, which could not act on the request.
 func (g *group) terminate() {
+	if g.terminal { // an interactive shell ignores SIGTERM
+		g.signal(unix.SIGHUP)
+	}
 	g.signal(unix.SIGTERM)
 	g.signal(unix.SIGCONT)
 }

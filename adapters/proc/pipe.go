@@ -7,6 +7,8 @@ import (
 	"os"
 	"os/exec"
 	"time"
+
+	"icode/ports"
 )
 
 // linger is how long to wait for more output when a program has ended but
@@ -18,15 +20,20 @@ const linger = 100 * time.Millisecond
 type pipe struct {
 	read, write *os.File
 	flushed     chan struct{}
+	// drain copies what is waiting, without waiting for more.
+	drain func(to io.Writer, from *os.File)
 }
 
 type pipes []*pipe
 
-// connect gives cmd a pipe for each writer, or one for both streams.
-func connect(cmd *exec.Cmd, stdout, stderr io.Writer) (pipes, error) {
-	writers := []io.Writer{stdout}
-	if stderr != nil {
-		writers = append(writers, stderr)
+// connect gives cmd a pipe for each writer, one for both streams, or a terminal.
+func connect(cmd *exec.Cmd, spec ports.ProcessSpec) (pipes, error) {
+	if spec.HasTerminal() {
+		return connectTerminal(cmd, spec)
+	}
+	writers := []io.Writer{spec.Stdout}
+	if spec.Stderr != nil {
+		writers = append(writers, spec.Stderr)
 	}
 	var all pipes
 	for _, to := range writers {
@@ -35,7 +42,7 @@ func connect(cmd *exec.Cmd, stdout, stderr io.Writer) (pipes, error) {
 			all.closeWriteEnds()
 			return nil, fmt.Errorf("cannot make a pipe for the output: %w", err)
 		}
-		p := &pipe{read: read, write: write, flushed: make(chan struct{})}
+		p := &pipe{read: read, write: write, flushed: make(chan struct{}), drain: drainPipe}
 		go p.copy(to)
 		all = append(all, p)
 	}
@@ -64,10 +71,12 @@ func (p *pipe) copy(to io.Writer) {
 		return
 	}
 	_ = p.read.SetReadDeadline(time.Time{})
-	_, _ = io.CopyN(to, p.read, unread(p.read))
+	p.drain(to, p.read)
 	close(p.flushed)
 	_, _ = io.Copy(to, p.read)
 }
+
+func drainPipe(to io.Writer, from *os.File) { _, _ = io.CopyN(to, from, unread(from)) }
 
 func (all pipes) closeWriteEnds() {
 	for _, p := range all {

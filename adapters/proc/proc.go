@@ -1,4 +1,4 @@
-// Package proc runs other programs, away from the terminal, and makes sure that
+// Package proc runs other programs, away from the user's terminal, and makes sure that
 // they and their children end when asked to, or when this process does.
 package proc
 
@@ -50,12 +50,12 @@ func (ps *processes) Start(spec ports.ProcessSpec) (ports.Process, error) {
 		cmd.Env = ps.pick(cmd.Environ())
 	}
 	cmd.Env = append(cmd.Env, spec.Env...)
-	pipes, err := connect(cmd, spec.Stdout, spec.Stderr)
+	pipes, err := connect(cmd, spec)
 	if err != nil {
 		return nil, err
 	}
 	defer pipes.closeWriteEnds()
-	if spec.Stdin != nil {
+	if spec.Stdin != nil && !spec.HasTerminal() {
 		input, err := feed(spec.Stdin)
 		if err != nil {
 			return nil, err

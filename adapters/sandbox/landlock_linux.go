@@ -90,7 +90,11 @@ func limitWrites(r rules, abi int) error {
 		return err
 	}
 	defer unix.Close(ruleset)
-	for _, path := range slices.Concat(r.Writable, []string{"/dev/null", "/dev/zero", "/dev/full"}) {
+	devices := []string{"/dev/null", "/dev/zero", "/dev/full"}
+	if own, err := os.Readlink("/proc/self/fd/0"); r.Terminal && err == nil {
+		devices = append(devices, "/dev/tty", own)
+	}
+	for _, path := range slices.Concat(r.Writable, devices) {
 		if err := allowAround(ruleset, path, r.Closed); err != nil {
 			return fmt.Errorf("%s: %w", path, err)
 		}

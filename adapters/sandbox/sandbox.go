@@ -39,6 +39,8 @@ type rules struct {
 	Mounts   []mount
 	// Closed lists the protected paths where there can be no mounts.
 	Closed []string
+	// Terminal lets the program open its own terminal by name, as a password prompt does.
+	Terminal bool
 	// Trial ends the child once the rules are in force.
 	Trial bool
 }
@@ -130,7 +132,7 @@ func (c *confined) chooseMounts(dir string) {
 
 func (c confined) Start(spec ports.ProcessSpec) (ports.Process, error) {
 	c.prepare()
-	r := rules{Writable: c.writable, Network: c.network}
+	r := rules{Writable: c.writable, Network: c.network, Terminal: spec.HasTerminal()}
 	if !c.canMount {
 		for _, entry := range c.list() {
 			r.Closed = append(r.Closed, entry.path)

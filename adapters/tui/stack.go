@@ -2,6 +2,7 @@ package tui
 
 import (
 	"slices"
+	"strings"
 	"time"
 
 	"icode/adapters/tui/theme"
@@ -42,22 +43,29 @@ func (p *Program) Push(layer ui.Widget) (remove func()) {
 	return func() { s.layers = slices.DeleteFunc(s.layers, func(w *ui.Widget) bool { return w == &layer }) }
 }
 
-// Leave ends the program. If that would lose changes it asks first, and a second call answers yes.
+// Leave ends the program. If that would lose changes or work it asks first, and a second call answers yes.
 func (p *Program) Leave() {
 	s := &p.stack
 	unsaved := func(w *ui.Widget) bool {
 		draft, ok := (*w).(ui.Draft)
 		return ok && draft.Unsaved()
 	}
+	question := widget.Confirmation{
+		Title: s.env.T("Leave icode?"), Action: s.env.T("Leave"), Risky: true, Confirmed: func() { p.Exit(nil) },
+	}
+	if busy, ok := s.main.(ui.Busy); ok {
+		question.Text = busy.Loss()
+	}
+	if unsaved(&s.main) || slices.ContainsFunc(s.layers, unsaved) {
+		question.Text = strings.TrimSpace(s.env.T("An editor has changes that are not saved.") + "\n\n" + question.Text)
+		question.Action, question.Decline = s.env.T("Discard"), s.env.T("Keep editing")
+	}
 	asked := s.leaving != nil && s.leaving.IsOpen()
-	if asked || s.cramped || !unsaved(&s.main) && !slices.ContainsFunc(s.layers, unsaved) {
+	if asked || s.cramped || question.Text == "" {
 		p.Exit(nil)
 		return
 	}
-	s.leaving = widget.Confirm(s.env, widget.Confirmation{
-		Title: s.env.T("Leave icode?"), Text: s.env.T("An editor has changes that are not saved."),
-		Action: s.env.T("Discard"), Decline: s.env.T("Keep editing"), Risky: true, Confirmed: func() { p.Exit(nil) },
-	})
+	s.leaving = widget.Confirm(s.env, question)
 }
 
 // Toast implements ui.Layers.

@@ -36,7 +36,7 @@ type Host struct {
 	Inbox
 	Modes
 	FileChanges
-	RuntimeListener
+	Listener
 }
 
 // Conversations gives every item, whole; a journal's Items may lack the text of compacted ones.
@@ -73,9 +73,10 @@ type FileChanges interface {
 	Changed() []string
 }
 
-// RuntimeListener announces an agent's Runtime again.
-type RuntimeListener interface {
+// Listener announces again what has changed.
+type Listener interface {
 	RuntimeChanged()
+	JobsChanged()
 }
 
 // Kit is what outlives an agent in a session: each agent is built from the same one.
@@ -85,12 +86,13 @@ type Kit struct {
 	// Budget and Recorder also cover the session's sub-agents.
 	Budget   *turn.Budget
 	Recorder toolrun.Recorder
+	// Jobs is for the session to close.
+	Jobs *shell.Jobs
 
 	approvals *approval.State
 	hooks     *hooks.Shared
 	servers   *mcp.Pool
 	family    *subagent.Family
-	jobs      jobs
 	warned    sync.Map // of ports.Warning
 
 	caller *Agent // nil for a main agent
@@ -103,6 +105,7 @@ type Kit struct {
 func NewKit(deps *workspace.Deps, session Session, recorder toolrun.Recorder) *Kit {
 	return &Kit{
 		Session: session, Clock: deps.Clock, Budget: &turn.Budget{}, Recorder: recorder,
+		Jobs:      shell.NewJobs(session.Host.JobsChanged),
 		approvals: approval.NewState(), hooks: &hooks.Shared{}, servers: mcp.NewPool(deps.MCP, deps.Clock),
 		family: &subagent.Family{}, depth: deps.Depth,
 	}
@@ -115,6 +118,7 @@ func (a *Agent) SubKit(session Session) *Kit {
 	session.Host.Modes = k.Host.Modes
 	return &Kit{
 		Session: session, Clock: k.Clock, Budget: k.Budget, Recorder: k.Recorder,
+		Jobs:      shell.NewJobs(session.Host.JobsChanged),
 		approvals: k.approvals, hooks: k.hooks, servers: k.servers, family: k.family,
 		caller: a, depth: k.depth + 1, callers: a.chain(),
 	}
@@ -126,47 +130,4 @@ func (k *Kit) unsaid(warnings []ports.Warning) []ports.Warning {
 		_, said := k.warned.LoadOrStore(warning, true)
 		return said
 	})
-}
-
-// jobs keeps the commands that were started in a working directory running, for
-// as long as any agent of the session works there.
-type jobs struct {
-	mu    sync.Mutex
-	byDir map[string]*heldJobs
-}
-
-type heldJobs struct {
-	tools   *shell.Tools
-	holders int
-}
-
-// hold returns shell tools on the directory's jobs. The last release ends them, and waits for that.
-func (j *jobs) hold(deps shell.Deps) (tools *shell.Tools, release func()) {
-	dir := deps.Workspace.Dir
-	j.mu.Lock()
-	defer j.mu.Unlock()
-	if j.byDir == nil {
-		j.byDir = map[string]*heldJobs{}
-	}
-	if j.byDir[dir] == nil {
-		j.byDir[dir] = &heldJobs{tools: shell.New(deps)}
-	}
-	held := j.byDir[dir]
-	held.holders++
-	return held.tools.With(deps), func() {
-		if j.drop(dir) {
-			held.tools.Close()
-		}
-	}
-}
-
-func (j *jobs) drop(dir string) (last bool) {
-	j.mu.Lock()
-	defer j.mu.Unlock()
-	j.byDir[dir].holders--
-	if j.byDir[dir].holders > 0 {
-		return false
-	}
-	delete(j.byDir, dir)
-	return true
 }

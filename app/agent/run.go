@@ -100,7 +100,7 @@ func (r *run) loop() turn.Loop {
 }
 
 func (r *run) begin(ctx context.Context, input Input) error {
-	if err := r.notify(slices.Concat(input.Notices, r.kit.Host.News())...); err != nil || input.Message == nil {
+	if err := r.notify(slices.Concat(input.Notices, r.news())...); err != nil || input.Message == nil {
 		return err
 	}
 	if input.Schema != nil {
@@ -135,10 +135,13 @@ func (r *run) receive(ctx context.Context, message ports.UserMessage) error {
 	return r.steer()
 }
 
+// news is what has happened to files and jobs that the model has yet to be told.
+func (r *run) news() []ports.Notice { return append(r.kit.Host.News(), r.kit.Jobs.News()...) }
+
 // arrivals stores what the user has sent or changed, and sub-agents have reported, since the
 // last step, and the instructions of the folders that it reached.
 func (r *run) arrivals(ctx context.Context) (bool, error) {
-	if err := r.notify(append(r.folderInstructions(ctx), r.kit.Host.News()...)...); err != nil {
+	if err := r.notify(append(r.folderInstructions(ctx), r.news()...)...); err != nil {
 		return false, err
 	}
 	arrived, err := r.storeReports()

@@ -36,7 +36,6 @@ type toolbox struct {
 	subAgents  *subagent.Dispatcher
 	masker     func() secrets.Masker
 	shell      *shell.Tools
-	leaveJobs  func()
 	builtins   []ports.Tool
 	recall     ports.Tool
 	extensions []Extension
@@ -53,9 +52,9 @@ func newToolbox(b *basis, guards guards, subAgents *subagent.Dispatcher) *toolbo
 		masker: w.Approval.Masker(settings, b.Project.Dir),
 	}
 	t.compacted.Store(b.Compacted)
-	t.shell, t.leaveJobs = b.kit.jobs.hold(shell.Deps{
+	t.shell = shell.New(shell.Deps{
 		Processes: w.Processes, Shell: w.Shell, Workspace: b.folders(), Spiller: host, Masker: t.masker,
-	})
+	}, b.kit.Jobs)
 	t.builtins = catalog.Make(t.deps())
 	if b.gets(ports.ToolSpec{Name: "load_skill", Kind: ports.KindSkill}) {
 		t.extensions = append(t.extensions, t.skills())
@@ -110,7 +109,6 @@ func (t *toolbox) close() {
 	for _, extension := range t.extensions {
 		extension.Close()
 	}
-	t.leaveJobs()
 }
 
 // withDispatch adds the tools that run sub-agents. A shortcut never takes the name of another tool.

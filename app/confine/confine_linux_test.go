@@ -13,6 +13,7 @@ import (
 	"icode/adapters/sandbox"
 	"icode/app/tools"
 	shelltool "icode/app/tools/shell"
+	"icode/domain/secrets"
 	"icode/domain/settings"
 	"icode/ports"
 	"icode/test/harness"
@@ -42,8 +43,12 @@ func readOnlyShell(t testing.TB) (tool ports.Tool, dir string) {
 	if err != nil {
 		t.Skip(err)
 	}
-	shells := shelltool.New(shelltool.Deps{Processes: processes, Shell: proc.DetectShell(func(string) string { return "" }), Workspace: workspace})
-	t.Cleanup(shells.Close)
+	jobs := shelltool.NewJobs(func() {})
+	shells := shelltool.New(shelltool.Deps{
+		Processes: processes, Shell: proc.DetectShell(func(string) string { return "" }), Workspace: workspace,
+		Masker: func() secrets.Masker { return secrets.Masker{} },
+	}, jobs)
+	t.Cleanup(jobs.Close)
 	return box.Shell(shells.Through(box.Processes).List()[0], shells.List()[0]), workspace.Dir
 }
 

@@ -51,7 +51,7 @@ func (t guarded) Prepare(ctx context.Context, arguments json.RawMessage) (ports.
 // explain what looks like the sandbox's doing.
 func (b *Box) Inside(plan ports.Plan) ports.Plan {
 	for i, effect := range plan.Effects {
-		plan.Effects[i].Confined = effect.Kind == ports.EffectExec
+		plan.Effects[i].Confined = effect.Kind == ports.EffectExec && !effect.Escapes
 	}
 	run := plan.Run
 	plan.Run = func(ctx context.Context, progress func(string)) (ports.Output, error) {

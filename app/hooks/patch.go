@@ -75,6 +75,9 @@ func (r *Runner) beforePatch(ctx context.Context, calls []fileCall) error {
 
 // endedCalls is a call as the hooks after it see it. A formatter has no use for a file that is gone.
 func endedCalls(call toolrun.Call, result ports.ToolResult) (ended []*hooks.Tool) {
+	if command := typedCommand(call); command != nil {
+		return []*hooks.Tool{toolOf(call), command}
+	}
 	calls := fileCalls(call)
 	if calls == nil {
 		return []*hooks.Tool{toolOf(call)}

@@ -137,7 +137,7 @@ func (s *session) Do(ctx context.Context, command ports.Command) (receipt ports.
 }
 
 // dispatch has no default, so that a test of the architecture finds a command that it lacks.
-func (s *session) dispatch(ctx context.Context, command ports.Command, receipt *ports.Receipt) error {
+func (s *session) dispatch(ctx context.Context, command ports.Command, receipt *ports.Receipt) (err error) {
 	switch command := command.(type) {
 	case ports.Send:
 		return s.send(ctx, command)
@@ -162,6 +162,13 @@ func (s *session) dispatch(ctx context.Context, command ports.Command, receipt *
 		return nil
 	case ports.AbortSubAgent:
 		return s.agent.AbortSubAgent(command.ID)
+	case ports.ReadJob:
+		receipt.JobOutput, err = s.kit.Jobs.Output(command.ID)
+		return err
+	case ports.StopJob:
+		return s.kit.Jobs.Stop(command.ID)
+	case ports.MoveToBackground:
+		return s.kit.Jobs.MoveToBackground()
 	case ports.Answer:
 		return s.answer(command)
 	case ports.SetMode:
@@ -199,6 +206,7 @@ func (s *session) shutDown() error {
 	}
 	if s.agent != nil { // no command can replace it any more
 		s.agent.Close()
+		s.kit.Jobs.Close()
 		s.agent.Hooks().CloseSession()
 		s.workspace.Release()
 	}

@@ -20,6 +20,7 @@ func (s *session) state() ports.SessionState {
 		Todos:     s.conversation.todos,
 		Usage:     s.usage(),
 		Runtime:   *s.runtime,
+		Jobs:      s.kit.Jobs.List(),
 		Turn:      s.conversation.turn,
 		Running:   s.running != nil,
 		Questions: s.feed.questions(),
@@ -71,6 +72,7 @@ func (s *session) snapshot(ctx context.Context) ports.Snapshot {
 		Todos:    s.conversation.todos,
 		Usage:    s.usage(),
 		Runtime:  s.refreshRuntime(),
+		Jobs:     s.kit.Jobs.List(),
 		Warnings: s.feed.takeEarlyWarnings(),
 		Running:  s.feed.unfinished.list(),
 	}

@@ -141,6 +141,16 @@ func table() []command {
 			},
 		},
 		{
+			run: jobs,
+			SlashCommand: ports.SlashCommand{
+				Name:  "jobs",
+				Usage: "[N]",
+				Hint:  "a job's number, or stop N",
+				Help:  "Show background jobs and their output, or stop one",
+				More:  "/jobs 2 shows the output of job 2, and /jobs stop 2 ends it.",
+			},
+		},
+		{
 			run: preview,
 			SlashCommand: ports.SlashCommand{
 				Name: "prompt",

@@ -73,6 +73,9 @@ func (c *call) prepare(ctx context.Context, written string) (err error) {
 	if len(c.Effects) == 0 {
 		c.Effects = []ports.Effect{{Kind: ports.EffectExec}}
 	}
+	if c.gate.Hooks != nil {
+		return c.gate.Hooks.AfterPrepare(ctx, c.Call)
+	}
 	return nil
 }
 

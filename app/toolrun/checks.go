@@ -22,6 +22,8 @@ type Call struct {
 type Hooks interface {
 	// BeforeCall returns the arguments to go on with, or a *Denial.
 	BeforeCall(ctx context.Context, call Call) (json.RawMessage, error)
+	// AfterPrepare sees the call again, with its effects, and may return a *Denial.
+	AfterPrepare(ctx context.Context, call Call) error
 	// AfterCall returns text to add to the result. Cause is the error that
 	// stopped the call, if one did.
 	AfterCall(ctx context.Context, call Call, result ports.ToolResult, cause error) string

@@ -38,9 +38,12 @@ func (r *review) commandLine(call ports.CallInfo, effect ports.Effect) {
 	if call.Kind != ports.KindShell { // the filter is for the shell tool alone
 		r.Filter = ports.ShellFilter{}
 	}
-	if dialect, known := dialectOf(call.Tool); known || call.Kind != ports.KindShell {
+	switch dialect, known := dialectOf(call.Tool); {
+	case effect.Typed != nil:
+		s.typed(*effect.Typed, effect.Target)
+	case known || call.Kind != ports.KindShell:
 		s.line(dialect, effect.Target)
-	} else {
+	default:
 		s.foreign(call.Tool, effect.Target)
 	}
 }

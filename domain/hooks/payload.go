@@ -41,6 +41,8 @@ type Tool struct {
 	Qualified string `json:"qualified_name,omitempty"`
 	// Via is the tool that was really called, where this call stands for one file of a patch.
 	Via string `json:"via,omitempty"`
+	// Typed is set where this call stands for a command that is typed into a job.
+	Typed bool `json:"typed,omitempty"`
 }
 
 // Payload is the content of a hook's input file.

@@ -15,6 +15,8 @@ const ioFreeStandard = `bufio bytes cmp compress container context crypto/rand c
 // ioFreeLibraries lists the libraries, each with its packages, that app may import.
 const ioFreeLibraries = `
 	github.com/aymanbagabas/go-udiff
+	github.com/charmbracelet/x/ansi
+	github.com/charmbracelet/x/vt
 	github.com/dlclark/regexp2/v2
 	github.com/google/jsonschema-go
 	github.com/google/uuid

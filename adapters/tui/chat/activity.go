@@ -2,6 +2,7 @@ package chat
 
 import (
 	"cmp"
+	"time"
 
 	"icode/adapters/tui/question"
 	"icode/adapters/tui/theme"
@@ -9,7 +10,11 @@ import (
 	"icode/ports"
 )
 
-const queueShowing = 3
+const (
+	queueShowing = 3
+	// slowCommand is how long a turn runs before it offers to move a command to the background.
+	slowCommand = 2 * time.Second
+)
 
 // activity is the rows above the composer: what the turn is at, and what waits for it.
 type activity struct {
@@ -30,6 +35,9 @@ func (a *activity) lines(width int) []ui.Line {
 	hint := a.env.T("Esc interrupts")
 	if len(a.state.queue) > 0 {
 		hint = a.env.T("Esc takes queued text back")
+	}
+	if a.state.commanding && since >= slowCommand {
+		hint += " · " + a.env.T("%s moves it to the background", ui.KeyLabel(skipKey))
 	}
 	tail := ui.Ink(theme.Faint, "  "+elapsed(since)+" · "+hint)
 	if a.questions.Asking() || a.agents.paused() != "" {

@@ -147,6 +147,7 @@ func (c *Chat) buildFeatures(deps Deps, shared *sharedCommands, agents *subAgent
 		env: env, shared: shared, agents: agents, offerToLeave: c.host.OfferToLeave,
 	}
 	approval := modeSwitch{env: env, state: state, conn: conn, slash: deps.Slash, save: deps.KeepMode}
+	c.jobs = backgroundJobs{env: env, state: state, conn: conn, transcript: view, shared: shared}
 	figures := reports{env: env, state: state}
 	side := &sidebar{env: env, state: state, jump: view.JumpToTurn, drawFoot: c.host.DrawSidebarFoot}
 	c.Bind(shared.addTo(slices.Concat(
@@ -159,6 +160,7 @@ func (c *Chat) buildFeatures(deps Deps, shared *sharedCommands, agents *subAgent
 		c.Workdir.actions(),
 		turns.actions(),
 		agents.actions(),
+		c.jobs.actions(),
 		copier{env: env, transcript: view}.actions(),
 		viewer{env: env, state: state, transcript: view}.actions(),
 		side.actions(),

@@ -33,6 +33,7 @@ type Chat struct {
 	commands   *commandList
 	place      *place
 	rollbacks  *rollbacks
+	jobs       backgroundJobs
 	layout     layout
 
 	// shown is the session on the screen, which trails the connection's for a moment.
@@ -100,7 +101,7 @@ func (c *Chat) refreshPlace() {
 
 // Apply shows an event of the session.
 func (c *Chat) Apply(event ports.Event) {
-	before := c.State.Info
+	before, jobsBefore := c.State.Info, c.State.jobs
 	c.State.apply(event)
 	c.transcript.Apply(event)
 	c.questions.Apply(event)
@@ -110,6 +111,8 @@ func (c *Chat) Apply(event ports.Event) {
 		if event.Title != before.Title || event.Dir != before.Dir {
 			c.refreshPlace()
 		}
+	case ports.JobsChanged:
+		c.jobs.noteEnds(jobsBefore)
 	case ports.RolledBack:
 		c.load(event.Now)
 		c.rollbacks.rolledBack(event)

@@ -78,7 +78,7 @@ func (s *sharedCommands) run(name, argument string) {
 // showResult shows a view in the user's language, and else the command's own text.
 func (s *sharedCommands) showResult(name string, result ports.SlashResult) {
 	switch view := result.View; {
-	case result.Turn != nil, view.Rollback != nil: // the session's events show these
+	case result.Turn != nil, view.Rollback != nil, view.JobStopped: // the session's events show these
 	case view.Switched != nil:
 		s.config.reread()
 	case view.Rebuilt:

@@ -3,6 +3,7 @@ package chat
 import (
 	"cmp"
 	"path/filepath"
+	"slices"
 	"strings"
 	"time"
 
@@ -22,11 +23,13 @@ type State struct {
 	runtime ports.Runtime
 	todos   []ports.Todo
 	turns   []turn
+	jobs    []ports.Job
 	queue   []ports.UserMessage
 	// unconfirmed are the modes asked for that the session has yet to report, oldest first.
 	unconfirmed []ports.ApprovalMode
 
 	compacting bool
+	commanding bool // the turn waits for a shell command
 	started    time.Time
 	last       ports.TurnEnded // of this visit
 }
@@ -42,7 +45,7 @@ func (s *State) load(snapshot ports.Snapshot) {
 	for _, item := range snapshot.Items {
 		s.add(item)
 	}
-	s.todos = snapshot.Todos
+	s.todos, s.jobs = snapshot.Todos, snapshot.Jobs
 	for _, event := range snapshot.Running {
 		s.apply(event)
 	}
@@ -61,6 +64,10 @@ func (s *State) apply(event ports.Event) {
 		s.usage = event
 	case ports.Runtime:
 		s.runtime = event
+	case ports.JobsChanged:
+		s.jobs = event.Jobs
+	case ports.CallStarted:
+		s.commanding = event.Preview.Terminal != nil && event.Kind == ports.KindShell
 	case ports.Queued:
 		s.queue = event.Messages
 	case ports.TurnStarted:
@@ -69,7 +76,7 @@ func (s *State) apply(event ports.Event) {
 		s.Running, s.compacting, s.last = false, false, event
 	case ports.ItemStored:
 		s.add(event.Item)
-		s.compacting = false
+		s.compacting, s.commanding = false, false
 	case ports.Delta:
 		s.compacting = false
 	default:
@@ -89,6 +96,11 @@ func (s *State) add(item ports.Item) {
 
 // IsOpen reports whether there is a session.
 func (s *State) IsOpen() bool { return s.Info.ID != "" }
+
+// RunningJobs lists the background jobs that have not ended.
+func (s *State) RunningJobs() []ports.Job {
+	return slices.DeleteFunc(slices.Clone(s.jobs), func(job ports.Job) bool { return !job.Running() })
+}
 
 // Mode is the approval mode that the next command will find.
 func (s *State) Mode() ports.ApprovalMode {

@@ -62,6 +62,13 @@ func (b bars) drawStatus(c ui.Canvas) {
 	if info.Effort != "" {
 		segments = append(segments, segment{line: label(theme.Muted, info.Effort), click: b.commands.click("effort")})
 	}
+	if running := len(b.state.RunningJobs()); running > 0 {
+		segments = append(segments, segment{
+			line:  label(theme.Accent, b.env.N(running, "%d job", "%d jobs")),
+			click: b.commands.click("jobs"),
+			right: true,
+		})
+	}
 	figure := func(spare int, tab details.Tab, colour theme.Token, text string) {
 		segments = append(segments, segment{
 			line:  label(colour, text),

@@ -12,7 +12,7 @@ import (
 
 const retryKey, skipKey = "f5", "ctrl+x"
 
-// turnControl interrupts and retries the turn.
+// turnControl interrupts, hurries and retries the turn.
 type turnControl struct {
 	env          ui.Env
 	state        *State
@@ -47,9 +47,9 @@ func (t turnControl) actions() action.Table {
 		{
 			Name:     "skip",
 			Keys:     []string{skipKey},
-			Help:     "End a countdown now",
-			Disabled: action.Unless(t.transcript.CanSkip, "Nothing is counting down."),
-			Run:      func(string) { t.conn.send(ports.Skip{}) },
+			Help:     "End a countdown, or move a command to the background",
+			Disabled: action.Unless(t.canSkip, "Nothing is counting down, and no command is running."),
+			Run:      action.Plain(t.skip),
 		},
 	}
 }
@@ -77,6 +77,17 @@ func (t turnControl) escape() {
 }
 
 func (t turnControl) interrupt() { t.conn.send(ports.Cancel{}) }
+
+func (t turnControl) canSkip() bool { return t.transcript.CanSkip() || t.state.commanding }
+
+// skip stops waiting, for a command or for a countdown.
+func (t turnControl) skip() {
+	if t.state.commanding {
+		t.conn.send(ports.MoveToBackground{})
+	} else {
+		t.conn.send(ports.Skip{})
+	}
+}
 
 func (t turnControl) canRetry() bool { return t.transcript.CanRetry() || t.agents.paused() != "" }
 

@@ -47,6 +47,7 @@ func reason(c ui.Catalogue, text string) string {
 		"it writes %s, in a folder that is not in a Git repository",
 		"it writes %s",
 		"it contacts %s",
+		"it types into %s",
 		"it uses %s, which cannot be checked",
 		"the agent needs approval for %s",
 		"%s does not say what it changes",

@@ -17,6 +17,8 @@ type quitter struct {
 	terminal Terminal
 	// stop drops the draft or interrupts the turn, and reports whether there was either.
 	stop func() bool
+	// loss says what leaving would end, or "".
+	loss func() string
 
 	leaving bool // Ctrl+C was pressed a moment ago
 }
@@ -66,6 +68,10 @@ func (q *quitter) stopOrLeave() {
 }
 
 func (q *quitter) offerToLeave() {
+	if q.loss() != "" {
+		q.terminal.Leave() // which asks about that
+		return
+	}
 	widget.Confirm(q.env, widget.Confirmation{
 		Title:     q.env.T("Leave icode?"),
 		Text:      q.env.T("The conversation is saved."),

@@ -3,6 +3,7 @@ package shell
 import (
 	"cmp"
 	"context"
+	"strings"
 
 	"icode/adapters/tui/action"
 	"icode/adapters/tui/browser"
@@ -37,7 +38,7 @@ func (s sessions) actions() action.Table {
 			Help:     "Start a new session, and keep this one",
 			More:     "The agent, approval mode and directory carry over, and so does a model that you switched to.",
 			Disabled: s.chat.State.NeedsIdle,
-			Run:      action.Plain(s.startNew),
+			Run:      func(string) { s.leave(s.startNew) },
 		},
 		{
 			Name:     "sessions",
@@ -183,9 +184,9 @@ func (s sessions) startNew() {
 
 func (s sessions) resume(id string) {
 	if id == "" {
-		s.resumeLatest()
+		s.leave(s.resumeLatest)
 	} else if id != s.chat.State.Info.ID {
-		s.open(ports.OpenOptions{Resume: id, Mode: s.chat.State.Mode()})
+		s.leave(func() { s.open(ports.OpenOptions{Resume: id, Mode: s.chat.State.Mode()}) })
 	}
 }
 
@@ -206,10 +207,11 @@ func (s sessions) resumeLatest() {
 }
 
 func (s sessions) confirmClear() {
+	text := s.env.T("Its conversation is deleted for good, and a new session starts. " +
+		"Files that it changed stay as they are. To keep it, use /new.")
 	widget.Confirm(s.env, widget.Confirmation{
-		Title: s.env.T("Delete this session?"),
-		Text: s.env.T("Its conversation is deleted for good, and a new session starts. " +
-			"Files that it changed stay as they are. To keep it, use /new."),
+		Title:     s.env.T("Delete this session?"),
+		Text:      strings.TrimSpace(text + "\n\n" + jobsLost(s.env, s.chat.State.RunningJobs())),
 		Action:    s.env.T("Delete"),
 		Risky:     true,
 		Confirmed: s.clear,

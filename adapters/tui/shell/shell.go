@@ -21,7 +21,7 @@ type Terminal interface {
 	Post(callback func())
 	// Exit ends the program, with an error to report or nil.
 	Exit(error)
-	// Leave ends it at the user's wish, and asks first if an editor has unsaved changes.
+	// Leave ends it at the user's wish, and asks first if that would lose changes or stop jobs.
 	Leave()
 	Suspend()
 	Edit(text string, done func(edited string))
@@ -83,7 +83,7 @@ func New(env ui.Env, terminal Terminal, deps Deps, launch Launch) *Shell {
 	s.buddy = newCompanion(env, deps.Buddies, func() (model, language string) {
 		return s.shown.State.Info.Model, s.locale.current
 	})
-	s.quitter = &quitter{env: env, terminal: terminal, stop: func() bool { return s.shown.Stop() }}
+	s.quitter = &quitter{env: env, terminal: terminal, loss: s.Loss, stop: func() bool { return s.shown.Stop() }}
 	s.start(launch)
 	s.buddy.pet.Refresh()
 	return s

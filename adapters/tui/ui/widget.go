@@ -24,6 +24,9 @@ type Widget interface {
 // Draft is a widget that may hold changes that leaving the program would lose.
 type Draft interface{ Unsaved() bool }
 
+// Busy is a Widget that may have work running. Loss says what leaving would end, or "".
+type Busy interface{ Loss() string }
+
 // Input is a Key or a Paste.
 type Input interface{ isInput() }
 

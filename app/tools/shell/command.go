@@ -32,7 +32,8 @@ type commandArgs struct {
 	Timeout    float64 `json:"timeout,omitempty" jsonschema:"Seconds"`
 	WorkingDir string  `json:"working_dir,omitempty" jsonschema:"Where to run it"`
 	MaxTokens  int     `json:"max_tokens,omitempty" jsonschema:"Most output to return"`
-	Background bool    `json:"background,omitempty" jsonschema:"For servers and watchers: run as a job, with no timeout. See shell_job"`
+	Background bool    `json:"background,omitempty" jsonschema:"For servers: a job with no timeout. See shell_job"`
+	TTY        bool    `json:"tty,omitempty" jsonschema:"For prompts and REPLs: a job with a terminal"`
 }
 
 // A command is a checked call.
@@ -79,8 +80,8 @@ func (t *Tools) planCommand(shell ports.Shell, args commandArgs) (ports.Plan, er
 		Effects: []ports.Effect{{Kind: ports.EffectExec, Target: c.text, Dir: c.dir}},
 		Preview: c.view(),
 		Run: func(ctx context.Context, progress func(string)) (ports.Output, error) {
-			if args.Background {
-				return t.startJob(ctx, c)
+			if args.Background || args.TTY {
+				return t.startJob(ctx, c, args.TTY)
 			}
 			output, err := t.run(ctx, c, progress)
 			output.Text = lines(note, output.Text)
@@ -92,7 +93,13 @@ func (t *Tools) planCommand(shell ports.Shell, args commandArgs) (ports.Plan, er
 func (t *Tools) run(ctx context.Context, c command, progress func(string)) (ports.Output, error) {
 	output, live := capture.New(t.deps.Spiller, "shell"), capture.NewLive(progress)
 	defer live.Close()
-	process, err := t.start(c, io.MultiWriter(output, live))
+	// The command is a job without a number, until the user moves it to the background.
+	j, move := t.newJob(c), t.jobs.move
+	if c.program != nil {
+		move = nil // its caller may lack shell_job
+	}
+	stream := &relay{to: io.MultiWriter(output, live, &j.recent)}
+	process, err := t.start(c.spec(stream), j.masker)
 	if err != nil {
 		return ports.Output{}, err
 	}
@@ -102,6 +109,12 @@ func (t *Tools) run(ctx context.Context, c command, progress func(string)) (port
 		out := c.ended(output.Finish(c.tokens), process.Exit())
 		out.Gone = process.Gone()
 		return out, nil
+	case <-move:
+		j.process = process
+		stream.redirect(j)
+		t.jobs.add(j)
+		note = fmt.Sprintf("[the user moved it to the background, where it runs on as job %d]", j.id)
+		return ports.Output{Text: lines(output.Finish(c.tokens), note), View: c.view(), Gone: process.Gone()}, nil
 	case <-ctx.Done():
 		problem, note = "interrupted", "[interrupted]"
 	case <-time.After(c.timeout):

@@ -50,7 +50,7 @@ func TestCommandStartingWithADashIsNoOption(t *testing.T) {
 func TestPlanDeclaresTheCommandAndItsDirectory(t *testing.T) {
 	h := open(t)
 	h.run("mkdir sub")
-	plan, err := h.List()[0].Prepare(t.Context(), []byte(`{"command":"pwd\nexit 2","working_dir":"sub"}`))
+	plan, err := h.Tools.List()[0].Prepare(t.Context(), []byte(`{"command":"pwd\nexit 2","working_dir":"sub"}`))
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -67,7 +67,7 @@ func TestPlanDeclaresTheCommandAndItsDirectory(t *testing.T) {
 
 func TestSpecsStaySmall(t *testing.T) {
 	size := 0
-	for _, tool := range open(t).List() {
+	for _, tool := range open(t).Tools.List() {
 		spec := tool.Spec()
 		size += len(spec.Name) + len(spec.Description) + len(spec.Schema)
 	}

@@ -20,10 +20,14 @@ import (
 	"icode/ports"
 )
 
+// token is a secret that the tools mask.
+const token = "Zq81-lemon-4471"
+
 type args map[string]any
 
 type harness struct {
 	*shell.Tools
+	*shell.Jobs
 	t   testing.TB
 	dir string
 }
@@ -46,22 +50,24 @@ func openShell(t testing.TB, name string) *harness {
 	if found.Name != name {
 		t.Skipf("%s is not installed", name)
 	}
-	h := &harness{t: t, dir: dir, Tools: shell.New(shell.Deps{
+	masker := secrets.NewMasker([]secrets.Secret{{Name: "TOKEN", Value: token}})
+	jobs := shell.NewJobs(func() {})
+	h := &harness{t: t, dir: dir, Jobs: jobs, Tools: shell.New(shell.Deps{
 		Processes: proc.New(),
 		Shell:     found,
-		Masker:    func() secrets.Masker { return secrets.Masker{} },
+		Masker:    func() secrets.Masker { return masker },
 		Workspace: tools.Workspace{Dir: dir},
 		Spiller:   folder(t.TempDir()),
-	})}
+	}, jobs)}
 	t.Cleanup(h.Close)
 	return h
 }
 
 // try calls shell_job if the arguments have an action, and else the shell.
 func (h *harness) try(ctx context.Context, a args, progress func(string)) (ports.Output, error) {
-	tool := h.List()[0]
+	tool := h.Tools.List()[0]
 	if a["action"] != nil {
-		tool = h.List()[1]
+		tool = h.Tools.List()[1]
 	}
 	raw, _ := json.Marshal(a)
 	plan, err := tool.Prepare(ctx, raw)

@@ -4,8 +4,8 @@ import (
 	"cmp"
 	"context"
 	_ "embed"
+	"errors"
 	"fmt"
-	"slices"
 
 	"icode/app/tools"
 	"icode/ports"
@@ -18,9 +18,10 @@ var jobDescription string
 const maxWait = 3600
 
 type jobArgs struct {
-	Action string  `json:"action" enum:"read stop list" jsonschema:"What to do"`
-	Job    int     `json:"job,omitempty" jsonschema:"Job number, for read and stop"`
-	Wait   float64 `json:"wait,omitempty" jsonschema:"Seconds that read may wait for output or exit"`
+	Action string  `json:"action" enum:"read write stop list" jsonschema:"What to do"`
+	Job    int     `json:"job,omitempty" jsonschema:"Job number"`
+	Input  string  `json:"input,omitempty" jsonschema:"\\n is Enter, \\u0003 Ctrl+C"`
+	Wait   float64 `json:"wait,omitempty" jsonschema:"Seconds to wait for output or exit"`
 }
 
 func (t *Tools) jobTool() ports.Tool {
@@ -29,10 +30,10 @@ func (t *Tools) jobTool() ports.Tool {
 }
 
 func (t *Tools) planJob(_ context.Context, args jobArgs) (ports.Plan, error) {
-	t.mu.Lock()
-	jobs := slices.Clone(t.jobs)
-	t.mu.Unlock()
-
+	if args.Input != "" && args.Action != "write" {
+		return ports.Plan{}, errors.New("input is only for the action write")
+	}
+	jobs := t.jobs.all()
 	plan := ports.Plan{Effects: []ports.Effect{{Kind: ports.EffectSession}}}
 	if args.Action == "list" {
 		plan.Title = ports.Title{Verb: "list", Subject: "jobs"}
@@ -49,6 +50,9 @@ func (t *Tools) planJob(_ context.Context, args jobArgs) (ports.Plan, error) {
 		return ports.Plan{}, err
 	}
 	j := jobs[args.Job-1]
+	if args.Action == "write" {
+		return t.planWrite(j, args.Input, cmp.Or(wait, promptWait), note)
+	}
 	plan.Title = ports.Title{Verb: args.Action, Subject: fmt.Sprintf("job %d: %s", j.id, j.subject())}
 	plan.Run = func(ctx context.Context, _ func(string)) (ports.Output, error) {
 		if args.Action == "stop" {

@@ -3,10 +3,9 @@
 package shell
 
 import (
-	"errors"
 	"io"
 	"slices"
-	"sync"
+	"strconv"
 
 	"icode/app/masking"
 	"icode/app/tools"
@@ -24,31 +23,22 @@ type Deps struct {
 	Masker func() secrets.Masker
 }
 
-// Tools is one session's shell tools, and the processes that they started.
+// Tools is one agent's shell tools.
 type Tools struct {
 	deps Deps
-	*running
+	jobs *Jobs
+	// sandbox is the workspace to which commands are confined, or "".
+	sandbox string
 }
 
-// running is shared by the tools that Through derives.
-type running struct {
-	mu      sync.Mutex
-	started []ports.Process // those that may not be gone yet
-	jobs    []*job          // job n is at n-1
-	closed  bool
-}
-
-// New returns the tools. The caller must Close them.
-func New(deps Deps) *Tools { return &Tools{deps: deps, running: &running{}} }
-
-// With returns tools on the same jobs, for an agent that replaces another.
-func (t *Tools) With(deps Deps) *Tools { return &Tools{deps: deps, running: t.running} }
+// New returns tools whose commands belong to jobs.
+func New(deps Deps, jobs *Jobs) *Tools { return &Tools{deps: deps, jobs: jobs} }
 
 // Through returns the same tools, with the same jobs, starting their commands
-// through other processes, such as confined ones.
-func (t *Tools) Through(processes ports.Processes) *Tools {
+// through confined processes.
+func (t *Tools) Through(confined ports.Processes) *Tools {
 	other := *t
-	other.deps.Processes = processes
+	other.deps.Processes, other.sandbox = confined, t.deps.Workspace.Dir
 	return &other
 }
 
@@ -61,39 +51,12 @@ func (t *Tools) List() []ports.Tool {
 	return append(list, t.jobTool())
 }
 
-// Close ends the jobs and whatever commands left running, and waits for that.
-func (t *Tools) Close() {
-	t.mu.Lock()
-	defer t.mu.Unlock()
-	t.closed = true
-	var stops sync.WaitGroup
-	for _, process := range t.started {
-		stops.Go(process.Stop)
-	}
-	stops.Wait()
-	for _, job := range t.jobs {
-		job.take(0) // closes its spill file
-	}
+func (t *Tools) start(spec ports.ProcessSpec, masker secrets.Masker) (ports.Process, error) {
+	return t.jobs.keep(func() (ports.Process, error) { return masking.Start(t.deps.Processes, spec, masker) })
 }
 
-func (t *Tools) start(c command, output io.Writer) (ports.Process, error) {
-	t.mu.Lock()
-	defer t.mu.Unlock()
-	if t.closed {
-		return nil, errors.New("the session is closed")
-	}
-	process, err := masking.Start(t.deps.Processes, ports.ProcessSpec{
-		Argv:   c.argv(),
-		Dir:    c.dir,
-		Env:    unattended(),
-		Stdout: output,
-	}, t.deps.Masker())
-	if err != nil {
-		return nil, err
-	}
-	t.started = slices.DeleteFunc(t.started, func(p ports.Process) bool { return isClosed(p.Gone()) })
-	t.started = append(t.started, process)
-	return process, nil
+func (c command) spec(output io.Writer) ports.ProcessSpec {
+	return ports.ProcessSpec{Argv: c.argv(), Dir: c.dir, Env: unattended(), Stdout: output}
 }
 
 func (c command) argv() []string {
@@ -116,9 +79,27 @@ func unattended() []string {
 	}
 }
 
-func isClosed(signal <-chan struct{}) bool {
+// interactive is what a program with a terminal gets on top of unattended.
+func interactive() []string {
+	return []string{
+		"TERM=xterm-256color", "COLUMNS=" + strconv.Itoa(columns), "LINES=" + strconv.Itoa(rows),
+		"PYTHON_BASIC_REPL=1", // the other one indents by itself, which spoils typed code
+		// The model neither recalls the user's history nor adds to it.
+		"HISTFILE=/dev/null", "PYTHON_HISTORY=/dev/null", "NODE_REPL_HISTORY= ",
+	}
+}
+
+// signal leaves a token in a channel, unless one is there.
+func signal(tokens chan<- struct{}) {
 	select {
-	case <-signal:
+	case tokens <- struct{}{}:
+	default:
+	}
+}
+
+func isClosed(done <-chan struct{}) bool {
+	select {
+	case <-done:
 		return true
 	default:
 		return false
