@@ -92,7 +92,9 @@ func (v *Service) Log(ctx context.Context, id string) (ports.ChangeLog, error) {
 	if err != nil {
 		return ports.ChangeLog{}, err
 	}
-	log := ports.ChangeLog{Floor: s.history.Floor, CanUndo: len(s.history.Undo) > 0, Interrupted: s.history.Intent != nil}
+	log := ports.ChangeLog{
+		Floor: s.history.Floor, CanUndo: len(s.history.Undo) > 0, Interrupted: s.history.Intent != nil,
+	}
 	if s.record.Turns == 0 {
 		return log, nil
 	}

@@ -123,7 +123,8 @@ func (t *Tracker) Begin(turn int) {
 		})
 	}
 	if t.complain(err); err == nil && !found {
-		t.owe(func() { t.complain(t.store.Save(ports.FileHistory{Floor: turn - 1})) }) // off the way to the first request
+		// Later, so that it does not delay the first request.
+		t.owe(func() { t.complain(t.store.Save(ports.FileHistory{Floor: turn - 1})) })
 	}
 	for _, undoable := range history.Undo {
 		t.tell(undoable.Notice)

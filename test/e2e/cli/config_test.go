@@ -121,3 +121,15 @@ func TestTheCommandThatTheNoModelErrorGivesLeadsToARun(t *testing.T) {
 	harness.Equal(t, "answer", w.Run("run", "hi", "-a", "QA", "--json").Answer().Result, "Hello.")
 	harness.Equal(t, "model", server.Requests()[0].Model, "org/coder:8b")
 }
+
+func TestSettingsThatOnlyICodeUsesAreNamedOnceAndStopNothing(t *testing.T) {
+	w := harness.New(t)
+	w.WriteConfig("settings.yaml", "app:\n  update_check: false\nui:\n  editor:\n    keymap: vim\n")
+	w.Setenv("CHRYS_MODEL_PROFILE", "mock/echo")
+	for _, args := range [][]string{{"config", "list"}, {"doctor", "--offline"}, {"run", "-m", "mock/echo", "hi"}} {
+		result := w.Run(args...).OK()
+		said := result.Stdout + result.Stderr
+		harness.Contains(t, said, "app.update_check, ui.editor.keymap")
+		harness.Equal(t, "reports by "+args[0], strings.Count(said, "unused here"), 1)
+	}
+}
