@@ -92,5 +92,6 @@ func (ConfigWriter) replace(path string, content []byte) error {
 }
 
 func saveError(path string, err error) error {
-	return ports.Errorf(ports.CodeStorage, "Cannot save %s: %w. Check that it and its folder can be written.", path, err)
+	return ports.Errorf(ports.CodeStorage,
+		"Cannot save %s: %w. Check that it and its folder can be written.", path, err)
 }

@@ -172,7 +172,8 @@ func (s scanner) readAgent(root agentRoot, path string, buffer *bytes.Buffer) ag
 	}
 	if root.source == ports.SourceProject {
 		if err := s.config.unasked().Check(path); err != nil {
-			return decodeMarkdown(s.config.Tools, root, path, frontmatter.Document{}, ports.Node{File: path}.Errorf("%v", err))
+			refusal := ports.Node{File: path}.Errorf("%v", err)
+			return decodeMarkdown(s.config.Tools, root, path, frontmatter.Document{}, refusal)
 		}
 	}
 	content, err := s.config.Files.ReadInto(buffer, path)
@@ -190,7 +191,9 @@ func (s scanner) readAgent(root agentRoot, path string, buffer *bytes.Buffer) ag
 }
 
 // decodeMarkdown takes the error of reading the document, and then uses only its name.
-func decodeMarkdown(tools ports.ToolCatalog, root agentRoot, path string, document frontmatter.Document, err error) agentRead {
+func decodeMarkdown(
+	tools ports.ToolCatalog, root agentRoot, path string, document frontmatter.Document, err error,
+) agentRead {
 	markdown := profile.Markdown{Source: root.source, Fields: document.Fields, Body: document.Body()}
 	markdown.Fields.File = path
 	if root.plugin != "" {

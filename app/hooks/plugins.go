@@ -16,7 +16,8 @@ func (r *Runner) loadPlugins(plugins []ports.Plugin) error {
 				plugin.Name, plugin.BrokenGuard, plugin.Dir)
 		}
 		for _, written := range plugin.Hooks {
-			if hook, err := hooks.FromPlugin(catalog.Tools(), plugin, written, pattern.Compile); err == nil { // the plugin has named the others
+			hook, err := hooks.FromPlugin(catalog.Tools(), plugin, written, pattern.Compile)
+			if err == nil { // the plugin has named the others
 				r.set.Hooks = append(r.set.Hooks, hook)
 			}
 		}

@@ -124,7 +124,8 @@ func applyPermissions(d *ports.Decoder, rules []permission, agent *ports.AgentPr
 			agent.Approval.Outside = agent.Approval.Outside || effect != "allow"
 		case effect == "allow" || effect == "ask":
 			if effect == "ask" {
-				agent.Approval.Always = append(slices.Clip(agent.Approval.Always), cmp.Or(d.Tools.Meaning(name), name), name)
+				meant := cmp.Or(d.Tools.Meaning(name), name)
+				agent.Approval.Always = append(slices.Clip(agent.Approval.Always), meant, name)
 			}
 			if open != nil && whole {
 				open = append(open, name)

@@ -103,16 +103,20 @@ func (e kindEditor) givenBy(document ports.Node) bool {
 
 // namedBy and coveredBy pass over an entry with a wildcard, which may stand for much else.
 func (e kindEditor) namedBy(entry string) bool {
-	return !hasWildcard(entry) && anyTool(e.family, func(tool ports.ToolSpec) bool { return names(e.tools, entry, tool) })
+	return !hasWildcard(entry) &&
+		anyTool(e.family, func(tool ports.ToolSpec) bool { return names(e.tools, entry, tool) })
 }
 
 func (e kindEditor) coveredBy(entry string) bool {
-	return !hasWildcard(entry) && anyTool(e.family, func(tool ports.ToolSpec) bool { return covers(e.tools, entry, tool) })
+	return !hasWildcard(entry) &&
+		anyTool(e.family, func(tool ports.ToolSpec) bool { return covers(e.tools, entry, tool) })
 }
 
 // switched is a mapping of tools to true or false, with one entry for the family.
 func (e kindEditor) switched(listed ports.Node, on bool) ports.Node {
-	listed.Fields = slices.DeleteFunc(slices.Clone(listed.Fields), func(field ports.Field) bool { return e.namedBy(field.Name) })
+	listed.Fields = slices.DeleteFunc(slices.Clone(listed.Fields), func(field ports.Field) bool {
+		return e.namedBy(field.Name)
+	})
 	return listed.With(e.entry(), ports.BoolNode(on))
 }
 

@@ -27,7 +27,9 @@ func GetsTool(tools ports.ToolCatalog, agent ports.AgentProfile, role Role, tool
 	}
 	selects := func(list []string) bool { return list == nil || slices.Contains(list, "*") || in(list) }
 	denied := slices.ContainsFunc(selection.Deny, func(name string) bool { return covers(tools, name, tool) })
-	groupOff := slices.ContainsFunc(selection.OffGroups, func(group string) bool { return inGroup(group, family, entry) })
+	groupOff := slices.ContainsFunc(selection.OffGroups, func(group string) bool {
+		return inGroup(group, family, entry)
+	})
 	byKind := !selection.AllKinds && family.Selectable() && !isShortcut(agent, tool)
 	switch {
 	case !declared, denied, role.Sub && family.Standing == ports.ForMainAgent:

@@ -48,7 +48,8 @@ func TestFamiliesHaveALabelAndNameRealAgents(t *testing.T) {
 			t.Errorf("the kind %s has no label for the agent editor", family.Kind)
 		}
 		for _, name := range family.Agents {
-			if !slices.ContainsFunc(prompt.Builtins(), func(agent ports.AgentProfile) bool { return agent.Name == name }) {
+			named := func(agent ports.AgentProfile) bool { return agent.Name == name }
+			if !slices.ContainsFunc(prompt.Builtins(), named) {
 				t.Errorf("the kind %s is for %s, which is no built-in agent", family.Kind, name)
 			}
 		}

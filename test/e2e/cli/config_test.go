@@ -126,7 +126,7 @@ func TestSettingsThatOnlyICodeUsesAreNamedOnceAndStopNothing(t *testing.T) {
 	w := harness.New(t)
 	w.WriteConfig("settings.yaml", "app:\n  update_check: false\nui:\n  editor:\n    keymap: vim\n")
 	w.Setenv("CHRYS_MODEL_PROFILE", "mock/echo")
-	for _, args := range [][]string{{"config", "list"}, {"doctor", "--offline"}, {"run", "-m", "mock/echo", "hi"}} {
+	for _, args := range [][]string{{"config", "list"}, {"doctor", "--offline"}, {"run", "-a", "Code", "hi"}} {
 		result := w.Run(args...).OK()
 		said := result.Stdout + result.Stderr
 		harness.Contains(t, said, "app.update_check, ui.editor.keymap")
