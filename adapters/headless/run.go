@@ -39,6 +39,8 @@ type resultJSON struct {
 	Result    string          `json:"result"`
 	Duration  float64         `json:"duration"`
 	Output    json.RawMessage `json:"output,omitempty"`
+	// Usage is what this run added to the session's totals, with its sub-agents, judge and summaries.
+	Usage ports.Usage `json:"usage"`
 }
 
 // Run sends the prompt, waits for the end of its turn and closes the session. When
@@ -77,7 +79,9 @@ func (r Runner) Run(ctx context.Context, options ports.OpenOptions, prompt ports
 	if err != nil {
 		return err
 	}
-	return r.finish(ctx, snapshot.Info.ID, wait())
+	end := wait()
+	end.Usage = session.State().Usage.Session.Since(snapshot.Usage.Session)
+	return r.finish(ctx, snapshot.Info.ID, end)
 }
 
 // print gives a slash command's text in the place of an answer.
@@ -145,6 +149,7 @@ func (r Runner) answer(sessionID string, end ports.TurnEnded) string {
 			Result:    end.Answer,
 			Duration:  float64(end.DurationMS) / 1000,
 			Output:    end.Output,
+			Usage:     end.Usage,
 		})
 		return line.String()
 	}

@@ -21,6 +21,8 @@ import (
 )
 
 type chatCmd struct {
+	Prompt string `arg:"" optional:"" help:"The first message."`
+
 	Session   *string `short:"s" xor:"resume" placeholder:"ID" help:"Resume a session."`
 	Continue  bool    `short:"c" xor:"resume" help:"Resume the latest session of the working directory."`
 	Agent     string  `short:"a" xor:"agent" placeholder:"AGENT" help:"The agent, by name, display name or id (see 'icode agents')."`
@@ -44,9 +46,9 @@ func (c *chatCmd) Run(ctx context.Context, w *wiring) (err error) {
 	if !isTerminal(os.Stdin) || !isTerminal(os.Stdout) || w.getenv("TERM") == "dumb" {
 		return ports.Errorf(ports.CodeInvalidInput,
 			"The chat needs a terminal. In a script or a pipe, "+
-				"use: icode run \"your task\" -a Code (see icode --help).")
+				"use: icode -p \"your task\" (see icode --help).")
 	}
-	launch := shell.Launch{Continue: c.Continue, Settings: w.userConfig().Settings()}
+	launch := shell.Launch{Continue: c.Continue, Prompt: c.Prompt, Settings: w.userConfig().Settings()}
 	launch.Resume, launch.Mode = deref(c.Session), c.Approval
 	launch.Reconfigure = ports.Reconfigure{Agent: c.Agent, Model: c.Model, Effort: c.Effort}
 	if c.Workdir != "" || c.Session == nil {

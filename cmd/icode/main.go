@@ -3,7 +3,6 @@
 package main
 
 import (
-	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -27,7 +26,7 @@ type cli struct {
 	Version kong.VersionFlag `short:"v" help:"Print the version."`
 
 	Chat     chatCmd     `cmd:"" default:"withargs" help:"Open the chat in this terminal (the default; see 'icode chat --help')."`
-	Run      runCmd      `cmd:"" help:"Give an agent one task and print its answer."`
+	Run      runCmd      `cmd:"" help:"Give an agent one task and print its answer. 'icode -p TASK' gives it to the default agent."`
 	ACP      acpCmd      `cmd:"" name:"acp" help:"Serve an editor over the Agent Client Protocol."`
 	Agents   agentsCmd   `cmd:"" help:"List, show and check the agents."`
 	Models   modelsCmd   `cmd:"" help:"List the model profiles."`
@@ -78,9 +77,13 @@ func execute(args []string) int {
 	if len(args) > 0 && args[0] == completion.ChildCommand {
 		return w.complete(parser.Model.Node, args[1:])
 	}
+	args, err := spellOut(parser, args)
+	if err != nil {
+		return usageError(parser, err)
+	}
 	command, err := parser.Parse(args)
 	if err != nil {
-		return usageError(parser, cmp.Or(unknownCommand(parser, args), err))
+		return usageError(parser, err)
 	}
 
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM, syscall.SIGHUP)
@@ -104,19 +107,6 @@ func usageError(parser *kong.Kong, err error) int {
 	}
 	fmt.Fprintf(os.Stderr, "\nError: %v\n", err)
 	return exitUsage
-}
-
-// unknownCommand explains a first word that kong would blame on the chat, the default command.
-func unknownCommand(parser *kong.Kong, args []string) error {
-	var names []string
-	for _, command := range parser.Model.Children {
-		names = append(append(names, command.Name), command.Aliases...)
-	}
-	if len(args) == 0 || strings.HasPrefix(args[0], "-") || slices.Contains(names, args[0]) {
-		return nil
-	}
-	return fmt.Errorf("unknown command %.40q%s", args[0],
-		cmp.Or(ports.DidYouMean(args[0], names), "; run icode alone to chat, or give a task to icode run"))
 }
 
 func exitStatus(code ports.Code) int {

@@ -15,10 +15,16 @@ import (
 const maxSchemaBytes = 256 << 10
 
 // prompt gathers the task and the files that go with it.
-func (c *runCmd) prompt(ctx context.Context) (prompt ports.Prompt, err error) {
+func (c *runCmd) prompt(ctx context.Context, w *wiring) (prompt ports.Prompt, err error) {
 	prompt = ports.Prompt{Text: deref(c.Prompt), MaxSteps: deref(c.MaxSteps), MaxCost: deref(c.MaxCost)}
 	if c.Task != nil {
 		if prompt.Text, err = readTask(ctx, *c.Task, c.Workdir); err != nil {
+			return prompt, err
+		}
+	}
+	if c.takesPiped(w.slash(), prompt.Text) {
+		wait := c.Stdin || c.Prompt == nil && c.Task == nil
+		if prompt.Text, err = withPiped(ctx, prompt.Text, wait, w.warn); err != nil {
 			return prompt, err
 		}
 	}
@@ -35,6 +41,12 @@ func (c *runCmd) prompt(ctx context.Context) (prompt ports.Prompt, err error) {
 		}
 	}
 	return prompt, nil
+}
+
+// takesPiped is false where standard input is the task itself, and for a built-in command, which has no use for it.
+func (c *runCmd) takesPiped(slash ports.Slash, task string) bool {
+	_, isCommand := slash.Find(task)
+	return deref(c.Task) != "-" && (c.Stdin || !isCommand)
 }
 
 // readFlagFile decodes a file that a flag names, relative to dir.

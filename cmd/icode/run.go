@@ -17,13 +17,16 @@ type runCmd struct {
 	Prompt *string `arg:"" optional:"" help:"What the agent should do."`
 
 	Task         *string   `short:"t" placeholder:"FILE" help:"Read the prompt from a file, or from standard input with -."`
-	Agent        string    `short:"a" xor:"agent" placeholder:"AGENT" help:"The agent, by name, display name or id (see 'icode agents'). This or --agent-file is required."`
+	Stdin        bool      `help:"Wait for standard input however long it is silent, and add it to the task."`
+	Print        bool      `short:"p" help:"Use the default agent, unless another is named."`
+	Agent        string    `short:"a" xor:"agent" placeholder:"AGENT" help:"The agent, by name, display name or id (see 'icode agents'). This, --agent-file or -p is required."`
 	AgentFile    *string   `xor:"agent,new" placeholder:"FILE" help:"The agent in this Markdown or YAML file, for a new session."`
 	Model        string    `short:"m" placeholder:"MODEL" help:"A model profile (see 'icode models'), or provider/model-id."`
 	Effort       string    `placeholder:"EFFORT" help:"How hard the model thinks, such as off, low, medium or high."`
 	Workdir      string    `short:"C" placeholder:"DIR" help:"The working directory."`
 	Session      *string   `short:"s" xor:"new" placeholder:"ID" help:"Continue a session."`
-	Rebuild      bool      `help:"With --session, take the agent's profile from disk again."`
+	Continue     bool      `short:"c" xor:"new" help:"Continue the latest session of the working directory."`
+	Rebuild      bool      `help:"With --session or --continue, take the agent's profile from disk again."`
 	MaxSteps     *int      `placeholder:"N" help:"Fail if the agent has not finished after N model replies."`
 	MaxCost      *float64  `placeholder:"USD" help:"Fail once the task has cost this many US dollars."`
 	Timeout      taskLimit `placeholder:"TIME" help:"Stop, with exit status 124, after this many seconds or a time such as 10m."`
@@ -57,9 +60,9 @@ func (c *runCmd) Validate() error {
 	switch {
 	case c.Prompt != nil && c.Task != nil:
 		return errors.New("give a prompt or --task, not both")
-	case c.Prompt == nil && c.Task == nil:
+	case c.Prompt == nil && c.Task == nil && !c.Stdin && !(c.Print && isPiped(os.Stdin)):
 		return errors.New("give a prompt, or a file with --task")
-	case c.Agent == "" && c.AgentFile == nil:
+	case c.Agent == "" && c.AgentFile == nil && !c.Print:
 		return errors.New("name an agent with --agent, such as -a Code, or give its file with --agent-file")
 	case c.MaxSteps != nil && *c.MaxSteps < 1:
 		return errors.New("--max-steps must be 1 or more")
@@ -95,9 +98,17 @@ func (c *runCmd) Run(ctx context.Context, w *wiring) error {
 	if options.AgentFile, err = w.agentFile(c.AgentFile, options.Dir); err != nil {
 		return err
 	}
-	prompt, err := c.prompt(ctx)
+	prompt, err := c.prompt(ctx, w)
 	if err != nil {
 		return err
+	}
+	if c.Continue {
+		if options.Resume, err = w.hub().Latest(ctx, options.Dir); err != nil {
+			return err
+		}
+		if options.Resume == "" {
+			w.warn(ports.Warnf("no_earlier_session", "This directory has no earlier session, so this is a new one."))
+		}
 	}
 
 	return headless.Runner{

@@ -111,12 +111,12 @@ func (c *Chat) buildSwitches(deps Deps) *sharedCommands {
 
 // buildInput makes the composer, and the questions that can take its place.
 func (c *Chat) buildInput(deps Deps) {
-	drafts := &sender{
+	c.sender = &sender{
 		env: c.env, state: c.State, conn: c.Conn, transcript: c.transcript,
 		commands: c.commands, workdir: c.Workdir,
 	}
 	c.composer = composer.New(c.env, composer.Deps{
-		Submit:      drafts.submit,
+		Submit:      c.sender.submit,
 		Commands:    c.commands.completions,
 		Skills:      c.commands.skills,
 		Agents:      c.Pickers.agentPicker(),
@@ -127,7 +127,7 @@ func (c *Chat) buildInput(deps Deps) {
 		History:     deps.History,
 		EditOutside: c.host.Edit,
 	})
-	drafts.composer, c.Pickers.composer = c.composer, c.composer
+	c.sender.composer, c.Pickers.composer = c.composer, c.composer
 	c.questions = question.NewQueue(c.env, question.Deps{
 		Answer:    func(answer ports.Answer) { c.Conn.send(answer) },
 		Interrupt: func() { c.Conn.send(ports.Cancel{}) },

@@ -31,6 +31,7 @@ type Chat struct {
 	composer   *composer.Composer
 	questions  *question.Queue
 	commands   *commandList
+	sender     *sender
 	place      *place
 	rollbacks  *rollbacks
 	jobs       backgroundJobs
@@ -164,6 +165,14 @@ func (c *Chat) Stop() bool {
 		return false
 	}
 	return true
+}
+
+// Enter sends a text as if the user had typed it. With no session open, it is left as the draft.
+func (c *Chat) Enter(text string) {
+	draft := composer.Submission{Text: text}
+	if !c.State.IsOpen() || !c.sender.submit(draft) {
+		c.composer.Restore(draft)
+	}
 }
 
 // Note adds a line to the transcript that is no part of the conversation.

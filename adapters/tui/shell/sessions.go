@@ -97,6 +97,9 @@ func (s sessions) launch(launch Launch) {
 				return
 			}
 			s.opened(options, show, err)
+			if launch.Prompt != "" {
+				s.chat.Enter(launch.Prompt)
+			}
 			if launch.Continue && options.Resume == "" {
 				s.env.Toast(ui.Info, s.env.T("This directory has no earlier session, so this is a new one."))
 			}

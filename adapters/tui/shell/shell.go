@@ -47,6 +47,8 @@ type Launch struct {
 	ports.OpenOptions
 	// Continue takes the directory's latest session, if it has one.
 	Continue bool
+	// Prompt is the first message. It stays a draft if no session opens.
+	Prompt string
 	// Settings holds until the session is open, so that the first frame looks as later ones do.
 	Settings ports.Settings
 }

@@ -47,3 +47,12 @@ func TestChatCopiesIntoTheBufferOfTmux(t *testing.T) {
 	chat.Until("the buffer", func() bool { return w.Exists("buffer") })
 	harness.Contains(t, w.Read("buffer"), "load-buffer", "Finished.")
 }
+
+func TestChatSendsThePromptOfItsCommandLine(t *testing.T) {
+	w := harness.New(t)
+	model := w.Model(fake.Chat, fake.Say("On it."))
+
+	w.Chat("fix the bug", "-a", "QA").See("On it.")
+
+	harness.List(t, "messages", model.Requests()[0].Texts(fake.User), "fix the bug")
+}

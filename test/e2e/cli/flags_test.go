@@ -124,7 +124,10 @@ func TestRunDoesNotWaitForASilentStdin(t *testing.T) {
 	harness.Must(t, err)
 	defer stdin.Close()
 
-	harness.Equal(t, "answer", w.Launch(cmd).Wait().OK().Stdout, "Done.\n")
+	run := w.Launch(cmd).Wait().OK()
+
+	harness.Equal(t, "answer", run.Stdout, "Done.\n")
+	harness.Contains(t, run.Stderr, "Nothing came through the pipe", "--stdin")
 }
 
 func TestResumedSessionKeepsItsFolderUnlessGivenAnother(t *testing.T) {
