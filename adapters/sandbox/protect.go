@@ -32,6 +32,8 @@ type protectedPath struct {
 type protection struct {
 	projects, folders, writable []string
 	resolve                     func(string) (string, error)
+	// nested lists the checkouts inside the projects. It is nil if there is no project.
+	nested func() []string
 }
 
 // list looks afresh each time, since repositories, worktrees and submodules come and go.
@@ -45,17 +47,14 @@ func (p protection) list() (paths []protectedPath) {
 		if repository.root == "" {
 			continue
 		}
-		entry := filepath.Join(repository.root, ".git")
 		paths = append(paths, protectedPath{filepath.Join(repository.root, ".chrys"), emptyFolder})
-		gitFolder := repository.common
-		if gitFolder == "" { // not made writable, but it may lie in a place that is
-			gitFolder = pointer(entry)
-		}
-		if entry != gitFolder {
-			paths = append(paths, protectedPath{entry, nothing})
-		}
-		if gitFolder != "" {
-			paths = append(paths, controls(gitFolder, 0)...)
+		paths = append(paths, repository.controls()...)
+	}
+	if p.nested != nil {
+		for _, root := range p.nested() {
+			if repository := repositoryOf(root); repository.root == root {
+				paths = append(paths, repository.controls()...)
+			}
 		}
 	}
 	for _, link := range paths { // the link and what it leads to
@@ -84,13 +83,12 @@ func (p protection) protects(path string) bool {
 	})
 }
 
-// mounts makes the placeholders and plans the mounts, each after those above it.
+// mounts plans the mounts, each after those above it.
 // A folder that is a mount point cannot be renamed, so those on the way to a
 // protected path become one. Absent lists the paths that no mount can hold.
-func (p protection) mounts() (mounts []mount, absent []string) {
+func (p protection) mounts(paths []protectedPath) (mounts []mount, absent []string) {
 	readOnly := map[string]bool{}
-	for _, entry := range p.list() {
-		entry.hold()
+	for _, entry := range paths {
 		if !exists(entry.path) {
 			absent = append(absent, entry.path)
 			continue
@@ -124,26 +122,35 @@ func (p protection) isBelow(readOnly map[string]bool, dir string) bool {
 	return false
 }
 
-// hold makes the placeholder. Where that fails, a command could not create the path either.
-func (entry protectedPath) hold() {
-	switch entry.placeholder {
-	case emptyFolder:
-		_ = os.Mkdir(entry.path, 0o755)
-	case emptyFile:
-		if file, err := os.OpenFile(entry.path, os.O_CREATE|os.O_EXCL, 0o644); err == nil {
-			_ = file.Close()
+// hold makes the placeholders. Where that fails, a command could not create the path either.
+func hold(paths []protectedPath) (release func()) {
+	var releases []func()
+	for _, entry := range paths {
+		switch entry.placeholder {
+		case emptyFolder:
+			releases = append(releases, holdFolder(entry.path))
+		case emptyFile:
+			if file, err := os.OpenFile(entry.path, os.O_CREATE|os.O_EXCL, 0o644); err == nil {
+				_ = file.Close()
+			}
+		case nothing:
 		}
-	case nothing:
+	}
+	return func() {
+		for _, release := range releases {
+			release()
+		}
 	}
 }
 
 // watched is a confined program, during which absent paths must stay absent.
 type watched struct {
 	ports.Process
-	exited chan struct{}
+	exited, gone chan struct{}
 }
 
-func keepAbsent(process ports.Process, paths []string) ports.Process {
+// keepAbsent calls release once the program is gone.
+func keepAbsent(process ports.Process, paths []string, release func()) ports.Process {
 	sweep := func() {
 		for _, path := range paths {
 			if exists(path) {
@@ -160,16 +167,25 @@ func keepAbsent(process ports.Process, paths []string) ports.Process {
 			}
 		}
 	}
-	w := watched{process, make(chan struct{})}
+	w := watched{process, make(chan struct{}), make(chan struct{})}
 	go func() {
 		until(process.Exited())
 		close(w.exited)
 		until(process.Gone())
+		release()
+		close(w.gone)
 	}()
 	return w
 }
 
 func (w watched) Exited() <-chan struct{} { return w.exited }
+
+func (w watched) Gone() <-chan struct{} { return w.gone }
+
+func (w watched) Stop() {
+	w.Process.Stop()
+	<-w.gone
+}
 
 func (w watched) Exit() ports.Exit {
 	<-w.exited

@@ -134,3 +134,38 @@ func TestAForgedGitFileOpensNothing(t *testing.T) {
 		harness.Equal(t, target, run("touch "+target+"/new"), false)
 	}
 }
+
+func TestANestedRepositorysHooksAndSettingsCannotBeChanged(t *testing.T) {
+	g := newGround(t)
+	g.outside("git init -q main/third/party")
+	run, mounted := g.confine("main", anyNamespace)
+	for _, script := range []string{"echo x > .git/hooks/pre-commit", "git config core.pager x", "mv .git old"} {
+		harness.Equal(t, script, run("cd third/party; "+script), false)
+	}
+	harness.Equal(t, "a commit", run("cd third/party; touch a; git add a; git commit -qm a"), mounted)
+}
+
+func TestAPlaceholderGoesWithTheLastProgramThatNeedsIt(t *testing.T) {
+	g := newGround(t)
+	g.outside("mkdir tree/.chrys") // the user's own
+	start := func(project string) ports.Process {
+		dir := filepath.Join(g.dir, project)
+		box, err := Sandbox{Processes: proc.New(), Files: osfs.Files{}, UserHome: g.dir}.
+			Confine(ports.Limits{Writable: []string{dir}, Projects: []string{dir}})
+		harness.Must(t, err)
+		if len(box.Warnings) > 0 {
+			t.Skip("this system allows no namespaces")
+		}
+		process, err := box.Processes.Start(ports.ProcessSpec{Argv: []string{"sleep", "600"}, Dir: dir})
+		harness.Must(t, err)
+		t.Cleanup(process.Stop)
+		return process
+	}
+	first, second := start("main"), start("main")
+	start("tree").Stop()
+
+	first.Stop()
+	g.outside("test -d main/.chrys")
+	second.Stop()
+	g.outside("test ! -e main/.chrys; test -d tree/.chrys")
+}

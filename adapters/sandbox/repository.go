@@ -79,6 +79,21 @@ func exists(path string) bool {
 	return err == nil
 }
 
+// controls lists what can make Git run a program in the checkout.
+func (r repository) controls() (paths []protectedPath) {
+	entry, gitFolder := filepath.Join(r.root, ".git"), r.common
+	if gitFolder == "" { // not made writable, but it may lie in a place that is
+		gitFolder = pointer(entry)
+	}
+	if entry != gitFolder {
+		paths = append(paths, protectedPath{entry, nothing})
+	}
+	if gitFolder != "" {
+		paths = append(paths, controls(gitFolder, 0)...)
+	}
+	return paths
+}
+
 // controls lists what, in a Git folder and those of its worktrees and submodules, can name a program.
 func controls(dir string, depth int) (paths []protectedPath) {
 	if depth > maxModuleDepth {

@@ -81,6 +81,7 @@ func (s Sandbox) Confine(limits ports.Limits) (ports.Confinement, error) {
 	confinement := ports.Confinement{Writable: c.writable, Protects: func(string) bool { return false }}
 	if len(projects) > 0 {
 		c.resolve = s.Files.Resolve
+		c.nested = sync.OnceValue(func() []string { return nestedCheckouts(projects) })
 		c.chooseMounts(projects[0])
 		confinement.Protects = c.protects
 		if !c.canMount {
@@ -139,14 +140,17 @@ func (c confined) Start(spec ports.ProcessSpec) (ports.Process, error) {
 		}
 		return c.start(spec, r)
 	}
+	paths := c.list()
+	release := hold(paths)
 	var absent []string
-	r.Mounts, absent = c.mounts()
+	r.Mounts, absent = c.mounts(paths)
 	spec.UserNamespace = c.userNamespace && len(r.Mounts) > 0
 	process, err := c.start(spec, r)
 	if err != nil {
+		release()
 		return nil, err
 	}
-	return keepAbsent(process, absent), nil
+	return keepAbsent(process, absent, release), nil
 }
 
 func (c confined) start(spec ports.ProcessSpec, r rules) (ports.Process, error) {

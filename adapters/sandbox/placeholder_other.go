@@ -1,0 +1,5 @@
+//go:build !linux
+
+package sandbox
+
+func holdFolder(string) (release func()) { return func() {} }
