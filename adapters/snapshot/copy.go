@@ -18,7 +18,7 @@ import (
 const (
 	// Up to this many files and bytes are copied without asking what git has.
 	fewFiles, fewBytes = 2000, 16 << 20
-	// A command waits for the copies for copyPatience. If that once was too little, each later
+	// A claim waits for late copies for copyPatience. If that once was too little, each later
 	// one adds copySlice, which is also how long copying ahead of time holds the tree's lock.
 	copyPatience, copySlice = 10 * time.Second, 200 * time.Millisecond
 	// So many files, or the first to pass so many bytes, are read side by side.

@@ -49,16 +49,8 @@ func (t *Tracker) warmUp() (marked chan struct{}) {
 			t.tell(t.describe(begun, differences))
 			t.slowMark.Store(t.service.Clock.Now().Sub(started) > noticeWait/4)
 		}
-		if t.preparing.CompareAndSwap(false, true) {
-			t.background.Go(t.prepare)
-		}
+		t.startCopying()
 	}, &t.marked)
-}
-
-// prepare runs beside the queue, so that calls need not wait for its end.
-func (t *Tracker) prepare() {
-	defer t.preparing.Store(false)
-	t.complain(t.scout.Prepare(t.ctx))
 }
 
 // News returns what the model has yet to be told.

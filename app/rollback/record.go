@@ -25,6 +25,9 @@ func (t *Tracker) Record(ctx context.Context, effects []ports.Effect) (done func
 	if len(c.paths) == 0 && !c.command {
 		return func(<-chan struct{}) {}
 	}
+	if c.command {
+		t.awaitCopies(ctx)
+	}
 	ready := await(ctx, t.update(func() { t.calls, t.working = append(t.calls, c), true }), patience)
 	if !ready && ctx.Err() == nil {
 		t.miss("The disk did not answer in time, so some changes were not recorded.")

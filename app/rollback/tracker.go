@@ -36,12 +36,14 @@ type Tracker struct {
 	// background counts what runs beside the queue.
 	background sync.WaitGroup
 	// slow is set if the edge of a call is felt, and slowMark if the making of a notice is.
-	slow, slowMark, preparing atomic.Bool
+	slow, slowMark atomic.Bool
 
 	mu     sync.Mutex
 	last   chan struct{} // closed when the latest job is done
 	owed   chan struct{} // the same for the latest job that records
 	marked chan struct{} // and for the latest prompt's scan
+	// copied is closed once commands need not wait for the workspace's copies, and nil if none are being made.
+	copied <-chan struct{}
 	turn   int
 	calls  []*call
 	// working is set while the agent has its turn, and cold until that has looked at the workspace.
