@@ -47,6 +47,9 @@ func (r *Runner) execute(ctx context.Context, hook hooks.Hook, payload []byte) (
 	case <-process.Exited():
 		if code := process.Exit().Code; hook.Foreign != nil && (code == 0 || code == hooks.StatusBlock) {
 			return hooks.ForeignResult(hook.Event, code, answer.answer(), out.answer()), nil
+		} else if code == 1 && hook.Foreign != nil && out.quote() == "" {
+			r.warn(hook, "exited with 1 and gave no reason, which is no objection") // as `grep -q bad && exit 2` does
+			return hooks.Result{}, nil
 		} else if code != 0 {
 			return hooks.Result{}, fmt.Errorf("it exited with %d%s", code, out.quote())
 		}

@@ -86,6 +86,14 @@ type Hook struct {
 // Guards reports whether a hook can stop a prompt or a call.
 func (h Hook) Guards() bool { return h.Mode == Blocking && h.Event.Gates() }
 
+// DefaultOnError makes a guard that fails stop what it could not check.
+func (h Hook) DefaultOnError() OnError {
+	if h.Guards() {
+		return Block
+	}
+	return Warn
+}
+
 // Compiler makes the test for a regular expression.
 type Compiler func(pattern string) (matches func(string) bool, err error)
 

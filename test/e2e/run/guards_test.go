@@ -3,6 +3,7 @@
 package run
 
 import (
+	"fmt"
 	"strings"
 	"testing"
 
@@ -48,6 +49,32 @@ func TestAGuardWhoseAnswerIsGarbledBlocks(t *testing.T) {
 	w.Run(e2e.Task("Go")...).OK()
 
 	harness.Contains(t, e2e.ToolResults(t, model, 1)[0], "blocked", "not one JSON object")
+}
+
+func TestAGuardThatFailsBlocks(t *testing.T) {
+	const own = "hooks: [{id: g, event: before_tool_call, execution: {mode: blocking, timeout_seconds: %d}, run: %s}]"
+	const plugin = `{"name": "kit", "hooks": [{"event": "PreToolUse", "timeout": %d, "command": %q}]}`
+	const ownFile, pluginFile = "hooks/hooks.yaml", "plugins/kit/kimi.plugin.json"
+	for name, c := range map[string]struct{ file, content, want string }{
+		"crashes":             {ownFile, fmt.Sprintf(own, 60, "{type: shell, shell: exit 3}"), "exited with 3"},
+		"is missing":          {ownFile, fmt.Sprintf(own, 60, "{type: script, path: gone.sh}"), "gone.sh"},
+		"hangs":               {ownFile, fmt.Sprintf(own, 1, "{type: shell, shell: sleep 600}"), "stopped after"},
+		"a plugin's crashes":  {pluginFile, fmt.Sprintf(plugin, 60, "echo Traceback >&2; exit 1"), "Traceback"},
+		"a plugin's is gone":  {pluginFile, fmt.Sprintf(plugin, 60, "./gone.sh"), "exited with 127"},
+		"a plugin's hangs":    {pluginFile, fmt.Sprintf(plugin, 1, "sleep 600"), "stopped after"},
+		"a plugin's declines": {pluginFile, fmt.Sprintf(plugin, 60, "grep -q sudo && exit 2"), ""},
+	} {
+		t.Run(name, func(t *testing.T) {
+			w := harness.New(t)
+			w.WriteConfig(c.file, c.content)
+			model := w.Model(fake.Chat, e2e.Bash("touch ran"), fake.Say("Done."))
+
+			w.Run(e2e.Task("Go")...).OK()
+
+			harness.Equal(t, "ran", w.Exists("ran"), c.want == "")
+			harness.Contains(t, e2e.ToolResults(t, model, 1)[0], c.want)
+		})
+	}
 }
 
 func TestAStarAmongToolsOpensNoWebTool(t *testing.T) {

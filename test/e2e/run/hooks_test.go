@@ -124,13 +124,13 @@ func TestABrokenHooksFileStopsTheAgent(t *testing.T) {
 
 func TestFailingHooksWarnAndTheTaskGoesOn(t *testing.T) {
 	w := harness.New(t)
-	block := hookAnswer(`{"action":"block"}`)
+	block, lenient := hookAnswer(`{"action":"block"}`), "execution: {mode: blocking, on_error: warn}"
 	e2e.UserHooks(w,
 		e2e.ShellHook("hangs", "before_turn", "sleep 600", "execution: {mode: blocking, timeout_seconds: 0.2}"),
 		e2e.ShellHook("floods", "before_turn", "yes", "execution: {mode: async, timeout_seconds: 600}"),
-		e2e.ShellHook("garbles", "user_prompt_submit", hookAnswer("block"), e2e.BlockingHook),
-		e2e.ShellHook("huge", "user_prompt_submit", `head -c 1100000 /dev/zero > "$CHRYS_HOOK_RESULT"`, e2e.BlockingHook),
-		e2e.ShellHook("fails", "before_tool_call", block+`; printf '\033[2Jno\n'; exit 4`, e2e.BlockingHook),
+		e2e.ShellHook("garbles", "user_prompt_submit", hookAnswer("block"), lenient),
+		e2e.ShellHook("huge", "user_prompt_submit", `head -c 1100000 /dev/zero > "$CHRYS_HOOK_RESULT"`, lenient),
+		e2e.ShellHook("fails", "before_tool_call", block+`; printf '\033[2Jno\n'; exit 4`, lenient),
 		e2e.ShellHook("unheard", "before_tool_call", block, "execution: {mode: async}"),
 		e2e.ShellHook("quiet", "before_turn", "false", "execution: {mode: blocking, on_error: ignore}"),
 		e2e.ShellHook("last", "session_end", "exit 5"),
