@@ -22,8 +22,9 @@ func (d Deps) Unasked(settings ports.Settings, dir string) policy.Unasked {
 // Masker returns what says, each time afresh, what to hide in the output of programs that run in dir.
 func (d Deps) Masker(settings ports.Settings, dir string) func() secrets.Masker {
 	files := d.Unasked(settings, dir)
+	ofProject := d.projectSecrets(files.Checkout, dir)
 	return func() secrets.Masker {
-		masker := d.Secrets().Masker()
+		masker := d.Secrets().Masker(ofProject()...)
 		masker.HidesChanges = files.HidesChanges
 		return masker
 	}

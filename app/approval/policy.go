@@ -20,7 +20,8 @@ type Deps struct {
 	Processes ports.Processes
 	Path      []string // the folders of the PATH
 	// Secrets is what is known of the user's credentials now.
-	Secrets func() secrets.Environment
+	Secrets     func() secrets.Environment
+	ParseDotenv func(file string, content []byte) (map[string]string, error)
 }
 
 // Policy is what decides on the calls of an agent in a working directory.
@@ -29,7 +30,7 @@ func (d Deps) Policy(agent ports.AgentProfile, settings ports.Settings, dir stri
 		Tools:  catalog.Tools(),
 		Levels: agent.Approval, Filter: agent.ShellFilter, ReadOnly: agent.ReadOnly,
 		DenyCommands: slices.Concat(settings.List(ports.DenyCommands), agent.Approval.DenyCommands), DenyPaths: settings.List(ports.DenyPaths),
-		Dir: dir, UserHome: d.UserHome, Home: d.Saved.Home,
+		Dir: dir, UserHome: d.UserHome, Home: d.Saved.Home, SessionRoot: settings.Text(ports.SessionRoot),
 		Disk: d.Saved.Files, Parser: d.Parser, Path: d.Path,
 		Repositories: safegit.Inspector{Run: d.runGit, Files: d.Saved.Files},
 	}

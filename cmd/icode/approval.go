@@ -6,6 +6,7 @@ import (
 	"path/filepath"
 	"strings"
 
+	"icode/adapters/koanf"
 	"icode/adapters/osfs"
 	"icode/adapters/proc"
 	"icode/adapters/shellparse"
@@ -17,12 +18,13 @@ import (
 func (w *wiring) approval() approval.Deps {
 	files := osfs.Files{}
 	return approval.Deps{
-		Parser:    shellparse.Parser{},
-		Saved:     approval.Store{Home: w.home, Files: files, Writer: osfs.ConfigWriter{}},
-		UserHome:  w.userHome,
-		Secrets:   w.secrets,
-		Processes: w.processes,
-		Path:      filepath.SplitList(w.getenv("PATH")),
+		Parser:      shellparse.Parser{},
+		Saved:       approval.Store{Home: w.home, Files: files, Writer: osfs.ConfigWriter{}},
+		UserHome:    w.userHome,
+		Secrets:     w.secrets,
+		ParseDotenv: koanf.Store{}.ParseDotenv,
+		Processes:   w.processes,
+		Path:        filepath.SplitList(w.getenv("PATH")),
 	}
 }
 

@@ -41,6 +41,7 @@ func project(t testing.TB) approval.Policy {
 type repositories struct {
 	risks   []ports.GitRisk
 	tracked []string
+	former  []string
 }
 
 func (r repositories) Risks(dir string, tracked func(string)) []ports.GitRisk {
@@ -54,6 +55,15 @@ func (r repositories) Risks(dir string, tracked func(string)) []ports.GitRisk {
 	}
 	return r.risks
 }
+
+func (r repositories) History(_ string, each func(string)) error {
+	for _, path := range append(r.former, r.tracked...) {
+		each(path)
+	}
+	return nil
+}
+
+func (repositories) IsFile(_, object string) bool { return object == "f11e" }
 
 func must(t testing.TB, err error) {
 	t.Helper()

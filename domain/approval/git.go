@@ -26,7 +26,11 @@ func (s *shell) git(args []ports.Word) bool {
 		s.checkedOut = s.checkedOut || !isOneOf(command, "add commit push fetch tag branch")
 		return false
 	}
-	s.checkRepositories(true, s.exposure(command, args))
+	judge := s.exposure(command, args)
+	s.checkRepositories(true, judge)
+	if judge != nil {
+		s.checkHistory(command, args, judge)
+	}
 	how := reading
 	switch command {
 	case "status", "ls-files", "check-ignore":
@@ -76,16 +80,20 @@ func (s *shell) checkRepositories(reads bool, tracked func(path string)) {
 	}
 }
 
-// exposure returns the judge of each tracked file, if a command may show their content other than
+// exposure returns the judge of each file that git has, if a command may show their content other than
 // as a plain diff, in which secret files are masked. Otherwise it is nil.
 func (s *shell) exposure(command string, args []ports.Word) func(path string) {
+	if s.onlyChanges || (isOneOf(command, "show cat-file") && s.namesFiles(args)) {
+		return nil
+	}
 	diffs := isOneOf(command, "diff show") || (command == "status" && mayGive(args, "v", "verbose")) ||
 		(isOneOf(command, "log reflog stash diff-tree") && mayGive(args, "pucU", "patch patch-with-stat cc unified"))
 	summary := slices.ContainsFunc(args, func(arg ports.Word) bool {
 		return isOneOf(arg.Text, "--stat --numstat --shortstat --name-only --name-status")
 	}) && !mayGive(args, "puU", "patch unified")
 	restyled := mentions(args, "--word-diff --color-words -prefix --relative --output-ind")
-	if !isOneOf(command, "grep cat-file") && (!diffs || summary || !(restyled || s.filtered)) {
+	whole := isOneOf(command, "grep cat-file") || (command == "show" && s.namesContent(args))
+	if !whole && (!diffs || summary || !(restyled || s.filtered)) {
 		return nil
 	}
 	scope := s.gitScope(command, args)

@@ -15,6 +15,7 @@ type places struct {
 	extras         []string // the workspace's other folders
 	home, userHome string
 	denials        []pathRule
+	stores         [][]string // where icode keeps copies of files, secret and denied ones too
 }
 
 // pathRule is a deny rule, as the names from the root of the disk.
@@ -36,6 +37,7 @@ func (p Policy) locate() places {
 			at.denials = append(at.denials, pathRule{rule, names(pattern)}, pathRule{rule, names(p.resolve(pattern))})
 		}
 	}
+	at.stores = p.stores()
 	return at
 }
 
@@ -110,6 +112,9 @@ func (at places) denyRule(path string) string {
 		if leadsTo(rule.names, parts) {
 			return rule.written
 		}
+	}
+	if at.isStored(parts) { // no name in there tells which copy is that of a denied file
+		return string(ports.DenyPaths)
 	}
 	return ""
 }

@@ -39,6 +39,7 @@ type Policy struct {
 	Dir, UserHome string
 	ExtraDirs     []string // the workspace's other folders
 	Home          string   // icode's own folder
+	SessionRoot   string   // the folder that holds "sessions"
 	Disk          Disk
 	Parser        ports.ShellParser
 	Repositories  ports.Repositories
@@ -140,6 +141,8 @@ type review struct {
 	excuse    string // why a change needs no approval
 	needs     []need
 	budget    int // how much more may be looked at
+	// onlyChanges is set if nobody asks what the call may reveal.
+	onlyChanges bool
 }
 
 // maxSteps bounds the commands and folder entries that one call makes icode look at.

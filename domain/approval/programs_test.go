@@ -40,6 +40,27 @@ func TestGitAsksWhereATrackedSecretWouldEscapeTheMask(t *testing.T) {
 	}
 }
 
+func TestGitAsksWhereASecretInTheHistoryWouldEscapeTheMask(t *testing.T) {
+	p := project(t)
+	p.Repositories = repositories{former: []string{filepath.Join(p.Dir, "old.env")}}
+	p.DenyPaths = []string{"private/**"}
+	for want, commands := range map[approval.Verdict][]string{
+		approval.Allow: {
+			"git log -p", "git show c0331d", "git grep -A 3 KEY src", "git diff HEAD | grep KEY",
+			"git show HEAD~2:main.go | sed -n 1,9p", "git log -p -- src | grep KEY",
+		},
+		approval.Ask: {
+			"git log -p | grep KEY", "git show f11e", "git grep KEY HEAD~2", "git diff v1 | tail", "git cat-file -p f11e",
+			"git show HEAD:main.go HEAD~1 | tail", "git show ':/fix' | tail",
+		},
+		approval.Deny: {"cd src && git show HEAD:private/plan.txt"},
+	} {
+		for _, command := range commands {
+			expect(t, command, decide(p, bash(command), ports.ModeManual), want)
+		}
+	}
+}
+
 func TestAProjectsFilesCannotStandInForAKnownProgram(t *testing.T) {
 	for _, c := range []struct {
 		file, content, command string

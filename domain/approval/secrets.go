@@ -31,7 +31,7 @@ func (at places) holdsSecrets(file string) bool {
 		isStartUpFile(name) && below(at.userHome, name, parts):
 		return true
 	}
-	return hasPart(spelled, secretPlaces) ||
+	return hasPart(spelled, secretPlaces) || at.isStored(parts) ||
 		below(at.home, "models", parts) || below(at.home, "mcp.json", parts) || below(at.home, "mcp-tokens", parts)
 }
 

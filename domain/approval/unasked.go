@@ -21,7 +21,7 @@ type Unasked struct {
 
 // Unasked guards files with the policy's folders and denied paths. It reads nothing yet.
 func (p Policy) Unasked(files ports.Files) Unasked {
-	rule := Policy{DenyPaths: p.DenyPaths, Disk: files}
+	rule := Policy{DenyPaths: p.DenyPaths, Disk: files, SessionRoot: p.SessionRoot}
 	rule.Dir, rule.ExtraDirs, rule.UserHome, rule.Home = p.Dir, p.ExtraDirs, p.UserHome, p.Home
 	return Unasked{Files: files, start: sync.OnceValue(rule.review)}
 }
@@ -38,6 +38,9 @@ func (u Unasked) Check(path string) error {
 	}
 	return nil
 }
+
+// Checkout is the top of the repository that holds the working directory, or else that directory.
+func (u Unasked) Checkout() string { return u.start().project }
 
 // Open implements ports.Files.
 func (u Unasked) Open(ctx context.Context, path string) (io.ReadCloser, error) {

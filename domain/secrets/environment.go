@@ -6,6 +6,9 @@ import (
 	"strings"
 )
 
+// maxMore bounds the values that a project adds, since all output is searched for each.
+const maxMore = 500
+
 // Environment is what icode knows of the user's credentials.
 type Environment struct {
 	Variables []string          // NAME=value, as the process has them
@@ -28,8 +31,24 @@ func (e Environment) Inherited(passed []string) []string {
 	})
 }
 
-// Masker masks every credential, also one that is passed on.
-func (e Environment) Masker() Masker { return NewMasker(e.secrets(e.IsSecret)) }
+// Masker masks every credential, also one that is passed on, and some more.
+func (e Environment) Masker(more ...Secret) Masker {
+	return NewMasker(append(e.secrets(e.IsSecret), more[:min(len(more), maxMore)]...))
+}
+
+// OfProject picks the credentials among the variables of a project's .env file. What its example
+// file holds too is no secret, and like a number or a public key it is likely to stand in the code.
+func OfProject(variables, examples map[string]string, isSecret func(name string) bool) (found []Secret) {
+	for _, name := range slices.Sorted(maps.Keys(variables)) {
+		value, upper := variables[name], strings.ToUpper(name)
+		isAmount := strings.Trim(value, "0123456789") == "" && !strings.Contains(upper, "PASS")
+		isPublic := strings.Contains(upper, "PUBLIC") && !strings.Contains(upper, "SECRET")
+		if isSecret(name) && value != examples[name] && !isAmount && !isPublic {
+			found = append(found, Secret{name, value})
+		}
+	}
+	return found
+}
 
 // secrets lists the keys of models, and the other variables that a test picks.
 func (e Environment) secrets(picks func(name string) bool) (all []Secret) {

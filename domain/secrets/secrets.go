@@ -82,7 +82,8 @@ func isPath(value string) bool {
 // describes knows the variables that only say something about a secret or a desktop session.
 func describes(name, value string) bool {
 	const sessionKeyLength = 40
-	const endings = "FILE PATH DIR SOCK ADDRESS HOST DOMAIN NAME USER TYPE MODE PROVIDER BACKEND"
+	const endings = "FILE PATH DIR SOCK ADDRESS HOST DOMAIN NAME USER TYPE MODE PROVIDER BACKEND " +
+		"PREFIX HEADER ISSUER AUDIENCE ALGORITHM"
 	last := name[strings.LastIndex(name, "_")+1:]
 	return slices.Contains(strings.Fields(endings), last) ||
 		strings.HasPrefix(name, "GIT_CONFIG_KEY_") ||

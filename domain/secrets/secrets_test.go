@@ -110,6 +110,11 @@ func TestAPauseShowsAPromptButNoSecret(t *testing.T) {
 		{key[10:] + " at http://localhost:3000", secrets.Mask("KEY") + " at http://localhost:3000"},
 		{" pg://me:hun", " pg://"},
 		{"ter2@db ", "me:" + secrets.Mask("credential") + "@db "},
+		{key[:1], ""},
+		{key[1:3], ""},
+		{key[3:] + " KEY=" + key[:2], secrets.Mask("KEY") + " KEY="},
+		{key[2:] + " ye", secrets.Mask("KEY") + " ye"},
+		{"s", "s"},
 	} {
 		out.Reset()
 		_, _ = io.WriteString(stream, step[0])

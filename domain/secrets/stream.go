@@ -28,8 +28,8 @@ func (s *Stream) Write(p []byte) (int, error) {
 	return len(p), nil
 }
 
-// Pause is for a reader of a program that still runs. It passes on an end that is too slight to
-// give a secret away, such as the "s" of "yes". Should more complete a secret, the rest is masked.
+// Pause is for a reader of a program that still runs. It passes on the end of a word that
+// only looks like a secret's start, such as the "s" of "yes". Should more complete a secret, the rest is masked.
 func (s *Stream) Pause() {
 	s.mu.Lock()
 	defer s.mu.Unlock()

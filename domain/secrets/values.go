@@ -14,7 +14,7 @@ const (
 	maxUserInfo = 4096
 	// tokenLength is the length from which the user's name in a URL is taken for a token.
 	tokenLength = 20
-	// slight is the most of a secret's start that a pause gives away.
+	// slight is the most of a word's end that a pause shows although a secret starts that way.
 	slight = 3
 )
 
@@ -34,6 +34,8 @@ type values struct {
 	// pending starts where a match still may. Its first shown bytes have been passed on.
 	pending []byte
 	shown   int
+	// before is the byte ahead of pending.
+	before byte
 }
 
 type span struct {
@@ -77,6 +79,7 @@ func (v *values) pass(f flow) {
 			keep = at
 		}
 	}
+	v.before = v.byteBefore(keep)
 	v.pending, v.shown = append(v.pending[:0], v.pending[keep:]...), v.shown-keep
 }
 
@@ -90,7 +93,7 @@ func (v *values) unsettled(f flow) (keep, hold int) {
 	}
 	for _, secret := range v.known {
 		start := partialStart(text, secret.Value)
-		if keep = min(keep, start); f == flowing || len(text)-start > slight {
+		if keep = min(keep, start); f == flowing || len(text)-start > slight || !isLetter(v.byteBefore(start)) {
 			hold = min(hold, start)
 		}
 	}
@@ -105,6 +108,15 @@ func (v *values) unsettled(f flow) (keep, hold int) {
 	}
 	return keep, hold
 }
+
+func (v *values) byteBefore(at int) byte {
+	if at == 0 {
+		return v.before
+	}
+	return v.pending[at-1]
+}
+
+func isLetter(b byte) bool { return 'a' <= b && b <= 'z' || 'A' <= b && b <= 'Z' }
 
 // partialStart is where the longest end of text begins that value starts with and goes on from.
 func partialStart(text []byte, value string) int {

@@ -74,7 +74,7 @@ func New(t testing.TB, script ...fake.Step) Core {
 		Workspaces: &workspace.Registry{Config: readConfig, Deps: workspace.Deps{
 			Clock: clock.System{},
 			Approval: approval.Deps{
-				Parser:  shellparse.Parser{},
+				Parser: shellparse.Parser{}, ParseDotenv: koanf.Store{}.ParseDotenv,
 				Secrets: func() secrets.Environment { return configIn(home).Secrets(nil) },
 				Saved:   approval.Store{Home: home, Files: files, Writer: osfs.ConfigWriter{}},
 			},
