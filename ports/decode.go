@@ -130,8 +130,9 @@ func (d *Decoder) Int(n Node, fallback int) int {
 	if n.Kind == NodeNull {
 		return fallback
 	}
-	// "128.000" is 128 to some and 128000 to others, so no fraction is accepted.
-	value, err := strconv.ParseInt(strings.ReplaceAll(strings.TrimSpace(n.Text), "_", ""), 10, 32)
+	// "128.000" is 128 to some and 128000 to others, so the only fraction accepted is ".0".
+	digits := strings.TrimSuffix(strings.ReplaceAll(strings.TrimSpace(n.Text), "_", ""), ".0")
+	value, err := strconv.ParseInt(digits, 10, 32)
 	if err != nil {
 		d.Fail(n, "%s is %s; write a whole number in plain digits, below 2 billion", n.Key, n.Describe())
 		return fallback

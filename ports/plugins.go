@@ -2,14 +2,17 @@ package ports
 
 import (
 	"context"
+	"path/filepath"
 	"time"
 )
 
-// AddOnConfig is the part of Config that finds prompt commands and plugins.
+// AddOnConfig is the part of Config that finds prompt commands, plugins and the files of other agents.
 type AddOnConfig interface {
+	OtherHomes() OtherHomes
+	OtherInstructions() InstructionFiles
 	// Commands reads the prompt commands as they are on disk now, by name.
 	Commands() ([]PromptCommand, []Warning)
-	// Plugins lists the installed plugins by name.
+	// Plugins lists the installed plugins that apply in the project, by name.
 	Plugins() []Plugin
 }
 
@@ -23,6 +26,12 @@ type PromptCommand struct {
 	Body string `json:"-"`
 	// Arguments names the words of the argument, in order.
 	Arguments []string `json:"-"`
+	// Shortcut makes $1 the first word, and gives the highest number all the words that are left.
+	Shortcut bool `json:"-"`
+	// Agent and Model, if set, take the command's turn in the place of the session's.
+	Agent, Model string `json:"-"`
+	// Unused names the keys of the file that mean nothing to icode.
+	Unused []string `json:"-"`
 }
 
 // Plugin is a folder of add-ons. Its paths are absolute.
@@ -31,6 +40,8 @@ type Plugin struct {
 	Version     string `json:"version,omitempty"`
 	Description string `json:"description,omitempty"`
 	Dir         string `json:"dir"`
+	// Project, if set, is the only folder that it applies in and below.
+	Project string `json:"project,omitempty"`
 
 	Agents   []string     `json:"agents,omitempty"`
 	Skills   []string     `json:"skills,omitempty"`
@@ -48,6 +59,11 @@ type Plugin struct {
 	BrokenGuard string `json:"broken_guard,omitempty"`
 	// Faults names the files that will not load, and why, if they have been checked.
 	Faults []string `json:"faults,omitempty"`
+}
+
+// DataDir is the folder in which the plugin may keep what must outlast an update.
+func (p Plugin) DataDir() string {
+	return filepath.Join(filepath.Dir(p.Dir)+"-data", filepath.Base(p.Dir))
 }
 
 // PluginHook is a hook as Kiki and Claude Code write them.

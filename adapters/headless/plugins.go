@@ -35,6 +35,7 @@ func (p Printer) Plugin(plugin ports.Plugin) {
 			writeLine(p.Out, fmt.Sprintf("  %-13s%s", label, termtext.SafeLine(strings.ReplaceAll(text, plugin.Dir, "."))))
 		}
 	}
+	line("Only in", plugin.Project)
 	line("Agents", strings.Join(plugin.Agents, ", "))
 	line("Skills", strings.Join(plugin.Skills, ", "))
 	line("Commands", strings.Join(plugin.Commands, ", "))

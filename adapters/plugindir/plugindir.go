@@ -176,6 +176,9 @@ func (d Dir) Has(name string) bool {
 // Install puts a copy in its place. If that fails, an earlier version stays.
 func (s *Staged) Install(name string) error {
 	target, old := filepath.Join(string(s.dir), name), filepath.Join(s.scratch, "old")
+	if err := os.MkdirAll(ports.Plugin{Dir: target}.DataDir(), 0o700); err != nil {
+		return err
+	}
 	if err := os.Rename(target, old); err != nil && !errors.Is(err, fs.ErrNotExist) {
 		return err
 	}
@@ -191,5 +194,6 @@ func (d Dir) Remove(name string) error {
 	if !d.Has(name) {
 		return ports.Errorf(ports.CodeInvalidInput, "No plugin is named %.100q. Run `icode plugins` to list them.", name)
 	}
-	return os.RemoveAll(filepath.Join(string(d), name))
+	plugin := ports.Plugin{Dir: filepath.Join(string(d), name)}
+	return errors.Join(os.RemoveAll(plugin.Dir), os.RemoveAll(plugin.DataDir()))
 }

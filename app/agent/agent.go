@@ -4,7 +4,6 @@ package agent
 
 import (
 	"slices"
-	"sync"
 
 	"icode/app/hooks"
 	"icode/app/subagent"
@@ -28,7 +27,6 @@ type Agent struct {
 	gate       *toolrun.Gate
 
 	commandWatch commandWatch
-	warned       sync.Map // of ports.Warning
 }
 
 // Build makes an agent. It starts nothing that it has to wait for.

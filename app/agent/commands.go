@@ -1,14 +1,20 @@
 package agent
 
 import (
+	"cmp"
+	"context"
 	"reflect"
 	"slices"
 	"strings"
 	"sync/atomic"
 
+	"icode/domain/clip"
 	"icode/domain/commands"
 	"icode/ports"
 )
+
+// commandChars is how much of a shell command an error quotes.
+const commandChars = 100
 
 // commandWatch notices that the commands on disk are not those last read.
 type commandWatch struct {
@@ -48,19 +54,68 @@ func (a *Agent) commands(skills []ports.SkillInfo) []ports.PromptCommand {
 	return all
 }
 
-// Expand gives the prompt of the command that a message invokes, or else the message.
-func (a *Agent) Expand(message string) (string, error) {
+// Invocation is what a message asks for: a prompt command with its argument, or just its text.
+type Invocation struct {
+	// Command is the zero value for plain text.
+	Command ports.PromptCommand
+	Prompt  commands.Prompt
+}
+
+// NeedsTurn reports whether it is more than text, and so cannot join a turn that is running.
+func (i Invocation) NeedsTurn() bool { return i.Prompt.Runs() || i.Command.Agent+i.Command.Model != "" }
+
+// Expand fills in the command that a message invokes, if any. It runs nothing.
+func (a *Agent) Expand(message string) (Invocation, error) {
+	plain := Invocation{Prompt: commands.Prompt{{Text: message}}}
 	name, argument, slash := commands.Split(message)
 	if !slash {
-		return message, nil
+		return plain, nil
 	}
 	command, found := commands.Find(a.Runtime().Commands, name)
 	explicit := strings.HasPrefix(name, commands.Prefix)
 	switch {
-	case found && (explicit || command.Name == name):
-		return commands.Expand(command, argument)
+	case found && (explicit || !strings.HasPrefix(command.Name, commands.Prefix)):
+		prompt, err := commands.Expand(command, argument, a.variables())
+		return Invocation{command, prompt}, err
 	case explicit && !a.isSubAgent():
-		return "", ports.Errorf(ports.CodeInvalidInput, "There is no prompt command %.100q. Check its file, and that the project is trusted.", name)
+		return plain, ports.Errorf(ports.CodeInvalidInput,
+			"There is no prompt command %.100q. Check its file, and that the project is trusted.", name)
 	}
-	return message, nil
+	return plain, nil
 }
+
+// variables is what commands and skills may ask of the session.
+func (b *basis) variables() commands.Session {
+	return commands.Session{ID: b.kit.ID, Project: b.workspace.Project.Checkout}
+}
+
+// render runs an invocation's shell commands as calls of the agent, so under its hooks, approval
+// and sandbox, and gives the message. One that fails is quoted; one that may not run is an error.
+func (a *Agent) render(ctx context.Context, invocation Invocation) (string, error) {
+	return invocation.Prompt.Render(func(command string) (string, error) {
+		reply := shellCall("command_", a.toolbox.shell.List()[0], map[string]any{"command": command})
+		results, err := a.gate.Run(ctx, reply, unrecorded{})
+		if err = cmp.Or(ctx.Err(), err); err != nil {
+			return "", err
+		}
+		result := results[0]
+		if result.View.Terminal == nil {
+			return "", ports.Errorf(ports.CodeInvalidInput, "/%s was not sent, since `%s` did not run: %s",
+				invocation.Command.Name, clip.Line(command, commandChars), a.whyNot(result))
+		}
+		return strings.TrimSpace(strings.TrimSuffix(result.Text, "[exit_code: 0]")), nil
+	})
+}
+
+func (a *Agent) whyNot(result ports.ToolResult) string {
+	if result.Kind != ports.KindShell {
+		return "the agent " + a.Profile.Name + " has no shell."
+	}
+	return result.Problem + "."
+}
+
+// unrecorded is the journal of calls whose results become part of a message.
+type unrecorded struct{}
+
+func (unrecorded) Emit(ports.Event)       {}
+func (unrecorded) Store(ports.Item) error { return nil }

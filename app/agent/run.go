@@ -20,6 +20,8 @@ type Input struct {
 	// Message is nil for a turn that is taken up again.
 	Message  *ports.UserMessage
 	MaxSteps int
+	// Invocation gives the message its text, if that has shell commands to run.
+	Invocation Invocation
 	// Schema, if set, is what the answer must match.
 	Schema *answer.Schema
 }
@@ -102,6 +104,13 @@ func (r *run) loop() turn.Loop {
 func (r *run) begin(ctx context.Context, input Input) error {
 	if err := r.notify(slices.Concat(input.Notices, r.news())...); err != nil || input.Message == nil {
 		return err
+	}
+	if input.Invocation.Prompt.Runs() {
+		text, err := r.render(ctx, input.Invocation)
+		if err != nil {
+			return err
+		}
+		input.Message.Text = text
 	}
 	if input.Schema != nil {
 		if err := r.notify(ports.Notice{Text: input.Schema.Instruction()}); err != nil {

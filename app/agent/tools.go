@@ -152,6 +152,7 @@ func (t *toolbox) skills() Extension {
 			Roots: skills.Roots(t.Profile.Skills, w.Machine.Home, t.folders(), t.Config),
 		},
 		Host:          t.kit.Host,
+		Session:       t.variables(),
 		ContextTokens: t.Model.MaxContextTokens,
 		Installed:     w.Installed,
 		Plan:          t.planProgram(),

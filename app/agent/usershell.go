@@ -16,18 +16,13 @@ const userCommandSeconds = 3600
 // every check, and stores its output for the model to read.
 func (a *Agent) RunShell(ctx context.Context, command string) ports.TurnEnded {
 	tool := a.toolbox.shell.List()[0]
-	arguments, _ := json.Marshal(struct { // strings and numbers always marshal
-		Command string `json:"command"`
-		Timeout int    `json:"timeout"`
-	}{command, userCommandSeconds})
-	call := ports.ToolCall{ID: "user_" + rand.Text(), Name: tool.Spec().Name, Arguments: string(arguments)}
-
+	reply := shellCall("user_", tool, map[string]any{"command": command, "timeout": userCommandSeconds})
 	gate := toolrun.Gate{
 		Tools:         func() []ports.Tool { return []ports.Tool{tool} },
 		Recorder:      toolrun.NoUndo{}, // a rollback takes back the agent's changes, not the user's
 		CeilingTokens: a.gate.CeilingTokens, Spiller: a.kit.Host, Clock: a.kit.Clock,
 	}
-	_, err := gate.Run(ctx, &ports.Reply{Parts: []ports.Part{{Kind: ports.PartCall, Call: &call}}}, userJournal{a.kit.Host})
+	_, err := gate.Run(ctx, reply, userJournal{a.kit.Host})
 	switch {
 	case err != nil:
 		return ports.TurnEnded{Outcome: ports.TurnFailed, Error: ports.AsError(err)}
@@ -35,6 +30,13 @@ func (a *Agent) RunShell(ctx context.Context, command string) ports.TurnEnded {
 		return ports.TurnEnded{Outcome: ports.TurnInterrupted}
 	}
 	return ports.TurnEnded{Outcome: ports.TurnOK}
+}
+
+// shellCall is a call that no model made, in the form that the gate takes.
+func shellCall(idPrefix string, shell ports.Tool, arguments map[string]any) *ports.Reply {
+	encoded, _ := json.Marshal(arguments) // strings and numbers always marshal
+	call := ports.ToolCall{ID: idPrefix + rand.Text(), Name: shell.Spec().Name, Arguments: string(encoded)}
+	return &ports.Reply{Parts: []ports.Part{{Kind: ports.PartCall, Call: &call}}}
 }
 
 // userJournal files a result as the user's, since no model called for it.

@@ -16,8 +16,5 @@ func (a *Agent) NewWarnings(more ...ports.Warning) []ports.Warning {
 	if ofCommands := a.commandWatch.warnings.Load(); ofCommands != nil {
 		all = append(all, *ofCommands...)
 	}
-	return slices.DeleteFunc(all, func(warning ports.Warning) bool {
-		_, told := a.warned.LoadOrStore(warning, true)
-		return told
-	})
+	return a.kit.unsaid(all)
 }

@@ -27,8 +27,12 @@ const (
 // Root is a folder of commands, or one file.
 type Root struct {
 	Path string
-	// Plugin, if set, prefixes the names, and has folders searched too.
+	// Plugin, if set, prefixes the names.
 	Plugin *ports.Plugin
+	// Shortcuts says that its files number their arguments as iCode does.
+	Shortcuts bool
+	// NamedByPath ignores the key name, as Claude Code does, whose files may have a title there.
+	NamedByPath bool
 }
 
 // Reader reads commands, and gathers a warning for each file that it skips.
@@ -36,24 +40,31 @@ type Reader struct {
 	Files ports.Files
 	YAML  ports.YAML
 	// Fill completes the text of a plugin's command.
-	Fill     func(text, pluginDir string) string
+	Fill     func(text string, plugin ports.Plugin) string
 	Warnings []ports.Warning
+	// Beaten is the files that lost to another of the same name.
+	Beaten []ports.SkippedFile
 }
 
 // Read lists the commands by name. Of two with one name, the later root's wins.
 func (r *Reader) Read(roots []Root) []ports.PromptCommand {
 	byName := map[string]ports.PromptCommand{}
 	for _, root := range roots {
-		paths := r.list(root, root.Path, 0)
+		paths := r.list(root.Path, 0, map[string]bool{})
 		if len(paths) > maxFiles {
 			r.skip(ports.Node{File: root.Path}.Errorf("only its first %d commands are read; remove some", maxFiles))
 		}
 		for _, path := range paths[:min(len(paths), maxFiles)] {
-			if command, err := r.read(root, path); err != nil {
+			command, err := r.read(root, path)
+			if err != nil {
 				r.skip(err)
-			} else {
-				byName[command.Name] = command
+				continue
 			}
+			if weaker, found := byName[command.Name]; found {
+				reason := "the command " + command.Name + " in " + path + " has priority"
+				r.Beaten = append(r.Beaten, ports.SkippedFile{Path: weaker.Path, Reason: reason})
+			}
+			byName[command.Name] = command
 		}
 	}
 	return slices.SortedFunc(maps.Values(byName), func(a, b ports.PromptCommand) int { return cmp.Compare(a.Name, b.Name) })
@@ -63,18 +74,27 @@ func (r *Reader) skip(err error) {
 	r.Warnings = append(r.Warnings, ports.Warnf("command_skipped", "A command is skipped: %v", err))
 }
 
-func (r *Reader) list(root Root, dir string, depth int) (paths []string) {
+// list follows links to folders, and enters each folder once.
+func (r *Reader) list(dir string, depth int, seen map[string]bool) (paths []string) {
 	entries, err := r.Files.ReadDir(dir)
 	if err != nil && isMarkdown(dir) {
 		return []string{dir}
 	}
+	if len(entries) == 0 {
+		return nil
+	}
+	target, _ := r.Files.Resolve(dir) // it has just been listed
+	if seen[target] || len(seen) >= maxFiles {
+		return nil
+	}
+	seen[target] = true
 	for _, entry := range entries {
 		switch name := entry.Name(); {
-		case name[0] == '.', strings.EqualFold(name, "README.md"):
+		case name[0] == '.', name == "node_modules", strings.EqualFold(name, "README.md"):
 		case !entry.IsDir() && isMarkdown(name):
 			paths = append(paths, filepath.Join(dir, name))
-		case entry.IsDir() && root.Plugin != nil && depth < maxDepth:
-			paths = append(paths, r.list(root, filepath.Join(dir, name), depth+1)...)
+		case !entry.Type().IsRegular() && depth < maxDepth:
+			paths = append(paths, r.list(filepath.Join(dir, name), depth+1, seen)...)
 		}
 	}
 	return paths
@@ -108,13 +128,29 @@ func (r *Reader) read(root Root, path string) (command ports.PromptCommand, err 
 		hint.Text += " [" + item.Text + "]"
 	}
 	command.Hint = clip.Line(strings.TrimSpace(hint.Text), descriptionChars)
+	command.Shortcut, command.Unused = root.Shortcuts, unusedKeys(fields)
+	command.Agent, command.Model = d.Text(fields.Get("agent")), d.Text(fields.Get("model"))
+	if strings.EqualFold(command.Model, "inherit") {
+		command.Model = ""
+	}
 	if command.Body == "" {
 		d.Fail(ports.Node{File: path}, "it has no prompt; write one below the frontmatter")
 	}
 	if root.Plugin != nil {
-		command.Name, command.Body = root.Plugin.Name+":"+command.Name, r.Fill(command.Body, root.Plugin.Dir)
+		command.Name, command.Body = root.Plugin.Name+":"+command.Name, r.Fill(command.Body, *root.Plugin)
 	}
 	return command, d.Err
+}
+
+func unusedKeys(fields ports.Node) (unused []string) {
+	// No model invokes a command, so the last one always holds.
+	used := []string{"name", "description", "arguments", "argument-hint", "agent", "model", "disable-model-invocation"}
+	for _, field := range fields.Fields {
+		if !slices.Contains(used, field.Name) {
+			unused = append(unused, clip.Line(field.Name, maxNameBytes))
+		}
+	}
+	return unused
 }
 
 func name(d *ports.Decoder, root Root, path string, written ports.Node) string {
@@ -123,7 +159,7 @@ func name(d *ports.Decoder, root Root, path string, written ports.Node) string {
 		relative = filepath.Base(path)
 	}
 	parts := strings.Split(filepath.ToSlash(strings.TrimSuffix(relative, filepath.Ext(path))), "/")
-	if text := d.Text(written); text != "" {
+	if text := d.Text(written); text != "" && !root.NamedByPath {
 		parts = []string{text}
 	}
 	joined := strings.Join(parts, "")

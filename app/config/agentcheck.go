@@ -56,7 +56,7 @@ func (a *Agents) checkAgent(scan *agentScan, file agentRead) ports.AgentCheck {
 	check := ports.AgentCheck{Path: agent.Path, Name: agent.Name, Source: agent.Source, Problems: []string{}, Notes: []string{}}
 	if winner, found := scan.set.Named(agent.Name); found && err == nil {
 		if winner.Profile.Path == agent.Path {
-			err = winner.Err
+			err, file.Warnings = winner.Err, distinct(file.Warnings, winner.Warnings)
 		} else {
 			check.BeatenBy = winner.Profile.Path
 		}

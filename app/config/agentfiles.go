@@ -14,6 +14,7 @@ import (
 	"icode/app/frontmatter"
 	"icode/app/plugins"
 	"icode/app/userfile"
+	"icode/domain/approval"
 	"icode/domain/profile"
 	"icode/ports"
 )
@@ -25,7 +26,12 @@ const (
 )
 
 // scanner finds and reads the files of agents.
-type scanner struct{ config *Config }
+type scanner struct {
+	config  *Config
+	unasked approval.Unasked
+}
+
+func (c *Config) scanner() scanner { return scanner{c, c.unasked()} }
 
 // agentScan is one reading of all the roots.
 type agentScan struct {
@@ -120,7 +126,7 @@ func (s scanner) sortOut(root agentRoot, dir string, entries []fs.DirEntry) (fil
 	for _, entry := range entries {
 		name, path := entry.Name(), filepath.Join(dir, entry.Name())
 		switch {
-		case name[0] == '.', name == "node_modules", top && name == copiesFolder && root.source == ports.SourceUser && s.hasCopies(root):
+		case name[0] == '.', name == "node_modules", top && name == copiesFolder && root.hasCopies():
 		case !entry.IsDir() && strings.EqualFold(filepath.Ext(name), ".md"), top && root.kind == homeFolder && userfile.IsYAML(name):
 			files = append(files, path)
 		case entry.IsDir():
@@ -134,10 +140,7 @@ func (s scanner) sortOut(root agentRoot, dir string, entries []fs.DirEntry) (fil
 	return files, folders
 }
 
-// hasCopies reports whether the root's builtin folder is a root of its own.
-func (s scanner) hasCopies(root agentRoot) bool {
-	return root.kind == homeFolder || filepath.Base(filepath.Dir(root.path)) == ".kiki"
-}
+func (r agentRoot) hasCopies() bool { return r.kind == homeFolder || r.kind == kikiFolder }
 
 // readAgents uses every processor, since hundreds of files stand before the first request.
 func (s scanner) readAgents(root agentRoot, paths []string) []agentRead {
@@ -170,13 +173,14 @@ func (s scanner) readAgent(root agentRoot, path string, buffer *bytes.Buffer) ag
 		file.Profile.Source, file.Err = root.source, cmp.Or(err, file.Err)
 		return agentRead{Entry: file}
 	}
-	if root.source == ports.SourceProject {
-		if err := s.config.unasked().Check(path); err != nil {
-			refusal := ports.Node{File: path}.Errorf("%v", err)
-			return decodeMarkdown(s.config.Tools, root, path, frontmatter.Document{}, refusal)
+	content, err := s.config.Files.ReadInto(buffer, path)
+	own := root.source == ports.SourceExplicit ||
+		root.source != ports.SourceProject && ports.Within(s.config.Deps.Home, path)
+	if content != nil && !own {
+		if refusal := s.unasked.Check(path); refusal != nil {
+			content, err = nil, ports.Node{File: path}.Errorf("%v", refusal)
 		}
 	}
-	content, err := s.config.Files.ReadInto(buffer, path)
 	if content == nil && err == nil && root.kind != systemFile {
 		err = ports.Node{File: path}.Errorf("no such file; check the path")
 	}
@@ -196,8 +200,8 @@ func decodeMarkdown(
 ) agentRead {
 	markdown := profile.Markdown{Source: root.source, Fields: document.Fields, Body: document.Body()}
 	markdown.Fields.File = path
-	if root.plugin != "" {
-		markdown.Body = plugins.Fill(markdown.Body, root.plugin)
+	if root.plugin != nil {
+		markdown.Plugin, markdown.Body = root.plugin.Name, plugins.Fill(markdown.Body, *root.plugin)
 	}
 	var file agentRead
 	if root.kind == systemFile {

@@ -13,14 +13,15 @@ type agentRoot struct {
 	source     ports.AgentSource
 	kind       rootKind
 	needsTrust bool
-	plugin     string // the folder of the plugin that brings it, if any
+	plugin     *ports.Plugin // the one that brings it, if any
 }
 
 type rootKind int
 
 const (
 	markdownFolder rootKind = iota
-	homeFolder              // also holds YAML profiles
+	kikiFolder              // its copies of built-ins are a root of their own
+	homeFolder              // so are this one's, and it also holds YAML profiles
 	systemFile
 	explicitFile
 	pluginFile
@@ -30,20 +31,25 @@ const copiesFolder = "builtin"
 
 // agentRoots lists where agents are, weakest first.
 func (s scanner) agentRoots() []agentRoot {
-	roots := append(agentRootsOf(s.config.Plugins()...), agentRoot{path: filepath.Join(s.config.Profiles.Folder(), copiesFolder), source: ports.SourceCopy})
-	if home := s.config.Deps.UserHome; home != "" {
-		roots = append(roots,
-			agentRoot{path: filepath.Join(home, ".kiki", "agents", copiesFolder), source: ports.SourceCopy},
-			agentRoot{path: filepath.Join(home, ".agents", "agents"), source: ports.SourceUser},
-			agentRoot{path: filepath.Join(home, ".kiki", "agents"), source: ports.SourceUser})
+	roots, others := agentRootsOf(s.config.Plugins()...), s.config.OtherHomes()
+	add := func(source ports.AgentSource, kind rootKind, home string, path ...string) {
+		if home != "" {
+			place := filepath.Join(home, filepath.Join(path...))
+			roots = append(roots, agentRoot{path: place, source: source, kind: kind})
+		}
 	}
-	roots = append(roots,
-		agentRoot{path: s.config.Profiles.Folder(), source: ports.SourceUser, kind: homeFolder},
-		agentRoot{path: filepath.Join(s.config.Deps.Home, "SYSTEM.md"), source: ports.SourceUser, kind: systemFile})
+	add(ports.SourceCopy, markdownFolder, others.Kiki, "agents", copiesFolder)
+	add(ports.SourceCopy, markdownFolder, s.config.Profiles.Folder(), copiesFolder)
+	add(ports.SourceUser, markdownFolder, others.Claude, "agents")
+	add(ports.SourceUser, markdownFolder, s.config.Deps.UserHome, ".agents", "agents")
+	add(ports.SourceUser, kikiFolder, others.Kiki, "agents")
+	add(ports.SourceUser, systemFile, others.Kiki, "SYSTEM.md")
+	add(ports.SourceUser, homeFolder, s.config.Profiles.Folder())
+	add(ports.SourceUser, systemFile, s.config.Deps.Home, "SYSTEM.md")
 	for _, dir := range s.config.Values.All().List(ports.ExtraAgentDirs) {
 		roots = append(roots, s.extraRoot(dir))
 	}
-	for _, path := range s.config.projectPlaces(".agents/agents", ".kiki/agents", ".chrys/agents") {
+	for _, path := range s.config.projectPlaces(".claude/agents", ".agents/agents", ".kiki/agents", ".chrys/agents") {
 		roots = append(roots, agentRoot{path: path, source: ports.SourceProject, needsTrust: true})
 	}
 	if s.config.Deps.AgentFile != "" {
@@ -66,7 +72,7 @@ func (s scanner) extraRoot(dir string) agentRoot {
 func agentRootsOf(all ...ports.Plugin) (roots []agentRoot) {
 	for _, plugin := range all {
 		for _, path := range plugin.Agents {
-			root := agentRoot{path: path, source: ports.SourcePlugin, plugin: plugin.Dir}
+			root := agentRoot{path: path, source: ports.SourcePlugin, plugin: &plugin}
 			if strings.EqualFold(filepath.Ext(path), ".md") {
 				root.kind = pluginFile
 			}

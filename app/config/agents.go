@@ -22,7 +22,7 @@ type Agents struct {
 
 func newAgents(config *Config) *Agents {
 	a := &Agents{config: config}
-	a.routes = sync.OnceValue(scanner{config}.readRoutes)
+	a.routes = sync.OnceValue(func() []ports.Route { return config.scanner().readRoutes() })
 	return a
 }
 
@@ -52,7 +52,7 @@ func (a *Agents) scan() *agentScan {
 	if a.scanned != nil && a.scanned.generation == now {
 		return a.scanned
 	}
-	s := scanner{a.config}
+	s := a.config.scanner()
 	roots := s.agentRoots()
 	read := func() *agentScan {
 		scan := s.scanRoots(roots)
@@ -161,7 +161,7 @@ func (a *Agents) settlePin(agent *ports.AgentProfile) (warnings []ports.Warning)
 // CheckMarkdown is the fault that loading a Markdown profile with this content would find.
 func (a *Agents) CheckMarkdown(path string, source ports.AgentSource, content []byte) error {
 	root := agentRoot{source: source, kind: explicitFile}
-	if path == filepath.Join(a.config.Deps.Home, "SYSTEM.md") {
+	if slices.Contains(a.config.scanner().agentRoots(), agentRoot{path: path, source: source, kind: systemFile}) {
 		root.kind = systemFile
 	}
 	parsed, fault := frontmatter.Parse(a.config.Files.YAML, path, content)

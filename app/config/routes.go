@@ -30,7 +30,8 @@ func (a *Agents) Routes() []ports.Route {
 
 // Leased reads the profile that a lease names.
 func (a *Agents) Leased(lease ports.Lease) (ports.AgentProfile, error) {
-	file := scanner{a.config}.readAgent(agentRoot{source: ports.SourceExplicit, kind: explicitFile}, lease.Source, new(bytes.Buffer)).Entry
+	root := agentRoot{source: ports.SourceExplicit, kind: explicitFile}
+	file := a.config.scanner().readAgent(root, lease.Source, new(bytes.Buffer)).Entry
 	file.Profile.Name = lease.Name
 	set, _ := profile.NewSet(a.config.Deps.Builtins, []profile.Entry{file}) // Find has the same to say
 	entry, err := set.Find(lease.Name)

@@ -11,7 +11,9 @@ import (
 	"icode/app/approval"
 	"icode/app/config"
 	"icode/app/hooks"
+	"icode/app/importer"
 	"icode/app/mcp"
+	"icode/app/skills"
 	"icode/ports"
 )
 
@@ -24,6 +26,8 @@ type Doctor struct {
 	Files     ports.Files
 	Rules     approval.Store
 	Hooks     hooks.Deps
+	Skills    *skills.Library
+	Importer  importer.Importer
 	Lister    ports.ModelLister
 	MCP       mcp.Manager
 	Store     ports.StoreExaminer
@@ -39,6 +43,7 @@ func (d Doctor) Examine(ctx context.Context) []ports.Finding {
 	settings, trust := d.settings(ctx), d.trust()
 	models, profiles := d.modelProfiles()
 	agents, hooked := d.agents(), d.hooks()
+	addOns, others := d.addOns(ctx), d.otherAgents(ctx)
 	servers, serverFiles := d.serverFiles(ctx)
 
 	var reached, tried, shell, sandbox, store report
@@ -50,7 +55,8 @@ func (d Doctor) Examine(ctx context.Context) []ports.Finding {
 	slow.Wait()
 
 	return slices.Concat(
-		settings.as("settings"), trust.as("trust"), agents.as("agents"), hooked.as("hooks"), profiles.as("profiles"),
+		settings.as("settings"), trust.as("trust"), agents.as("agents"), addOns.as("add-ons"), others.as("others"),
+		hooked.as("hooks"), profiles.as("profiles"),
 		d.keys(models).as("keys"), reached.as("models"), append(serverFiles, tried...).as("mcp"),
 		shell.as("shell"), sandbox.as("sandbox"), d.terminal().as("terminal"), store.as("store"))
 }

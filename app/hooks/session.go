@@ -17,7 +17,11 @@ func (r *Runner) OpenSession(restored bool) {
 	go r.pool.survive(func() {
 		defer close(r.pool.opened)
 		r.redeliver()
-		said := r.fire(ctx, hooks.Occasion{Event: hooks.SessionStart}).reminders
+		start := hooks.Occasion{Event: hooks.SessionStart}
+		if restored {
+			start.Fields = hooks.Fields{"restored": true}
+		}
+		said := r.fire(ctx, start).reminders
 		r.pool.greeting.Store(new(strings.Join(said, "\n\n")))
 		if restored {
 			r.Fire(ctx, hooks.SessionRestored, hooks.Fields{"restored_session_id": r.scope.SessionID})

@@ -1,11 +1,13 @@
 package mcp
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
 	"time"
 
+	"icode/app/jsonfile"
 	"icode/domain/mcp"
 	"icode/domain/profile"
 	"icode/ports"
@@ -24,15 +26,13 @@ type Manager struct {
 }
 
 // Add saves a new server in the file of a source.
-func (m Manager) Add(ctx context.Context, source, name string, endpoint ports.MCPEndpoint) error {
+func (m Manager) Add(ctx context.Context, source, name string, entry Entry) error {
 	return m.edit(ctx, source, func(text string, servers []ports.MCPServer) (string, error) {
 		if mcp.Index(servers, name) >= 0 {
 			return "", ports.Errorf(ports.CodeInvalidInput, "%s already has a server named %q. Remove it first, or choose another name.", m.Path(source), name)
 		}
-		added, err := decode(&ports.Decoder{}, "", mcp.Add("", name, endpoint), source)
-		if text = mcp.Add(text, name, endpoint); err == nil && added[0].Problem != "" {
-			err = errors.New(added[0].Problem)
-		} else if len(text) > mcp.MaxFileBytes {
+		text, err := entry.AddTo(text, name)
+		if err = cmp.Or(entry.Check(name), err); len(text) > jsonfile.MaxBytes {
 			err = errors.New("the file would be too large to read")
 		}
 		if err != nil {
@@ -46,7 +46,7 @@ func (m Manager) Add(ctx context.Context, source, name string, endpoint ports.MC
 func (m Manager) Remove(ctx context.Context, source, name string) (removed ports.MCPServer, err error) {
 	err = m.edit(ctx, source, func(text string, servers []ports.MCPServer) (string, error) {
 		i := mcp.Index(servers, name)
-		rest, found := mcp.Remove(text, name)
+		rest, found := jsonfile.Remove("", text, serversKey, name)
 		if i < 0 || !found {
 			return "", ports.Errorf(ports.CodeInvalidInput, "%s has no server named %.100q. `icode mcp list` shows where each comes from.", m.Path(source), name)
 		}

@@ -7,6 +7,7 @@ import (
 	"io/fs"
 	"path/filepath"
 
+	"icode/app/jsonfile"
 	"icode/app/textfile"
 	"icode/app/tools"
 	"icode/domain/mcp"
@@ -77,7 +78,7 @@ func (s Sources) List(ctx context.Context, more ...[]ports.MCPServer) ([]ports.M
 func (s Sources) readFile(
 	ctx context.Context, d *ports.Decoder, source, path string,
 ) (text string, servers []ports.MCPServer, err error) {
-	if text, err = textfile.Read(ctx, s.Files, path, mcp.MaxFileBytes); errors.Is(err, fs.ErrNotExist) {
+	if text, err = textfile.Read(ctx, s.Files, path, jsonfile.MaxBytes); errors.Is(err, fs.ErrNotExist) {
 		return "", nil, nil
 	} else if err != nil {
 		return "", nil, ports.Node{File: path}.Errorf("cannot be read: %v", err)
@@ -87,8 +88,8 @@ func (s Sources) readFile(
 }
 
 func decode(d *ports.Decoder, path, text, source string) (servers []ports.MCPServer, err error) {
-	entries, err := mcp.Entries(path, text)
-	for _, entry := range entries {
+	all, err := entries(path, text)
+	for _, entry := range all {
 		server := profile.MCPServer(d, entry)
 		server.Source, server.Variables.Shell = source, true
 		if source == SourceProject {

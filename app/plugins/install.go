@@ -2,6 +2,8 @@ package plugins
 
 import (
 	"context"
+	"path"
+	"path/filepath"
 	"strings"
 
 	"icode/ports"
@@ -26,7 +28,7 @@ func (i Installer) Add(ctx context.Context, source string, agree func(replaces b
 		return ports.Plugin{}, ports.Errorf(ports.CodeInvalidInput, "%s cannot be added: %w", source, err)
 	}
 	root, skipped := staged.Contents()
-	plugin, err := i.Read(root)
+	plugin, err := i.ReadAs(root, nameOf(source))
 	if err != nil {
 		return plugin, ports.Errorf(ports.CodeInvalidInput, "%s", strings.ReplaceAll(err.Error(), root, source))
 	}
@@ -40,4 +42,25 @@ func (i Installer) Add(ctx context.Context, source string, agree func(replaces b
 		return plugin, err
 	}
 	return plugin, staged.Install(plugin.Name)
+}
+
+// Copy installs a folder that the user has been shown by other means.
+func (i Installer) Copy(ctx context.Context, dir, usualName string) error {
+	staged, err := i.Folder.Stage(ctx, dir)
+	defer staged.Discard()
+	if err != nil {
+		return err
+	}
+	root, _ := staged.Contents()
+	plugin, err := i.ReadAs(root, usualName)
+	if err != nil {
+		return err
+	}
+	return staged.Install(plugin.Name)
+}
+
+// nameOf is the last name in a folder's path, a zip file's or a Git URL.
+func nameOf(source string) string {
+	source, _, _ = strings.Cut(filepath.ToSlash(source), "#")
+	return strings.TrimSuffix(strings.TrimSuffix(path.Base(source), ".git"), ".zip")
 }

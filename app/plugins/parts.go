@@ -103,7 +103,7 @@ func (p *reading) place(path *string, at ports.Node) (ok bool) {
 }
 
 func (p *reading) filled(n ports.Node) ports.Node {
-	n.Text = Fill(n.Text, p.Dir)
+	n.Text = Fill(n.Text, p.Plugin)
 	for i := range n.Items {
 		n.Items[i] = p.filled(n.Items[i])
 	}
@@ -124,7 +124,8 @@ func (p *reading) readTexts() {
 	if at := p.manifest.Get("sessionStart"); at.Kind != ports.NodeNull {
 		parts = append(parts, p.startSkill(at.Get("skill").Text))
 	}
-	p.Prompt = Fill(strings.Join(slices.DeleteFunc(parts, func(part string) bool { return part == "" }), "\n\n"), p.Dir)
+	parts = slices.DeleteFunc(parts, func(part string) bool { return part == "" })
+	p.Prompt = Fill(strings.Join(parts, "\n\n"), p.Plugin)
 }
 
 func (p *reading) text(at ports.Node) string {

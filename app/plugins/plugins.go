@@ -9,13 +9,19 @@ import (
 	"strings"
 
 	"icode/app/commands"
+	"icode/app/jsonfile"
 	"icode/app/textfile"
-	"icode/domain/mcp"
 	"icode/ports"
 )
 
 const (
-	claudeManifest = ".claude-plugin/plugin.json"
+	// ClaudeManifest is where a plugin in Claude Code's layout describes itself.
+	ClaudeManifest = ".claude-plugin/plugin.json"
+	// ProjectKey is icode's own key in a manifest. It keeps a plugin to one project.
+	ProjectKey = "onlyInProject"
+)
+
+const (
 	maxNameBytes   = 64
 	maxTextBytes   = 32 << 10
 	maxPromptBytes = 64 << 10
@@ -24,9 +30,12 @@ const (
 // Folder is where the plugins of an icode home are installed.
 func Folder(home string) string { return filepath.Join(home, "plugins") }
 
-// Fill puts a plugin's folder in the place of the variables that stand for it.
-func Fill(text, dir string) string {
-	return strings.NewReplacer("${CLAUDE_PLUGIN_ROOT}", dir, "${KIMI_PLUGIN_ROOT}", dir).Replace(text)
+// Fill puts a plugin's folders in the place of the variables that stand for them.
+func Fill(text string, plugin ports.Plugin) string {
+	return strings.NewReplacer(
+		"${CLAUDE_PLUGIN_ROOT}", plugin.Dir, "${KIMI_PLUGIN_ROOT}", plugin.Dir,
+		"${CLAUDE_PLUGIN_DATA}", plugin.DataDir(),
+	).Replace(text)
 }
 
 // CommandRoots lists where plugins keep their commands.
@@ -81,9 +90,12 @@ type reading struct {
 
 // Read reads the plugin in a folder. Only a fault in its manifest is an error;
 // any other costs the one part, which Unused then names.
-func (r Reader) Read(dir string) (ports.Plugin, error) {
+func (r Reader) Read(dir string) (ports.Plugin, error) { return r.ReadAs(dir, filepath.Base(dir)) }
+
+// ReadAs is Read with the name that the plugin has if it has no manifest.
+func (r Reader) ReadAs(dir, name string) (ports.Plugin, error) {
 	p := reading{Reader: r, Plugin: ports.Plugin{Dir: dir}}
-	if err := p.identify(); err != nil {
+	if err := p.identify(name); err != nil {
 		return ports.Plugin{}, err
 	}
 	p.Agents, p.Skills, p.Commands = p.paths("agents", "agents"), p.paths("skills", "skills"), p.paths("commands", "commands")
@@ -97,26 +109,40 @@ func (r Reader) Read(dir string) (ports.Plugin, error) {
 	return p.Plugin, nil
 }
 
-func (p *reading) identify() (err error) {
-	manifests := []string{"kimi.plugin.json", ".kimi-plugin/plugin.json", claudeManifest}
+// identify prefers Claude Code's manifest. Where there are several, Kimi's repeats
+// what the hooks say, and tells the model of tools that it does not have.
+func (p *reading) identify(usualName string) (err error) {
+	manifests := []string{ClaudeManifest, "kimi.plugin.json", ".kimi-plugin/plugin.json"}
+	parts := []string{"skills", "agents", "commands", "hooks/hooks.json", ".mcp.json", "SKILL.md"}
 	i := slices.IndexFunc(manifests, p.has)
-	switch {
-	case i < 0 && p.has(".claude-plugin/marketplace.json"):
-		return ports.Node{File: p.Dir}.Errorf("this is a marketplace; add the folder of one of its plugins")
-	case i < 0:
-		return ports.Node{File: p.Dir}.Errorf("this is no plugin; it needs one of %s", strings.Join(manifests, ", "))
+	p.claude = i <= 0
+	switch at := (ports.Node{File: p.Dir}); {
+	case i >= 0:
+		p.manifest, err = p.json(filepath.Join(p.Dir, manifests[i]))
+	case p.has(".claude-plugin/marketplace.json"):
+		err = at.Errorf("this is a marketplace; add the folder of one of its plugins")
+	case slices.ContainsFunc(parts, p.has):
+		p.manifest = at.With("name", ports.Node{Kind: ports.NodeText, File: p.Dir, Text: asName(usualName)})
+	default:
+		err = at.Errorf("this is no plugin; it needs one of %s", strings.Join(slices.Concat(manifests, parts), ", "))
 	}
-	p.claude = manifests[i] == claudeManifest
-	if p.manifest, err = p.json(filepath.Join(p.Dir, manifests[i])); err != nil {
+	if err != nil {
 		return err
 	}
 	var d ports.Decoder
 	name := p.manifest.Get("name")
 	p.Name, p.Version, p.Description = strings.ToLower(d.Text(name)), d.Text(p.manifest.Get("version")), d.Text(p.manifest.Get("description"))
+	p.Project = d.Text(p.manifest.Get(ProjectKey))
 	if p.Name == "" || len(p.Name) > maxNameBytes || strings.ContainsFunc(p.Name, func(r rune) bool { return !ports.InToolName(r) }) || strings.ContainsAny(p.Name[:1], "-_") {
 		d.Fail(name, `"name" is %s; write up to %d letters, digits, - and _, starting with a letter or digit`, name.Describe(), maxNameBytes)
 	}
 	return d.Err
+}
+
+// asName makes a plugin's name of a folder's.
+func asName(folder string) string {
+	words := strings.FieldsFunc(folder, func(r rune) bool { return !ports.InToolName(r) })
+	return strings.TrimLeft(strings.Join(words, "-"), "-_")
 }
 
 func (p *reading) has(name string) bool {
@@ -125,11 +151,11 @@ func (p *reading) has(name string) bool {
 }
 
 func (p *reading) json(path string) (ports.Node, error) {
-	text, err := textfile.Read(context.Background(), p.Files, path, mcp.MaxFileBytes)
+	text, err := textfile.Read(context.Background(), p.Files, path, jsonfile.MaxBytes)
 	if err != nil {
 		return ports.Node{}, ports.Node{File: path}.Errorf("cannot be read: %v", err)
 	}
-	return mcp.ParseJSON(path, text)
+	return jsonfile.Parse(path, text)
 }
 
 func (p *reading) unused(format string, args ...any) {
@@ -202,7 +228,8 @@ func (p *reading) objects(key, usual string) (objects []ports.Node) {
 
 func (p *reading) nameTheRest() {
 	known := strings.Fields(`$schema name displayName version description author homepage repository license keywords category interface
-		agents skills commands hooks mcpServers systemPrompt systemPromptPath sessionStart skillInstructions`)
+		agents skills commands hooks mcpServers systemPrompt systemPromptPath sessionStart
+		skillInstructions ` + ProjectKey)
 	for _, field := range p.manifest.Fields {
 		if !slices.Contains(known, field.Name) {
 			p.unused("the key %.60q is not supported%s", field.Name, ports.DidYouMean(field.Name, known))
@@ -212,5 +239,11 @@ func (p *reading) nameTheRest() {
 		if p.has(name) {
 			p.unused("%s is not supported", name)
 		}
+	}
+	if p.claude && p.has("bin") {
+		p.unused("bin is not put on the PATH")
+	}
+	if slices.ContainsFunc(p.Hooks, func(hook ports.PluginHook) bool { return hook.Event == "Stop" && !hook.Async }) {
+		p.unused("the answer of its Stop hook: the hook runs, but cannot keep the agent going")
 	}
 }

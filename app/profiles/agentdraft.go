@@ -101,5 +101,6 @@ func (a Agents) rename(ctx context.Context, c agentFiles, file agentFile, from, 
 
 func (c agentFiles) isDefault(name string) bool {
 	byDefault, _ := c.Profiles.Set().Find(c.Values.All().Text(ports.DefaultAgent))
-	return profile.Key(byDefault.Profile.Name) == profile.Key(name)
+	entry, found := c.agentNamed(name)
+	return found && entry.Profile.Name == byDefault.Profile.Name
 }

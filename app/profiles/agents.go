@@ -1,6 +1,7 @@
 package profiles
 
 import (
+	"cmp"
 	"context"
 	"slices"
 	"strings"
@@ -70,6 +71,9 @@ func (a Agents) Delete(ctx context.Context, name string) (deleted bool, err erro
 		if !found {
 			return nil
 		}
+		if err := c.checkOurs(entry.Profile.Path); err != nil {
+			return err
+		}
 		// A default that names no agent would keep the next session from starting.
 		if c.isDefault(entry.Profile.Name) {
 			if _, err := settingsOf(c.Config).Unset(ctx, string(ports.DefaultAgent)); err != nil {
@@ -90,7 +94,7 @@ func (a Agents) Reset(ctx context.Context, name string) (reset ports.AgentProfil
 	}
 	reset, err = a.change(ctx, builtin.Name, func(c agentFiles) error {
 		file, err := c.agentFileFor(builtin.Name, ports.Node{})
-		if err != nil {
+		if err = cmp.Or(err, c.checkOurs(file.path)); err != nil {
 			return err
 		}
 		if document, kept := profile.Reset(builtin, file.document); kept && userfile.IsYAML(file.path) {
@@ -128,6 +132,9 @@ func (c agentFiles) agentNamed(name string) (profile.Entry, bool) {
 func (c agentFiles) builtinNamed(name string) (ports.AgentProfile, bool) {
 	i := slices.IndexFunc(c.Deps.Builtins, func(agent ports.AgentProfile) bool { return strings.EqualFold(agent.Name, strings.TrimSpace(name)) })
 	if i < 0 {
+		return ports.AgentProfile{}, false
+	}
+	if entry, _ := c.agentNamed(name); entry.Profile.Name != c.Deps.Builtins[i].Name { // such as qa, beside QA
 		return ports.AgentProfile{}, false
 	}
 	return c.Deps.Builtins[i], true

@@ -63,8 +63,23 @@ func (c agentFiles) freePath(folder, name string, document ports.Node) (string, 
 	return path, nil
 }
 
+// checkOurs refuses a file in the folders of Claude Code and Kiki, which icode only reads.
+func (c agentFiles) checkOurs(path string) error {
+	holds := func(folder string) bool { return folder != "" && folder != c.Deps.Home && ports.Within(folder, path) }
+	theirs := slices.Concat([]string{c.ClaudeHome(), c.KikiHome()}, c.Places(".claude"), c.Places(".kiki"))
+	if slices.ContainsFunc(theirs, holds) {
+		return ports.Errorf(ports.CodeInvalidInput,
+			"%s belongs to another program, and icode only reads it. Clone the agent, or change the file yourself.",
+			path)
+	}
+	return nil
+}
+
 // write checks a profile just as it will be read, and reports whether the file changed.
 func (a Agents) write(c agentFiles, file agentFile, document ports.Node) (changed bool, err error) {
+	if err := c.checkOurs(file.path); err != nil {
+		return false, err
+	}
 	render := c.renderMarkdown
 	if userfile.IsYAML(file.path) {
 		render = c.renderYAML

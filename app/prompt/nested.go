@@ -124,6 +124,7 @@ func (n Nested) wayTo(target string) (way []string) {
 }
 
 // holdsOthersCode knows the folders whose instruction files were written for another project.
+// That of .claude is loaded at the start, or with no trust not at all.
 func holdsOthersCode(name string) bool {
-	return slices.Contains([]string{".git", "node_modules", "site-packages", "vendor"}, name)
+	return slices.Contains([]string{".git", ".claude", "node_modules", "site-packages", "vendor"}, name)
 }

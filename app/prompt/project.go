@@ -31,15 +31,24 @@ type MemoryFile struct {
 }
 
 // LoadProject reads the user's own AGENTS.md, then each one from the repository
-// root down to dir, then what the agent's memory lists.
+// root down to dir, then what the agent's memory lists. At each step, the files of other agents come first.
 func LoadProject(
-	ctx context.Context, files approval.Unasked, machine Machine, dir string, memory ports.MemoryPaths,
+	ctx context.Context, files approval.Unasked, machine Machine, dir string,
+	others ports.InstructionFiles, memory ports.MemoryPaths,
 ) (Project, []ports.Warning) {
 	project := Project{Dir: dir, Root: identity.Root(files, dir), listing: lister(files, dir)}
 	loader := newMemoryLoader(files, machine.UserHome, dir)
+	for _, path := range others.User {
+		loader.loadWithImports(ctx, path, "")
+	}
 	loader.guide(ctx, machine.Home, "")
 	folders := project.foldersFromRoot()
 	for _, folder := range folders {
+		for _, path := range others.Project {
+			if loader.resolved(filepath.Dir(filepath.Dir(path))) == loader.resolved(folder) {
+				loader.loadWithImports(ctx, path, folders[0])
+			}
+		}
 		loader.guide(ctx, folder, folders[0])
 	}
 	for _, path := range memory.Files {

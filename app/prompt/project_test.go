@@ -117,7 +117,8 @@ func TestWhichFilesJoinThePrompt(t *testing.T) {
 			machine := prompt.Machine{Home: filepath.Join(root, "home"), UserHome: filepath.Join(root, "home")}
 			dir := filepath.Join(root, "repo", "pkg")
 			files := approval.Policy{Dir: dir, Home: machine.Home, UserHome: machine.UserHome}.Unasked(osfs.Files{})
-			project, warnings := prompt.LoadProject(t.Context(), files, machine, dir, c.memory)
+			project, warnings := prompt.LoadProject(
+				t.Context(), files, machine, dir, ports.InstructionFiles{}, c.memory)
 			var texts []string
 			for _, file := range project.Files {
 				texts = append(texts, file.Text)

@@ -98,7 +98,8 @@ func (b *binder) chooseEffort(model ports.ModelProfile, choice string) error {
 func (v *Service) bindProject(ctx context.Context, b *binder, dir string) {
 	var warnings []ports.Warning
 	files := v.Workspaces.Approval.Unasked(b.config.Settings(), dir)
-	b.project, warnings = prompt.LoadProject(ctx, files, v.Workspaces.Machine, dir, b.binding.Agent.Memory)
+	b.project, warnings = prompt.LoadProject(
+		ctx, files, v.Workspaces.Machine, dir, b.config.OtherInstructions(), b.binding.Agent.Memory)
 	b.project.ExtraDirs, b.warnings = b.extraDirs, append(b.warnings, warnings...)
 	b.project.Plugins = b.config.Plugins()
 	b.bindPrompt(v.Workspaces.Machine)

@@ -14,7 +14,7 @@ func (h host) OpenChild(ctx context.Context, child subagent.Child) (ports.Sessio
 	s := h.session
 	c := newSession(s.service, s.options)
 	record := read(s, func() ports.SessionRecord {
-		c.caller, child.Binding.AgentFile = s.agent, s.binding.AgentFile
+		c.caller, child.Binding.AgentFile = s.working(), s.binding.AgentFile
 		return s.record
 	})
 	err := c.own(func() error {

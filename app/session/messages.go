@@ -1,10 +1,12 @@
 package session
 
 import (
+	"cmp"
 	"context"
 	"slices"
 	"strings"
 
+	"icode/app/agent"
 	"icode/domain/clip"
 	"icode/ports"
 )
@@ -15,12 +17,16 @@ const (
 )
 
 func (s *session) send(ctx context.Context, send ports.Send) error {
-	message, err := s.compose(send)
+	message, invocation, err := s.compose(send)
 	switch {
 	case err != nil:
 		return err
 	case s.running == nil:
-		return s.begin(ctx, send.Text, message, limits{})
+		return s.begin(ctx, send.Text, message, invocation, limits{})
+	case invocation.NeedsTurn():
+		return ports.Errorf(ports.CodeInvalidInput,
+			"/%s runs a shell command, or has its own agent or model. Send it when this turn has ended.",
+			invocation.Command.Name)
 	case len(s.queue) >= maxQueued:
 		return ports.Errorf(ports.CodeInvalidInput,
 			"%d messages are already queued. Wait for the agent to read them.", maxQueued)
@@ -38,23 +44,21 @@ func (s *session) steer(ctx context.Context, steer ports.Steer) error {
 }
 
 // compose makes the message that the model will read.
-func (s *session) compose(send ports.Send) (message ports.UserMessage, err error) {
+func (s *session) compose(send ports.Send) (message ports.UserMessage, invocation agent.Invocation, err error) {
 	if err := s.checkDir(); err != nil {
-		return message, err
+		return message, invocation, err
 	}
 	message = ports.UserMessage{Text: send.Text, Images: send.Images}
 	if send.From == "" {
-		if message.Text, err = s.agent.Expand(send.Text); err != nil {
-			return message, err
-		}
-		return message, s.checkMessage(message)
+		invocation, err = s.agent.Expand(send.Text)
+		message.Text = invocation.Prompt.String()
 	}
-	if err := s.checkMessage(message); err != nil {
-		return message, err
+	if err = cmp.Or(err, s.checkMessage(message)); err == nil && send.From != "" {
+		message.From = send.From
+		message.Text = "This message is from " + clip.Line(send.From, senderChars) +
+			", not from the user:\n\n" + send.Text
 	}
-	message.From = send.From
-	message.Text = "This message is from " + clip.Line(send.From, senderChars) + ", not from the user:\n\n" + send.Text
-	return message, nil
+	return message, invocation, err
 }
 
 func (s *session) checkDir() error {

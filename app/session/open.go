@@ -109,17 +109,7 @@ func (s *session) configure(ctx context.Context, change ports.Reconfigure) error
 		s.kit = host{s}.newKit()
 	}
 	b.workspace = s.service.Workspaces.Open(b.record.Dir)
-	next, err := agent.Build(b.workspace, s.kit, agent.Binding{
-		Config:    b.config,
-		AgentFile: b.binding.AgentFile,
-		Profile:   b.binding.Agent,
-		Model:     b.model,
-		System:    b.binding.System,
-		Prompting: b.binding.Prompting,
-		Project:   b.project,
-		Seen:      s.conversation.seen(),
-		Compacted: s.conversation.compacted,
-	})
+	next, err := s.build(b)
 	if err != nil {
 		b.workspace.Release()
 		return err
@@ -136,4 +126,18 @@ func (s *session) configure(ctx context.Context, change ports.Reconfigure) error
 		s.feed.publish(warning)
 	}
 	return nil
+}
+
+func (s *session) build(b *binder) (*agent.Agent, error) {
+	return agent.Build(b.workspace, s.kit, agent.Binding{
+		Config:    b.config,
+		AgentFile: b.binding.AgentFile,
+		Profile:   b.binding.Agent,
+		Model:     b.model,
+		System:    b.binding.System,
+		Prompting: b.binding.Prompting,
+		Project:   b.project,
+		Seen:      s.conversation.seen(),
+		Compacted: s.conversation.compacted,
+	})
 }

@@ -161,7 +161,7 @@ func (s *session) dispatch(ctx context.Context, command ports.Command, receipt *
 		s.cancel()
 		return nil
 	case ports.AbortSubAgent:
-		return s.agent.AbortSubAgent(command.ID)
+		return s.working().AbortSubAgent(command.ID)
 	case ports.ReadJob:
 		receipt.JobOutput, err = s.kit.Jobs.Output(command.ID)
 		return err

@@ -1,6 +1,7 @@
 package session
 
 import (
+	"cmp"
 	"context"
 	"strings"
 	"time"
@@ -20,6 +21,7 @@ type runningTurn struct {
 	cancel    context.CancelFunc
 	done      chan struct{} // closed after its TurnEnded
 	crash     error         // a panic on the session's goroutine, which fails the turn
+	guest     *agent.Agent  // set if a command's agent or model has the turn
 }
 
 // limits is what a prompt asks of its turn, and of that turn's retries.
@@ -37,7 +39,7 @@ func (s *session) resetBudget(limit float64) {
 }
 
 func (s *session) prompt(ctx context.Context, prompt ports.Prompt) error {
-	message, err := s.compose(ports.Send{Text: prompt.Text, Images: prompt.Images})
+	message, invocation, err := s.compose(ports.Send{Text: prompt.Text, Images: prompt.Images})
 	if err != nil {
 		return err
 	}
@@ -47,17 +49,29 @@ func (s *session) prompt(ctx context.Context, prompt ports.Prompt) error {
 			return ports.Errorf(ports.CodeInvalidInput, "The output schema cannot be used: %w", err)
 		}
 	}
-	return s.begin(ctx, prompt.Text, message, asked)
+	return s.begin(ctx, prompt.Text, message, invocation, asked)
 }
 
 // begin starts a new turn with a message. Typed is its text before any prompt command was expanded.
-func (s *session) begin(ctx context.Context, typed string, message ports.UserMessage, asked limits) error {
+func (s *session) begin(
+	ctx context.Context, typed string, message ports.UserMessage, invocation agent.Invocation, asked limits,
+) error {
+	if err := s.checkIdle(); err != nil {
+		return err
+	}
+	guest, err := s.guestFor(ctx, invocation.Command)
+	if err != nil {
+		return err
+	}
 	if err := s.readyForTurn(ctx, typed); err != nil {
+		s.dismiss(guest)
 		return err
 	}
 	s.limits = asked
 	s.resetBudget(asked.maxCost)
-	s.converse(ctx, s.conversation.turn+1, &message)
+	input := agent.Input{Turn: s.conversation.turn + 1, Message: &message, Invocation: invocation}
+	s.converseWith(ctx, cmp.Or(guest, s.agent), input)
+	s.running.guest = guest
 	return nil
 }
 
@@ -152,16 +166,18 @@ func (s *session) answerOpenCalls() error {
 
 // converse starts a turn of the agent, with the notices that are due.
 func (s *session) converse(ctx context.Context, number int, message *ports.UserMessage) {
-	input := agent.Input{
-		Turn: number, Notices: s.notices, Message: message,
-		MaxSteps: s.limits.maxSteps, Schema: s.limits.schema,
-	}
+	s.converseWith(ctx, s.agent, agent.Input{Turn: number, Message: message})
+}
+
+func (s *session) converseWith(ctx context.Context, current *agent.Agent, input agent.Input) {
+	number, message := input.Turn, input.Message
+	input.Notices, input.MaxSteps, input.Schema = s.notices, s.limits.maxSteps, s.limits.schema
 	s.notices = nil
 	today := s.kit.Clock.Now().Format(time.DateOnly)
 	if items := s.conversation.items; len(items) > 0 && items[len(items)-1].At.Local().Format(time.DateOnly) != today {
 		input.Notices = append(input.Notices, ports.Notice{Topic: "date", Text: "The date is now " + today + "."})
 	}
-	current, tracker, succeeded := s.agent, s.tracker, s.service.Succeeded
+	tracker, succeeded := s.tracker, s.service.Succeeded
 	s.startTurn(ctx, number, func(ctx context.Context) ports.TurnEnded {
 		if tracker != nil && message != nil {
 			tracker.Prompted(ctx, number)
@@ -238,6 +254,7 @@ func (s *session) endTurn(end ports.TurnEnded) {
 	}
 	end.Serial = s.serial
 	s.feed.publish(end)
+	s.dismiss(ended.guest)
 	close(ended.done)
 	s.running = nil
 	switch {

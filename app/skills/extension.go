@@ -6,6 +6,7 @@ import (
 	"sync"
 
 	"icode/app/tools/shell"
+	"icode/domain/commands"
 	"icode/domain/history"
 	"icode/domain/skills"
 	"icode/ports"
@@ -27,6 +28,8 @@ type Deps struct {
 	Host    Host
 	// ContextTokens is the size of the model's context.
 	ContextTokens int
+	// Session fills the variables of instructions.
+	Session commands.Session
 	// Installed reports whether a program is on the PATH.
 	Installed func(program string) bool
 	// Plan runs a script as the shell tool runs a command.
@@ -41,6 +44,7 @@ type Extension struct {
 	catalog skills.Catalog
 	tools   []ports.Tool
 	warned  map[ports.Warning]bool
+	invoked sync.Map // the paths of the skills that the user has asked for
 }
 
 // New scans once, so that skills can be offered before the first message. It
@@ -74,6 +78,7 @@ func (e *Extension) BeginTurn(ctx context.Context, message string) []ports.Notic
 	}
 	notices := []ports.Notice{{Topic: skills.Topic, Text: listing}}
 	if skill, invoked := catalog.Invoked(message); invoked {
+		e.invoked.Store(skill.Path, true)
 		notices = append(notices, skill.Invocation())
 	}
 	return notices

@@ -24,26 +24,38 @@ type Root struct {
 	Plugin *ports.Plugin
 	// Flat says that a Markdown file at its top is a skill too, as it is in Kiki.
 	Flat bool
+	// Loose says that its skills were written to another program's rules.
+	Loose bool
 }
 
 // Roots lists where an agent's skills are, strongest first. Home is icode's.
 func Roots(options ports.SkillOptions, home string, workspace tools.Workspace, config ports.Config) []Root {
 	var roots []Root
-	add := func(source string, path ...string) {
-		roots = append(roots, Root{Dir: filepath.Join(path...), Source: source, Flat: slices.Contains(path, ".kiki")})
+	add := func(root Root, path ...string) {
+		if root.Dir = filepath.Join(path...); path[0] != "" {
+			roots = append(roots, root)
+		}
 	}
 	for _, path := range options.Paths {
-		add(skills.SourceCustom, workspace.Abs(path))
+		add(Root{Source: skills.SourceCustom}, workspace.Abs(path))
 	}
-	add(skills.SourceUser, home, "skills")
-	if !options.NoShared && workspace.Home != "" {
-		add(skills.SourceShared, workspace.Home, ".agents", "skills")
-		add(skills.SourceShared, workspace.Home, ".kiki", "skills")
+	add(Root{Source: skills.SourceUser}, home, "skills")
+	others := config.OtherHomes()
+	if !options.NoShared {
+		add(Root{Source: skills.SourceShared}, workspace.Home, ".agents", "skills")
+		add(Root{Source: skills.SourceShared, Flat: true}, others.Kiki, "skills")
+		add(Root{Source: skills.SourceShared, Loose: true}, others.Claude, "skills")
 	}
 	for _, folder := range slices.Backward(config.Places(".")) {
-		if !options.NoProject && folder != workspace.Home {
-			add(skills.SourceProject, folder, ".agents", "skills")
-			add(skills.SourceProject, folder, ".kiki", "skills")
+		if options.NoProject || folder == workspace.Home {
+			continue
+		}
+		add(Root{Source: skills.SourceProject}, folder, ".agents", "skills")
+		if others.Kiki != "" {
+			add(Root{Source: skills.SourceProject, Flat: true}, folder, ".kiki", "skills")
+		}
+		if others.Claude != "" {
+			add(Root{Source: skills.SourceProject, Loose: true}, folder, ".claude", "skills")
 		}
 	}
 	return append(roots, PluginRoots(config.Plugins()...)...)
@@ -53,7 +65,7 @@ func Roots(options ports.SkillOptions, home string, workspace tools.Workspace, c
 func PluginRoots(plugins ...ports.Plugin) (roots []Root) {
 	for _, plugin := range plugins {
 		for _, dir := range plugin.Skills {
-			roots = append(roots, Root{Dir: dir, Source: skills.SourcePlugin, Plugin: &plugin})
+			roots = append(roots, Root{Dir: dir, Source: skills.SourcePlugin, Plugin: &plugin, Loose: true})
 		}
 	}
 	return roots

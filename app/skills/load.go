@@ -9,6 +9,7 @@ import (
 
 	"icode/app/plugins"
 	"icode/app/tools"
+	"icode/domain/commands"
 	"icode/domain/skills"
 	"icode/ports"
 )
@@ -30,11 +31,14 @@ func (e *Extension) loadTool() ports.Tool {
 		if err != nil {
 			return ports.Plan{}, err
 		}
+		if _, invoked := e.invoked.Load(skill.Path); skill.UserOnly && !invoked {
+			return ports.Plan{}, fmt.Errorf("only the user can start this skill, by typing /%s", skill.Name)
+		}
 		return ports.Plan{
 			Title:   ports.Title{Verb: "skill", Subject: skill.Name},
 			Effects: reading(skill, filepath.Base(skill.Path)),
 			Run: func(ctx context.Context, _ func(string)) (ports.Output, error) {
-				text, err := e.deps.Library.present(ctx, skill)
+				text, err := e.deps.Library.present(ctx, skill, e.deps.Session)
 				return ports.Output{Text: text, Lasting: true}, err
 			},
 		}, nil
@@ -42,14 +46,15 @@ func (e *Extension) loadTool() ports.Tool {
 }
 
 // present puts the lists first, so that capping a long body cannot lose them.
-func (l *Library) present(ctx context.Context, skill skills.Skill) (string, error) {
+func (l *Library) present(ctx context.Context, skill skills.Skill, session commands.Session) (string, error) {
 	instructions, err := l.instructions(ctx, skill)
 	if err != nil {
 		return "", err
 	}
 	if plugin := skill.Plugin; plugin != nil {
-		instructions = plugins.Fill(strings.TrimSpace(instructions+"\n\n"+plugin.SkillNote), plugin.Dir)
+		instructions = plugins.Fill(strings.TrimSpace(instructions+"\n\n"+plugin.SkillNote), *plugin)
 	}
+	instructions = session.Variables(skill.Path).Replace(instructions)
 	var out strings.Builder
 	line := func(label, value string) {
 		if value != "" {
@@ -70,6 +75,12 @@ func (l *Library) present(ctx context.Context, skill skills.Skill) (string, erro
 	line("Needs", skill.Compatibility)
 	line("Resources, for read_skill_resource", listed(resources))
 	line("Scripts, for run_skill_script", listed(l.scripts(skill)))
+	if strings.Contains(instructions, "$ARGUMENTS") {
+		line("$ARGUMENTS", "what the user asked for with this skill")
+	}
+	if commands.Parse(instructions).Runs() {
+		line("!`command`", "stands for that command's output; run it yourself")
+	}
 	return out.String() + "\n" + instructions, nil
 }
 

@@ -44,7 +44,7 @@ type scan struct {
 	*Library
 	seen     map[string]bool // the real paths of roots and findings
 	next     map[folder]*finding
-	inPlugin bool // of the root that is being searched
+	loose    bool // of the root that is being searched
 	found    []skills.Skill
 	skipped  []ports.SkippedFile
 	warnings []ports.Warning
@@ -56,7 +56,7 @@ func (s *scan) addRoot(ctx context.Context, root Root) {
 	if !ok {
 		return
 	}
-	s.inPlugin = root.Plugin != nil
+	s.loose = root.Loose
 	level, visited := []folder{{dir, filepath.Base(root.Dir)}}, map[string]bool{dir: true}
 	for depth := 0; depth <= maxDepth && ctx.Err() == nil; depth++ {
 		var below []folder
@@ -149,7 +149,7 @@ func (s *scan) examine(ctx context.Context, f folder, buffer *bytes.Buffer) *fin
 	}
 	document, err := s.parse(ctx, path, info, buffer)
 	found := &finding{path: path, fault: err, warnings: document.Warnings}
-	if err == nil && s.inPlugin { // published ones are written to looser rules, and are not the user's to mend
+	if err == nil && s.loose {
 		found.skill, found.fault = looseSkill(document, f.name)
 	} else if err == nil {
 		found.skill, found.fault = skills.FromFrontmatter(document.Fields, f.name, filepath.Base(f.dir))

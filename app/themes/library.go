@@ -51,6 +51,9 @@ func (l Library) Find(name string) (ports.Theme, error) {
 	if fault != nil {
 		return ports.Theme{}, fault
 	}
+	if theme, ok := palette.StandIn(name); ok {
+		return theme, nil
+	}
 	var names []string
 	for _, theme := range l.themes().Themes {
 		names = append(names, theme.Name)

@@ -32,7 +32,8 @@ func (s Store) Allows(
 	p project.Project, name ports.ProjectPart, path string, own ports.Settings,
 ) (allowed bool, notices []ports.Warning) {
 	part, folder := rules.Describe(name), p.FolderOf(path)
-	if !s.offered(folder, path) {
+	relative, _ := filepath.Rel(folder, path) // one that is elsewhere has no place
+	if rules.TurnedOff(filepath.ToSlash(relative), own) || !s.offered(folder, path) {
 		return false, nil
 	}
 	if own.Bool(part.Setting) {
@@ -42,7 +43,6 @@ func (s Store) Allows(
 	if err != nil {
 		notices = append(notices, ports.Warnf("invalid_file", "No directory is trusted: %v", err))
 	}
-	relative, _ := filepath.Rel(folder, path) // one that is elsewhere has no place
 	switch s.standing(p, content{part, folder, part.PlaceOf(filepath.ToSlash(relative))}, all) {
 	case untrusted:
 		return false, append(notices, part.Untrusted(path))
@@ -56,11 +56,17 @@ func (s Store) Allows(
 // Withheld lists what a project holds and may not load, with the notices that say so.
 func (s Store) Withheld(p project.Project, own ports.Settings) (paths []string, notices []ports.Warning) {
 	for _, found := range s.contents(p) {
-		if allowed, why := s.Allows(p, found.part.Name, found.path(), own); !allowed {
+		if allowed, why := s.Allows(p, found.part.Name, found.path(), own); !allowed && len(why) > 0 {
 			paths, notices = append(paths, found.path()), append(notices, why...)
 		}
 	}
 	return paths, notices
+}
+
+// Granted reports whether the user has trusted one of a project's folders.
+func (s Store) Granted(p project.Project, folder string) bool {
+	all, _ := s.read() // a damaged file trusts nothing, and Allows says so
+	return s.standing(p, content{folder: folder}, all) == trusted
 }
 
 func (s Store) standing(p project.Project, c content, all grants) standing {
@@ -122,7 +128,7 @@ func (s Store) offered(folder, path string) bool {
 	rest, _ := filepath.Rel(folder, path)
 	if top, below, _ := strings.Cut(filepath.ToSlash(rest), "/"); top == ".chrys" {
 		return s.Files.Real(path) != s.Files.Real(filepath.Join(s.Home, below))
-	} else if top == ".agents" || top == ".kiki" {
+	} else if top == ".agents" || top == ".kiki" || top == ".claude" {
 		return folder != s.UserHome
 	}
 	return true

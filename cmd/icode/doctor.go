@@ -48,6 +48,7 @@ func (w *wiring) doctor(dir string, offline bool) doctor.Doctor {
 	connector.Tokens.Update = func(context.Context, string, func() ([]byte, error)) error { return doctor.ErrRenewal }
 	servers := w.mcpManager(cfg)
 	servers.Connector = connector
+	usual, _ := cfg.Agent("") // the check of the agents has the fault
 	return doctor.Doctor{
 		Config: cfg, Home: w.home, Offline: offline,
 		Files: files,
@@ -58,6 +59,8 @@ func (w *wiring) doctor(dir string, offline bool) doctor.Doctor {
 		},
 		Lister:    w.modelServers(nil),
 		MCP:       servers,
+		Skills:    w.skillLibrary(cfg, usual),
+		Importer:  w.importer(cfg),
 		Store:     w.store(),
 		Processes: processes,
 		Shell:     proc.DetectShell(w.getenv),

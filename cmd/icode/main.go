@@ -33,6 +33,7 @@ type cli struct {
 	Skills   skillsCmd   `cmd:"" help:"List the skills."`
 	MCP      mcpCmd      `cmd:"" name:"mcp" help:"List, add, remove, test and sign in to MCP servers."`
 	Plugins  pluginsCmd  `cmd:"" help:"List, add and remove plugins."`
+	Import   importCmd   `cmd:"" help:"Bring over the MCP servers, hooks and rules of Claude Code, Codex or opencode."`
 	Trust    trustCmd    `cmd:"" help:"Let a directory's settings, hooks, skills, agents and MCP servers load."`
 	Sessions sessionsCmd `cmd:"" help:"List, search, fork, export, roll back and delete sessions."`
 	Approval approvalCmd `cmd:"" help:"Explain a command's verdict; list and revoke saved approvals."`

@@ -80,7 +80,7 @@ func (c mcpAddCmd) Run(ctx context.Context, w *wiring, parent *mcpCmd) error {
 			return ports.Errorf(ports.CodeInvalidInput, "Nothing was added: %w.", err)
 		}
 		manager := w.mcpManager(cfg)
-		if err = manager.Add(ctx, c.source(), c.Name, endpoint); err == nil {
+		if err = manager.Add(ctx, c.source(), c.Name, mcp.EntryOf(endpoint)); err == nil {
 			w.printer.ServerChanged(c.Name, "Added %s to %s.%s Try it with `icode mcp test %[1]s`.", c.Name, manager.Path(c.source()), c.next())
 		}
 		return err

@@ -5,6 +5,7 @@ import (
 	"context"
 	"fmt"
 	"os"
+	"path/filepath"
 	"slices"
 	"strings"
 
@@ -28,7 +29,7 @@ type pluginsListCmd struct {
 func (c pluginsListCmd) Run(ctx context.Context, w *wiring) error { //nolint:unparam // kong wants the error
 	w.printer.JSON = c.JSON
 	cfg := w.userConfig()
-	all := slices.Clone(cfg.Plugins())
+	all := slices.Clone(cfg.AddOns.Installed())
 	for i := range all {
 		all[i].Faults = cfg.AddOns.CheckPlugin(ctx, all[i])
 	}
@@ -43,13 +44,10 @@ type pluginsAddCmd struct {
 }
 
 func (c pluginsAddCmd) Run(ctx context.Context, w *wiring) error {
-	installer := plugins.Installer{
-		Reader: plugins.Reader{Files: osfs.Files{}, YAML: yamldoc.YAML{}},
-		Folder: plugindir.Dir(plugins.Folder(w.home)),
-		Check:  w.userConfig().AddOns.CheckPlugin,
-		Show:   w.printer.Plugin,
+	if strings.Trim(c.Source, `./\`) == "" && c.Source != "" { // a plugin with no manifest is named after its folder
+		c.Source, _ = filepath.Abs(c.Source)
 	}
-	plugin, err := installer.Add(ctx, c.Source, func(replaces bool) error {
+	plugin, err := w.pluginInstaller().Add(ctx, c.Source, func(replaces bool) error {
 		if replaces {
 			fmt.Println("It replaces the installed plugin of that name.")
 		}
@@ -63,6 +61,15 @@ func (c pluginsAddCmd) Run(ctx context.Context, w *wiring) error {
 	}
 	fmt.Printf("Added %s. New sessions use it, and open ones after /rebuild.\n", plugin.Name)
 	return nil
+}
+
+func (w *wiring) pluginInstaller() plugins.Installer {
+	return plugins.Installer{
+		Reader: plugins.Reader{Files: osfs.Files{}, YAML: yamldoc.YAML{}},
+		Folder: plugindir.Dir(plugins.Folder(w.home)),
+		Check:  w.userConfig().AddOns.CheckPlugin,
+		Show:   w.printer.Plugin,
+	}
 }
 
 // agrees asks on the terminal. With none, the answer is no.

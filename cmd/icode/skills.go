@@ -28,11 +28,7 @@ func (skillsListCmd) Run(ctx context.Context, w *wiring, parent *skillsCmd) erro
 		if err != nil {
 			return err
 		}
-		library := skills.Library{
-			Files: osfs.Files{}, YAML: yamldoc.YAML{}, Trusts: cfg.Trusts, Profile: profile,
-			Check: w.approval().Unasked(cfg.Settings(), cfg.Dir()).Check,
-			Roots: skills.Roots(profile.Skills, w.home, tools.Workspace{Dir: cfg.Dir(), Home: w.userHome}, cfg),
-		}
+		library := w.skillLibrary(cfg, profile)
 		catalog, warnings := library.Scan(ctx)
 		var loaded []ports.SkillListing
 		for _, skill := range catalog.Skills {
@@ -49,6 +45,14 @@ func (skillsListCmd) Run(ctx context.Context, w *wiring, parent *skillsCmd) erro
 		w.printer.Warn(slices.DeleteFunc(warnings, func(warning ports.Warning) bool { return warning.Code == skills.CodeSkipped })...)
 		return ctx.Err()
 	})
+}
+
+func (w *wiring) skillLibrary(cfg *config.Config, profile ports.AgentProfile) *skills.Library {
+	return &skills.Library{
+		Files: osfs.Files{}, YAML: yamldoc.YAML{}, Trusts: cfg.Trusts, Profile: profile,
+		Check: w.approval().Unasked(cfg.Settings(), cfg.Dir()).Check,
+		Roots: skills.Roots(profile.Skills, w.home, tools.Workspace{Dir: cfg.Dir(), Home: w.userHome}, cfg),
+	}
 }
 
 // installed reports whether a program is on the PATH.

@@ -39,18 +39,21 @@ func FromPlugin(tools ports.ToolCatalog, plugin ports.Plugin, from ports.PluginH
 	if from.Command == "" {
 		return Hook{}, errors.New("it has no command")
 	}
+	project := cmp.Or(plugin.Project, "${workspace_cwd}")
 	hook := Hook{
 		ID: plugin.Name + ":" + from.Event, File: plugin.Dir, Event: event,
 		Foreign: &Foreign{Event: from.Event, tools: tools},
 		Mode:    Blocking, Timeout: from.Timeout, OnError: Warn,
-		Run: Run{Shell: from.Command, Dir: from.Dir, Env: []string{
-			"CLAUDE_PLUGIN_ROOT=" + plugin.Dir, "KIMI_PLUGIN_ROOT=" + plugin.Dir, "CLAUDE_PROJECT_DIR=${workspace_cwd}",
+		Run: Run{Shell: from.Command, Dir: cmp.Or(from.Dir, plugin.Project), Env: []string{
+			"CLAUDE_PLUGIN_ROOT=" + plugin.Dir, "KIMI_PLUGIN_ROOT=" + plugin.Dir,
+			"CLAUDE_PLUGIN_DATA=" + plugin.DataDir(), "CLAUDE_PROJECT_DIR=" + project,
 		}},
 	}
 	if len(from.Args) > 0 {
 		hook.Run.Shell = ""
 		root := strings.NewReplacer(
-			"${CLAUDE_PLUGIN_ROOT}", plugin.Dir, "${KIMI_PLUGIN_ROOT}", plugin.Dir, "${CLAUDE_PROJECT_DIR}", "${workspace_cwd}")
+			"${CLAUDE_PLUGIN_ROOT}", plugin.Dir, "${KIMI_PLUGIN_ROOT}", plugin.Dir,
+			"${CLAUDE_PLUGIN_DATA}", plugin.DataDir(), "${CLAUDE_PROJECT_DIR}", project)
 		for _, word := range append([]string{from.Command}, from.Args...) {
 			hook.Run.Argv = append(hook.Run.Argv, root.Replace(word))
 		}
@@ -80,6 +83,8 @@ func (f Foreign) subjects(o Occasion) []string {
 		return f.toolNames(*o.Tool)
 	}
 	switch child, _ := o.Fields["sub_agent"].(Fields); {
+	case o.Event == SessionStart && o.Fields["restored"] == true:
+		return []string{"resume"}
 	case o.Event == SessionStart:
 		return []string{"startup"}
 	case o.Event == PromptSubmit:
@@ -116,6 +121,7 @@ func (f Foreign) Input(payload []byte) []byte {
 	var own struct {
 		SessionID string `json:"session_id"`
 		Cwd, Text string
+		Restored  bool
 		Tool      *Tool
 		Result    *struct{ Text string }
 	}
@@ -123,6 +129,9 @@ func (f Foreign) Input(payload []byte) []byte {
 	input := Fields{"hook_event_name": f.Event, "session_id": own.SessionID, "cwd": own.Cwd}
 	if f.Event == "SessionStart" {
 		input["source"] = "startup"
+	}
+	if own.Restored {
+		input["source"] = "resume"
 	}
 	if own.Text != "" {
 		input["prompt"] = own.Text

@@ -4,7 +4,6 @@ import (
 	"encoding/json"
 	"fmt"
 	"regexp"
-	"slices"
 	"strings"
 	"testing"
 
@@ -57,43 +56,6 @@ func TestSchemasAreAdaptedOrRefused(t *testing.T) {
 			t.Errorf("%.200s\n got %s\nwant %s", schema, got, want)
 		}
 	}
-}
-
-func TestFaultyFilesNameTheLineAndTheFix(t *testing.T) {
-	for text, want := range map[string]string{
-		"{\n// note\n}":       "f:2: not valid JSON",
-		"{\"mcpServers\": {":  "f:1: not valid JSON",
-		"[]":                  "no mcpServers object",
-		`{"mcpservers": {}}`:  "no mcpServers object",
-		`{"mcpServers": [1]}`: "no mcpServers object",
-		"\n{\"mcpServers\":\n{\n\"a\": {\n},\n\"A\": {}}}":                `f:6: two servers are named "A"`,
-		`{"a":` + strings.Repeat("[", 20) + strings.Repeat("]", 20) + "}": "nest more than 16",
-	} {
-		if _, err := mcp.Entries("f", text); !strings.Contains(fmt.Sprint(err), want) {
-			t.Errorf("%q: got %v, want %s", text, err, want)
-		}
-	}
-}
-
-func TestEditsKeepTheOtherServers(t *testing.T) {
-	rapid.Check(t, func(t *rapid.T) {
-		text, want := rapid.SampledFrom([]string{"", " {} ", `{"x":[{}],"mcpServers":{ },"y":"}"}`}).Draw(t, "start"), []string{}
-		for range 12 {
-			name := rapid.SampledFrom([]string{"a", `b"}`, "😀", "mcpServers"}).Draw(t, "name")
-			if i := slices.Index(want, name); i >= 0 {
-				text, _ = mcp.Remove(text, name)
-				want = slices.Delete(want, i, i+1)
-			} else {
-				text, want = mcp.Add(text, name, ports.MCPEndpoint{Command: name}), append(want, name)
-			}
-			entries, err := mcp.Entries("f", text)
-			if err != nil || !slices.EqualFunc(entries, want, func(entry ports.Node, name string) bool {
-				return entry.Get("name").Text == name && entry.Get("command").Text == name
-			}) {
-				t.Fatalf("want %q, got %v in %s", want, err, text)
-			}
-		}
-	})
 }
 
 func TestVariablesAreFilledInOnlyWhereAllowed(t *testing.T) {

@@ -82,3 +82,13 @@ func Builtin(name string) (ports.Theme, bool) {
 
 // DefaultTheme is the theme that Default names.
 func DefaultTheme() ports.Theme { return builtins()[0].theme() }
+
+// StandIn finds the built-in that is nearest to a theme which only iCode has.
+func StandIn(name string) (ports.Theme, bool) {
+	return Builtin(map[string]string{
+		"textual-dark": Default, "textual-light": "chrys-light", "textual-ansi": "chrys-ansi",
+		"flexoki": "gruvbox", "atom-one-dark": "tokyo-night", "atom-one-light": "chrys-light",
+		"rose-pine": "catppuccin-mocha", "rose-pine-moon": "catppuccin-mocha", "rose-pine-dawn": "catppuccin-latte",
+		"catppuccin-frappe": "catppuccin-mocha", "catppuccin-macchiato": "catppuccin-mocha",
+	}[strings.ToLower(name)])
+}

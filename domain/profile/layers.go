@@ -14,12 +14,28 @@ import (
 
 const defaultAgent = "Code"
 
-// Key is the same for all the ways to write an agent's name. Kiki calls the default one "agent".
+// Key is the same for all the ways to refer to an agent. Kiki calls the default
+// one "agent", and Claude Code calls General "general-purpose".
 func Key(name string) string {
-	if name = strings.ToLower(strings.TrimSpace(name)); name != "agent" {
-		return name
+	switch name = strings.ToLower(strings.TrimSpace(name)); name {
+	case "agent":
+		return strings.ToLower(defaultAgent)
+	case "general-purpose":
+		return "general"
 	}
-	return strings.ToLower(defaultAgent)
+	return name
+}
+
+// slot is the same for the agents that replace each other. That is their Key, except
+// that a file which only spells Code or QA in other letter case has a slot of its own.
+func slot(name string) string {
+	name = strings.TrimSpace(name)
+	for _, builtin := range []string{defaultAgent, "QA"} {
+		if strings.EqualFold(name, builtin) && name != builtin {
+			return Key(name) + " "
+		}
+	}
+	return Key(name)
 }
 
 // NewSet lays each layer of files, weakest first, over the built-ins and the
@@ -45,7 +61,7 @@ func NewSet(builtins []ports.AgentProfile, layers ...[]Entry) (Set, []ports.Warn
 	return set, s.warnings
 }
 
-// stack is a Set in the making, by Key.
+// stack is a Set in the making, by slot.
 type stack struct {
 	builtins map[string]ports.AgentProfile
 	entries  map[string]*Entry
@@ -58,17 +74,17 @@ func (s *stack) lay(files []Entry) {
 	// Of two files with one name, the one that is called by it comes first and wins.
 	for _, called := range []bool{true, false} {
 		for i := range files {
-			agent := &files[i].Profile
-			key := Key(agent.Name)
-			if (Key(stem(agent.Path)) == key) != called {
+			if agent := &files[i].Profile; (Key(stem(agent.Path)) == Key(agent.Name)) != called {
 				continue
 			}
+			file, key := s.place(files[i])
+			agent := &file.Profile
 			if holder, clash := taken[key]; clash {
 				clashes = append(clashes, ports.Node{File: agent.Path}.Errorf("%s is also named %s; rename one of them", holder, agent.Name))
 				continue
 			}
 			taken[key] = agent.Path
-			s.skip(s.add(key, files[i]))
+			s.skip(s.add(key, file))
 		}
 	}
 	if len(clashes) > 1 { // published collections repeat many, which would hide other faults
@@ -79,19 +95,48 @@ func (s *stack) lay(files []Entry) {
 	// What a broken file says of its name may be the broken part, so the file's own name counts too.
 	for i := range files {
 		file := &files[i]
-		if holder := s.entries[Key(stem(file.Profile.Path))]; file.Err != nil && holder != nil &&
-			holder.Profile.Source == ports.SourceBuiltin && file.Profile.Source != ports.SourcePlugin {
+		if file.Err == nil || file.Profile.Source == ports.SourcePlugin {
+			continue
+		}
+		key := Key(stem(file.Profile.Path))
+		if file.markdown != nil { // these are published by the hundred, for other programs
+			key = slot(stem(file.Profile.Path))
+		}
+		if holder := s.entries[key]; holder != nil && holder.Profile.Source == ports.SourceBuiltin {
 			holder.Err = file.Err
 		}
 	}
 }
 
+// place finds a file's slot. A plugin's agent never takes that of a built-in, and is
+// called PLUGIN:NAME instead. A copy of a built-in, or a file that inherits, means it in any letter case.
+func (s *stack) place(file Entry) (Entry, string) {
+	agent := &file.Profile
+	key := slot(agent.Name)
+	builtin, namesake := s.builtins[Key(agent.Name)]
+	switch {
+	case !namesake:
+	case agent.Source == ports.SourcePlugin && file.markdown != nil:
+		agent.Name = file.markdown.Plugin + ":" + agent.Name
+		key = slot(agent.Name)
+	case file.Err != nil && file.markdown == nil: // its name may be the broken part
+		key = Key(agent.Name)
+	case agent.Source == ports.SourceCopy, agent.PromptMode == ports.PromptInherit && s.entries[key] == nil:
+		key = Key(agent.Name)
+	case key != Key(agent.Name):
+		note := ports.Node{File: agent.Path}.Warnf("invalid_value",
+			"%s is an agent of its own; to replace the built-in one, write name: %s", agent.Name, builtin.Name)
+		if builtin.Name == defaultAgent { // its author may believe that every session runs under its limits
+			s.warnings = append(s.warnings, note)
+		}
+		file.Warnings = append(slices.Clip(file.Warnings), note)
+	}
+	return file, key
+}
+
 // add returns why the file cannot be used, if it cannot.
 func (s *stack) add(key string, file Entry) error {
 	builtin, isBuiltin := s.builtins[key]
-	if isBuiltin && file.Profile.Source == ports.SourcePlugin {
-		return ports.Node{File: file.Profile.Path}.Errorf("a plugin cannot replace the built-in agent %s; rename the profile", builtin.Name)
-	}
 	if file.Err == nil && (file.overlay || file.Profile.PromptMode == ports.PromptInherit) {
 		file = s.inherit(key, file)
 	} else if file.markdown != nil && isBuiltin && !respell(&ports.Decoder{}, file.markdown.Fields, []string{"main"}).Has("main") {

@@ -13,6 +13,8 @@ type Markdown struct {
 	// Fields is the frontmatter; its File is the profile's path.
 	Fields ports.Node
 	Body   string
+	// Plugin names the plugin that brings it, if any.
+	Plugin string
 }
 
 // A keyGroup reads some keys of the frontmatter. The profile that it is given

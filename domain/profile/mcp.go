@@ -35,7 +35,8 @@ func mcpServers(d *ports.Decoder, node ports.Node) []ports.MCPServer {
 // programs write. A fault in it becomes the server's Problem.
 func MCPServer(d *ports.Decoder, node ports.Node) ports.MCPServer {
 	var own ports.Decoder
-	own.Map(node, "name", "description", "transport", "type", "enabled", "enable", "disabled", "timeout",
+	own.Map(node, "name", "description", "transport", "type", "enabled", "enable", "disabled",
+		"timeout", "request_timeout",
 		"command", "args", "env", "cwd", "encoding",
 		"url", "headers", "resolve_header_templates", "verify_ssl", "terminate_on_close", "bypass_proxy", "oauth",
 		"tool_name_prefix", "allowed_tools", "use_progressive_disclosure", "always_load",
@@ -83,6 +84,9 @@ func mcpEndpoint(d *ports.Decoder, node ports.Node) (endpoint ports.MCPEndpoint)
 		d.Fail(transport, "%s is %s; write stdio or http", transport.Key, transport.Describe())
 	}
 	timeout := node.Get("timeout")
+	if timeout.Kind == ports.NodeNull {
+		timeout = node.Get("request_timeout")
+	}
 	seconds := d.Float(timeout, 0)
 	if timeout.Kind != ports.NodeNull && (seconds < 0.001 || seconds > maxTimeout.Seconds()) {
 		d.Fail(timeout, "%s is %s; write seconds, above 0 and up to a day", timeout.Key, timeout.Describe())

@@ -12,19 +12,26 @@ type Set []Entry
 
 // Named finds the entry of a name, even a broken one.
 func (s Set) Named(name string) (Entry, bool) {
-	for i := range s {
-		if Key(s[i].Profile.Name) == Key(name) {
-			return s[i], true
+	for _, key := range []func(string) string{slot, Key} {
+		for i := range s {
+			if key(s[i].Profile.Name) == key(name) {
+				return s[i], true
+			}
 		}
 	}
 	return Entry{}, false
 }
 
-// Find selects by name, then id, then display name, in any letter case.
+// Find selects by name, then id, then display name, in any letter case. A
+// plugin's agent may be called PLUGIN:NAME too.
 func (s Set) Find(selector string) (Entry, error) {
 	selector = strings.TrimSpace(selector)
 	for _, matches := range []func(*Entry) bool{
+		func(e *Entry) bool { return slot(e.Profile.Name) == slot(selector) },
 		func(e *Entry) bool { return Key(e.Profile.Name) == Key(selector) },
+		func(e *Entry) bool {
+			return e.markdown != nil && Key(e.markdown.Plugin+":"+e.Profile.Name) == Key(selector)
+		},
 		func(e *Entry) bool { return strings.EqualFold(e.Profile.ID, selector) },
 		func(e *Entry) bool { return strings.EqualFold(e.Profile.DisplayName, selector) },
 		func(e *Entry) bool { return e.Err != nil && strings.EqualFold(stem(e.Profile.Path), selector) },

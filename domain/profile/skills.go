@@ -41,14 +41,16 @@ func scriptExtensions(d *ports.Decoder, node ports.Node) *[]string {
 
 // inlineSkill leaves the name and description unchecked: a bad one costs only that skill.
 func inlineSkill(d *ports.Decoder, node ports.Node) ports.InlineSkill {
-	node = d.Map(node, "name", "description", "instructions", "resources")
+	node = d.Map(node, "name", "description", "instructions", "resources", "scripts")
+	ignoreUnlessEmpty(d, node.Get("scripts"), "only a skill with a folder has scripts")
 	skill := ports.InlineSkill{
 		Name:         d.Text(node.Get("name")),
 		Description:  d.Text(node.Get("description")),
 		Instructions: instructions(d, node.Get("instructions")),
 	}
 	for _, item := range d.List(node.Get("resources")) {
-		item = d.Map(item, "name", "description", "content")
+		item = d.Map(item, "name", "description", "content", "path")
+		ignoreUnlessEmpty(d, item.Get("path"), "write the text as content")
 		resource := ports.InlineResource{Name: d.Text(item.Get("name")), Description: d.Text(item.Get("description")), Content: item.Get("content").Text}
 		switch {
 		case d.Text(item.Get("content")) == "":

@@ -46,9 +46,10 @@ func shortcut(d *ports.Decoder, item ports.Node) ports.Shortcut {
 		profile = d.Map(item, "profile", "tool_name", "tool_description", "max_concurrency").Get("profile")
 	}
 	written := d.Text(item.Get("tool_name"))
-	tool := toolName(cmp.Or(written, d.Text(profile)))
+	tool := toolName(cmp.Or(written, strings.ReplaceAll(d.Text(profile), "-", "_")))
 	if written != "" && tool != written {
-		d.Fail(item.Get("tool_name"), "tool_name %.80q cannot be a tool's name; use up to %d letters, digits and _, and no digit first", written, maxToolNameBytes)
+		d.Fail(item.Get("tool_name"), "tool_name %.80q cannot be a tool's name; "+
+			"use up to %d letters, digits, - and _, with a letter or _ first", written, maxToolNameBytes)
 	}
 	return ports.Shortcut{
 		Profile: d.Text(profile), Tool: tool,
@@ -59,7 +60,7 @@ func shortcut(d *ports.Decoder, item ports.Node) ports.Shortcut {
 // toolName is the nearest that every provider accepts.
 func toolName(name string) string {
 	name = strings.Map(func(r rune) rune {
-		if r >= 'a' && r <= 'z' || r >= 'A' && r <= 'Z' || r >= '0' && r <= '9' {
+		if r >= 'a' && r <= 'z' || r >= 'A' && r <= 'Z' || r >= '0' && r <= '9' || r == '-' {
 			return r
 		}
 		return '_'
@@ -72,7 +73,11 @@ func toolName(name string) string {
 
 func concurrency(d *ports.Decoder, node ports.Node) int {
 	count := d.Int(node, defaultConcurrency)
-	if count < 1 {
+	if count == 0 { // iCode loads such a file
+		d.Warn(node, "%s is 0, so it is %d; write 1 or more", node.Key, defaultConcurrency)
+		return defaultConcurrency
+	}
+	if count < 0 {
 		d.Fail(node, "%s is %d; write 1 or more", node.Key, count)
 	}
 	return count

@@ -2,6 +2,7 @@ package profile
 
 import (
 	"encoding/json"
+	"regexp"
 	"slices"
 	"strings"
 	"unicode"
@@ -166,9 +167,9 @@ func pointer(d *ports.Decoder, node ports.Node) string {
 
 func searchHeaders(d *ports.Decoder, node ports.Node) (headers map[string]string) {
 	for _, field := range entries(d, node) {
-		name := map[string]string{"accept": "Accept", "content-type": "Content-Type"}[strings.ToLower(field.Name)]
-		if name == "" {
-			d.Fail(field.Value, "%s may hold only Accept and Content-Type; put a key in auth", node.Key)
+		name := headerName(d, field.Value, field.Name)
+		if regexp.MustCompile(`(?i)auth|token|key|secret|passw|cookie`).MatchString(name) {
+			d.Fail(field.Value, "%s would be a credential in the profile; put a key in auth", field.Value.Key)
 		}
 		if headers == nil {
 			headers = map[string]string{}
@@ -176,6 +177,20 @@ func searchHeaders(d *ports.Decoder, node ports.Node) (headers map[string]string
 		headers[name] = headerText(d, field.Value)
 	}
 	return headers
+}
+
+// headerName refuses the headers that say where a request goes or how it is framed.
+func headerName(d *ports.Decoder, at ports.Node, name string) string {
+	const own = `(?i)^(host|connection|upgrade|te|trailer|expect|user-agent|content-length|\w+-encoding|proxy-.*)$`
+	if !regexp.MustCompile(`^[\w-]{1,100}$`).MatchString(name) || regexp.MustCompile(own).MatchString(name) {
+		d.Fail(at, "%.60q is no header that a profile can set; choose another", name)
+	}
+	for _, usual := range []string{"Accept", "Content-Type"} { // so that it replaces the default
+		if strings.EqualFold(name, usual) {
+			return usual
+		}
+	}
+	return name
 }
 
 // headerText keeps a final space, as in "Bearer ".
@@ -198,7 +213,7 @@ func searchAuth(d *ports.Decoder, node ports.Node) ports.SearchAuth {
 	case auth.Location == "" || auth.Name == "" || auth.KeyEnv == "":
 		d.Fail(node, "%s needs location, name and key_env, or location: none", node.Key)
 	case auth.Location == "header":
-		auth.Name = oneOf(d, node.Get("name"), "Authorization X-API-Key X-Subscription-Token")
+		auth.Name = headerName(d, node.Get("name"), auth.Name)
 	}
 	return auth
 }

@@ -39,16 +39,17 @@ func TestAMalformedWebKeyMakesTheProfileInvalid(t *testing.T) {
 		provider(bare):                                                        "needs results_pointer",
 		provider(bare + ", response: {results_pointer: /r, url_pointer: /u}"): "never sends the query",
 
-		custom("method: PUT"):                                          "one of GET, POST",
-		custom("request: {json: {a: 1}}"):                              "needs method: POST",
-		custom("request: {query_params: {q: {$input: prompt}}}"):       "one of query, limit",
-		custom("request: {query_params: {q: {$env: A, b: c}}}"):        "whole value",
-		custom("request: {query_params: {q: {a: b}}}"):                 "cannot be a query parameter",
-		custom("headers: {Authorization: sk-secret}"):                  "only Accept and Content-Type",
-		custom(`headers: {Accept: "a\r\nb: c"}`):                       "one line",
-		custom("auth: {location: header, name: Cookie, key_env: KEY}"): "one of Authorization",
-		custom("auth: {location: query}"):                              "needs location, name and key_env",
-		custom("response: {url_pointer: link}"):                        "JSON Pointer",
+		custom("method: PUT"):                                        "one of GET, POST",
+		custom("request: {json: {a: 1}}"):                            "needs method: POST",
+		custom("request: {query_params: {q: {$input: prompt}}}"):     "one of query, limit",
+		custom("request: {query_params: {q: {$env: A, b: c}}}"):      "whole value",
+		custom("request: {query_params: {q: {a: b}}}"):               "cannot be a query parameter",
+		custom("headers: {Authorization: sk-secret}"):                "put a key in auth",
+		custom(`headers: {Accept: "a\r\nb: c"}`):                     "one line",
+		custom("auth: {location: header, name: Host, key_env: KEY}"): "no header that",
+		custom(`headers: {"X Y": a}`):                                "no header that",
+		custom("auth: {location: query}"):                            "needs location, name and key_env",
+		custom("response: {url_pointer: link}"):                      "JSON Pointer",
 	} {
 		err := decode(t, "d.yaml", "name: D\ntools: {"+keys+"}").Err
 		if err == nil || !strings.Contains(err.Error(), want) || !strings.HasPrefix(err.Error(), "d.yaml:2") || strings.Contains(err.Error(), "sk-secret") {

@@ -30,7 +30,7 @@ type Entry struct {
 func FromYAML(tools ports.ToolCatalog, document ports.Node) Entry {
 	d := ports.Decoder{Tools: tools}
 	top := d.Map(document, "name", "id", "display_name", "description", "sub_agent_only", "instructions",
-		"model", "tools", "memory", "skills", "acp", "approval", "compaction", "sub_agents", "read_only")
+		"model", "tools", "memory", "skills", "acp", "approval", "compaction", "sub_agents", "read_only", "metadata")
 	memory := d.Map(top.Get("memory"), "files", "folders")
 	agent := ports.AgentProfile{
 		Name:         name(&d, top.Get("name")),
@@ -98,7 +98,8 @@ func model(d *ports.Decoder, node ports.Node) string {
 }
 
 func toolKinds(d *ports.Decoder, node ports.Node) []ports.ToolKind {
-	tools := d.Map(node, "builtins", "shell_filter", "mcp", "web_search", "web_fetch")
+	tools := d.Map(node, "builtins", "shell_filter", "mcp", "web_search", "web_fetch", "custom")
+	ignoreUnlessEmpty(d, tools.Get("custom"), "give the agent an MCP server or a skill")
 	known := kindNames(d.Tools.Selectable())
 	var kinds []ports.ToolKind
 	for _, item := range d.List(tools.Get("builtins")) {
@@ -116,4 +117,11 @@ func toolKinds(d *ports.Decoder, node ports.Node) []ports.ToolKind {
 		}
 	}
 	return kinds
+}
+
+// ignoreUnlessEmpty accepts a key that iCode writes and icode has no use for.
+func ignoreUnlessEmpty(d *ports.Decoder, node ports.Node, instead string) {
+	if node.Text != "" || len(node.Items)+len(node.Fields) > 0 {
+		d.Warn(node, "%s is ignored; %s", node.Key, instead)
+	}
 }

@@ -124,3 +124,9 @@ func (d disk) real(path string) string {
 	}
 	return path
 }
+
+// InMainCheckout is where one of the Folders lies in the main checkout, and so is the same in every worktree.
+func (p Project) InMainCheckout(folder string) string {
+	below, _ := filepath.Rel(p.Checkout, folder) // both are absolute
+	return filepath.Join(p.ID, below)
+}

@@ -29,7 +29,18 @@ func agentFields() []Field {
 		{
 			Key: string(ports.ExtraAgentDirs), Type: List, Applies: OnClose,
 			Label: "More agent folders",
-			Help:  "More folders of Markdown agents, such as ~/.claude/agents. A relative one is the project's, and needs trust.",
+			Help: "More folders of Markdown agents, such as ~/team/agents. " +
+				"A relative one is the project's, and needs trust.",
+		},
+		{
+			Key: string(ports.ReadClaude), Type: Bool, Default: "true", Applies: OnClose,
+			Label: "Read Claude Code's folders",
+			Help:  "Use the instructions, agents, skills and commands in ~/.claude and a trusted project's .claude.",
+		},
+		{
+			Key: string(ports.ReadKiki), Type: Bool, Default: "true", Applies: OnClose,
+			Label: "Read Kiki's folders",
+			Help:  "Use the prompts, agents, skills and commands in ~/.kiki and a trusted project's .kiki.",
 		},
 		{
 			Key: string(ports.ActiveModel), Type: Text,

@@ -33,6 +33,7 @@ func layout() []Tab {
 			group("Model roles", "model.role.session_title", "model.role."),
 			group("LLM", "llm.", "context."),
 			group("Sub-agents", "subagent."),
+			group("Other agents", "other_agents."),
 		}},
 		{"security", "Security", "Approval, trust, sandbox, diagnostics and telemetry", []Group{
 			group("Approval", "approval.default_mode", "ui.approval.", "approval."),

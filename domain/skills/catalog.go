@@ -24,6 +24,8 @@ const (
 type Catalog struct {
 	Skills  []Skill // by name
 	Skipped []ports.SkippedFile
+	// beaten is the skills that lost to another of their name. A plugin's still has its full name.
+	beaten []Skill
 }
 
 // Choose keeps the first skill of each name, from a list with the strongest first.
@@ -38,6 +40,7 @@ func Choose(found []Skill) Catalog {
 		if last := len(catalog.Skills) - 1; last >= 0 && catalog.Skills[last].Name == skill.Name {
 			reason := fmt.Sprintf("the skill %s in %s has priority", skill.Name, catalog.Skills[last].Path)
 			catalog.Skipped = append(catalog.Skipped, ports.SkippedFile{Path: skill.Path, Reason: reason})
+			catalog.beaten = append(catalog.beaten, *skill)
 			continue
 		}
 		catalog.Skills = append(catalog.Skills, *skill)
@@ -45,8 +48,15 @@ func Choose(found []Skill) Catalog {
 	return catalog
 }
 
-// Find looks a skill up by name, in any letter case.
+// Find looks a skill up by name, in any letter case. A plugin's may be called PLUGIN:NAME too.
 func (c Catalog) Find(name string) (Skill, bool) {
+	if strings.Contains(name, ":") {
+		for _, skill := range slices.Concat(c.Skills, c.beaten) {
+			if strings.EqualFold(skill.FullName(), name) {
+				return skill, true
+			}
+		}
+	}
 	i, found := slices.BinarySearchFunc(c.Skills, strings.ToLower(name), func(s Skill, name string) int { return cmp.Compare(s.Name, name) })
 	if !found {
 		return Skill{}, false
@@ -66,11 +76,20 @@ func (c Catalog) Invoked(message string) (Skill, bool) {
 	return c.Find(name)
 }
 
-// Names lists the skills' names.
-func (c Catalog) Names() []string {
-	names := make([]string, len(c.Skills))
-	for i, skill := range c.Skills {
-		names[i] = skill.Name
+// Offered lists the skills that the model may choose by itself.
+func (c Catalog) Offered() []Skill {
+	if !slices.ContainsFunc(c.Skills, userOnly) {
+		return c.Skills
+	}
+	return slices.DeleteFunc(slices.Clone(c.Skills), userOnly)
+}
+
+func userOnly(skill Skill) bool { return skill.UserOnly }
+
+// Names lists the names of the offered skills.
+func (c Catalog) Names() (names []string) {
+	for _, skill := range c.Offered() {
+		names = append(names, skill.Name)
 	}
 	return names
 }

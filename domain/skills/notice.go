@@ -16,18 +16,19 @@ const NoneLeft = "No skills are available any more."
 // Listing tells the model each skill's name and description. If the descriptions
 // come to more than budget bytes, the longest are cut, and shortened says so.
 func (c Catalog) Listing(budget int) (text string, shortened bool) {
-	lengths, total := make([]int, len(c.Skills)), 0
-	for i, skill := range c.Skills {
+	offered := c.Offered()
+	lengths, total := make([]int, len(offered)), 0
+	for i, skill := range offered {
 		lengths[i] = len(skill.Description)
 		total += lengths[i]
 	}
 	limit := fairShare(lengths, budget)
 	var out strings.Builder
-	out.Grow(min(total, budget) + 40*len(c.Skills))
+	out.Grow(min(total, budget) + 40*len(offered))
 	out.WriteString("When a task matches one of these skills, call load_skill first and follow what it returns. This list replaces any earlier one.\n<available_skills>\n")
 	// A description is one line, and cannot close the tags around it.
 	escape := strings.NewReplacer("<", "&lt;", "\n", " ", "\r", " ")
-	for _, skill := range c.Skills {
+	for _, skill := range offered {
 		description := skill.Description
 		if len(description) > limit {
 			description = strings.ToValidUTF8(description[:limit], "") + "…"
@@ -55,6 +56,6 @@ func fairShare(lengths []int, budget int) int {
 
 // Invocation tells the model that the next message calls for the skill.
 func (s Skill) Invocation() ports.Notice {
-	return ports.Notice{Text: "The next message invokes the skill " + s.Name +
+	return ports.Notice{Text: "The next message invokes the skill " + s.FullName() +
 		". Call load_skill for it now, unless its instructions are above, and apply them to the rest of the message."}
 }

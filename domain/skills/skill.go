@@ -29,6 +29,8 @@ type Skill struct {
 	Inline *ports.InlineSkill
 	// Plugin is the plugin that it came with, if any.
 	Plugin *ports.Plugin
+	// UserOnly keeps it from the model until the user invokes it.
+	UserOnly bool
 }
 
 // FromFrontmatter checks the fields of a skill's file. Folders are the names of
@@ -47,6 +49,10 @@ func FromFrontmatter(fields ports.Node, folders ...string) (Skill, error) {
 		AllowedTools:  text(fields.Get("allowed-tools")),
 		Metadata:      metadata(fields.Get("metadata")),
 	}}
+	if userOnly := fields.Get("disable-model-invocation"); userOnly.Kind != ports.NodeNull {
+		value, understood := userOnly.Bool()
+		skill.UserOnly = value || !understood
+	}
 	if err := checkName(skill.Name); err != nil {
 		return Skill{}, name.Errorf("%v%s", err, miscased(fields, "name"))
 	}
@@ -62,17 +68,28 @@ func FromFrontmatter(fields ports.Node, folders ...string) (Skill, error) {
 	return skill, nil
 }
 
-// FromLooseFile checks a plugin's skill, or one that is a single file. It may have
-// any name, and the stem of its path and its first line stand in for missing fields.
+// FromLooseFile checks a skill that was written for another program. The stem of its path
+// stands in for a name that is missing or is a title, and its first line for the description.
 func FromLooseFile(fields ports.Node, stem, firstLine string) (Skill, error) {
-	file := fields.File
-	for _, field := range [][2]string{{"name", strings.ToLower(stem)}, {"description", firstLine}} {
-		if fields.Get(field[0]).Kind == ports.NodeNull {
-			fields = fields.With(field[0], ports.Node{Kind: ports.NodeText, File: file, Text: field[1]})
-		}
+	file, name, description := fields.File, fields.Get("name"), fields.Get("description")
+	if checkName(text(name)) != nil {
+		name.Kind, name.Text = ports.NodeText, strings.ToLower(stem)
 	}
+	if description.Kind == ports.NodeNull {
+		description.Kind, description.Text = ports.NodeText, firstLine
+	}
+	description.Text = fmt.Sprintf("%.*s", maxDescription, text(description))
+	fields = fields.With("name", name).With("description", description)
 	fields.File = file
-	return FromFrontmatter(fields, text(fields.Get("name")))
+	return FromFrontmatter(fields, text(name))
+}
+
+// FullName tells a plugin's skill from any other of its name.
+func (s Skill) FullName() string {
+	if s.Plugin == nil {
+		return s.Name
+	}
+	return s.Plugin.Name + ":" + s.Name
 }
 
 // Flat reports whether a skill is one file, with no folder of its own.

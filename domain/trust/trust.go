@@ -3,6 +3,7 @@
 package trust
 
 import (
+	"path/filepath"
 	"strings"
 
 	"icode/ports"
@@ -25,9 +26,12 @@ func Parts() []Part {
 	return []Part{
 		{ports.PartSettings, ports.ProjectSettings, "settings", []string{".chrys/settings.yaml"}, false},
 		{ports.PartHooks, ports.ProjectHooks, "hooks", []string{".chrys/hooks"}, true},
-		{ports.PartSkills, ports.ProjectSkills, "skills", []string{".agents/skills", ".kiki/skills"}, false},
-		{ports.PartAgents, ports.ProjectAgents, "agents and commands",
-			[]string{".chrys/agents", ".kiki/agents", ".agents/agents", ".chrys/commands", ".kiki/commands"}, false},
+		{ports.PartSkills, ports.ProjectSkills, "skills",
+			[]string{".agents/skills", ".kiki/skills", ".claude/skills"}, false},
+		{ports.PartAgents, ports.ProjectAgents, "agents and commands", []string{
+			".chrys/agents", ".kiki/agents", ".agents/agents", ".claude/agents",
+			".chrys/commands", ".chrys/shortcuts", ".kiki/commands", ".claude/commands", ".claude/CLAUDE.md",
+		}, false},
 		{ports.PartMCP, ports.ProjectMCP, "MCP servers", []string{".mcp.json"}, true},
 	}
 }
@@ -52,8 +56,19 @@ func (p Part) PlaceOf(relative string) string {
 	return ""
 }
 
-// Untrusted is the notice for something that was left unread.
+// TurnedOff reports whether a relative slash path lies in the folder of another agent that the user has turned off.
+func TurnedOff(relative string, own ports.Settings) bool {
+	top, _, _ := strings.Cut(relative, "/")
+	return top == ".claude" && !own.Bool(ports.ReadClaude) || top == ".kiki" && !own.Bool(ports.ReadKiki)
+}
+
+// Untrusted is the notice for something that was left unread. It is the same for
+// all that lies in a .claude folder, which often holds four parts.
 func (p Part) Untrusted(path string) ports.Warning {
+	if folder := filepath.Dir(path); filepath.Base(folder) == ".claude" {
+		return ports.Warnf("project_untrusted",
+			"%s is not loaded in full. Run `icode trust` to use its instructions, agents, skills and commands.", folder)
+	}
 	return ports.Warnf("project_untrusted",
 		"%s is not loaded: project %s are off. Run `icode trust` to trust this directory, or `icode config set %s true` for every directory.",
 		path, p.Noun, p.Setting)

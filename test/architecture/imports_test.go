@@ -22,6 +22,7 @@ const ioFreeLibraries = `
 	github.com/google/uuid
 	github.com/pelletier/go-toml/v2
 	github.com/sahilm/fuzzy
+	github.com/tailscale/hujson
 	golang.org/x/image
 	golang.org/x/text
 `

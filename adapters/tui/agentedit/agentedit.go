@@ -99,6 +99,7 @@ func (s *screen) Save() {
 	draft := s.draft
 	if !draft.New && !s.Dirty() { // a built-in that is saved stops following new releases
 		s.bench.Say(s.env.T("Nothing has changed."))
+		s.deps.Changed(draft.From, draft.From) // what it depends on may have, such as a key in .env
 		return
 	}
 	s.bench.Write(func(ctx context.Context) (string, error) {

@@ -31,7 +31,7 @@ func (s *sender) submit(draft composer.Submission) bool {
 			return a.Try(s.env, argument)
 		}
 		isSkill := slices.ContainsFunc(s.state.runtime.Skills, func(skill ports.SkillInfo) bool {
-			return strings.EqualFold(skill.Name, name)
+			return strings.EqualFold(skill.Name, name[strings.LastIndexByte(name, ':')+1:]) // also as PLUGIN:NAME
 		})
 		_, isSaved := commands.Find(s.state.runtime.Commands, name)
 		if !isSkill && !isSaved && s.state.IsOpen() &&

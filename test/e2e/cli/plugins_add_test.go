@@ -68,11 +68,12 @@ func TestPluginFilesThatWillNotLoadAreNamedWithTheCause(t *testing.T) {
 	w.Write("kit/commands/long.md", strings.Repeat("x", 256<<10+1))
 	for _, args := range [][]string{{"plugins", "add", "kit", "-y"}, {"plugins", "list"}} {
 		shown := w.Run(args...).OK().Stdout
-		harness.Contains(t, shown, " agents/open.md: the frontmatter never ends", " agents/code.md: a plugin cannot replace",
+		harness.Contains(t, shown, " agents/open.md: the frontmatter never ends",
 			" skills/mute/SKILL.md", "description is missing", " commands/blank.md: the file is empty", " commands/long.md", "256 KiB")
 		harness.Lacks(t, shown, "sound", ".adding")
 	}
 	harness.Contains(t, w.Run("skills").OK().Stdout, "kit-sound", "sound-too")
+	harness.Contains(t, w.Run("agents").OK().Stdout, "kit:code")
 }
 
 func TestPluginThatIsOneSkillLoadsWithItsSkillInstructions(t *testing.T) {
