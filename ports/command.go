@@ -21,6 +21,10 @@ type Receipt struct {
 	Preview *PromptPreview
 	// JobOutput answers a ReadJob.
 	JobOutput string
+	// Aside answers an AskAside, Context a MeasureContext and Permissions a ReadPermissions.
+	Aside       Aside
+	Context     *ContextUse
+	Permissions *Permissions
 }
 
 // These start a turn. During one they fail with CodeTurnRunning.
@@ -38,11 +42,6 @@ type (
 	}
 	// Retry takes up the last turn again, with the same limits, after it failed or was interrupted.
 	Retry struct{}
-	// RunShell runs the user's own command, unasked, and adds its output to the
-	// conversation. The model is not called.
-	RunShell struct {
-		Command string `json:"command,omitempty"`
-	}
 )
 
 // These act on the running turn.
@@ -71,6 +70,11 @@ type (
 		// the user's word: it invokes no prompt command, and the judge does not see it.
 		From string `json:"from,omitempty"`
 	}
+	// RunShell runs the user's own command, unasked, and adds its output to the conversation:
+	// beside the running turn, which then ends no sooner, or else in a turn that calls no model.
+	RunShell struct {
+		Command string `json:"command,omitempty"`
+	}
 	// RefreshRuntime reads the prompt commands from disk again, for State.
 	RefreshRuntime struct{}
 	// SetMode changes the approval mode for the calls that follow.
@@ -97,6 +101,8 @@ type Reconfigure struct {
 	// AgentFile is the absolute path of a profile that beats all others, and is the
 	// agent unless Agent names another.
 	AgentFile string `json:"agent_file,omitempty"`
+	// AddDir is an absolute folder that joins the workspace until the session closes.
+	AddDir string `json:"add_dir,omitempty"`
 	// Rebuild takes the agent's profile and instructions from disk again.
 	Rebuild bool `json:"rebuild,omitempty"`
 }

@@ -22,6 +22,12 @@ type SlashCommand struct {
 	Help, More string
 	// NeedsIdle is set if it is refused during a turn.
 	NeedsIdle bool
+	// Cedes lists those of its names that a user's own command or skill keeps.
+	Cedes []string
+	// Prompts is set if its argument goes to the model.
+	Prompts bool
+	// ChatOnly is set if it bears on the agent's rights, and so needs a call that is InPerson.
+	ChatOnly bool
 }
 
 // SlashCall is a command as it was typed.
@@ -29,11 +35,19 @@ type SlashCall struct {
 	Name, Argument string
 	// OneShot says that the session closes right after it, so only what is stored lasts.
 	OneShot bool
+	// Prompts is the command's, as Find reports it.
+	Prompts bool
+	// InPerson says that a person typed it at the terminal. No text from a script, a
+	// pipe or an editor is known to be that: a model may have written it.
+	InPerson bool
+	// Confirms is the Digest of the TrustReview that the person has agreed to.
+	Confirms string
 }
 
-// SlashResult is what a command came to: a turn to run, or else a text.
+// SlashResult is what a command came to: a turn to run, an answer to wait for, or else a text.
 type SlashResult struct {
-	Turn Command
+	Turn  Command
+	Aside Aside
 	// Text is Markdown, for the user and never for the model.
 	Text string
 	// View has what Text says as values, for a front end that can do better with them.
@@ -43,11 +57,15 @@ type SlashResult struct {
 // SlashView has at most one field set.
 type SlashView struct {
 	// Switched is the session after a switch of its title, mode, model, effort or agent.
-	Switched   *SessionInfo
-	Rebuilt    bool
-	Preview    *PromptPreview
-	Fork       *SessionRecord
-	Exported   string // the file's path
-	Rollback   *RollbackReport
-	JobStopped bool
+	Switched    *SessionInfo
+	Rebuilt     bool
+	Preview     *PromptPreview
+	Fork        *SessionRecord
+	Exported    string // the file's path
+	Rollback    *RollbackReport
+	JobStopped  bool
+	Context     *ContextUse
+	Permissions *Permissions
+	Trust       *TrustReview // for the person to agree to
+	AddedDir    string
 }

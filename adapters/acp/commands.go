@@ -3,6 +3,7 @@ package acp
 import (
 	"cmp"
 	"context"
+	"errors"
 	"slices"
 
 	sdk "github.com/coder/acp-go-sdk"
@@ -26,7 +27,9 @@ func (s *session) offerCommands(runtime ports.Runtime) {
 	}
 	for _, command := range s.server.Slash.List() {
 		for _, name := range append([]string{command.Name}, command.Aliases...) {
-			offer(name, command.Help, command.Hint)
+			if !command.ChatOnly && !commands.Keeps(runtime, command.Cedes, name) {
+				offer(name, command.Help, command.Hint)
+			}
 		}
 	}
 	for _, skill := range runtime.Skills {
@@ -51,10 +54,26 @@ func (s *session) runCommand(ctx context.Context, call ports.SlashCall) (later, 
 		return nil, err
 	case result.Turn != nil:
 		return s.takeTurn(ctx, result.Turn)
+	case result.Aside != nil:
+		return s.answerAside(ctx, result.Aside), nil
 	case result.View.Rollback != nil:
 		s.tellRollback(*result.View.Rollback)
 	}
 	s.tellChanges()
 	s.write(ports.PartText, result.Text)
 	return func() (any, error) { return s.conclude(ports.TurnEnded{}) }, nil
+}
+
+func (s *session) answerAside(ctx context.Context, aside ports.Aside) later {
+	return func() (any, error) {
+		answer, err := aside(ctx)
+		if errors.Is(err, context.Canceled) {
+			return s.conclude(ports.TurnEnded{Outcome: ports.TurnInterrupted})
+		} else if err != nil {
+			return nil, err
+		}
+		s.tellChanges()
+		s.write(ports.PartText, answer)
+		return s.conclude(ports.TurnEnded{})
+	}
 }

@@ -66,13 +66,24 @@ func (r Runner) Run(ctx context.Context, options ports.OpenOptions, prompt ports
 	if call, found := r.Slash.Find(prompt.Text); found && len(prompt.Images) == 0 {
 		call.OneShot = true
 		result, err := r.Slash.Run(ctx, session, call)
+		if err == nil && result.Aside != nil {
+			result.Text, err = result.Aside(ctx)
+			if ctx.Err() != nil {
+				return r.finish(ctx, snapshot.Info.ID, ports.TurnEnded{Outcome: ports.TurnInterrupted})
+			}
+		}
 		if err != nil {
 			return err
 		}
 		command = result.Turn
+		if task, prompts := command.(ports.Prompt); prompts {
+			prompt.Text = task.Text // the run's limits hold for it
+			command = prompt
+		}
 		if command == nil {
+			spent := session.State().Usage.Session.Since(snapshot.Usage.Session)
 			_ = follower.Close() // so that the command's events come first; the deferred call reports a failure
-			return r.print(snapshot.Info.ID, result.Text)
+			return r.print(snapshot.Info.ID, result.Text, spent)
 		}
 	}
 	wait, err := follower.Run(ctx, command)
@@ -85,13 +96,13 @@ func (r Runner) Run(ctx context.Context, options ports.OpenOptions, prompt ports
 }
 
 // print gives a slash command's text in the place of an answer.
-func (r Runner) print(sessionID, text string) error {
+func (r Runner) print(sessionID, text string, spent ports.Usage) error {
 	text = strings.TrimSpace(text)
 	if r.Events {
 		writeEvent(r.Out, ports.Delta{Kind: ports.PartText, Text: text})
 		return nil
 	}
-	_, err := io.WriteString(r.Out, r.answer(sessionID, ports.TurnEnded{Answer: text}))
+	_, err := io.WriteString(r.Out, r.answer(sessionID, ports.TurnEnded{Answer: text, Usage: spent}))
 	return err
 }
 

@@ -27,7 +27,7 @@ func newGuards(b *basis) (guards, error) {
 	w, options := b.workspace, b.kit.Options
 	box, err := confine.New(confine.Deps{
 		Sandbox: w.Sandbox, Files: w.Files, Mode: w.SandboxMode, Settings: b.Config.Settings(),
-		Workspace: b.folders(), ExtraDirs: options.ExtraDirs, Home: w.Machine.Home, Attended: options.Attended,
+		Workspace: b.folders(), ExtraDirs: b.Project.ExtraDirs, Home: w.Machine.Home, Attended: options.Attended,
 	})
 	if err != nil {
 		return guards{}, err
@@ -58,7 +58,7 @@ func newApprover(b *basis, runner *hooks.Runner) *approval.Approver {
 	settings := b.Config.Settings()
 	seconds, _ := settings.Int(ports.ApprovalTimeout)
 	policy := b.workspace.Approval.Policy(b.Profile, settings, b.Project.Dir)
-	policy.ExtraDirs = b.kit.Options.ExtraDirs
+	policy.ExtraDirs = b.Project.ExtraDirs
 	return &approval.Approver{
 		SessionID:    b.kit.ID,
 		Agent:        b.Profile.Name,

@@ -26,7 +26,7 @@ const foldersTopic = "folders"
 // session can be opened again with others.
 func (r *run) foldersNotice() []ports.Notice {
 	text := "The workspace has no folders beside the working directory any more."
-	if dirs := r.kit.Options.ExtraDirs; len(dirs) > 0 {
+	if dirs := r.Project.ExtraDirs; len(dirs) > 0 {
 		text = "These folders also belong to the workspace:\n" + strings.Join(dirs, "\n")
 	} else if history.Standing(r.kit.Host.Items(), foldersTopic) == "" {
 		return nil

@@ -17,7 +17,7 @@ func newDispatcher(b *basis, guards guards) *subagent.Dispatcher {
 	return subagent.New(subagent.Deps{
 		Caller: subagent.Caller{
 			SessionID: kit.ID, Profile: b.Profile, Model: b.Model, Chain: b.chain(), Depth: kit.depth,
-			Config: b.Config, Dirs: append([]string{b.Project.Dir}, kit.Options.ExtraDirs...),
+			Config: b.Config, Dirs: append([]string{b.Project.Dir}, b.Project.ExtraDirs...),
 		},
 		Family: kit.family, Sessions: kit.Host, Host: kit.Host, Store: kit.Store, Clock: kit.Clock,
 		Hooks: guards.hooks, External: external, Files: w.Files, Workspace: b.folders(),

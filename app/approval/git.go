@@ -3,6 +3,7 @@ package approval
 import (
 	"errors"
 	"io"
+	"strings"
 	"time"
 
 	"icode/domain/safegit"
@@ -11,6 +12,13 @@ import (
 
 // gitPatience ends a git that a repository has led to a pipe or a device.
 const gitPatience = 10 * time.Second
+
+// AskGit runs a git command that reads no working file, in a way that lets no repository start a program.
+func (d Deps) AskGit(dir string, args ...string) (output string, ok bool) {
+	var out strings.Builder
+	status, err := d.runGit(dir, safegit.Argv(args...), &out)
+	return out.String(), err == nil && status == 0
+}
 
 // runGit is the Run of a safegit.Inspector.
 func (d Deps) runGit(dir string, argv []string, stdout io.Writer) (status int, err error) {

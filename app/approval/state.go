@@ -45,3 +45,11 @@ func (s *State) rulesOf(project string) []string {
 	defer s.mu.Unlock()
 	return slices.Clone(s.rules[project])
 }
+
+func (s *State) forget(project, rule string) (found bool) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	found = slices.Contains(s.rules[project], rule)
+	s.rules[project] = slices.DeleteFunc(s.rules[project], func(other string) bool { return other == rule })
+	return found
+}

@@ -52,6 +52,9 @@ func (v *Service) bind(ctx context.Context, old setup, change ports.Reconfigure)
 	if err := b.config.CheckGuards(); err != nil {
 		return nil, err
 	}
+	if err := b.addDir(v.Workspaces.Files, dir, change.AddDir); err != nil {
+		return nil, err
+	}
 	b.notices = slices.Clone(b.notices)
 	if b.record.Parent == "" { // a sub-agent's profile and model are its caller's choice
 		if err := b.choose(change); err != nil {

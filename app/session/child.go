@@ -15,6 +15,7 @@ func (h host) OpenChild(ctx context.Context, child subagent.Child) (ports.Sessio
 	c := newSession(s.service, s.options)
 	record := read(s, func() ports.SessionRecord {
 		c.caller, child.Binding.AgentFile = s.working(), s.binding.AgentFile
+		c.extraDirs = s.extraDirs
 		return s.record
 	})
 	err := c.own(func() error {
@@ -25,7 +26,7 @@ func (h host) OpenChild(ctx context.Context, child subagent.Child) (ports.Sessio
 				return err
 			}
 		}
-		c.record.Surface, c.binding, c.model, c.extraDirs = record.Surface, child.Binding, child.Model, s.options.ExtraDirs
+		c.record.Surface, c.binding, c.model = record.Surface, child.Binding, child.Model
 		return c.configure(ctx, ports.Reconfigure{Dir: record.Dir})
 	})
 	if err != nil {

@@ -31,6 +31,9 @@ func (s *session) save(ctx context.Context) (err error) {
 	switch {
 	case s.log == nil:
 		s.log, err = s.service.Store.Create(ctx, s.record, s.binding)
+		if spent := s.conversation.spent; err == nil && spent != (ports.Usage{}) { // on side questions
+			err = s.log.Spend(ctx, spent)
+		}
 	case s.unsaved:
 		err = s.log.Save(ctx, s.record, s.binding)
 	}

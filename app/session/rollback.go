@@ -16,7 +16,7 @@ func (s *session) track(settings ports.Settings) {
 		return
 	}
 	scope := rollback.Scope{
-		SessionID: s.record.ID, Roots: append([]string{s.record.Dir}, s.options.ExtraDirs...), Settings: settings,
+		SessionID: s.record.ID, Roots: append([]string{s.record.Dir}, s.extraDirs...), Settings: settings,
 		Warn: func(warning ports.Warning) { host{s}.Emit(warning) },
 	}
 	previous := s.tracker

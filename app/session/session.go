@@ -49,6 +49,7 @@ type session struct {
 	runtime      *ports.Runtime // as last read from the agent; nil until then
 	feed         feed
 	titler       titler
+	asides       asides
 	closing      bool
 	unlisten     func() // nil for a sub-agent
 }
@@ -180,6 +181,19 @@ func (s *session) dispatch(ctx context.Context, command ports.Command, receipt *
 	case ports.PreviewPrompt:
 		receipt.Preview = new(s.service.preview(ctx, s.setup))
 		return nil
+	case ports.AskAside:
+		receipt.Aside = s.asides.ask(s.agent, s.conversation.items, command.Question)
+		return s.checkMessage(ports.UserMessage{Text: command.Question})
+	case ports.MeasureContext:
+		parts := s.agent.ContextParts(s.conversation.items)
+		receipt.Context = &ports.ContextUse{Parts: parts, Window: s.agent.Window(), Counted: s.conversation.contextTokens}
+		return nil
+	case ports.ReadPermissions:
+		permissions, err := s.agent.Permissions(ctx)
+		permissions.Mode, receipt.Permissions = s.modes.current, &permissions
+		return err
+	case ports.RevokeRule:
+		return s.agent.RevokeRule(ctx, command.Rule)
 	case ports.RefreshRuntime:
 		s.feed.publish(s.refreshRuntime())
 		return nil

@@ -22,6 +22,7 @@ type runningTurn struct {
 	done      chan struct{} // closed after its TurnEnded
 	crash     error         // a panic on the session's goroutine, which fails the turn
 	guest     *agent.Agent  // set if a command's agent or model has the turn
+	commands  userCommands
 }
 
 // limits is what a prompt asks of its turn, and of that turn's retries.
@@ -111,6 +112,9 @@ func (s *session) runShell(ctx context.Context, command string) error {
 	}
 	if err := s.checkDir(); err != nil {
 		return err
+	}
+	if s.running != nil {
+		return s.running.commands.start(s, command)
 	}
 	if err := s.readyForTurn(ctx, "!"+command); err != nil {
 		return err
@@ -217,7 +221,7 @@ func (s *session) startTurn(ctx context.Context, number int, work func(context.C
 		}
 		end.Turn, end.DurationMS = number, s.kit.Clock.Now().Sub(started).Milliseconds()
 		traced(end)
-		s.post(func() { s.endTurn(end) })
+		s.post(func() { s.running.commands.endTurnAfter(s, end) })
 	}()
 }
 
@@ -267,6 +271,7 @@ func (s *session) endTurn(end ports.TurnEnded) {
 }
 
 func (s *session) cancel() {
+	s.asides.stop()
 	if s.running != nil {
 		s.running.cancel()
 	}

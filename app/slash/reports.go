@@ -1,8 +1,10 @@
 package slash
 
 import (
+	"cmp"
 	"context"
 	"fmt"
+	"path/filepath"
 	"strings"
 
 	"icode/domain/profile"
@@ -51,4 +53,30 @@ func names[T any](list []T, name func(T) string) (all []string) {
 		all = append(all, name(item))
 	}
 	return all
+}
+
+func contextUse(ctx context.Context, c call) (ports.SlashResult, error) {
+	receipt, err := c.session.Do(ctx, ports.MeasureContext{})
+	if err != nil {
+		return ports.SlashResult{}, err
+	}
+	use := receipt.Context
+	var lines []string
+	for _, part := range use.Parts {
+		lines = append(lines, fmt.Sprintf("%-36s %9d", part.Kind, part.Tokens))
+		for _, share := range part.Largest {
+			lines = append(lines, fmt.Sprintf("  %-34s %9d", filepath.Base(share.Name), share.Tokens))
+		}
+	}
+	text := fmt.Sprintf("About %d of %d tokens are in use.\n\n", use.Total(), use.Window) + fenced("text", lines)
+	return ports.SlashResult{Text: text, View: ports.SlashView{Context: use}}, nil
+}
+
+func servers(_ context.Context, c call) (ports.SlashResult, error) {
+	lines := names(c.before.Runtime.Servers, func(s ports.ServerInfo) string {
+		return strings.TrimSpace(
+			fmt.Sprintf("%s (%s, %s) %s", s.Name, s.Source, s.State, cmp.Or(s.Problem, strings.Join(s.Tools, ", "))))
+	})
+	text := cmp.Or(fenced("text", lines), "No MCP server is configured. ")
+	return ports.SlashResult{Text: text + "`icode mcp` adds, tests, removes and signs in to servers."}, nil
 }

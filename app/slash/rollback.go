@@ -60,3 +60,8 @@ func fenced(language string, lines []string) string {
 	}
 	return ports.Fenced(language, strings.Join(lines, "\n")) + "\n\n"
 }
+
+func undo(ctx context.Context, c call) (ports.SlashResult, error) {
+	c.Argument = "1"
+	return rollBack(ctx, c)
+}

@@ -5,6 +5,7 @@ package slash
 import (
 	"context"
 	"slices"
+	"strings"
 
 	"icode/domain/commands"
 	"icode/ports"
@@ -23,6 +24,9 @@ type Table struct {
 	Changes  ports.ChangeReader
 	// Profiles reads those of a directory afresh.
 	Profiles func(dir string) Profiles
+	Trust    func(dir string) Trust
+	// Git runs a git command that only reads, and reports whether it succeeded.
+	Git func(dir string, args ...string) (output string, ok bool)
 }
 
 // handler carries a command out.
@@ -32,6 +36,8 @@ type handler func(context.Context, call) (ports.SlashResult, error)
 type command struct {
 	ports.SlashCommand
 	run handler
+	// elsewhere says what to use outside the chat, for a command that is only the chat's.
+	elsewhere string
 }
 
 // call is a command at work.
@@ -59,7 +65,8 @@ func (Table) Find(message string) (ports.SlashCall, bool) {
 		return ports.SlashCall{}, false
 	}
 	command, found := named(name)
-	return ports.SlashCall{Name: command.Name, Argument: argument}, found && (argument == "" || command.Usage != "")
+	call := ports.SlashCall{Name: name, Argument: argument, Prompts: command.Prompts}
+	return call, found && (argument == "" || command.Usage != "")
 }
 
 func named(name string) (command, bool) {
@@ -74,14 +81,21 @@ func named(name string) (command, bool) {
 // Run implements ports.Slash.
 func (t Table) Run(ctx context.Context, session ports.Session, typed ports.SlashCall) (ports.SlashResult, error) {
 	command, found := named(typed.Name)
+	if slices.Contains(command.Cedes, typed.Name) {
+		_, _ = session.Do(ctx, ports.RefreshRuntime{}) // for a file newer than the last message; fails only if closed
+	}
 	state := session.State()
 	switch {
 	case !found:
 		return fail(ports.CodeInvalidInput, "There is no command /%.40s.", typed.Name)
 	case state.Info.ID == "":
 		return fail(ports.CodeSessionClosed, "The session is closed. Open it again to go on.")
+	case commands.Keeps(state.Runtime, command.Cedes, typed.Name):
+		return ports.SlashResult{Turn: ports.Prompt{Text: strings.TrimSpace("/" + typed.Name + " " + typed.Argument)}}, nil
+	case command.ChatOnly && !typed.InPerson:
+		return fail(ports.CodeInvalidInput, "/%s works only when you type it in the chat. %s", typed.Name, command.elsewhere)
 	case command.NeedsIdle && state.Running:
-		return fail(ports.CodeTurnRunning, "A turn is running. Wait for it to end, or interrupt it.")
+		return ports.SlashResult{}, errRunning()
 	}
 	return command.run(ctx, call{Table: t, SlashCall: typed, session: session, before: state})
 }
@@ -94,6 +108,10 @@ func stored(run handler) handler {
 		}
 		return run(ctx, c)
 	}
+}
+
+func errRunning() error {
+	return ports.Errorf(ports.CodeTurnRunning, "A turn is running. Wait for it to end, or interrupt it.")
 }
 
 func fail(code ports.Code, format string, args ...any) (ports.SlashResult, error) {

@@ -4,7 +4,7 @@ import "icode/ports"
 
 // table is every command, in the order in which editors offer them.
 func table() []command {
-	return []command{
+	return append([]command{
 		{
 			run: approval,
 			SlashCommand: ports.SlashCommand{
@@ -65,10 +65,12 @@ func table() []command {
 		{
 			run: stored(rollBack),
 			SlashCommand: ports.SlashCommand{
-				Name:  "rollback",
-				Usage: "[N]",
-				Hint:  "N, to N or undo",
-				Help:  "Go back to before an earlier turn",
+				Name:    "rollback",
+				Aliases: []string{"rewind"},
+				Cedes:   []string{"rewind"},
+				Usage:   "[N]",
+				Hint:    "N, to N or undo",
+				Help:    "Go back to before an earlier turn",
 				More: "Alone, it opens a picker. /rollback 2 drops two turns and restores their files, " +
 					"/rollback to 1 keeps only the first, and /rollback undo takes that back. Add files " +
 					"or conversation for only that.",
@@ -161,9 +163,10 @@ func table() []command {
 			run: runtime,
 			SlashCommand: ports.SlashCommand{
 				Name:    "runtime",
-				Aliases: []string{"details"},
+				Aliases: []string{"details", "status"},
+				Cedes:   []string{"status"},
 				Help:    "Show the model, tools, skills and files in use",
 			},
 		},
-	}
+	}, dailyCommands()...)
 }

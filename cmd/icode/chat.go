@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"os"
+	"path/filepath"
 
 	"icode/adapters/osfs"
 	"icode/adapters/tui"
@@ -93,6 +94,7 @@ func (w *wiring) shellDeps() shell.Deps {
 			Models:        chats.Profiles.Models,
 			Probe:         chats.Profiles.Probe,
 		},
+		Keys:           func() (ports.Node, error) { return w.userConfig().Files.Parse(filepath.Join(w.home, "keys.yaml")) },
 		Manual:         docs.Pages,
 		Buddies:        w.buddy,
 		SystemLanguage: language.System(w.getenv),

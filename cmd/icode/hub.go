@@ -1,6 +1,9 @@
 package main
 
 import (
+	"context"
+
+	"icode/app/config"
 	"icode/app/hub"
 	"icode/app/slash"
 	"icode/ports"
@@ -19,5 +22,22 @@ func (w *wiring) slash() slash.Table {
 		Exporter: w.exporter(),
 		Changes:  w.changes(),
 		Profiles: func(dir string) slash.Profiles { return w.config(dir) },
+		Trust:    func(dir string) slash.Trust { return projectTrust{w.config(dir)} },
+		Git:      func(dir string, args ...string) (string, bool) { return w.approval().AskGit(dir, args...) },
 	}
+}
+
+// projectTrust implements slash.Trust.
+type projectTrust struct{ *config.Config }
+
+func (p projectTrust) Review() (ports.TrustReview, error) { return p.Trust.Review(p.Project) }
+
+func (p projectTrust) Grant(ctx context.Context) error {
+	_, err := p.Trust.Grant(ctx, p.Project)
+	return err
+}
+
+func (p projectTrust) Revoke(ctx context.Context) error {
+	_, err := p.Trust.Revoke(ctx, p.Dir())
+	return err
 }

@@ -43,10 +43,10 @@ func (c *runCmd) prompt(ctx context.Context, w *wiring) (prompt ports.Prompt, er
 	return prompt, nil
 }
 
-// takesPiped is false where standard input is the task itself, and for a built-in command, which has no use for it.
+// takesPiped is false where standard input is the task itself, and for a built-in command that has no use for it.
 func (c *runCmd) takesPiped(slash ports.Slash, task string) bool {
-	_, isCommand := slash.Find(task)
-	return deref(c.Task) != "-" && (c.Stdin || !isCommand)
+	call, isCommand := slash.Find(task)
+	return deref(c.Task) != "-" && (c.Stdin || !isCommand || call.Prompts)
 }
 
 // readFlagFile decodes a file that a flag names, relative to dir.

@@ -20,6 +20,7 @@ type Target struct {
 const InterruptedText = "This call was interrupted before it finished. It may have had some or all of its effects: check before repeating it."
 
 const (
+	reminderTag      = "<system-reminder>"
 	noOutputText     = "(no output)"
 	imageOmittedText = "[An image was left out here, because this model did not accept it.]"
 )
@@ -53,7 +54,7 @@ func (b *builder) add(items []ports.Item) {
 		case item.Notice != nil && item.Notice.Bare:
 			b.addUser(b.content(item.Notice.Text, nil, item.Seq))
 		case item.Notice != nil && item.Notice.Text != "":
-			b.addUser(b.content("<system-reminder>\n"+item.Notice.Text+"\n</system-reminder>", nil, item.Seq))
+			b.addUser(b.content(reminderTag+"\n"+item.Notice.Text+"\n</system-reminder>", nil, item.Seq))
 		case item.Ran != nil && item.Ran.View.Terminal != nil:
 			output, _ := b.masking.result(item)
 			b.addUser(b.content("I ran this command myself:\n$ "+item.Ran.View.Terminal.Command+"\n"+output, nil, item.Seq))

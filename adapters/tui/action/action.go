@@ -18,8 +18,12 @@ type Action struct {
 	// Name is the slash command without its slash, if there is one.
 	Name    string
 	Aliases []string
-	Usage   string // its arguments, such as "[title]"
-	Keys    []string
+	// ID names an action that is no slash command in the user's file of keys.
+	ID string
+	// Cedes lists those of its names that a user's own command or skill keeps.
+	Cedes []string
+	Usage string // its arguments, such as "[title]"
+	Keys  []string
 	// Yields lets the focused widget have the keys first.
 	Yields bool
 
@@ -35,6 +39,8 @@ type Action struct {
 	Arguments func() []Argument
 	// Sessionless lets a command that all front ends share run while no session is open.
 	Sessionless bool
+	// Shared says that Run only passes it on to the table that all front ends share.
+	Shared bool
 	// Disabled says why the action cannot run now, or "".
 	Disabled func() ui.Msg
 	Run      func(argument string)
@@ -98,7 +104,7 @@ func (t Table) Names() (names []string) {
 // Footer lists the actions that the footer offers now: function keys by number, then the rest.
 func (t Table) Footer() (offered Table) {
 	for _, a := range t {
-		if a.Footer != "" && a.WhyNot() == "" {
+		if a.Footer != "" && len(a.Keys) > 0 && a.WhyNot() == "" {
 			offered = append(offered, a)
 		}
 	}

@@ -22,6 +22,7 @@ type activity struct {
 	state     *State
 	questions *question.Queue
 	agents    *subAgents
+	commands  *commandList
 
 	ticking bool // a frame of the spinner is due
 }
@@ -36,11 +37,11 @@ func (a *activity) lines(width int) []ui.Line {
 	if len(a.state.queue) > 0 {
 		hint = a.env.T("Esc takes queued text back")
 	}
-	if a.state.commanding && since >= slowCommand {
-		hint += " · " + a.env.T("%s moves it to the background", ui.KeyLabel(skipKey))
+	if key := a.commands.actions.KeyLabel("skip"); key != "" && a.state.commanding && since >= slowCommand {
+		hint += " · " + a.env.T("%s moves it to the background", key)
 	}
 	tail := ui.Ink(theme.Faint, "  "+elapsed(since)+" · "+hint)
-	if a.questions.Asking() || a.agents.paused() != "" {
+	if a.waits() {
 		head, tail = ui.Line{ui.Ink(theme.Warning, "● "+a.env.T("Waiting for you"))}, ui.Span{}
 	}
 	lines := []ui.Line{append(head.Truncate(width-ui.Width(tail.Text)), tail)}
@@ -55,6 +56,24 @@ func (a *activity) lines(width int) []ui.Line {
 		lines = append(lines, line.Truncate(width))
 	}
 	return lines
+}
+
+// waits reports whether the turn needs a person.
+func (a *activity) waits() bool { return a.questions.Asking() || a.agents.paused() != "" }
+
+// phase says in a word whether the chat works, waits or is done. It is "" if none of that applies.
+func (a *activity) phase() string {
+	switch outcome := a.state.last.Outcome; {
+	case a.state.Running && a.waits():
+		return "● " + a.env.T("Waiting for you")
+	case a.state.Running:
+		return "… " + a.env.T("Working")
+	case outcome == ports.TurnOK:
+		return "✓ " + a.env.T("Done")
+	case outcome == ports.TurnFailed:
+		return "✗ " + a.env.T("Failed")
+	}
+	return ""
 }
 
 func (a *activity) doing() string {

@@ -76,13 +76,9 @@ func (c *Chat) buildTranscript() *subAgents {
 	agents := &subAgents{env: c.env, conn: c.Conn}
 	c.transcript = transcript.New(c.env, transcript.Actions{
 		Retry:      c.commands.click("retry"),
-		RetryKey:   ui.KeyLabel(retryKey),
 		Skip:       c.commands.click("skip"),
-		SkipKey:    ui.KeyLabel(skipKey),
 		RetryAgent: agents.retry,
 		AbortAgent: agents.abort,
-		AbortKey:   ui.KeyLabel(abortKey),
-		OpenKey:    ui.KeyLabel(openKey),
 	})
 	agents.transcript = c.transcript
 	return agents
@@ -103,7 +99,7 @@ func (c *Chat) buildSwitches(deps Deps) *sharedCommands {
 		commands: c.commands, config: c.Config, place: c.place, profiles: deps.Profiles,
 	}
 	c.Workdir = &Workdir{
-		env: c.env, state: c.State, config: c.Config,
+		env: c.env, state: c.State, config: c.Config, shared: shared,
 		files: deps.Files, store: deps.Store, userHome: deps.UserHome,
 	}
 	return shared
@@ -142,9 +138,12 @@ func (c *Chat) buildFeatures(deps Deps, shared *sharedCommands, agents *subAgent
 	c.rollbacks = &rollbacks{
 		env: env, state: state, conn: conn, transcript: view, composer: c.composer, changes: deps.Changes,
 	}
+	c.escape = &idleEscape{
+		env: env, state: state, goBack: c.commands.click("rollback"), offerToLeave: c.host.OfferToLeave,
+	}
 	turns := turnControl{
 		state: state, conn: conn, transcript: view, composer: c.composer,
-		env: env, shared: shared, agents: agents, offerToLeave: c.host.OfferToLeave,
+		env: env, shared: shared, agents: agents, idle: c.escape,
 	}
 	approval := modeSwitch{env: env, state: state, conn: conn, slash: deps.Slash, save: deps.KeepMode}
 	c.jobs = backgroundJobs{env: env, state: state, conn: conn, transcript: view, shared: shared}
@@ -164,10 +163,11 @@ func (c *Chat) buildFeatures(deps Deps, shared *sharedCommands, agents *subAgent
 		copier{env: env, transcript: view}.actions(),
 		viewer{env: env, state: state, transcript: view}.actions(),
 		side.actions(),
+		composerKeys(c.composer),
 	)))
 	c.layout = layout{
 		env: env, transcript: view, composer: c.composer, questions: c.questions, sidebar: side,
-		activity: &activity{env: env, state: state, questions: c.questions, agents: agents},
+		activity: &activity{env: env, state: state, questions: c.questions, agents: agents, commands: c.commands},
 		bars: bars{
 			env: env, state: state, commands: c.commands, place: c.place, questions: c.questions,
 			userHome:  deps.UserHome,

@@ -35,6 +35,7 @@ type Chat struct {
 	place      *place
 	rollbacks  *rollbacks
 	jobs       backgroundJobs
+	escape     *idleEscape
 	layout     layout
 
 	// shown is the session on the screen, which trails the connection's for a moment.
@@ -48,7 +49,14 @@ type Chat struct {
 func (c *Chat) Actions() action.Table { return c.commands.actions }
 
 // Bind replaces the actions. It is how the shell adds its own.
-func (c *Chat) Bind(actions action.Table) { c.commands.actions = actions }
+func (c *Chat) Bind(actions action.Table) {
+	c.commands.actions = actions
+	key := actions.KeyLabel
+	c.transcript.NameKeys(key("retry"), key("skip"), key("abort"), key("open"))
+}
+
+// Phase says in a word whether the chat works, waits for the user or is done, or is "".
+func (c *Chat) Phase() string { return c.layout.activity.phase() }
 
 // Attach puts a session in the place of the open one. It is for queued work only,
 // and show is its part for the UI's goroutine.
@@ -134,6 +142,9 @@ func (c *Chat) Draw(canvas ui.Canvas) { c.layout.draw(canvas) }
 // to the actions that yield or are disabled.
 func (c *Chat) Handle(input ui.Input) bool {
 	key, _ := input.(ui.Key)
+	if key.Name != "esc" {
+		c.escape.forget()
+	}
 	a, bound := c.Actions().ForKey(key.Name)
 	if (!bound || a.Yields || a.WhyNot() != "") && c.focusHandles(input) {
 		return true

@@ -1,6 +1,7 @@
 package chat
 
 import (
+	"slices"
 	"strings"
 
 	"icode/adapters/tui/action"
@@ -23,18 +24,29 @@ func (l *commandList) run(name, argument string) {
 	}
 }
 
+// builtin finds the action that a typed name invokes, unless the user's own command or skill keeps the name.
+func (l *commandList) builtin(name string) (action.Action, bool) {
+	a, found := l.actions.Named(name)
+	return a, found && !commands.Keeps(l.state.runtime, a.Cedes, name)
+}
+
+func (l *commandList) isCeded(name string) bool {
+	_, found := l.builtin(name)
+	return !found
+}
+
 // click makes a button of a slash command.
 func (l *commandList) click(name string) func() { return func() { l.run(name, "") } }
 
 // completions is the table as the composer completes it.
 func (l *commandList) completions() (commands []composer.Command) {
 	for _, a := range l.actions {
-		if a.Name == "" {
+		if a.Name == "" || l.isCeded(a.Name) {
 			continue
 		}
 		command := composer.Command{
 			Name:     a.Name,
-			Aliases:  a.Aliases,
+			Aliases:  slices.DeleteFunc(slices.Clone(a.Aliases), l.isCeded),
 			Help:     l.env.T(a.Help),
 			Disabled: l.env.T(a.WhyNot()),
 		}
@@ -56,7 +68,7 @@ func (l *commandList) skills() (items []composer.Item) {
 		items = append(items, composer.Item{Name: skill.Name, Detail: skill.Description})
 	}
 	for _, saved := range l.state.runtime.Commands {
-		if _, builtin := l.actions.Named(saved.Name); builtin {
+		if _, builtin := l.builtin(saved.Name); builtin {
 			saved.Name = commands.Prefix + saved.Name
 		}
 		detail := strings.TrimSpace(saved.Hint + "  " + saved.Description)

@@ -54,6 +54,7 @@ type modeSwitch struct {
 func (s modeSwitch) actions() action.Table {
 	return action.Table{
 		{
+			ID:       "mode",
 			Keys:     []string{"shift+tab"},
 			Yields:   true,
 			Footer:   "Mode",

@@ -23,6 +23,10 @@ func (r reports) actions() action.Table {
 			Name: "runtime",
 			Run:  func(string) { r.showDetails(details.Model) },
 		},
+		{
+			Name: "mcp",
+			Run:  func(string) { r.showDetails(details.MCP) },
+		},
 	}
 }
 

@@ -37,6 +37,10 @@ func (r *rollbacks) actions() action.Table {
 			Run:  r.rollBack,
 		},
 		{
+			Name: "undo",
+			Run:  func(string) { r.rollBack("1") },
+		},
+		{
 			Name: "diff",
 			Run:  r.showDiff,
 		},

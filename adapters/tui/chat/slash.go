@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"icode/adapters/tui/action"
+	"icode/adapters/tui/details"
 	"icode/adapters/tui/theme"
 	"icode/adapters/tui/transcript"
 	"icode/adapters/tui/ui"
@@ -32,11 +33,11 @@ func (s *sharedCommands) addTo(table action.Table) action.Table {
 			i, table = len(table), append(table, action.Action{Name: command.Name})
 		}
 		a := &table[i]
-		a.Aliases, a.Usage = command.Aliases, command.Usage
+		a.Aliases, a.Cedes, a.Usage = command.Aliases, command.Cedes, command.Usage
 		a.Help, a.More = ui.Msg(command.Help), ui.Msg(command.More)
 		a.Disabled = s.whyNot(command, *a)
 		if a.Run == nil {
-			a.Run = func(argument string) { s.run(command.Name, argument) }
+			a.Shared, a.Run = true, func(argument string) { s.run(command.Name, argument) }
 		}
 	}
 	return table
@@ -66,19 +67,39 @@ func (s *sharedCommands) runOr(name string, screen func()) func(string) {
 }
 
 func (s *sharedCommands) run(name, argument string) {
+	s.call(ports.SlashCall{Name: name, Argument: argument})
+}
+
+func (s *sharedCommands) call(call ports.SlashCall) {
+	call.InPerson = true
 	s.conn.Queue(func(ctx context.Context) func() {
-		result, err := s.conn.slash(ctx, s.table, ports.SlashCall{Name: name, Argument: argument})
+		result, err := s.conn.slash(ctx, s.table, call)
 		if err != nil {
 			return func() { s.env.Complain(err) }
 		}
-		return func() { s.showResult(name, result) }
+		return func() { s.showResult(call, result) }
 	})
 }
 
 // showResult shows a view in the user's language, and else the command's own text.
-func (s *sharedCommands) showResult(name string, result ports.SlashResult) {
+func (s *sharedCommands) showResult(call ports.SlashCall, result ports.SlashResult) {
 	switch view := result.View; {
-	case result.Turn != nil, view.Rollback != nil, view.JobStopped: // the session's events show these
+	case result.Turn != nil:
+		s.transcript.Follow()
+	case result.Aside != nil:
+		showAside(s.env, call.Argument, result.Aside)
+	case view.Context != nil:
+		details.NewContext(s.env, *view.Context).Open(s.env)
+	case view.Permissions != nil:
+		revoke := func(rule string) { s.run("permissions", "revoke "+rule) }
+		details.NewPermissions(s.env, *view.Permissions, revoke).Open(s.env)
+	case view.Trust != nil:
+		s.offerTrust(*view.Trust, call.Confirms != "")
+	case view.AddedDir != "":
+		s.transcript.Note(ui.Info, s.env.T("%s is in the workspace until this session closes.", view.AddedDir))
+	case view.Rebuilt && call.Name == "trust":
+		s.noteTrust(call.Confirms != "")
+	case view.Rollback != nil, view.JobStopped: // the session's events show these
 	case view.Switched != nil:
 		s.config.reread()
 	case view.Rebuilt:
@@ -90,7 +111,23 @@ func (s *sharedCommands) showResult(name string, result ports.SlashResult) {
 	case view.Exported != "":
 		s.transcript.Note(ui.Info, s.env.T("Exported to %s", view.Exported))
 	default:
-		widget.ShowText(s.env, "/"+name, widget.Paragraph(theme.Text, result.Text))
+		widget.ShowText(s.env, "/"+call.Name, widget.Paragraph(theme.Text, result.Text))
+	}
+}
+
+func (s *sharedCommands) offerTrust(review ports.TrustReview, again bool) {
+	if again {
+		s.env.Toast(ui.Caution, s.env.T("The project's files changed meanwhile. Look at them again."))
+	}
+	details.NewTrust(s.env, review, func() { s.call(ports.SlashCall{Name: "trust", Confirms: review.Digest}) }).Open(s.env)
+}
+
+func (s *sharedCommands) noteTrust(granted bool) {
+	s.config.reread()
+	if granted {
+		s.transcript.Note(ui.Info, s.env.T("This project is trusted, and what it brings is loaded."))
+	} else {
+		s.transcript.Note(ui.Info, s.env.T("This project is not trusted any more."))
 	}
 }
 

@@ -87,7 +87,7 @@ func (s *State) add(item ports.Item) {
 	switch {
 	case item.User != nil && !item.User.Injected:
 		s.turns = append(s.turns, turn{item.Turn, firstLine(item.User.Text)})
-	case item.Ran != nil:
+	case item.Ran != nil && (len(s.turns) == 0 || s.turns[len(s.turns)-1].number != item.Turn):
 		s.turns = append(s.turns, turn{item.Turn, "!" + firstLine(item.Ran.Title.Subject)})
 	case item.Result != nil && item.Result.View.Todo != nil:
 		s.todos = item.Result.View.Todo.Todos

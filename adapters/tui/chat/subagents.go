@@ -10,8 +10,6 @@ import (
 	"icode/ports"
 )
 
-const abortKey = "f7"
-
 // subAgents retries and stops the sub-agents of the running turn.
 type subAgents struct {
 	env        ui.Env
@@ -23,7 +21,7 @@ func (s *subAgents) actions() action.Table {
 	return action.Table{
 		{
 			Name:     "abort",
-			Keys:     []string{abortKey},
+			Keys:     []string{"f7"},
 			Help:     "Stop one sub-agent, and let the agent go on",
 			More:     "It takes the first that has failed, or the only one. Otherwise it asks which.",
 			Disabled: action.Unless(s.anyRunning, "No sub-agent is running."),

@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"icode/adapters/tui/action"
 	"icode/adapters/tui/composer"
 	"icode/adapters/tui/transcript"
 	"icode/adapters/tui/ui"
@@ -27,20 +28,32 @@ type sender struct {
 func (s *sender) submit(draft composer.Submission) bool {
 	name, argument, slash := commands.Split(draft.Text)
 	if slash && !draft.Shell && strings.HasPrefix(draft.Text, "/") && commands.IsName(name) {
-		if a, found := s.commands.actions.Named(name); found {
-			return a.Try(s.env, argument)
+		if a, found := s.commands.builtin(name); found {
+			return s.runBuiltin(a, name, argument, draft)
 		}
-		isSkill := slices.ContainsFunc(s.state.runtime.Skills, func(skill ports.SkillInfo) bool {
-			return strings.EqualFold(skill.Name, name[strings.LastIndexByte(name, ':')+1:]) // also as PLUGIN:NAME
-		})
-		_, isSaved := commands.Find(s.state.runtime.Commands, name)
-		if !isSkill && !isSaved && s.state.IsOpen() &&
+		if !commands.Defined(s.state.runtime, name) && s.state.IsOpen() &&
 			(argument == "" || ports.Nearest(name, s.commands.actions.Names()) != "") {
 			s.sendIfSaved(name, draft)
 			return true
 		}
 	}
 	s.send(draft)
+	return true
+}
+
+// runBuiltin first asks the session before it opens a screen under a name that can be ceded:
+// the user's file may be newer than the last message. The shared table asks for itself.
+func (s *sender) runBuiltin(a action.Action, name, argument string, draft composer.Submission) bool {
+	if !slices.Contains(a.Cedes, name) || a.Shared || argument != "" || a.WhyNot() != "" {
+		return a.Try(s.env, argument)
+	}
+	s.conn.Queue(func(ctx context.Context) func() {
+		_, err := s.conn.do(ctx, ports.RefreshRuntime{})
+		if err == nil && commands.Defined(s.conn.Session().State().Runtime, name) {
+			return func() { s.send(draft) }
+		}
+		return func() { a.Run(argument) }
+	})
 	return true
 }
 

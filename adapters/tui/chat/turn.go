@@ -10,18 +10,16 @@ import (
 	"icode/ports"
 )
 
-const retryKey, skipKey = "f5", "ctrl+x"
-
 // turnControl interrupts, hurries and retries the turn.
 type turnControl struct {
-	env          ui.Env
-	state        *State
-	conn         *Connection
-	transcript   *transcript.View
-	composer     *composer.Composer
-	shared       *sharedCommands
-	agents       *subAgents
-	offerToLeave func()
+	env        ui.Env
+	state      *State
+	conn       *Connection
+	transcript *transcript.View
+	composer   *composer.Composer
+	shared     *sharedCommands
+	agents     *subAgents
+	idle       *idleEscape
 }
 
 func (t turnControl) actions() action.Table {
@@ -33,6 +31,7 @@ func (t turnControl) actions() action.Table {
 			Run:    action.Plain(t.escape),
 		},
 		{
+			ID:       "interrupt",
 			Keys:     []string{"ctrl+b"},
 			Help:     "Interrupt the turn",
 			Disabled: action.Unless(func() bool { return t.state.Running }, "No turn is running."),
@@ -40,13 +39,13 @@ func (t turnControl) actions() action.Table {
 		},
 		{
 			Name:     "retry",
-			Keys:     []string{retryKey},
+			Keys:     []string{"f5"},
 			Disabled: action.Unless(t.canRetry, "The last turn did not fail, and was not interrupted."),
 			Run:      t.retry,
 		},
 		{
 			Name:     "skip",
-			Keys:     []string{skipKey},
+			Keys:     []string{"ctrl+x"},
 			Help:     "End a countdown, or move a command to the background",
 			Disabled: action.Unless(t.canSkip, "Nothing is counting down, and no command is running."),
 			Run:      action.Plain(t.skip),
@@ -54,11 +53,11 @@ func (t turnControl) actions() action.Table {
 	}
 }
 
-// escape takes queued text back, or else interrupts, or else offers to leave.
+// escape takes queued text back, or else interrupts, or else is the first or second of an idle chat.
 func (t turnControl) escape() {
 	if !t.state.Running && t.conn.idle() {
 		if t.composer.Text() == "" {
-			t.offerToLeave()
+			t.idle.press()
 		}
 		return
 	}

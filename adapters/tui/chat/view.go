@@ -10,8 +10,6 @@ import (
 	"icode/adapters/tui/widget"
 )
 
-const openKey = "f6"
-
 // viewer searches, folds and moves through the transcript.
 type viewer struct {
 	env        ui.Env
@@ -41,7 +39,7 @@ func (v viewer) actions() action.Table {
 		},
 		{
 			Name: "open",
-			Keys: []string{openKey},
+			Keys: []string{"f6"},
 			Help: "Open or close one tool call, group or thought",
 			More: "Up and Down move a cursor through the conversation, and Enter opens what it is on.",
 			Run:  action.Plain(v.browseCalls),

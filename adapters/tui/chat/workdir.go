@@ -7,14 +7,16 @@ import (
 	"icode/adapters/tui/action"
 	"icode/adapters/tui/folders"
 	"icode/adapters/tui/ui"
+	"icode/adapters/tui/widget"
 	"icode/ports"
 )
 
-// Workdir changes the working directory.
+// Workdir changes the working directory, and adds folders beside it.
 type Workdir struct {
 	env      ui.Env
 	state    *State
 	config   *Config
+	shared   *sharedCommands
 	files    ports.Files
 	store    ports.SessionStore
 	userHome string
@@ -32,18 +34,24 @@ func (w *Workdir) actions() action.Table {
 			Disabled: w.state.NeedsIdle,
 			Run:      w.chdir,
 		},
+		{
+			Name: "add-dir",
+			Run:  w.addDir,
+		},
 	}
 }
 
 // Ask lets the user choose a directory.
-func (w *Workdir) Ask(chosen func(dir string)) {
-	folders.New(w.env, folders.Deps{
+func (w *Workdir) Ask(chosen func(dir string)) { w.picker(chosen).Open(w.env) }
+
+func (w *Workdir) picker(chosen func(dir string)) *widget.Dialog {
+	return folders.New(w.env, folders.Deps{
 		Files:    w.files,
 		Sessions: w.store,
 		UserHome: w.userHome,
 		Dir:      cmp.Or(w.state.Dir(), w.userHome),
 		Chosen:   chosen,
-	}).Open(w.env)
+	})
 }
 
 func (w *Workdir) chdir(path string) {
@@ -51,6 +59,16 @@ func (w *Workdir) chdir(path string) {
 		w.Ask(w.moveTo)
 	} else {
 		w.moveTo(w.resolve(path))
+	}
+}
+
+func (w *Workdir) addDir(path string) {
+	if path == "" {
+		picker := w.picker(w.addDir)
+		picker.Title = w.env.T("Add a folder")
+		picker.Open(w.env)
+	} else {
+		w.shared.run("add-dir", w.resolve(path))
 	}
 }
 

@@ -22,6 +22,7 @@ import (
 	"icode/app/slash"
 	"icode/app/tools/catalog"
 	"icode/domain/settings"
+	"icode/ports"
 )
 
 // messages maps each text of the interface to a place that uses it.
@@ -59,6 +60,9 @@ func collect(t *testing.T) messages {
 	}
 	for _, command := range (slash.Table{}).List() {
 		found.add("the command /"+command.Name, command.Help, command.More)
+	}
+	for _, kind := range ports.ContextKinds() {
+		found.add("ports.ContextKinds", string(kind))
 	}
 	phrases := catalog.CommonPhrases()
 	for _, family := range catalog.Tools().Families() {

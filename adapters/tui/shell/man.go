@@ -93,9 +93,8 @@ type tip struct {
 func widgetKeys() []tip {
 	return []tip{
 		{"Enter", "Send; during a turn, steer it"},
-		{"Ctrl+J, Alt+Enter", "New line"},
-		{"Up, Ctrl+R", "Earlier prompts"},
-		{"Ctrl+O", "Write in your editor"},
+		{"Up", "Earlier prompts"},
+		{"Esc Esc", "Go back to before an earlier turn"},
 		{"PgUp, PgDn", "Scroll"},
 		{"Ctrl+End", "Go to the newest text"},
 		{"@", "Mention a file"},

@@ -38,6 +38,8 @@ type Deps struct {
 	Notifier *notify.Notifier
 	Manual   fs.FS // the pages of the guide
 	Buddies  ports.Buddies
+	// Keys reads the user's file of keys. It alone is called before the first frame, whose footer shows them.
+	Keys func() (ports.Node, error)
 	// SystemLanguage is what the language "system" stands for.
 	SystemLanguage string
 }
@@ -62,6 +64,7 @@ type Shell struct {
 
 	chats []*chat.Chat
 	shown *chat.Chat
+	title string // the terminal's
 
 	themes  *themeedit.Switcher
 	locale  locale
@@ -104,7 +107,7 @@ func (s *Shell) start(launch Launch) {
 		SettingsChanged: s.followSettings,
 		SubjectChanged:  s.setTitle,
 	}, s.deps.Chat, launch.OpenOptions)
-	c.Bind(s.actionsFor(c))
+	s.bind(c)
 	s.chats = append(s.chats, c)
 	s.show(c)
 	if launch.Settings != nil {
@@ -122,8 +125,6 @@ func (s *Shell) show(c *chat.Chat) {
 	}
 }
 
-func (s *Shell) setTitle() { s.terminal.SetTitle("icode · " + s.shown.State.Subject()) }
-
 // followSettings takes the theme and the language from the settings of the shown chat.
 func (s *Shell) followSettings() {
 	settings := s.shown.Config.Settings()
@@ -140,6 +141,7 @@ func (s *Shell) followSettings() {
 
 func (s *Shell) observe(c *chat.Chat, event ports.Event) {
 	s.deps.Notifier.Apply(event, c.Config.Settings(), c.State.Subject())
+	s.setTitle()
 	if _, ended := event.(ports.TurnEnded); ended {
 		s.buddy.pet.Refresh()
 	}

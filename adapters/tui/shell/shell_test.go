@@ -89,6 +89,7 @@ func prepare(t testing.TB, width, height, turns int) *stage {
 	s.shell = New(s.Env, s, Deps{
 		Sessions: SessionDeps{Hub: sessions, Switcher: sessions},
 		Notifier: &notify.Notifier{},
+		Keys:     func() (ports.Node, error) { return ports.Node{}, nil },
 		Chat: chat.Deps{
 			Slash: slash.Table{}, Files: anyFolder{}, UserHome: "/home/me",
 			Settings: func(string) ports.Settings { return settings.Values{} },
