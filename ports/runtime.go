@@ -7,6 +7,8 @@ type Runtime struct {
 	Skills           []SkillInfo  `json:"skills,omitempty"`
 	Hooks            []HookInfo   `json:"hooks,omitempty"`
 	Servers          []ServerInfo `json:"mcp_servers,omitempty"`
+	// LanguageServers are those that are installed.
+	LanguageServers []LanguageServerInfo `json:"language_servers,omitempty"`
 	// Commands are the prompt commands, named as they are typed.
 	Commands []PromptCommand `json:"commands,omitempty"`
 	// Skipped lists the skills and the like that were found and not loaded.

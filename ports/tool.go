@@ -72,6 +72,16 @@ type Plan struct {
 	// Run may report output as it comes, from any goroutine, until it returns.
 	// When its context ends it should return soon, with what it has so far.
 	Run func(ctx context.Context, progress func(text string)) (Output, error)
+	// Handover, if set, stands for all but the title.
+	Handover *Handover
+}
+
+// Handover is a call that another tool carries out, under that tool's hooks and rules.
+type Handover struct {
+	Tool      string
+	Arguments string // a JSON object
+	// Note goes ahead of that tool's result, if it succeeds.
+	Note string
 }
 
 // Title says in a few words what a call does, such as "read" and "README.md".
@@ -117,6 +127,8 @@ type Output struct {
 	Lasting bool `json:"lasting,omitempty"`
 	// Seen lists the files whose content the model now knows.
 	Seen []FileStamp `json:"seen,omitempty"`
+	// Revisions is what the call did to the text of files, for the check of edits, which takes it out.
+	Revisions []Revision `json:"-"`
 	// Gone, if set, is closed once nothing that the call started is running. Only the gate sees it.
 	Gone <-chan struct{} `json:"-"`
 }

@@ -79,6 +79,7 @@ func (a *Agent) Runtime() ports.Runtime {
 		extension.Describe(&runtime)
 	}
 	a.hooks.Describe(&runtime)
+	runtime.LanguageServers = a.toolbox.intel.Infos()
 	runtime.Commands = a.commands(runtime.Skills)
 	if a.box != nil {
 		runtime.Sandbox = string(a.box.Mode)

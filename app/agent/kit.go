@@ -7,6 +7,7 @@ import (
 
 	"icode/app/approval"
 	"icode/app/hooks"
+	"icode/app/intel"
 	"icode/app/mcp"
 	"icode/app/subagent"
 	"icode/app/toolrun"
@@ -89,11 +90,12 @@ type Kit struct {
 	// Jobs is for the session to close.
 	Jobs *shell.Jobs
 
-	approvals *approval.State
-	hooks     *hooks.Shared
-	servers   *mcp.Pool
-	family    *subagent.Family
-	warned    sync.Map // of ports.Warning
+	approvals  *approval.State
+	hooks      *hooks.Shared
+	servers    *mcp.Pool
+	family     *subagent.Family
+	lateErrors intel.Late
+	warned     sync.Map // of ports.Warning
 
 	caller *Agent // nil for a main agent
 	depth  int

@@ -145,7 +145,9 @@ func (r *run) receive(ctx context.Context, message ports.UserMessage) error {
 }
 
 // news is what has happened to files and jobs that the model has yet to be told.
-func (r *run) news() []ports.Notice { return append(r.kit.Host.News(), r.kit.Jobs.News()...) }
+func (r *run) news() []ports.Notice {
+	return slices.Concat(r.kit.Host.News(), r.kit.Jobs.News(), r.kit.lateErrors.News())
+}
 
 // arrivals stores what the user has sent or changed, and sub-agents have reported, since the
 // last step, and the instructions of the folders that it reached.

@@ -7,6 +7,7 @@ import (
 	"sync/atomic"
 
 	"icode/app/gitinfo"
+	"icode/app/intel"
 	"icode/app/masking"
 	"icode/app/skills"
 	"icode/app/subagent"
@@ -36,6 +37,7 @@ type toolbox struct {
 	subAgents  *subagent.Dispatcher
 	masker     func() secrets.Masker
 	shell      *shell.Tools
+	intel      *intel.Client
 	builtins   []ports.Tool
 	recall     ports.Tool
 	extensions []Extension
@@ -55,7 +57,9 @@ func newToolbox(b *basis, guards guards, subAgents *subagent.Dispatcher) *toolbo
 	t.shell = shell.New(shell.Deps{
 		Processes: w.Processes, Shell: w.Shell, Workspace: b.folders(), Spiller: host, Masker: t.masker,
 	}, b.kit.Jobs)
-	t.builtins = catalog.Make(t.deps())
+	t.intel = newIntel(b, guards)
+	t.warnings = b.kit.unsaid(t.intel.Warnings())
+	t.builtins = t.intel.Reviewing(catalog.Make(t.deps()))
 	if b.gets(ports.ToolSpec{Name: "load_skill", Kind: ports.KindSkill}) {
 		t.extensions = append(t.extensions, t.skills())
 	}
@@ -78,7 +82,7 @@ func (t *toolbox) deps() catalog.Deps {
 		Withheld: t.guards.approver.Withheld, Searcher: w.Searcher, Documents: w.Documents,
 		TrackedHidden: gitinfo.Reporter{Processes: w.Processes, Wait: gitinfo.ListWait}.TrackedHidden,
 		Spiller:       host, Store: t.kit.Store, Web: w.Web, Credential: w.Credential,
-		AskTimeout: t.askTimeout(), Pause: host.Pause, Shell: t.shellTools(),
+		AskTimeout: t.askTimeout(), Pause: host.Pause, Shell: t.shellTools(), Intel: t.intel,
 	}
 	if t.kit.Options.Attended {
 		deps.Person = host

@@ -12,6 +12,7 @@ import (
 	"icode/app/config"
 	"icode/app/hooks"
 	"icode/app/importer"
+	"icode/app/intel"
 	"icode/app/mcp"
 	"icode/app/skills"
 	"icode/ports"
@@ -30,6 +31,7 @@ type Doctor struct {
 	Importer  importer.Importer
 	Lister    ports.ModelLister
 	MCP       mcp.Manager
+	Intel     intel.Machine
 	Store     ports.StoreExaminer
 	Processes ports.Processes
 	Shell     ports.Shell
@@ -46,18 +48,19 @@ func (d Doctor) Examine(ctx context.Context) []ports.Finding {
 	addOns, others := d.addOns(ctx), d.otherAgents(ctx)
 	servers, serverFiles := d.serverFiles(ctx)
 
-	var reached, tried, shell, sandbox, store report
+	var reached, tried, languages, shell, sandbox, store report
 	var slow sync.WaitGroup
 	slow.Go(func() { reached = d.reach(ctx, models) })
 	slow.Go(func() { tried = d.tryServers(ctx, servers) })
 	slow.Go(func() { shell, sandbox = d.shell(ctx), d.sandbox(ctx) })
 	slow.Go(func() { store = d.store(ctx) })
+	slow.Go(func() { languages = d.languageServers(ctx) })
 	slow.Wait()
 
 	return slices.Concat(
 		settings.as("settings"), trust.as("trust"), agents.as("agents"), addOns.as("add-ons"), others.as("others"),
 		hooked.as("hooks"), profiles.as("profiles"),
-		d.keys(models).as("keys"), reached.as("models"), append(serverFiles, tried...).as("mcp"),
+		d.keys(models).as("keys"), reached.as("models"), append(serverFiles, tried...).as("mcp"), languages.as("lsp"),
 		shell.as("shell"), sandbox.as("sandbox"), d.terminal().as("terminal"), store.as("store"))
 }
 

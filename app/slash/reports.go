@@ -36,8 +36,13 @@ func runtime(_ context.Context, c call) (ports.SlashResult, error) {
 		listed("Instructions", loaded.InstructionFiles) +
 		listed("Hooks", names(loaded.Hooks, func(h ports.HookInfo) string { return h.ID })) +
 		listed("MCP servers", names(loaded.Servers, server)) +
+		listed("Language servers", names(loaded.LanguageServers, languageServer)) +
 		listed("Skipped", names(loaded.Skipped, func(f ports.SkippedFile) string { return f.Path + ": " + f.Reason }))
 	return ports.SlashResult{Text: text}, nil
+}
+
+func languageServer(s ports.LanguageServerInfo) string {
+	return s.Name + " (" + strings.TrimSuffix(string(s.State)+": "+s.Problem, ": ") + ")"
 }
 
 // listed is a paragraph of names, or nothing.

@@ -69,6 +69,9 @@ func (c *call) prepare(ctx context.Context, written string) (err error) {
 	if err != nil {
 		return err
 	}
+	if plan.Handover != nil {
+		return c.handOver(ctx, plan.Title, *plan.Handover)
+	}
 	c.Title, c.Effects, c.Preview, c.plan = plan.Title, plan.Effects, plan.Preview, plan
 	if len(c.Effects) == 0 {
 		c.Effects = []ports.Effect{{Kind: ports.EffectExec}}

@@ -28,6 +28,9 @@ type Deps struct {
 	// Getenv reads the variables that the entries of MCP servers refer to.
 	Getenv func(string) string
 
+	LanguageServers ports.LanguageServers
+	Syntax          ports.SyntaxChecker
+
 	HookMachine ports.HookMachine
 	HookOutbox  ports.HookOutbox
 	Sandbox     ports.Sandbox

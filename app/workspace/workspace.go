@@ -6,6 +6,7 @@ import (
 	"sync"
 
 	"icode/app/config"
+	"icode/app/intel"
 	"icode/domain/project"
 	"icode/ports"
 )
@@ -28,6 +29,8 @@ type Workspace struct {
 	*Deps
 	// Project is the one at the top of the checkout.
 	Project project.Project
+	// Intel holds the language servers.
+	Intel *intel.Pool
 
 	registry *Registry
 	holders  int // under the registry's lock
@@ -49,7 +52,10 @@ func (r *Registry) Open(dir string) *Workspace {
 }
 
 func (r *Registry) newWorkspace(checkout string) *Workspace {
-	return &Workspace{Deps: &r.Deps, Project: project.Find(r.Files, checkout, r.Machine.UserHome), registry: r}
+	return &Workspace{
+		Deps: &r.Deps, Project: project.Find(r.Files, checkout, r.Machine.UserHome), registry: r,
+		Intel: intel.NewPool(intel.Machine{Servers: r.LanguageServers, Files: r.Files, Searcher: r.Searcher}),
+	}
 }
 
 // Config reads settings, trust and profiles afresh, as they apply in one of the workspace's folders.
@@ -59,13 +65,20 @@ func (w *Workspace) Config(dir, agentFile string) ports.Config {
 
 // Release gives up one hold. The last one closes the workspace.
 func (w *Workspace) Release() {
+	if w.drop() {
+		w.Intel.Close()
+	}
+}
+
+func (w *Workspace) drop() (last bool) {
 	r := w.registry
 	r.mu.Lock()
 	defer r.mu.Unlock()
 	w.holders--
 	if w.holders > 0 {
-		return
+		return false
 	}
 	delete(r.open, w.Project.Checkout)
 	r.Reloader.Unwatch(w.Project.Checkout) // under the lock, or it could take the watches of a new holder
+	return true
 }

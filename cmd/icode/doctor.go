@@ -9,13 +9,16 @@ import (
 
 	"icode/adapters/headless"
 	"icode/adapters/hookdir"
+	"icode/adapters/lsp"
 	"icode/adapters/osfs"
 	"icode/adapters/proc"
 	"icode/adapters/sandbox"
+	"icode/adapters/search"
 	"icode/adapters/tui"
 	"icode/adapters/yamldoc"
 	"icode/app/doctor"
 	"icode/app/hooks"
+	"icode/app/intel"
 	"icode/ports"
 )
 
@@ -61,6 +64,7 @@ func (w *wiring) doctor(dir string, offline bool) doctor.Doctor {
 		MCP:       servers,
 		Skills:    w.skillLibrary(cfg, usual),
 		Importer:  w.importer(cfg),
+		Intel:     intel.Machine{Servers: lsp.Servers{}, Files: files, Searcher: search.New(w.userHome, w.getenv)},
 		Store:     w.store(),
 		Processes: processes,
 		Shell:     proc.DetectShell(w.getenv),

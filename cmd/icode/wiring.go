@@ -11,6 +11,7 @@ import (
 	"icode/adapters/docconv"
 	"icode/adapters/headless"
 	"icode/adapters/hookdir"
+	"icode/adapters/lsp"
 	"icode/adapters/netenv"
 	"icode/adapters/osfs"
 	"icode/adapters/proc"
@@ -18,6 +19,7 @@ import (
 	"icode/adapters/search"
 	"icode/adapters/snapshot"
 	"icode/adapters/sqlite"
+	"icode/adapters/syntax"
 	"icode/adapters/yamldoc"
 	"icode/app/apikey"
 	"icode/app/buddy"
@@ -153,6 +155,9 @@ func (w *wiring) workspaces(connector ports.Connector, tracer ports.Tracer) *wor
 
 			MCP:    w.mcpConnector(processes),
 			Getenv: w.variable,
+
+			LanguageServers: lsp.Servers{},
+			Syntax:          syntax.Checker{},
 
 			HookMachine: &hookdir.Dir{Path: filepath.Join(w.home, "hooks"), Getenv: w.getenv, Inherit: w.inherited},
 			HookOutbox:  hookdir.Outbox{Path: filepath.Join(w.home, "hooks", "outbox"), Files: files},

@@ -33,6 +33,7 @@ func Parts() []Part {
 			".chrys/commands", ".chrys/shortcuts", ".kiki/commands", ".claude/commands", ".claude/CLAUDE.md",
 		}, false},
 		{ports.PartMCP, ports.ProjectMCP, "MCP servers", []string{".mcp.json"}, true},
+		{ports.PartLSP, ports.ProjectLSP, "language servers", nil, false},
 	}
 }
 

@@ -79,7 +79,8 @@ type results map[benchmark]string
 func (r results) read(wanted reading) (float64, error) {
 	b := wanted.benchmark
 	if _, ran := r[b]; !ran {
-		output, err := printed("go", "test", "./"+b.dir, "-run=^$", "-bench=^Benchmark"+b.name+"$", "-benchtime="+cmp.Or(b.time, "300ms"))
+		output, err := printed("go", "test", "-tags=interop", "./"+b.dir, "-run=^$",
+			"-bench=^Benchmark"+b.name+"$", "-benchtime="+cmp.Or(b.time, "300ms"))
 		if err != nil {
 			return 0, fmt.Errorf("%w\n%s", err, output)
 		}

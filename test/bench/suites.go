@@ -11,6 +11,7 @@ func suites() []suite {
 		{"documents", "Web pages and documents", documentFigures()},
 		{"sessions", "Sessions", sessionFigures()},
 		{"snapshots", "Snapshots", snapshotFigures()},
+		{"lsp", "Language servers", languageServerFigures()},
 	}
 }
 
@@ -109,5 +110,17 @@ func snapshotFigures() []figure {
 		ms("Among 50,000", step.took("50000"), noTarget),
 		ms("Among 300,000", step.took("300000"), noTarget),
 		ms("Among 1,000, without change notifications", step.took("1000"), noTarget),
+	}
+}
+
+func languageServerFigures() []figure {
+	edit, unused := benchmark{"test/interop", "WarmEdit", "1x"}, benchmark{"test/interop", "UnusedServer", "50x"}
+	return []figure{
+		ms("A warm edit of a function's body, with its error", edit.metric("body", "ms"), 300),
+		ms("A warm edit of an exported signature", edit.metric("signature", "ms"), 300),
+		{
+			label: "A server that is not needed adds to a run",
+			of:    unused.took("true"), less: unused.took("false"), unit: "ms", target: 2,
+		},
 	}
 }

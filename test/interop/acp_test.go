@@ -62,18 +62,23 @@ func TestACPClientsFromNPM(t *testing.T) {
 }
 
 // installClients puts the packages into the repository's ignored .tools folder.
-func installClients(t *testing.T) string {
+func installClients(t *testing.T) string { return installFromNPM(t, "acp") }
+
+// installFromNPM installs the package of a folder in testdata into .tools, and returns its place there.
+func installFromNPM(t *testing.T, folder string) string {
 	t.Helper()
 	if _, err := exec.LookPath("npm"); err != nil {
 		t.Skip("npm is not installed")
 	}
-	tools, err := filepath.Abs(filepath.Join("..", "..", ".tools", "acp"))
+	tools, err := filepath.Abs(filepath.Join("..", "..", ".tools", folder))
 	harness.Must(t, err)
 	harness.Must(t, os.MkdirAll(tools, 0o755))
-	for _, name := range []string{"package.json", "client.mjs"} {
-		content, err := os.ReadFile(filepath.Join("testdata", "acp", name))
+	files, err := os.ReadDir(filepath.Join("testdata", folder))
+	harness.Must(t, err)
+	for _, file := range files {
+		content, err := os.ReadFile(filepath.Join("testdata", folder, file.Name()))
 		harness.Must(t, err)
-		harness.Must(t, os.WriteFile(filepath.Join(tools, name), content, 0o644))
+		harness.Must(t, os.WriteFile(filepath.Join(tools, file.Name()), content, 0o644))
 	}
 	install := exec.Command("npm", "install", "--ignore-scripts", "--no-audit", "--no-fund", "--prefer-offline")
 	install.Dir = tools

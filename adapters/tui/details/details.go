@@ -46,6 +46,7 @@ func New(env ui.Env, state func() State, first Tab) *widget.Dialog {
 	add(env.T("Skills"), env.T("No skill is loaded."), skills)
 	add(env.T("Hooks"), env.T("No hook is loaded."), hooks)
 	add(env.T("Memory"), env.T("No instruction file, such as AGENTS.md, is loaded."), memory)
+	add(env.T("LSP"), env.T("No language server is in use."), languageServers)
 	tabs.Show(int(first))
 	d := &widget.Dialog{Title: env.T("Runtime Details"), Width: 96, Body: tabs}
 	d.Hints = []widget.Hint{{Key: "←→", Label: env.T("tabs")}, {Key: "↑↓", Label: env.T("scroll")}, d.Escape(env.T("close"))}

@@ -18,13 +18,17 @@ func TestEachTabShowsWhatIsLoadedNow(t *testing.T) {
 			Skills:           []ports.SkillInfo{{Name: "release-notes", Description: "Writes release notes.", Source: "user", Path: "/skills/release-notes"}},
 			Skipped:          []ports.SkippedFile{{Path: "/skills/old/SKILL.md", Reason: "It has no description."}},
 			InstructionFiles: []string{"/src/AGENTS.md"},
+			LanguageServers:  []ports.LanguageServerInfo{{Name: "gopls", State: ports.ServerIdle}},
 		},
 	}
 	s := uitest.New(t, 80, 24)
 	details.New(s.Env, func() details.State { return state }, details.Skills).Open(s.Env)
 	s.ShowLines(nil)
 	s.Golden("skills")
-	for _, text := range []string{"No hook is loaded.", "/src/AGENTS.md", "1200 of 32000 tokens", "search  grep, glob", "Starting…"} {
+	for _, text := range []string{
+		"No hook is loaded.", "/src/AGENTS.md", "gopls  ○ Starts when it is needed",
+		"1200 of 32000 tokens", "search  grep, glob", "Starting…",
+	} {
 		s.Press("right")
 		s.Want(text)
 	}

@@ -29,11 +29,14 @@ func families() []family {
 			Tools: []ports.ToolEntry{
 				{Name: "grep", Usual: []string{"Grep"}},
 				{Name: "glob", Usual: []string{"Glob"}, Aliases: []string{"LS", "list"}},
+				{Name: "code_intel", Usual: []string{"LSP"}},
 			},
 			Phrases: []string{
 				"grep", "glob", "%d file", "%d files", "first %d files", "%d matches", "%d match in %d file",
 				"%d matches in %d file", "%d matches in %d files", "first %d matches in %d file",
 				"first %d matches in %d files",
+				"definition", "references", "hover", "symbols", "rename", "%d definition", "%d definitions",
+				"%d reference", "%d references", "%d symbol", "%d symbols",
 			},
 		}},
 		{Make: shellTools, ToolFamily: ports.ToolFamily{

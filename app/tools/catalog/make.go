@@ -4,8 +4,10 @@ import (
 	"context"
 	"time"
 
+	"icode/app/intel"
 	"icode/app/tools"
 	"icode/app/tools/ask"
+	"icode/app/tools/codeintel"
 	"icode/app/tools/documents"
 	"icode/app/tools/files"
 	"icode/app/tools/search"
@@ -41,6 +43,7 @@ type Deps struct {
 	// TrackedHidden lists the hidden files below a folder that git tracks.
 	TrackedHidden func(ctx context.Context, dir string) []string
 	Searcher      ports.Searcher
+	Intel         *intel.Client
 	Documents     ports.Documents
 	Spiller       ports.Spiller
 	Store         ports.SessionStore
@@ -80,10 +83,22 @@ func fileTools(d Deps) []ports.Tool {
 }
 
 func searchTools(d Deps) []ports.Tool {
-	return search.New(search.Deps{
+	return append(search.New(search.Deps{
 		Searcher: d.Searcher, Files: d.Disk, Withheld: d.Withheld, Tracked: d.TrackedHidden, Workspace: d.Workspace,
 		RespectGitignore: d.Settings.Bool(ports.RespectGitignore),
-	})
+	}), codeTools(d)...)
+}
+
+// codeTools are offered only where a language server could answer.
+func codeTools(d Deps) []ports.Tool {
+	servers := d.Intel.Servers()
+	if len(servers) == 0 {
+		return nil
+	}
+	return []ports.Tool{codeintel.New(codeintel.Deps{
+		Client: d.Intel, Servers: servers, Workspace: d.Workspace,
+		MayEdit: d.Gets(ports.ToolSpec{Name: ports.PatchTool, Kind: ports.KindWrite}),
+	})}
 }
 
 func shellTools(d Deps) []ports.Tool  { return d.Shell }

@@ -96,7 +96,7 @@ func (s *set) change(ctx context.Context, t target, previewed current, revise re
 		}
 	}
 	diff := diffOf(t, file, next.text)
-	output := ports.Output{Text: next.report(diff), View: ports.View{Diff: diff}}
+	output := ports.Output{Text: next.report(diff), View: ports.View{Diff: diff}, Revisions: revisionOf(t, file, next.text)}
 	if !utf8.ValidString(file.text) && utf8.ValidString(next.text) {
 		output.Text += "\n" + recodedNote
 	}

@@ -144,7 +144,9 @@ func (s *set) applyPatch(ctx context.Context, steps []patchStep, previewed *batc
 		return ports.Output{}, err
 	}
 	diffs := final.diffs(false)
-	return ports.Output{Text: final.report(diffs), View: viewOf(diffs), Seen: final.remember()}, nil
+	return ports.Output{
+		Text: final.report(diffs), View: viewOf(diffs), Seen: final.remember(), Revisions: final.revisions(),
+	}, nil
 }
 
 func viewOf(diffs []ports.DiffView) ports.View {

@@ -13,12 +13,15 @@ import (
 func TestEveryParameterIsDescribedInAtMost12KB(t *testing.T) {
 	w := harness.New(t)
 	model := w.Model(fake.Chat, fake.Say("Hello."))
+	w.Write("cart.toy", "def total = 1\n")
+	e2e.ToyServer(w, "pull", "project: {lsp_enabled: true}")
 
 	editor := w.ACP(fake.Args{"elicitation": fake.Args{"form": fake.Args{}}})
 	editor.Prompt(editor.NewSession(), "Hi")
 
 	schemas := e2e.ParametersOf(t, e2e.LastRequest(model))
 	harness.Equal(t, "ask_user is offered", len(schemas["ask_user"].Properties) > 0, true)
+	harness.Equal(t, "code_intel is offered", len(schemas["code_intel"].Properties) > 0, true)
 	for tool, schema := range schemas {
 		schema.RequireDescriptions(t, tool)
 	}
