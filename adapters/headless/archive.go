@@ -47,21 +47,26 @@ func (p Printer) Exported(path string) {
 	writeLine(p.Out, "Exported to "+path)
 }
 
-// Tally prints the outcomes of a prune or a migration as they come, and counts them.
+// Tally prints the outcomes of a prune, a migration or an import as they come, and counts them.
 type Tally struct {
 	Printer
 	fates  []ports.Fate
 	counts map[ports.Fate]int
 }
 
-// Add prints one outcome.
-func (t *Tally) Add(o ports.SessionOutcome) {
+func (t *Tally) count(fate ports.Fate) {
 	if t.counts == nil {
 		t.counts = map[ports.Fate]int{}
 	}
-	if t.counts[o.Fate]++; t.counts[o.Fate] == 1 {
-		t.fates = append(t.fates, o.Fate)
+	t.counts[fate]++
+	if t.counts[fate] == 1 {
+		t.fates = append(t.fates, fate)
 	}
+}
+
+// Add prints one outcome.
+func (t *Tally) Add(o ports.SessionOutcome) {
+	t.count(o.Fate)
 	if t.JSON {
 		writeJSON(t.Out, o)
 		return

@@ -5,6 +5,7 @@ import (
 	"math"
 	"slices"
 
+	"icode/domain/foreign"
 	rules "icode/domain/rollback"
 	"icode/ports"
 )
@@ -43,6 +44,10 @@ func (s *subject) plan(ctx context.Context, command ports.Rollback, c *contents)
 				intent.Report.Gaps,
 				"The latest changes may not be on record. "+s.unsynced.Error(),
 			)
+		}
+		if foreign.MayHaveChangedFiles(items) {
+			intent.Report.Gaps = append(intent.Report.Gaps,
+				"Imported turns have no snapshots, so what they changed in files is not restored.")
 		}
 	}
 	undoable := ports.Undoable{Writes: intent.Writes, Footprints: s.history.Footprints, Floor: s.history.Floor}

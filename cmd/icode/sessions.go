@@ -17,6 +17,7 @@ type sessionsCmd struct {
 	Search   sessionsSearchCmd   `cmd:"" help:"Find the sessions in which something was said."`
 	Fork     sessionsForkCmd     `cmd:"" help:"Copy a session, to go on in another way."`
 	Export   sessionsExportCmd   `cmd:"" help:"Write a session as Markdown or JSON."`
+	Import   sessionsImportCmd   `cmd:"" help:"Copy in the sessions of iCode and Claude Code."`
 	Prune    sessionsPruneCmd    `cmd:"" help:"Delete old sessions."`
 	Migrate  sessionsMigrateCmd  `cmd:"" help:"Copy all sessions to another storage root."`
 	Delete   sessionsDeleteCmd   `cmd:"" help:"Delete sessions. Files that they changed stay as they are."`
