@@ -33,6 +33,9 @@ func (s *subject) plan(ctx context.Context, command ports.Rollback, c *contents)
 	items = slices.DeleteFunc(items, func(item ports.Item) bool { return item.Turn <= keep })
 	intent := &ports.Intent{Report: ports.RollbackReport{Turn: keep, Files: []ports.RestoredFile{}}, Then: s.history}
 	if command.Files {
+		if err := s.checkSnapshots(keep, items); err != nil {
+			return nil, err
+		}
 		chosen, err := s.choose(command, keep)
 		if err != nil {
 			return nil, err
@@ -44,10 +47,6 @@ func (s *subject) plan(ctx context.Context, command ports.Rollback, c *contents)
 				intent.Report.Gaps,
 				"The latest changes may not be on record. "+s.unsynced.Error(),
 			)
-		}
-		if foreign.MayHaveChangedFiles(items) {
-			intent.Report.Gaps = append(intent.Report.Gaps,
-				"Imported turns have no snapshots, so what they changed in files is not restored.")
 		}
 	}
 	undoable := ports.Undoable{Writes: intent.Writes, Footprints: s.history.Footprints, Floor: s.history.Floor}
@@ -86,14 +85,22 @@ func (s *subject) target(command ports.Rollback) (keep int, err error) {
 			keep,
 			turns-1,
 		)
-	case command.Files && keep < s.history.Floor:
-		return 0, invalid(
-			"The snapshots go back only to the end of turn %d (see %s). Choose a later turn, or roll back only the conversation.",
-			s.history.Floor,
-			ports.SnapshotsKeep,
-		)
 	}
 	return keep, nil
+}
+
+// checkSnapshots fails unless the files can go back to the end of a turn, which the dropped items follow.
+func (s *subject) checkSnapshots(keep int, dropped []ports.Item) error {
+	const advice = "Choose a later turn, or roll back only the conversation."
+	if imported := foreign.LastImportedTurn(dropped); imported > 0 {
+		return invalid("The session was imported up to turn %d, and has no snapshots of those turns. %s",
+			imported, advice)
+	}
+	if keep < s.history.Floor {
+		return invalid("The snapshots go back only to the end of turn %d (see %s). %s",
+			s.history.Floor, ports.SnapshotsKeep, advice)
+	}
+	return nil
 }
 
 func (s *subject) planUndo(c *contents) (*ports.Intent, error) {

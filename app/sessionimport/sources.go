@@ -142,7 +142,8 @@ func (v Service) readFolder(ctx context.Context, folder string) (foreign.Session
 	if _, unwanted := errors.AsType[foreign.Unwanted](err); err != nil && !unwanted {
 		for _, name := range v.spareCopies(folder) {
 			if spare, failure := v.readFile(ctx, filepath.Join(folder, name)); failure == nil {
-				spare.Losses = append(spare.Losses, fmt.Sprintf("Read from %s, since %s failed: %v.", name, icodeFile, err))
+				note := fmt.Sprintf("Read from %s, since %s failed: %v.", name, icodeFile, err)
+				spare.Losses = append(spare.Losses, note)
 				session, err = spare, nil
 				break
 			}

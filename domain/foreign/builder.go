@@ -37,7 +37,10 @@ func parseTime(text string) time.Time {
 
 // advance never goes back, since agents stamp some lines long before they write them.
 func (b *builder) advance(timestamp string) {
-	if at := parseTime(timestamp); at.After(b.now) {
+	switch at := parseTime(timestamp); {
+	case at.IsZero() && timestamp != "":
+		b.lost["times that cannot be read"]++
+	case at.After(b.now):
 		b.now = at
 	}
 }
@@ -51,7 +54,8 @@ func (b *builder) prompt(said content, injected bool) {
 	if said.empty() {
 		return
 	}
-	if injected = injected && b.turn > 0; !injected {
+	injected = injected && b.turn > 0
+	if !injected {
 		b.turn++
 	}
 	b.add(ports.Item{User: &ports.UserMessage{Text: said.text(), Images: said.images, Injected: injected}})
@@ -70,7 +74,8 @@ func (b *builder) say(part ports.Part, model string) {
 	}
 	if len(b.items) == 0 || b.items[len(b.items)-1].Reply == nil {
 		b.turn = max(b.turn, 1)
-		b.add(ports.Item{Reply: &ports.Reply{Stop: ports.StopDone, Origin: ports.Origin{Format: Format, ModelID: model}}})
+		origin := ports.Origin{Format: Format, ModelID: model}
+		b.add(ports.Item{Reply: &ports.Reply{Stop: ports.StopDone, Origin: origin}})
 	}
 	reply := b.items[len(b.items)-1].Reply
 	if last := len(reply.Parts) - 1; part.Kind == ports.PartText && last >= 0 && reply.Parts[last].Kind == part.Kind {

@@ -66,6 +66,8 @@ func (r *claudeReader) read(line *claudeLine) {
 		r.readReply(line)
 	case line.Attachment.Type == "queued_command" && cmp.Or(line.Attachment.CommandMode, "prompt") == "prompt":
 		r.prompt(r.content(line.Attachment.Prompt), true)
+	case !line.isMessage() && len(line.Message.Content) > 0:
+		r.lose(line.Type)
 	}
 }
 

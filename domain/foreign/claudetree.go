@@ -141,7 +141,8 @@ func (t *claudeTree) inForce() (lines []*claudeLine) {
 		}
 	}
 	for i, line := range t.lines {
-		if kept[i] = kept[i] || t.parents[i] >= 0 && kept[t.parents[i]] && !line.isPrompt(); kept[i] {
+		if kept[i] || t.parents[i] >= 0 && kept[t.parents[i]] && !line.isPrompt() {
+			kept[i] = true
 			lines = append(lines, line)
 		}
 	}

@@ -84,6 +84,10 @@ func TestClaudeTranscriptGivesTheBranchInForce(t *testing.T) {
 			"{\"type\":\n" + entry(user, "4", "3", "C"),
 			"2 asks C; Left out: damaged lines (1), from line 3.",
 		},
+		"what a later version may write": {
+			entry("voice", "3", "2", "C", `"timestamp":"noon"`),
+			`Left out: content of the type "voice" (1).; Left out: times that cannot be read (1).`,
+		},
 		"a cycle": {entry(user, "3", "4", "C") + entry(model, "4", "3", "D"), "2 asks C; 2 says D"},
 		"a compaction that keeps the last turn": {
 			entry(user, "3", "2", "C") +
@@ -96,7 +100,8 @@ func TestClaudeTranscriptGivesTheBranchInForce(t *testing.T) {
 			entry("system", "3", "", "", boundary, `"logicalParentUuid":"2"`) +
 				entry(user, "4", "3", "S", `"isCompactSummary":true`) +
 				entry(user, "5", "2", "<command-name>/compact</command-name>") +
-				entry(user, "6", "5", "<local-command-stdout>Compacted</local-command-stdout>") + entry(model, "7", "6", "C"),
+				entry(user, "6", "5", "<local-command-stdout>Compacted</local-command-stdout>") +
+				entry(model, "7", "6", "C"),
 			"1 through 2 S; 1 says C",
 		},
 		"a command for the model": {
@@ -114,7 +119,8 @@ func TestClaudeTranscriptGivesTheBranchInForce(t *testing.T) {
 			entry("attachment", "3", "2", "", `"attachment":{"type":"queued_command","prompt":"C"}`), "1 adds C",
 		},
 		"a reminder, a document and a stray result": {
-			entry(user, "3", "2", `[{"type":"text","text":"<system-reminder>x</system-reminder>"},{"type":"document"}]`) +
+			entry(user, "3", "2", `[{"type":"text","text":"<system-reminder>x</system-reminder>"},`+
+				`{"type":"document"}]`) +
 				entry(user, "4", "3", result("X")),
 			`2 asks [Content of the type "document" was not imported.]; ` +
 				`Left out: content of the type "document" (1).; Left out: results without a call (1).`,

@@ -75,7 +75,8 @@ func (c *icodeContent) UnmarshalJSON(data []byte) error {
 		return json.Unmarshal(data, (*fields)(c))
 	}
 	err := json.Unmarshal(data, &c.Text)
-	if c.Type = "text"; strings.HasPrefix(c.Text, "Content(type=") {
+	c.Type = "text"
+	if strings.HasPrefix(c.Text, "Content(type=") {
 		*c = icodeContent{Type: "unsaved"}
 	}
 	return err

@@ -58,9 +58,12 @@ type Unwanted string
 
 func (u Unwanted) Error() string { return string(u) }
 
-// MayHaveChangedFiles reports whether another agent made calls among some items. No snapshot covers those.
-func MayHaveChangedFiles(items []ports.Item) bool {
-	return slices.ContainsFunc(items, func(item ports.Item) bool {
-		return item.Reply != nil && item.Reply.Origin.Format == Format && len(item.Reply.Calls()) > 0
-	})
+// LastImportedTurn is the last turn among some items that took place in another agent, or 0.
+func LastImportedTurn(items []ports.Item) int {
+	for _, item := range slices.Backward(items) {
+		if item.Reply != nil && item.Reply.Origin.Format == Format || item.Notice != nil && item.Notice.Topic == Topic {
+			return item.Turn
+		}
+	}
+	return 0
 }
