@@ -70,7 +70,7 @@ func TestClaudeTranscriptGivesTheBranchInForce(t *testing.T) {
 			"(X{})(Y{}); 1 X ok r; 1 Y ok r",
 		},
 		"an error written late": {
-			entry(user, "3", "2", "C") + entry(model, "4", "3", "D") + entry("system", "5", "3", "") +
+			entry(user, "3", "2", "C") + entry(model, "4", "3", "D") + entry("system", "5", "3", "[]") +
 				entry(user, "6", "5", "E"),
 			"2 asks C; 2 says D; 3 asks E",
 		},
@@ -191,14 +191,16 @@ func TestICodeSessionGivesTheOriginalsAndTheirSummary(t *testing.T) {
 		summary("S"), summary("T"),
 		message("user", `"C"`, ""),
 		message("assistant", call+`{"n":1}}`, `"_excluded":true`),
-		message("tool", `{"type":"function_result","call_id":"c","result":"no","exception":"Error"}`, `"_excluded":true`),
+		message("tool", `{"type":"function_result","call_id":"c","result":"no","exception":"Error"}`, ""),
 		message("assistant", `"stand-in"`, `"_group":{"_summary_of_group_ids":["g"]}`),
 		message("user", `"D"`, `"_injected":true`),
 		message("assistant", `"Stopped"`, `"_chrys_kind":"interrupted"`),
 		message("user", `"continue"`, `"_continuation":true`),
-		message("assistant", `"Content(type=x)",`+call+`"{}"},{"type":"function_result","call_id":"c","result":[1]}`, ""),
+		message("assistant", `"Content(type=x)",`+call+`"{}"},{"type":"function_result","call_id":"c","result":[1]}`,
+			""),
 	}
-	session, err := ReadICode(fmt.Sprintf(`{"meta":{"session_id":"s"},"state":{"compressed_msgs":[%s,%s],"messages":[%s]}}`,
+	const file = `{"meta":{"session_id":"s"},"state":{"compressed_msgs":[%s,%s],"messages":[%s]}}`
+	session, err := ReadICode(fmt.Sprintf(file,
 		block("S", message("user", `"A"`, "")), block("T", message("user", `"B"`, "")+","+summary("T")),
 		strings.Join(messages, ",")), time.Time{})
 	if err != nil {

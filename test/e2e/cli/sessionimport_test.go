@@ -122,12 +122,19 @@ func TestImportedTurnsRollBackWithoutTheirFiles(t *testing.T) {
 	writeTranscript(w, claudeID, transcript)
 	id := importOne(t, w, foreign.FateImported).ID
 
-	w.Run("sessions", "rollback", id, "1").OK()
-	harness.Contains(t, w.Run("sessions", "rollback", id, "1").Exits(1).Stdout, "Imported turns have no snapshots")
+	harness.Contains(t, w.Run("sessions", "rollback", id, "1").Exits(1).Stderr, "imported up to turn 3")
+	w.Run("sessions", "rollback", id, "1", "--only", "conversation").OK()
+	harness.Contains(t, w.Run("sessions", "rollback", id, "1").Exits(1).Stderr, "imported up to turn 2")
 
 	importOne(t, w, ports.FatePresent)
 	writeTranscript(w, claudeID, transcript+laterPrompt(2, "more"))
 	importOne(t, w, foreign.FateSkipped)
+
+	w.Model(fake.Chat, e2e.Bash("echo new > made.txt"), fake.Say("Made."))
+	w.Run(e2e.Task("Make it", "-s", id)...).OK()
+	harness.Equal(t, "the file", w.Read("made.txt"), "new\n")
+	w.Run("sessions", "rollback", id, "1").OK()
+	harness.Equal(t, "the file after a turn made here is rolled back", w.Exists("made.txt"), false)
 }
 
 func TestImportMasksSecrets(t *testing.T) {
@@ -176,7 +183,8 @@ func TestImportTakesTheFileThatICodeWould(t *testing.T) {
 		"session.recovery.json": {"session.json": earlier, "session.recovery.json": later},
 		"session.json.bak":      {"session.json": torn, "session.json.bak": earlier, "snapshots/turn_1.json": later},
 		"snapshots/turn_10.json": {
-			"session.json": torn, "session.json.bak": torn, "snapshots/turn_9.json": later, "snapshots/turn_10.json": later,
+			"session.json": torn, "session.json.bak": torn,
+			"snapshots/turn_9.json": later, "snapshots/turn_10.json": later,
 		},
 	} {
 		t.Run(want, func(t *testing.T) {
@@ -200,8 +208,8 @@ func TestImportThatIsKilledLeavesOnlyWholeSessions(t *testing.T) {
 	for session := range sessions {
 		var lines strings.Builder
 		for turn := range turns {
-			fmt.Fprintf(&lines, `{"type":"user","uuid":"%d","parentUuid":"%d","sessionId":"s%d","message":{"content":"Hi"}}`+"\n",
-				turn, turn-1, session)
+			fmt.Fprintf(&lines, `{"type":"user","uuid":"%d","parentUuid":"%d","sessionId":"s%d",`+
+				`"message":{"content":"Hi"}}`+"\n", turn, turn-1, session)
 		}
 		writeTranscript(w, fmt.Sprint(session), lines.String())
 	}
