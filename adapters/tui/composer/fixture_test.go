@@ -146,3 +146,5 @@ func (d *desk) wantToast(part string) {
 		d.t.Errorf("toasts are %q, want one with %q", d.Toasts, part)
 	}
 }
+
+func (allOn) List(ports.ListKey) []string { return nil }

@@ -55,8 +55,8 @@ type grepArgs struct {
 	Pattern      string `json:"pattern" jsonschema:"The regex"`
 	Path         string `json:"path,omitempty" jsonschema:"Folder or file"`
 	Glob         string `json:"glob,omitempty" jsonschema:"Only these files, such as *.{ts,tsx}"`
-	OutputMode   string `json:"output_mode,omitempty" enum:"content files_with_matches count"`
-	ContextLines int    `json:"context_lines,omitempty"`
+	OutputMode   string `json:"output_mode,omitempty" enum:"content files_with_matches count" jsonschema:"What to list"`
+	ContextLines int    `json:"context_lines,omitempty" jsonschema:"Lines around a match"`
 	scope
 }
 
@@ -69,8 +69,8 @@ type globArgs struct {
 // scope is the arguments that both tools have. A result explains them where they would help.
 type scope struct {
 	MaxResults int  `json:"max_results,omitempty" jsonschema:"At most 100"`
-	Offset     int  `json:"offset,omitempty"`
-	Hidden     bool `json:"hidden,omitempty"`
+	Offset     int  `json:"offset,omitempty" jsonschema:"Results to skip"`
+	Hidden     bool `json:"hidden,omitempty" jsonschema:"Include dot paths"`
 }
 
 // New returns grep and glob.

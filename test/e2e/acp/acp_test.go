@@ -83,7 +83,7 @@ func TestACPLoadReplaysTheConversationBeforeItsReply(t *testing.T) {
 	ends := second.Updates("tool_call_update")
 	harness.List(t, "statuses", harness.Texts(ends, "status"), "completed", "failed")
 	harness.List(t, "diff", []string{ends[0].Text("content.0.oldText"), ends[0].Text("content.0.newText")}, "one\ntwo", "one\nthree")
-	harness.List(t, "mode, model and agent", harness.Texts(second.Result(load).Get("configOptions").List(), "currentValue"), "manual", "fake", "Code")
+	harness.List(t, "mode, model, agent and effort", harness.Texts(second.Result(load).Get("configOptions").List(), "currentValue"), "manual", "fake", "Code", "default")
 	harness.Equal(t, "stop", second.Prompt(session, "More"), "end_turn")
 	e2e.RequireStablePrefix(t, model.Requests())
 }

@@ -96,13 +96,7 @@ func TestChatReportsBadFlagsInTheShell(t *testing.T) {
 }
 
 func TestChatWithoutATerminalPointsToRun(t *testing.T) {
-	harness.Contains(t, harness.New(t).Run().Exits(1).Stderr, "needs a terminal", "icode run")
-}
-
-func TestChatIsNotOpenedByAMistypedCommand(t *testing.T) {
-	w := harness.New(t)
-	harness.Contains(t, w.Run("sesions").Exits(2).Stderr, "did you mean sessions?")
-	harness.Contains(t, w.Run("fix the bug").Exits(2).Stderr, "icode run")
+	harness.Contains(t, harness.New(t).Run().Exits(1).Stderr, "needs a terminal", "icode -p")
 }
 
 func TestChatSteersATurnAndTakesTextBack(t *testing.T) {

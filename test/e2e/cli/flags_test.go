@@ -108,7 +108,9 @@ func TestTaskComesFromAFileInTheWorkdirOrFromStdin(t *testing.T) {
 	} {
 		for _, args := range flags {
 			cmd := w.Command(append([]string{"run", "-a", "QA"}, args...)...)
-			cmd.Stdin = strings.NewReader("The piped task")
+			if args[1] == "-" {
+				cmd.Stdin = strings.NewReader("The piped task")
+			}
 			w.Launch(cmd).Wait().OK()
 
 			harness.List(t, "prompts", e2e.LastRequest(model).Texts(fake.User), want)

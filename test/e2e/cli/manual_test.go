@@ -34,7 +34,9 @@ func TestTheManualNamesOnlyCommandsAndFlagsThatExist(t *testing.T) {
 					continue
 				}
 				command := line[1]
-				if command == "" {
+				if command == "" && strings.HasPrefix(line[2], " -p") {
+					command = "run"
+				} else if command == "" {
 					command = "chat"
 				}
 				if helps[command] == "" {
