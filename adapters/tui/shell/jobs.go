@@ -19,13 +19,13 @@ func (s *Shell) Loss() string {
 
 // jobsLost names the jobs that leaving would stop, if there are any.
 func jobsLost(env ui.Env, running []ports.Job) string {
-	const mostNamed = 5
+	const mostNamed, width = 5, 48
 	if len(running) == 0 {
 		return ""
 	}
 	lines := []string{env.N(len(running), "Leaving stops %d running job:", "Leaving stops %d running jobs:")}
 	for _, job := range running[:min(len(running), mostNamed)] {
-		lines = append(lines, "  "+job.Subject())
+		lines = append(lines, ui.Line{{Text: "· " + job.Subject()}}.Truncate(width).String())
 	}
 	return strings.Join(lines, "\n")
 }
