@@ -56,6 +56,7 @@ func newToolbox(b *basis, guards guards, subAgents *subagent.Dispatcher) *toolbo
 	t.compacted.Store(b.Compacted)
 	t.shell = shell.New(shell.Deps{
 		Processes: w.Processes, Shell: w.Shell, Workspace: b.folders(), Spiller: host, Masker: t.masker,
+		Clock: b.kit.Clock,
 	}, b.kit.Jobs)
 	t.intel = newIntel(b, guards)
 	t.warnings = b.kit.unsaid(t.intel.Warnings())

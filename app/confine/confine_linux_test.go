@@ -8,6 +8,7 @@ import (
 	"strings"
 	"testing"
 
+	"icode/adapters/clock"
 	"icode/adapters/osfs"
 	"icode/adapters/proc"
 	"icode/adapters/sandbox"
@@ -46,6 +47,7 @@ func readOnlyShell(t testing.TB) (tool ports.Tool, dir string) {
 	jobs := shelltool.NewJobs(func() {})
 	shells := shelltool.New(shelltool.Deps{
 		Processes: processes, Shell: proc.DetectShell(func(string) string { return "" }), Workspace: workspace,
+		Clock:  clock.System{},
 		Masker: func() secrets.Masker { return secrets.Masker{} },
 	}, jobs)
 	t.Cleanup(jobs.Close)

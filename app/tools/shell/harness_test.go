@@ -13,6 +13,7 @@ import (
 	"testing"
 	"time"
 
+	"icode/adapters/clock"
 	"icode/adapters/proc"
 	"icode/app/tools"
 	"icode/app/tools/shell"
@@ -54,6 +55,7 @@ func openShell(t testing.TB, name string) *harness {
 	jobs := shell.NewJobs(func() {})
 	h := &harness{t: t, dir: dir, Jobs: jobs, Tools: shell.New(shell.Deps{
 		Processes: proc.New(),
+		Clock:     clock.System{},
 		Shell:     found,
 		Masker:    func() secrets.Masker { return masker },
 		Workspace: tools.Workspace{Dir: dir},

@@ -31,6 +31,7 @@ type job struct {
 	process ports.Process
 	sandbox string // as in the Tools that started it
 	masker  secrets.Masker
+	clock   ports.Clock
 	started time.Time
 	endedAt atomic.Pointer[time.Time]
 
@@ -49,7 +50,8 @@ type job struct {
 
 func (t *Tools) newJob(c command) *job {
 	return &job{
-		command: c, sandbox: t.sandbox, masker: t.deps.Masker(), started: time.Now(),
+		command: c, sandbox: t.sandbox, masker: t.deps.Masker(),
+		clock: t.deps.Clock, started: t.deps.Clock.Now(),
 		unread: unread{spiller: t.deps.Spiller}, arrived: make(chan struct{}, 1),
 	}
 }
@@ -193,7 +195,7 @@ func (j *job) latest() string {
 func (j *job) describe() ports.Job {
 	described := ports.Job{ID: j.id, Command: j.text, Terminal: j.terminal != nil, Started: j.started}
 	if isClosed(j.process.Exited()) {
-		j.endedAt.CompareAndSwap(nil, new(time.Now()))
+		j.endedAt.CompareAndSwap(nil, new(j.clock.Now()))
 		described.Ended, described.Stopped = *j.endedAt.Load(), j.stopped.Load()
 		described.ExitCode = j.process.Exit().Code
 	}

@@ -19,6 +19,7 @@ type Deps struct {
 	Shell     ports.Shell
 	Workspace tools.Workspace
 	Spiller   ports.Spiller
+	Clock     ports.Clock
 	// Masker says what to hide in the output of a command that starts now.
 	Masker func() secrets.Masker
 }
