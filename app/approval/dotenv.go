@@ -92,13 +92,19 @@ func (d Deps) readDotenv(path string) map[string]string {
 	}
 	defer file.Close()
 	content, _ := io.ReadAll(io.LimitReader(file, maxDotenvBytes)) // its start is better than nothing
-	if variables, err := d.ParseDotenv(path, content); err == nil {
-		return variables
+	// The parser would take the rest of a password with a dollar sign for a variable.
+	const standIn = "\x01"
+	content = bytes.ReplaceAll(content, []byte("$"), []byte(standIn))
+	variables, err := d.ParseDotenv(path, content)
+	if err != nil {
+		variables = map[string]string{}
+		for line := range bytes.Lines(content) {
+			variable, _ := d.ParseDotenv(path, line)
+			maps.Copy(variables, variable)
+		}
 	}
-	variables := map[string]string{}
-	for line := range bytes.Lines(content) {
-		variable, _ := d.ParseDotenv(path, line)
-		maps.Copy(variables, variable)
+	for name, value := range variables {
+		variables[name] = strings.ReplaceAll(value, standIn, "$")
 	}
 	return variables
 }

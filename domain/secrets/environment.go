@@ -43,11 +43,17 @@ func OfProject(variables, examples map[string]string, isSecret func(name string)
 		value, upper := variables[name], strings.ToUpper(name)
 		isAmount := strings.Trim(value, "0123456789") == "" && !strings.Contains(upper, "PASS")
 		isPublic := strings.Contains(upper, "PUBLIC") && !strings.Contains(upper, "SECRET")
-		if isSecret(name) && value != examples[name] && !isAmount && !isPublic {
+		if isSecret(name) && value != examples[name] && !isAmount && !isPublic && !isReference(value) {
 			found = append(found, Secret{name, value})
 		}
 	}
 	return found
+}
+
+// isReference knows $NAME, ${NAME} and $(command), which only say where a value is.
+func isReference(value string) bool {
+	return strings.Contains(value, "${") || strings.HasPrefix(value, "$(") ||
+		strings.HasPrefix(value, "$") && value == strings.ToUpper(value)
 }
 
 // secrets lists the keys of models, and the other variables that a test picks.

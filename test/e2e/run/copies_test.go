@@ -65,9 +65,9 @@ func TestTheCredentialsInAProjectsDotenvFilesAreMasked(t *testing.T) {
 	w := harness.New(t)
 	w.Write(".env", "\ufeffAPI_TOKEN=hush-top-1\r\nJWT_SECRET=change-me-1\r\nTOKEN_TTL=86400000\r\nAPP=my-app-name\r\n")
 	w.Write(".env.example", "JWT_SECRET=change-me-1\n")
-	w.Write(".envrc", "use flake\nexport DB_PASSWORD='hush-direnv-2'\n")
+	w.Write(".envrc", "use flake\nexport DB_PASSWORD=hush$DIRENV-2\nexport GH_TOKEN=$OTHER_TOKEN\n")
 	w.Write("apps/api/.env.local", "STRIPE_KEY=hush-package-3\n")
-	w.Write("app.log", "hush-top-1 hush-direnv-2 hush-package-3 change-me-1 86400000 my-app-name\n")
+	w.Write("app.log", "hush-top-1 hush$DIRENV-2 hush-package-3 change-me-1 86400000 my-app-name $OTHER_TOKEN\n")
 	model := w.Model(fake.Chat, e2e.Bash("cat app.log"), e2e.ReadFile("app.log"),
 		e2e.Bash("echo NEW_TOKEN=hush-later-$((2*2)) | tee .env.local"), fake.Say("Done."))
 
@@ -75,7 +75,7 @@ func TestTheCredentialsInAProjectsDotenvFilesAreMasked(t *testing.T) {
 
 	results := e2e.ToolResults(t, model, 3)
 	want := secrets.Mask("API_TOKEN") + " " + secrets.Mask("DB_PASSWORD") + " " + secrets.Mask("STRIPE_KEY") +
-		" change-me-1 86400000 my-app-name"
+		" change-me-1 86400000 my-app-name $OTHER_TOKEN"
 	harness.Contains(t, results[0], want)
 	harness.Contains(t, results[1], want)
 	harness.Contains(t, results[2], secrets.Mask("NEW_TOKEN"))
