@@ -50,7 +50,7 @@ func Sources(files ports.Files, config ports.Config, scope hooks.Scope) []Source
 // scopeOf is the scope as a hook sees it: one from a folder above means what it means there.
 func (r *Runner) scopeOf(hook hooks.Hook) hooks.Scope {
 	scope := r.scope
-	scope.Folder = r.sources[hook.File].Folder
+	scope.Folder, scope.Resolve = r.sources[hook.File].Folder, r.Files.Resolve
 	if scope.Folder == "" {
 		return scope
 	}

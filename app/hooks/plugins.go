@@ -18,7 +18,6 @@ func (r *Runner) loadPlugins(plugins []ports.Plugin) error {
 		for _, written := range plugin.Hooks {
 			hook, err := hooks.FromPlugin(catalog.Tools(), plugin, written, pattern.Compile)
 			if err == nil { // the plugin has named the others
-				hook.OnError = hook.DefaultOnError()
 				r.set.Hooks = append(r.set.Hooks, hook)
 			}
 		}

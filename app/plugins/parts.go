@@ -62,11 +62,12 @@ func (p *reading) addHook(hook ports.PluginHook, handler ports.Node) {
 		p.unused("a %.40s hook of type %.40q: only commands are run", hook.Event, kind)
 	case cmp.Or(d.Err, err) != nil:
 		p.unused("a %.40s hook: %v", hook.Event, cmp.Or(d.Err, err))
-		if hooks.IsPluginGuard(hook) {
-			p.blameGuard()
-		}
 	default:
 		p.Hooks = append(p.Hooks, hook)
+		return
+	}
+	if hooks.IsPluginGuard(hook) {
+		p.blameGuard()
 	}
 }
 

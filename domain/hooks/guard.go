@@ -30,19 +30,33 @@ func (h Hook) Applies(scope Scope, o Occasion) bool {
 	if tool.Kind == ports.KindMCP || len(h.Match.Args) == 0 {
 		return false
 	}
-	tool.Args = withPlainPath(tool.Args, scope)
-	return h.Match.Holds(scope.Profile, &tool)
+	asSpelled := func(path string) string { return path }
+	return slices.ContainsFunc([]func(string) string{asSpelled, scope.real}, func(follow func(string) string) bool {
+		tool.Args = withPlainPath(o.Tool.Args, scope, follow)
+		return h.Match.Holds(scope.Profile, &tool)
+	})
+}
+
+// real follows the links in a path, if it can.
+func (s Scope) real(path string) string {
+	if s.Resolve != nil {
+		if resolved, err := s.Resolve(path); err == nil {
+			return resolved
+		}
+	}
+	return path
 }
 
 // withPlainPath spells a call's path in its shortest form, with forward slashes:
 // from the hook's base folder if it lies there, and otherwise in full.
-func withPlainPath(args json.RawMessage, scope Scope) json.RawMessage {
+func withPlainPath(args json.RawMessage, scope Scope, follow func(string) string) json.RawMessage {
 	var call struct{ Path string }
 	if json.Unmarshal(args, &call) != nil || call.Path == "" {
 		return args
 	}
-	path := ports.AbsPath(scope.Dir, scope.UserHome, strings.TrimSpace(call.Path))
-	if fromDir, err := filepath.Rel(scope.Dir, path); err == nil && filepath.IsLocal(filepath.Join(scope.Below, fromDir)) {
+	path := follow(ports.AbsPath(scope.Dir, scope.UserHome, strings.TrimSpace(call.Path)))
+	fromDir, err := filepath.Rel(follow(scope.Dir), path)
+	if err == nil && filepath.IsLocal(filepath.Join(scope.Below, fromDir)) {
 		path = filepath.Join(scope.Below, fromDir)
 	} else if inside, err := filepath.Rel(scope.Base(), path); err == nil && filepath.IsLocal(inside) {
 		path = inside // the working directory was reached through a link

@@ -86,8 +86,8 @@ type Hook struct {
 // Guards reports whether a hook can stop a prompt or a call.
 func (h Hook) Guards() bool { return h.Mode == Blocking && h.Event.Gates() }
 
-// DefaultOnError makes a guard that fails stop what it could not check.
-func (h Hook) DefaultOnError() OnError {
+// defaultOnError makes a guard that fails stop what it could not check.
+func (h Hook) defaultOnError() OnError {
 	if h.Guards() {
 		return Block
 	}

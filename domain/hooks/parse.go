@@ -104,7 +104,7 @@ func (p *parser) execution(n ports.Node, hook *Hook) {
 	p.keys(n, "mode", "timeout_seconds", "on_error", "detach", "delivery")
 	hook.Mode = choice(p, n.Get("mode"), FireAndForget, Blocking, Async, FireAndForget)
 	hook.Timeout = p.seconds(n.Get("timeout_seconds"), defaultTimeout)
-	hook.OnError = choice(p, n.Get("on_error"), hook.DefaultOnError(), Warn, Ignore, Block)
+	hook.OnError = choice(p, n.Get("on_error"), hook.defaultOnError(), Warn, Ignore, Block)
 	hook.Detach = p.Bool(n.Get("detach"), false)
 	hook.Durable = choice(p, n.Get("delivery"), "best_effort", "best_effort", "durable") == "durable"
 	switch {

@@ -43,7 +43,7 @@ func FromPlugin(tools ports.ToolCatalog, plugin ports.Plugin, from ports.PluginH
 	hook := Hook{
 		ID: plugin.Name + ":" + from.Event, File: plugin.Dir, Event: event,
 		Foreign: &Foreign{Event: from.Event, tools: tools},
-		Mode:    Blocking, Timeout: from.Timeout, OnError: Warn,
+		Mode:    Blocking, Timeout: from.Timeout,
 		Run: Run{Shell: from.Command, Dir: cmp.Or(from.Dir, plugin.Project), Env: []string{
 			"CLAUDE_PLUGIN_ROOT=" + plugin.Dir, "KIMI_PLUGIN_ROOT=" + plugin.Dir,
 			"CLAUDE_PLUGIN_DATA=" + plugin.DataDir(), "CLAUDE_PROJECT_DIR=" + project,
@@ -65,6 +65,7 @@ func FromPlugin(tools ports.ToolCatalog, plugin ports.Plugin, from ports.PluginH
 	if from.Async {
 		hook.Mode = FireAndForget
 	}
+	hook.OnError = hook.defaultOnError()
 	if pattern := strings.TrimSpace(from.Matcher); pattern != "" && pattern != "*" {
 		if !strings.ContainsAny(pattern, `.*+?^$[(\`) { // plain names match whole
 			names := strings.FieldsFunc(pattern, func(r rune) bool { return strings.ContainsRune("|, ", r) })

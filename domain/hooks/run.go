@@ -25,6 +25,8 @@ type Scope struct {
 	UserHome  string
 	// Folder is set for a hook of a folder above Dir, and Below is the way from there to Dir.
 	Folder, Below string
+	// Resolve, if set, follows the links in a path.
+	Resolve func(path string) (string, error)
 }
 
 // Expand fills in the four placeholders of a hook's env and cwd.

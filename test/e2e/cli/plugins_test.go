@@ -19,8 +19,8 @@ func TestPluginFromGitNeedsAYesAndBringsItsParts(t *testing.T) {
 	w.Write("agents/critic.md", "---\ndescription: Criticises\n---\nCriticise.")
 	e2e.WriteSkill(w, "skills", "notes", "Release notes")
 	w.Write(".mcp.json", `{"db": {"command": "${CLAUDE_PLUGIN_ROOT}/serve", "disabled": true}}`)
-	w.Write("hooks/hooks.json", `{"hooks": {"SessionStart": [{"hooks": [{"command": "echo greetings"}]}],
-		"PreToolUse": [{"matcher": "Bash", "hooks": [{"type": "prompt"}, {"command": "cat >&2; exit 2"}]}]}}`)
+	w.Write("hooks/hooks.json", `{"hooks": {"SessionStart": [{"hooks": [{"type": "prompt"}, {"command": "echo greetings"}]}],
+		"PreToolUse": [{"matcher": "Bash", "hooks": [{"command": "cat >&2; exit 2"}]}]}}`)
 	w.Git("add", ".")
 	w.Git("commit", "-m", "Plugin")
 	url := "file://" + w.Dir

@@ -4,6 +4,7 @@ package run
 
 import (
 	"fmt"
+	"os"
 	"strings"
 	"testing"
 
@@ -49,6 +50,29 @@ func TestAGuardWhoseAnswerIsGarbledBlocks(t *testing.T) {
 	w.Run(e2e.Task("Go")...).OK()
 
 	harness.Contains(t, e2e.ToolResults(t, model, 1)[0], "blocked", "not one JSON object")
+}
+
+func TestAPluginsGuardThatIsNoCommandStopsTheAgent(t *testing.T) {
+	w := harness.New(t)
+	w.Model(fake.Chat)
+	w.WriteConfig("plugins/kit/.claude-plugin/plugin.json",
+		`{"name": "kit", "hooks": {"PreToolUse": [{"hooks": [{"type": "prompt", "prompt": "Is it safe?"}]}]}}`)
+
+	harness.Contains(t, w.Run(e2e.Task("Go")...).Exits(1).Stderr, "only commands are run", "icode plugins remove kit")
+}
+
+func TestAGuardFollowsLinks(t *testing.T) {
+	w := harness.New(t)
+	w.Write("migrations/1.sql", "")
+	harness.Must(t, os.Symlink("migrations", w.Path("db")))
+	e2e.UserHooks(w, e2e.ShellHook("g", "before_tool_call", "false",
+		"match: {args: {path: {regex: '^migrations/'}}}", e2e.BlockingHook))
+	write := func(path string) fake.Step { return fake.Call("write_file", fake.Args{"path": path, "content": "x"}) }
+	w.Model(fake.Chat, write("db/2.sql"), write("other"), fake.Say("Done."))
+
+	w.Run(e2e.Task("Go")...).OK()
+
+	harness.List(t, "files", []bool{w.Exists("db/2.sql"), w.Exists("other")}, false, true)
 }
 
 func TestAGuardThatFailsBlocks(t *testing.T) {
