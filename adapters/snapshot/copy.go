@@ -28,6 +28,8 @@ const (
 // copier knows the files that have no copy yet.
 type copier struct {
 	waiting []waitingFile
+	// added counts those at its end that have not been put in order.
+	added int
 	// behind is set once a command has had to start without all the copies.
 	behind bool
 	// crowded counts the files for which there was no room.
@@ -41,15 +43,20 @@ type waitingFile struct {
 
 func (c *copier) want(dir string, n *node) {
 	if n.wanting() {
-		c.waiting = append(c.waiting, waitingFile{dir, n})
+		c.waiting, c.added = append(c.waiting, waitingFile{dir, n}), c.added+1
 	} else if n.held == crowded {
 		c.crowded++
 	}
 }
 
 // prioritize puts links first, and then small files before large and new before old, as those are
-// the likeliest to be someone's work. It reports whether there is much to do.
+// the likeliest to be someone's work. Those added since the last time go ahead of the rest, as sorting
+// all of a large tree takes longer than a slice of copying. It reports whether there is much to do.
 func (c *copier) prioritize(maxBytes int64) (much bool) {
+	if ordered := max(len(c.waiting)-c.added, 0); c.added > 0 {
+		sortByWorth(c.waiting[ordered:])
+		c.waiting, c.added = slices.Concat(c.waiting[ordered:], c.waiting[:ordered]), 0
+	}
 	var size int64
 	c.waiting = slices.DeleteFunc(c.waiting, func(file waitingFile) bool {
 		if !file.node.wanting() || file.node.stamp.exceeds(maxBytes) {
@@ -58,6 +65,10 @@ func (c *copier) prioritize(maxBytes int64) (much bool) {
 		size += file.node.stamp.size
 		return false
 	})
+	return len(c.waiting) > fewFiles || size > fewBytes
+}
+
+func sortByWorth(files []waitingFile) {
 	rank := func(file waitingFile) int {
 		if file.node.stamp.kind() == ports.FileLink {
 			return -1
@@ -65,10 +76,9 @@ func (c *copier) prioritize(maxBytes int64) (much bool) {
 		return bits.Len64(uint64(file.node.stamp.size) >> 16)
 	}
 	minute := func(file waitingFile) int64 { return file.node.stamp.modified / int64(time.Minute) }
-	slices.SortStableFunc(c.waiting, func(a, b waitingFile) int {
+	slices.SortStableFunc(files, func(a, b waitingFile) int {
 		return cmp.Or(cmp.Compare(rank(a), rank(b)), cmp.Compare(minute(b), minute(a)))
 	})
-	return len(c.waiting) > fewFiles || size > fewBytes
 }
 
 func (c *copier) nextBatch() (batch []waitingFile) {
