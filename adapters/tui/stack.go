@@ -31,6 +31,9 @@ type stack struct {
 	leaving *widget.Dialog
 }
 
+// toastRoom is a main screen that keeps toasts off its right side.
+type toastRoom interface{ ToastColumns(screen int) int }
+
 type toast struct {
 	tone ui.Tone
 	text string
@@ -112,9 +115,12 @@ func (s *stack) Draw(c ui.Canvas) {
 
 func (s *stack) drawToasts(c ui.Canvas) {
 	width, _ := c.Size()
+	if main, ok := s.main.(toastRoom); ok {
+		width = main.ToastColumns(width)
+	}
 	y := 1
 	for _, t := range s.toasts {
-		rows, widest := ui.WrapText(t.text, ui.Style{}, toastWidth-4), 0
+		rows, widest := ui.WrapText(t.text, ui.Style{}, min(toastWidth, width-2)-4), 0
 		for _, row := range rows {
 			widest = max(widest, row.Width())
 		}

@@ -182,6 +182,7 @@ func TestWithNoModelTheErrorGivesTheNextCommand(t *testing.T) {
 	}{
 		{nil, env{"DEEPSEEK_API_KEY": "k"}, "deepseek/known"},
 		{nil, env{"OPENAI_API_KEY": "k", "OPENAI_BASE_URL": "http://localhost:9"}, "openai/MODEL"},
+		{nil, env{"VERTEX_ACCESS_TOKEN": "k"}, "vertex/known"},
 		{nil, nil, "ollama/MODEL"},
 		{modelprofile.Set{decode(t, "my lab.yaml", "{name: Lab, model_id: x}")}, nil, "'my lab'"},
 	} {

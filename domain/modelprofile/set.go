@@ -94,7 +94,7 @@ func (s Set) NotConfigured(getenv func(string) string, catalog ports.ModelCatalo
 		}
 	}
 	for _, service := range services() {
-		if !service.needsKey() {
+		if service.provider.IsLocal() || service.provider == ports.ProviderMock {
 			continue
 		}
 		if getenv(service.urlVariable()) != "" {
@@ -102,7 +102,7 @@ func (s Set) NotConfigured(getenv func(string) string, catalog ports.ModelCatalo
 			return say(situation, service.short()+"/MODEL")
 		}
 		if variable := service.keyVariableFor(service.url, getenv); getenv(variable) != "" {
-			return say(variable+" is set, so", service.short()+"/"+catalog.Suggest(service.provider))
+			return say(variable+" is set, so", service.short()+"/"+cmp.Or(catalog.Suggest(service.provider), "MODEL"))
 		}
 	}
 	return say("For a hosted model, set its provider's key, such as ANTHROPIC_API_KEY, OPENAI_API_KEY, "+

@@ -28,7 +28,7 @@ func webFields() []Field {
 		},
 		number(ports.WebSearchResults, "8", ports.MaxWebResults, "Results per web search", "How many results a web search returns, unless the agent asks for a number."),
 		number(ports.WebSearchTimeout, "30", ports.MaxWebSeconds, "", "How many seconds a web search may take."),
-		list(ports.WebSearchEndpoints, "Custom search endpoints", "The custom search endpoints that agents may use, each with its url and credential_env_names."),
+		list(ports.WebSearchEndpoints, "Custom search endpoints", "The custom search endpoints that agents may use: each a url, then its credential_env_names."),
 		list(ports.WebSearchPrivate, "Web search private-network origins", "Origins that web search may reach at private addresses."),
 		list(ports.WebSearchPlain, "Web search plain-HTTP origins", "Origins that web search may reach over plain HTTP."),
 		{

@@ -113,6 +113,16 @@ func commas() syntax {
 	}
 }
 
+// orElse shows a default as text to edit, where typing one item must not drop the others.
+func (how syntax) orElse(fallback ports.Node) syntax {
+	return syntax{func(node ports.Node) string {
+		if node.Kind == ports.NodeNull {
+			node = fallback
+		}
+		return how.show(node)
+	}, how.parse}
+}
+
 // lines is a list with an item on each line.
 func lines() syntax {
 	return syntax{words().show, func(text string) ports.Node { return ports.ListNode(split(text, "\n")) }}
@@ -142,6 +152,7 @@ func pairs() syntax {
 }
 
 func (f form) input(key, label string, how syntax, options editor.Options) *widget.Input {
+	f.Name(key, label)
 	return f.Text(label, how.show(f.get(key)), options, func(text string) {
 		switch text, start := strings.TrimSpace(text), at(f.start, key); text {
 		case how.show(start):

@@ -8,6 +8,7 @@ import (
 	"icode/adapters/tui/widget"
 	"icode/adapters/tui/workbench"
 	"icode/domain/profile"
+	"icode/domain/skills"
 	"icode/ports"
 )
 
@@ -153,7 +154,9 @@ func (s *screen) skills(f form) {
 	f.Heading(env.T("More folders, strongest first"))
 	f.paths("skills.paths", env.T("Skills Folder"), true)
 	f.Heading(env.T("Allowed Script Extensions"))
-	f.field("skills.script_extensions", "", commas(), ".py, .sh, .ps1").Help = env.T("Others are .ts, .js and .rb. [] allows none.")
+	usual := ports.ListNode(skills.ScriptExtensions(ports.SkillOptions{}))
+	extensions := f.field("skills.script_extensions", "", commas().orElse(usual), commas().show(usual))
+	extensions.Help = env.T("Others are .ts, .js and .rb. [] allows none.")
 	f.Heading(env.T("Script Execution Timeout (seconds)"))
 	f.field("skills.script_timeout", "", number(), "300")
 }

@@ -62,7 +62,7 @@ func New(env ui.Env, deps Deps) *widget.Dialog {
 		Keywords:    b.keywords,
 		Placeholder: env.T("Search titles, messages, folders and ids"),
 	})
-	b.dialog = &widget.Dialog{Title: env.T("Sessions"), Width: 140, Rows: 28, Body: b}
+	b.dialog = &widget.Dialog{Title: env.T("Chat Sessions"), Width: 140, Rows: 28, Body: b}
 	b.dialog.Hints = []widget.Hint{
 		{Key: "enter", Label: env.T("resume"), Do: func() { b.List.Handle(ui.Key{Name: "enter"}) }},
 		{Key: "ctrl+d", Label: env.T("delete"), Do: b.askToDelete},

@@ -82,8 +82,12 @@ func (b *sidebar) context(width int) []ui.Line {
 	if fullness(percent) != theme.Muted {
 		colour = fullness(percent)
 	}
+	used := "" // there is no window until there is a model
+	if usage.ContextWindow > 0 {
+		used = amount(usage.ContextTokens) + " / " + amount(usage.ContextWindow)
+	}
 	lines := []ui.Line{
-		heading(b.env.T("Context"), amount(usage.ContextTokens)+" / "+amount(usage.ContextWindow), width),
+		heading(b.env.T("Context"), used, width),
 		{ui.Ink(colour, strings.Repeat("━", filled)), ui.Ink(theme.Faint, strings.Repeat("─", width-filled))},
 	}
 	figure := func(label, value string, known bool) {

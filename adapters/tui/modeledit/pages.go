@@ -31,6 +31,7 @@ type form struct {
 func (s *screen) form(title string) form { return form{workbench.NewPage(s.env, title), s} }
 
 func (f form) input(key ports.ModelKey, label string, options editor.Options) *widget.Input {
+	f.Name(string(key), label)
 	return f.Text(label, f.draft.Values[key], options, func(text string) { f.draft.Values[key] = text })
 }
 
@@ -53,7 +54,9 @@ func (f form) toggle(key ports.ModelKey, label string, fallback bool) {
 
 // choice takes the first option to hold while the key is empty.
 func (f form) choice(key ports.ModelKey, label string, options ...widget.Option) {
-	f.Choice(label, cmp.Or(f.draft.Values[key], options[0].Value), options, func(value string) { f.draft.Values[key] = value })
+	f.Name(string(key), label)
+	shown := cmp.Or(f.draft.Values[key], options[0].Value)
+	f.Choice(label, shown, options, func(value string) { f.draft.Values[key] = value })
 }
 
 func (s *screen) connection() *workbench.Page {
@@ -79,6 +82,7 @@ func (s *screen) connection() *workbench.Page {
 	if key.MaxRows = 1; service.KeyVariable != "" {
 		key.Help = env.T("If empty, %s is sent. {{NAME}} reads another variable.", service.KeyVariable)
 	}
+	f.text("api_key_command", env.T("Key command"), env.T("prints the API key"))
 	f.text(ports.ModelKeyModelID, env.T("Model"), "")
 	f.Action(env.T("Choose from the server's list…"), s.browse)
 	f.Gap()
@@ -153,8 +157,6 @@ func (s *screen) efforts() []widget.Option {
 
 func (s *screen) network() *workbench.Page {
 	env, f := s.env, s.form(s.env.T("Network"))
-	f.text("api_key_command", env.T("Key command"), env.T("prints the API key"))
-	f.Gap()
 	f.text("http_connect_timeout", env.T("Connect within (s)"), "10")
 	f.text("http_read_timeout", env.T("Longest silence (s)"), "300")
 	f.text("http_max_retries", env.T("Quick retries"), "2")

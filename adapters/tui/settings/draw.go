@@ -1,6 +1,7 @@
 package settings
 
 import (
+	"slices"
 	"strings"
 
 	"icode/adapters/tui/theme"
@@ -38,10 +39,23 @@ func (s *Screen) foot(width int) []ui.Line {
 	}
 	rule = append(rule, ui.Ink(theme.Faint, strings.Repeat("─", width-rule.Width())))
 	lines := append(append([]ui.Line{rule}, help...), fit(theme.Warning, s.trouble, width, troubleRows)...)
+	left := s.listHint()
 	for _, line := range s.status(width) {
-		lines = append(lines, append(ui.Line{{Text: strings.Repeat(" ", max(0, width-line.Width()))}}, line...))
+		if left.Width()+line.Width()+2 > width {
+			left = nil
+		}
+		space := ui.Span{Text: strings.Repeat(" ", max(0, width-left.Width()-line.Width()))}
+		lines, left = append(lines, slices.Concat(left, ui.Line{space}, line)), nil
 	}
 	return lines
+}
+
+// listHint says how to add an entry, while a list has the keyboard.
+func (s *Screen) listHint() ui.Line {
+	if r := s.current(); r == nil || r.Type != schema.List || r.look.ReadOnly {
+		return nil
+	}
+	return ui.Line{ui.Ink(theme.Primary, s.env.T("One per line; Ctrl+J adds a line"))}
 }
 
 // fit wraps text into at most some rows.
@@ -84,7 +98,7 @@ func (s *Screen) status(width int) []ui.Line {
 }
 
 // heading joins titles of the schema, in the language of the moment.
-func (s *Screen) heading(titles ...string) widget.Label {
+func (s *Screen) heading(titles ...string) widget.Title {
 	return func(width int) []ui.Line {
 		words := make([]string, len(titles))
 		for i, title := range titles {
@@ -93,6 +107,3 @@ func (s *Screen) heading(titles ...string) widget.Label {
 		return widget.Heading(strings.Join(words, " › "))(width)
 	}
 }
-
-// blank is an empty row that, unlike a Gap, stays when the form has to scroll.
-func blank() widget.Label { return func(int) []ui.Line { return []ui.Line{nil} } }

@@ -16,9 +16,9 @@ const indent = 2
 func (s *Screen) extras(key string) []widget.Block {
 	switch key {
 	case string(ports.SessionRoot):
-		return []widget.Block{widget.Label(s.inUse), s.button("Migrate sessions…", s.migrate)}
+		return []widget.Block{widget.Label(s.inUse), widget.Blank(), s.button("Migrate sessions…", s.migrate)}
 	case string(ports.QuietWhenFocused):
-		return []widget.Block{s.button("Test", func() { s.deps.TestNotification(s.env.Toast) })}
+		return []widget.Block{widget.Blank(), s.button("Test", func() { s.deps.TestNotification(s.env.Toast) })}
 	}
 	return nil
 }

@@ -35,7 +35,7 @@ func (s *Screen) migrate() {
 	m.buttons = widget.NewButtons(widget.Button{Label: s.env.T("Copy"), Press: m.start}, widget.Button{Label: s.env.T("Close"), Press: d.Close})
 	d.Body = widget.NewForm(
 		widget.Paragraph(theme.Text, s.env.T("Sessions are copied from one storage root to another. Nothing is removed or replaced, so it can be repeated.")),
-		widget.Gap{}, m.from, m.to, widget.Gap{}, m.buttons,
+		widget.Gap{}, m.from, widget.Gap{}, m.to, widget.Gap{}, m.buttons,
 		widget.Label(func(width int) []ui.Line { return widget.Paragraph(m.colour, m.outcome)(width) }))
 	d.Hints = []widget.Hint{{Key: "tab", Label: s.env.T("next")}, d.Escape(s.env.T("close"))}
 	d.Open(s.env)

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"slices"
 	"strconv"
+	"strings"
 
 	"icode/adapters/tui/editor"
 	"icode/adapters/tui/ui"
@@ -16,7 +17,7 @@ import (
 type row struct {
 	schema.Field
 	env     ui.Env
-	control widget.Control // a Toggle, a Choice or an Input
+	control widget.Control // a Switch, a Choice or an Input
 	look    *widget.Field
 	options []widget.Option
 
@@ -29,13 +30,14 @@ func (s *Screen) newRow(field schema.Field, reading Reading) *row {
 	save := func(text string) { s.save(r, text) }
 	switch {
 	case field.Type == schema.Bool:
-		toggle := &widget.Toggle{Changed: func(on bool) { save(strconv.FormatBool(on)) }}
+		toggle := &widget.Switch{Env: s.env}
+		toggle.Changed = func(on bool) { save(strconv.FormatBool(on)) }
 		r.control, r.look = toggle, &toggle.Field
 	case field.Names != 0 || len(r.options) > 0:
 		choice := &widget.Choice{Env: s.env, Changed: save}
 		r.control, r.look = choice, &choice.Field
 	default:
-		input := widget.NewInput(s.env, "", editor.Options{Placeholder: placeholder(field)})
+		input := widget.NewInput(s.env, "", editor.Options{MultiLine: field.Type == schema.List})
 		input.Committed = save
 		input.Entered = func(text string) {
 			if input.Problem != "" { // what refused it may have been mended since
@@ -61,14 +63,22 @@ func options(field schema.Field, reading Reading) []widget.Option {
 }
 
 // placeholder is what a blank field stands for.
-func placeholder(field schema.Field) string {
+func (r *row) placeholder() string {
 	switch {
-	case field.Type == schema.List:
-		return cmp.Or(field.Default, "[]")
-	case field.Unset > 0:
-		return strconv.Itoa(field.Unset)
+	case r.Type == schema.List:
+		return r.env.T("none")
+	case r.Unset > 0:
+		return strconv.Itoa(r.Unset)
 	}
-	return field.Default
+	return cmp.Or(r.Default, r.env.T("not set"))
+}
+
+// value is what to save for a typed text. It is not ok for a list that has commas for lines.
+func (r *row) value(text string) (value string, ok bool) {
+	if r.Type == schema.List {
+		return r.FromLines(text)
+	}
+	return strings.TrimSpace(text), true
 }
 
 // name sets the row's words.
@@ -80,6 +90,9 @@ func (r *row) name() {
 	case ports.FromProject:
 		r.look.Help = r.env.T("Overridden by the project's .chrys/settings.yaml")
 	case ports.FromDefault, ports.FromUser:
+	}
+	if input, ok := r.control.(*widget.Input); ok {
+		input.SetPlaceholder(r.placeholder())
 	}
 	if choice, ok := r.control.(*widget.Choice); ok {
 		choice.Options = r.options
@@ -94,12 +107,17 @@ func (r *row) show(setting ports.Setting) {
 	r.setting = setting
 	r.look.Problem, r.look.ReadOnly = "", setting.Source == ports.FromEnv || setting.Source == ports.FromDotenv
 	switch control := r.control.(type) {
-	case *widget.Toggle:
+	case *widget.Switch:
 		control.On = setting.Value.Text == "true"
 	case *widget.Choice:
 		control.Value = setting.Value.Text
 	case *widget.Input:
-		if control.SetText(""); setting.Source != ports.FromDefault {
+		switch {
+		case r.Type == schema.List: // a default is shown too, or adding an entry would drop it
+			control.SetText(r.Lines(setting.Value.Text))
+		case setting.Source == ports.FromDefault:
+			control.SetText("")
+		default:
 			control.SetText(setting.Value.Text)
 		}
 	}

@@ -84,13 +84,13 @@ func (s *Screen) build(reading Reading) {
 	for _, tab := range s.layout {
 		var blocks []widget.Block
 		for _, group := range tab.Groups {
-			blocks = append(blocks, blank(), s.heading(group.Title))
+			blocks = append(blocks, widget.Blank(), s.heading(group.Title))
 			for _, field := range group.Fields {
 				s.rows[field.Key] = s.newRow(field, reading)
 				blocks = append(append(blocks, s.rows[field.Key].control), s.extras(field.Key)...)
 			}
 		}
-		form := widget.NewForm(blocks[1:]...)
+		form := newForm(blocks[1:])
 		s.forms, s.tabs.Pages = append(s.forms, form), append(s.tabs.Pages, widget.Tab{Body: form})
 	}
 	s.take(reading)
@@ -98,6 +98,10 @@ func (s *Screen) build(reading Reading) {
 		r.opened = r.setting.Value.Text
 	}
 	s.tabs.Focus(true)
+}
+
+func newForm(blocks []widget.Block) *widget.Form {
+	return widget.NewForm(widget.Spaced(widget.Blank(), blocks...)...)
 }
 
 func (s *Screen) goTo(where string) {
@@ -111,12 +115,14 @@ func (s *Screen) goTo(where string) {
 // take shows a reading. One save can change other rows, as by letting the project's file in.
 func (s *Screen) take(reading Reading) {
 	for _, setting := range reading.Settings {
-		if r := s.rows[setting.Key]; r != nil && (setting.Source != r.setting.Source || setting.Value.Text != r.setting.Value.Text) {
+		r := s.rows[setting.Key]
+		if r != nil && (setting.Source != r.setting.Source || setting.Value.Text != r.setting.Value.Text) {
 			r.show(setting)
 		}
 	}
 	s.trouble = ""
-	if at := slices.IndexFunc(reading.Warnings, func(w ports.Warning) bool { return strings.HasPrefix(w.Code, "invalid_") }); at >= 0 {
+	isTrouble := func(w ports.Warning) bool { return strings.HasPrefix(w.Code, "invalid_") }
+	if at := slices.IndexFunc(reading.Warnings, isTrouble); at >= 0 {
 		s.trouble = reading.Warnings[at].Message
 	}
 	s.name()
@@ -143,13 +149,18 @@ func (s *Screen) name() {
 }
 
 func (s *Screen) save(r *row, text string) {
+	value, ok := r.value(text)
+	if !ok {
+		s.refused(r, s.env.T("%s takes one entry on each line, without commas. Ctrl+J adds a line.", r.look.Label))
+		return
+	}
 	s.saves, s.saving = s.saves+1, s.saving+1
-	s.deps.Save(r.Key, strings.TrimSpace(text), func(setting ports.Setting, err error) {
+	s.deps.Save(r.Key, value, func(setting ports.Setting, err error) {
 		s.saving--
 		if err == nil {
 			r.saved(text, setting)
 		} else {
-			s.refused(r, ports.AsError(err).Message)
+			s.refused(r, strings.ReplaceAll(ports.AsError(err).Message, r.Key, r.look.Label))
 		}
 		if s.saving == 0 && s.dialog.IsOpen() {
 			s.reread()

@@ -3,7 +3,9 @@ package settings
 import (
 	"context"
 	"maps"
+	"regexp"
 	"slices"
+	"strings"
 	"testing"
 
 	"icode/adapters/tui/ui"
@@ -51,6 +53,23 @@ func (b *bench) save(key, text string, done func(ports.Setting, error)) {
 	b.Env.Go(func(context.Context) func() { return func() { done(setting, err) } })
 }
 
+func (b *bench) wantRow(t *testing.T, label, value string) {
+	t.Helper()
+	if !regexp.MustCompile(regexp.QuoteMeta(label) + " +" + regexp.QuoteMeta(value)).MatchString(b.Text()) {
+		t.Errorf("%s is not %s:\n%s", label, value, b.Text())
+	}
+}
+
+// wantNoStrandedHeading looks at the last row of the page, which is above the current setting's key.
+func (b *bench) wantNoStrandedHeading(t *testing.T, tab schema.Tab) {
+	t.Helper()
+	_, foot := b.Find(" · applies")
+	last := strings.Trim(strings.Split(b.Text(), "\n")[foot-1], " │┃")
+	if slices.ContainsFunc(tab.Groups, func(g schema.Group) bool { return g.Title == last }) {
+		t.Errorf("%s has nothing under it:\n%s", last, b.Text())
+	}
+}
+
 func TestEverySettingIsReachedByKeyboardWithItsWholeHelp(t *testing.T) {
 	for _, size := range [][2]int{{60, 15}, {80, 24}} {
 		b := open(t, size[0], size[1], "")
@@ -59,6 +78,7 @@ func TestEverySettingIsReachedByKeyboardWithItsWholeHelp(t *testing.T) {
 			for _, group := range tab.Groups {
 				for _, field := range group.Fields {
 					b.Want(field.Key + " ·")
+					b.wantNoStrandedHeading(t, tab)
 					if size[0] == 80 && len(widget.Paragraph(0, field.Help)(72)) > helpRows {
 						t.Errorf("the help of %s is cut at 80 columns", field.Key)
 					}
@@ -89,7 +109,7 @@ func TestARefusedTextStaysToBeMendedAndABlankOneIsTheDefault(t *testing.T) {
 	b.Press("down")
 	b.Type("99")
 	b.Press("enter")
-	b.Want("99", "✗", "0 to 50", "Changes are saved as you make them")
+	b.Want("99", "✗ Max transient retries cannot", "0 to 50", "Changes are saved as you make them")
 	b.Picture("refused")
 	b.Press("backspace", "enter")
 	b.Want("Changes apply on close (reload)")
@@ -126,7 +146,8 @@ func TestAVariableLocksItsSetting(t *testing.T) {
 		Key: string(ports.TelemetryEnabled), Source: ports.FromEnv, Value: ports.Node{Kind: ports.NodeBool, Text: "true", File: "CHRYS_OTEL"},
 	})
 	b.Click("OpenTelemetry export")
-	b.Want("[✓] OpenTelemetry export", "Locked: set by CHRYS_OTEL")
+	b.Want("Locked: set by CHRYS_OTEL")
+	b.wantRow(t, "OpenTelemetry export", "[✓] On")
 	b.Picture("locked")
 }
 
@@ -141,4 +162,29 @@ func TestSearchCrossesTabsAndLeadsBack(t *testing.T) {
 	b.Want("Nothing matches.")
 	b.Press("esc")
 	b.Want("Sound")
+}
+
+func TestAHeadingComesBackWithItsFirstSetting(t *testing.T) {
+	b := open(t, 80, 24, "security")
+	b.Press(slices.Repeat([]string{"down"}, 15)...)
+	b.WantNot("Default approval mode")
+	b.Press(slices.Repeat([]string{"up"}, 15)...)
+	b.Want("│ Approval  ", "› Default approval mode")
+}
+
+func TestAListHasAnEntryOnEachLine(t *testing.T) {
+	b := open(t, 80, 24, "deny_commands")
+	b.Press("down")
+	b.wantRow(t, "Denied commands", "none")
+	b.Want("Ctrl+J adds a line")
+	b.Type("git push, rm")
+	b.Press("enter")
+	b.Want("✗ Denied commands takes one entry")
+	b.Press("backspace", "backspace", "backspace", "backspace", "ctrl+j")
+	b.Type("rm")
+	if b.Press("enter"); b.values[string(ports.DenyCommands)].Value.Text != `["git push","rm"]` {
+		t.Errorf("saved %q", b.values[string(ports.DenyCommands)].Value.Text)
+	}
+	b.wantRow(t, "Denied commands", "git push")
+	b.WantNot("✗", `["`)
 }

@@ -51,7 +51,7 @@ func (s *Screen) find(query string) {
 	blocks := []widget.Block{s.search.query}
 	for _, tab := range s.layout {
 		for _, group := range tab.Groups {
-			heading := []widget.Block{blank(), s.heading(tab.Title, group.Title)}
+			heading := []widget.Block{widget.Blank(), s.heading(tab.Title, group.Title)}
 			for _, field := range group.Fields {
 				if s.matches(query, field.Key, field.Label, field.Help, group.Title) {
 					blocks, heading = append(append(blocks, heading...), s.rows[field.Key].control), nil
@@ -60,9 +60,9 @@ func (s *Screen) find(query string) {
 		}
 	}
 	if len(blocks) == 1 {
-		blocks = append(blocks, blank(), widget.Paragraph(theme.Muted, s.env.T("Nothing matches.")))
+		blocks = append(blocks, widget.Blank(), widget.Paragraph(theme.Muted, s.env.T("Nothing matches.")))
 	}
-	s.search.form = widget.NewForm(blocks...)
+	s.search.form = newForm(blocks)
 	s.search.Focus(true)
 }
 

@@ -34,7 +34,9 @@ func (w *wizard) chooseService(profiles []ports.ModelListing, services []ports.M
 		Row: func(s start, width int) ui.Line {
 			return widget.Spread(ui.Line{{Text: s.label}}, ui.Line{s.detail}, width)
 		},
-		Choose: func(s start) { s.take() },
+		Keywords:    func(s start) string { return s.label },
+		Placeholder: env.T("Type to filter"),
+		Choose:      func(s start) { s.take() },
 	})
 	p.body = widget.NewForm(widget.Paragraph(theme.Text, env.T("Welcome to icode. Where does your model run?")), widget.Gap{}, list)
 	w.show(p)

@@ -20,6 +20,7 @@ type pane struct {
 	dialog  *widget.Dialog
 	target  *widget.Choice
 	rows    *rows
+	history *widget.Buttons
 	buttons *widget.Buttons
 	picker  *picker // nil while none is open
 }
@@ -37,8 +38,9 @@ func (p *pane) load(loaded ports.Theme) {
 		Field: widget.Field{Label: p.env.T("Theme")}, Env: p.env,
 		Options: p.switcher.Options(), Value: loaded.Name, Changed: p.retarget,
 	}
-	p.rows, p.buttons = newRows(p), widget.NewButtons()
-	form := widget.NewForm(p.target, widget.Gap{}, p.rows, widget.Gap{}, p.buttons)
+	p.rows, p.history, p.buttons = newRows(p), widget.NewButtons(), widget.NewButtons()
+	gap := widget.Gap{}
+	form := widget.NewForm(p.target, gap, p.history, gap, p.rows, gap, p.buttons, gap)
 	form.MoveTo(p.rows)
 	form.Focus(p.focused)
 	p.dialog = &widget.Dialog{Title: p.env.T("Theme editor"), Docked: true, Body: form, Hints: []widget.Hint{
@@ -52,17 +54,15 @@ func (p *pane) load(loaded ports.Theme) {
 // refresh brings the screen and the buttons up to date with the draft.
 func (p *pane) refresh() {
 	p.preview(p.draft.theme())
-	p.buttons.Items = []widget.Button{
-		{Label: p.env.T("Save"), Press: p.askToSave},
-		{Label: p.env.T("Undo"), Press: func() { p.travel(-1) }, Disabled: !p.draft.canUndo()},
-		{Label: p.env.T("Redo"), Press: func() { p.travel(1) }, Disabled: !p.draft.canRedo()},
-		{Label: p.env.T("Reset all"), Press: func() { p.record(p.draft.loaded) }, Disabled: !p.draft.unsaved()},
-		{Label: p.env.T("Delete"), Press: p.askToDelete, Disabled: p.draft.loaded.Path == ""},
-		{Label: p.env.T("Close"), Press: p.close},
-	}
-	if p.buttons.Items[p.buttons.Current].Disabled {
-		p.buttons.Current = 0
-	}
+	resetAll := func() { p.record(p.draft.loaded) }
+	p.history.Set(
+		widget.Button{Label: p.env.T("Undo"), Press: func() { p.travel(-1) }, Disabled: !p.draft.canUndo()},
+		widget.Button{Label: p.env.T("Redo"), Press: func() { p.travel(1) }, Disabled: !p.draft.canRedo()},
+		widget.Button{Label: p.env.T("Reset all"), Press: resetAll, Disabled: !p.draft.unsaved()})
+	p.buttons.Set(
+		widget.Button{Label: p.env.T("Save"), Press: p.askToSave},
+		widget.Button{Label: p.env.T("Delete"), Press: p.askToDelete, Disabled: p.draft.loaded.Path == ""},
+		widget.Button{Label: p.env.T("Close"), Press: p.close})
 	if p.dialog.Aside = (ui.Span{}); p.draft.unsaved() {
 		p.dialog.Aside = ui.Ink(theme.Warning, p.env.T("unsaved"))
 	}

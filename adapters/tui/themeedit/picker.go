@@ -164,9 +164,9 @@ func (comparison) Height(int) int { return 1 }
 
 func (k comparison) Draw(c ui.Canvas) {
 	now := k.pane.colours[k.field.Name]
-	c.Sub(2, 0, 4, 1).Swatch(k.before)
+	drawSwatch(c, 1, 4, k.before)
 	c.Line(7, 0, ui.Ink(theme.Muted, "›"))
-	c.Sub(9, 0, 4, 1).Swatch(now)
+	drawSwatch(c, 8, 4, now)
 	if on := k.pane.colours[k.field.On]; now.Kind == palette.RGB && on.Kind == palette.RGB {
 		ratio := palette.Contrast(now, on)
 		note := ui.Ink(theme.Muted, k.pane.env.T("contrast %.1f", ratio))

@@ -14,7 +14,8 @@ import (
 )
 
 const (
-	paneWidth = 40
+	// The editor grows from leastWidth to mostWidth once the conversation has roomyBeside columns.
+	leastWidth, mostWidth, roomyBeside = 40, 50, 70
 	// leastBeside is the columns that the editor must leave for the conversation.
 	leastBeside = 24
 	// editEntry is the value of the list's last row. No theme can have such a name.
@@ -224,6 +225,14 @@ func (s *Switcher) Handle(input ui.Input) bool {
 	return focused && s.editor.handle(input)
 }
 
+// Beside is how many of a screen's columns the editor leaves.
+func (s *Switcher) Beside(screen int) int {
+	if s.editor == nil {
+		return screen
+	}
+	return max(leastBeside, screen-min(max(screen-roomyBeside, leastWidth), mostWidth))
+}
+
 // Draw draws the main screen, and the editor beside it if that is open.
 func (s *Switcher) Draw(c ui.Canvas, main func(ui.Canvas)) {
 	editor := s.editor
@@ -232,7 +241,7 @@ func (s *Switcher) Draw(c ui.Canvas, main func(ui.Canvas)) {
 		return
 	}
 	width, height := c.Size()
-	split := max(leastBeside, width-paneWidth)
+	split := s.Beside(width)
 	left, right := c.Sub(0, 0, split, height), c.Sub(split, 0, width-split, height)
 	if main(left); editor.focused {
 		c.Cursor(-1, -1)

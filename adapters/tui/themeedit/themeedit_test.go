@@ -126,6 +126,16 @@ func TestScreens(t *testing.T) {
 	}
 }
 
+func TestNoValueIsCut(t *testing.T) {
+	s := edit(t, "chrys")
+	for _, field := range palette.Fields() {
+		s.Want("›▕   ▏" + field.Name)
+		s.Want(palette.DefaultTheme().Values[field.Name])
+		s.WantNot("…")
+		s.Press("down")
+	}
+}
+
 func TestThePickerPreviewsRestoresAndCancels(t *testing.T) {
 	s := edit(t, "sea")
 	s.Press("enter", "down", "end")

@@ -2,6 +2,7 @@ package widget
 
 import (
 	"image"
+	"slices"
 	"strings"
 
 	"icode/adapters/tui/theme"
@@ -30,6 +31,18 @@ func NewButtons(items ...Button) *Buttons { return &Buttons{Items: items} }
 
 // Focus implements Control.
 func (b *Buttons) Focus(on bool) { b.focused = on }
+
+func (b *Buttons) allDisabled() bool {
+	return !slices.ContainsFunc(b.Items, func(item Button) bool { return !item.Disabled })
+}
+
+// Set replaces the buttons, and moves off one that can no longer be pressed.
+func (b *Buttons) Set(items ...Button) {
+	b.Items = items
+	if b.Current >= len(items) || items[b.Current].Disabled {
+		b.Current = max(0, slices.IndexFunc(items, func(item Button) bool { return !item.Disabled }))
+	}
+}
 
 func (b *Buttons) places(width int) []image.Rectangle {
 	places := make([]image.Rectangle, len(b.Items))

@@ -34,10 +34,37 @@ func alignLabels(blocks []Block, width int) {
 	}
 	for _, field := range fields {
 		if field.column = 0; field.Label != "" {
-			field.column = gutter + min(widest, width*2/5) + 2
+			field.column = gutter + min(widest, width/2) + 2
 		}
 	}
 }
+
+// Spaced puts a spacer between neighbouring fields whose boxes would run together,
+// and between a box and a check box. A field's help sets it apart already.
+func Spaced(spacer Block, blocks ...Block) (spaced []Block) {
+	type field interface{ field() *Field }
+	isBoxed := func(block Block) bool {
+		switch block.(type) {
+		case *Switch:
+			return false
+		case labelled:
+			return true
+		}
+		return false
+	}
+	for i, block := range blocks {
+		if _, isField := block.(field); isField && i > 0 {
+			above, follows := blocks[i-1].(field)
+			if follows && above.field().Help == "" && (isBoxed(block) || isBoxed(blocks[i-1])) {
+				spaced = append(spaced, spacer)
+			}
+		}
+		spaced = append(spaced, block)
+	}
+	return spaced
+}
+
+func (f *Field) field() *Field { return f }
 
 // Focus implements Control.
 func (f *Field) Focus(on bool) { f.focused = on }
@@ -72,11 +99,16 @@ func (f *Field) drawAround(c ui.Canvas, value int) ui.Canvas {
 	width, height := c.Size()
 	drawLines(c, f.label())
 	drawLines(c.Sub(f.column, value, width-f.column, height-value), f.notes(width-f.column))
+	return c.Sub(f.column, 0, width-f.column, value)
+}
+
+// drawBox is drawAround for a value that stands in a box.
+func (f *Field) drawBox(c ui.Canvas, value int) ui.Canvas {
 	background := theme.Control
 	if f.ReadOnly {
 		background = theme.ControlDisabled
 	}
-	return c.Sub(f.column, 0, width-f.column, value).Fill(background)
+	return f.drawAround(c, value).Fill(background)
 }
 
 // Toggle is a field that is on or off. Space, Enter or a click flips it.
@@ -88,17 +120,21 @@ type Toggle struct {
 	Changed func(on bool)
 }
 
-func (t *Toggle) lines(width int) []ui.Line {
+func (t *Toggle) mark() ui.Span {
 	off, on := "[ ] ", "[✓] "
 	if t.Radio {
 		off, on = "○ ", "● "
 	}
-	mark := ui.Ink(theme.Muted, off)
 	if t.On {
-		mark = ui.Ink(theme.Success, on)
+		return ui.Ink(theme.Success, on)
 	}
-	width -= gutter + ui.Width(off)
-	return Indent(pointer(t.focused), Indent(mark, append(ui.WrapText(t.Label, t.labelStyle(), width), t.notes(width)...)))
+	return ui.Ink(theme.Muted, off)
+}
+
+func (t *Toggle) lines(width int) []ui.Line {
+	width -= gutter + ui.Width(t.mark().Text)
+	text := append(ui.WrapText(t.Label, t.labelStyle(), width), t.notes(width)...)
+	return Indent(pointer(t.focused), Indent(t.mark(), text))
 }
 
 // Height implements Block.
@@ -129,6 +165,27 @@ func (t *Toggle) Handle(input ui.Input) bool {
 	return true
 }
 
+// Switch is a Toggle for a form of labels and values: its state stands among the values.
+type Switch struct {
+	Toggle
+	Env ui.Env
+}
+
+func (s *Switch) labelled() *Field { return &s.Field }
+
+// Height implements Block.
+func (s *Switch) Height(width int) int { return s.height(width, 1) }
+
+// Draw implements Block.
+func (s *Switch) Draw(c ui.Canvas) {
+	state := ui.Ink(theme.Muted, s.Env.T("Off"))
+	if s.On {
+		state = ui.Ink(theme.Text, s.Env.T("On"))
+	}
+	s.drawAround(c, 1).Line(1, 0, s.mark(), state)
+	c.OnClick(s.Flip)
+}
+
 // Choice is a field with one of several values. Space, Enter or a click lists them.
 type Choice struct {
 	Field
@@ -149,7 +206,7 @@ func (c *Choice) Draw(canvas ui.Canvas) {
 	if i := indexOf(c.Options, c.Value); i >= 0 {
 		shown = c.Options[i].label()
 	}
-	box := c.drawAround(canvas, 1)
+	box := c.drawBox(canvas, 1)
 	width, _ := box.Size()
 	box.Line(1, 0, Cell(theme.Text, shown, width-3), ui.Ink(theme.Muted, "▾"))
 	canvas.OnClick(c.open)

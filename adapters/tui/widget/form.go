@@ -62,7 +62,11 @@ func (f *Form) step(direction int, around bool) bool {
 		if !around && (at < 0 || at >= count) {
 			break
 		}
-		if control, ok := f.blocks[(at+count)%count].(Control); ok {
+		block := f.blocks[(at+count)%count]
+		if buttons, ok := block.(*Buttons); ok && buttons.allDisabled() {
+			continue
+		}
+		if control, ok := block.(Control); ok {
 			f.MoveTo(control)
 			return true
 		}
@@ -146,12 +150,13 @@ func (f *Form) Draw(c ui.Canvas) {
 	}
 	f.view.resize(height, sum(heights))
 	if f.current >= 0 && !f.roaming {
-		f.view.reveal(sum(heights[:f.current]), heights[f.current])
+		f.revealCurrent(heights)
 	}
 	c.OnMouse(f.view.wheel)
 	y := -f.view.top
 	for i, block := range f.blocks {
-		if y < height && y+heights[i] > 0 {
+		stranded := f.isTitle(i) && i+1 < len(f.blocks) && y > 0 && y+heights[i] >= height
+		if y < height && y+heights[i] > 0 && !stranded {
 			f.drawBlock(c.Sub(0, y, width, heights[i]), block)
 		}
 		y += heights[i]
@@ -161,6 +166,19 @@ func (f *Form) Draw(c ui.Canvas) {
 		f.roaming = f.roaming || m.Action != ui.Press || m.X >= width
 		return false
 	})
+}
+
+// revealCurrent scrolls to the control that has the focus, and to its title if both fit.
+func (f *Form) revealCurrent(heights []int) {
+	if above := f.current - 1; above >= 0 && f.isTitle(above) {
+		f.view.reveal(sum(heights[:above]), heights[above])
+	}
+	f.view.reveal(sum(heights[:f.current]), heights[f.current])
+}
+
+func (f *Form) isTitle(at int) bool {
+	_, ok := f.blocks[at].(Title)
+	return ok
 }
 
 func (f *Form) drawBlock(c ui.Canvas, block Block) {

@@ -40,6 +40,9 @@ func (in *Input) SetText(text string) {
 	in.committed, in.Problem = in.Text(), ""
 }
 
+// SetPlaceholder replaces what shows while there is no text.
+func (in *Input) SetPlaceholder(text string) { in.editor.Placeholder = text }
+
 // Commit reports whether the text passes Check.
 func (in *Input) Commit() bool {
 	text := in.Text()
@@ -76,7 +79,7 @@ func (in *Input) Height(width int) int { return in.height(width, in.rows(width))
 // Draw implements Block.
 func (in *Input) Draw(c ui.Canvas) {
 	width, _ := c.Size()
-	box := in.drawAround(c, in.rows(width))
+	box := in.drawBox(c, in.rows(width))
 	if in.Label == "" && in.focused {
 		box.Line(0, 0, ui.Ink(theme.Primary, "▌"))
 	}

@@ -57,8 +57,20 @@ func Paragraph(colour theme.Token, text string) Label {
 	return func(width int) []ui.Line { return ui.WrapText(text, ui.Style{Fg: colour}, width) }
 }
 
+// Blank is an empty row that, unlike a Gap, stays when a Form has to scroll.
+func Blank() Label { return func(int) []ui.Line { return []ui.Line{nil} } }
+
+// Title is a Label that a Form keeps together with the block below it.
+type Title Label
+
+// Draw implements Block.
+func (t Title) Draw(c ui.Canvas) { Label(t).Draw(c) }
+
+// Height implements Block.
+func (t Title) Height(width int) int { return Label(t).Height(width) }
+
 // Heading names the fields below it.
-func Heading(text string) Label {
+func Heading(text string) Title {
 	return func(width int) []ui.Line {
 		return ui.WrapText(text, ui.Style{Fg: theme.Secondary, Attr: ui.Bold}, width)
 	}

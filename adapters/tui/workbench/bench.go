@@ -235,7 +235,13 @@ func (b *Bench) Ask(message string, work func(context.Context) (then func())) {
 func (b *Bench) Say(text string) { b.status = ui.Ink(theme.Success, "✓ "+text) }
 
 // Fail reports an error there.
-func (b *Bench) Fail(err error) { b.status = ui.Ink(theme.Error, "✗ "+err.Error()) }
+func (b *Bench) Fail(err error) {
+	message := err.Error()
+	for _, page := range b.pages {
+		message = page.relabel(message)
+	}
+	b.status = ui.Ink(theme.Error, "✗ "+message)
+}
 
 // refuses says why, if the bench is locked.
 func (b *Bench) refuses() bool {

@@ -1,7 +1,9 @@
 package workbench
 
 import (
+	"cmp"
 	"slices"
+	"strings"
 
 	"icode/adapters/tui/editor"
 	"icode/adapters/tui/theme"
@@ -19,10 +21,14 @@ type Page struct {
 	frozen   bool
 	filler   *widget.Input // takes the height of the page
 	form     *widget.Form
+	heading  string            // the latest
+	labels   map[string]string // by key in the file
 }
 
 // NewPage starts an empty one.
-func NewPage(env ui.Env, title string) *Page { return &Page{env: env, title: title} }
+func NewPage(env ui.Env, title string) *Page {
+	return &Page{env: env, title: title, labels: map[string]string{}}
+}
 
 func (p *Page) add(control widget.Control, field *widget.Field) {
 	p.blocks, p.controls = append(p.blocks, control), append(p.controls, control)
@@ -36,7 +42,23 @@ func (p *Page) Heading(text string) {
 	if len(p.blocks) > 0 {
 		p.Gap()
 	}
-	p.blocks = append(p.blocks, widget.Heading(text))
+	p.blocks, p.heading = append(p.blocks, widget.Heading(text)), text
+}
+
+// Name says which label stands for a key of the file, for errors. Without one, the heading above does.
+func (p *Page) Name(key, label string) { p.labels[key] = cmp.Or(label, p.heading, p.title) }
+
+// relabel puts labels in place of the keys in a message. Keys that are plain words stay,
+// since the message may use them as such, and so does what is quoted.
+func (p *Page) relabel(message string) string {
+	words := strings.Split(message, " ")
+	for i, word := range words {
+		key := strings.TrimRight(word, ".,:;")
+		if label, found := p.labels[key]; found && strings.ContainsAny(key, "._") {
+			words[i] = label + word[len(key):]
+		}
+	}
+	return strings.Join(words, " ")
 }
 
 // Gap leaves a row empty.
@@ -99,7 +121,7 @@ func (p *Page) Open(accept func() error, more ...widget.Button) {
 	problem := ""
 	done := func() {
 		if err := accept(); err != nil {
-			problem = "✗ " + err.Error()
+			problem = "✗ " + p.relabel(err.Error())
 		} else {
 			dialog.Close()
 		}
@@ -116,7 +138,7 @@ func (p *Page) Open(accept func() error, more ...widget.Button) {
 	dialog.Open(env)
 }
 
-func (p *Page) finish() { p.form = widget.NewForm(p.blocks...) }
+func (p *Page) finish() { p.form = widget.NewForm(widget.Spaced(widget.Gap{}, p.blocks...)...) }
 
 func (p *Page) place() int { return slices.Index(p.controls, p.form.Current()) }
 

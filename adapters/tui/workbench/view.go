@@ -13,6 +13,7 @@ const (
 	mostWidth, mostHeight = 124, 36
 	tabRows               = 2
 	mostStatusRows        = 4
+	roomyHeight           = 18
 )
 
 // zone is the part of the screen that has the keyboard.
@@ -131,6 +132,9 @@ func (b body) Draw(c ui.Canvas) {
 	status := ui.WrapText(b.status.Text, b.status.Style, width)
 	status = status[:min(len(status), mostStatusRows)]
 	buttons := b.buttons.Height(width)
+	if height >= roomyHeight {
+		height-- // keeps the buttons off the hints
+	}
 	top := height - buttons - max(1, len(status))
 	widget.Label(func(int) []ui.Line { return status }).Draw(c.Sub(0, top, width, len(status)))
 	row := c.Sub(0, height-buttons, width, buttons)

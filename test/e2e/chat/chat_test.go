@@ -144,7 +144,7 @@ func TestChatKeepsTheDraftThroughErrors(t *testing.T) {
 	chat := openChat(w, "-m", "small")
 
 	chat.Type("/sesions", enter) // the list offers what was meant
-	chat.See("Sessions")
+	chat.See("Chat Sessions")
 	chat.Type(harness.Esc)
 	slash(chat, "/renmae this")
 	chat.See("Did you mean /rename?", "› /renmae this")

@@ -54,10 +54,10 @@ func TestSettingsWorkByMouseAndKeepTheRestOfTheFile(t *testing.T) {
 	e2e.AddSettings(w, "# written meanwhile")
 	chat.Click("Save prompt history")
 	chat.See(onRestart)
-	chat.Click("Security")
-	chat.Click("Load project hooks")
+	chat.Click("Tools")
+	chat.Click("Respect .gitignore")
 	chat.See(onClose + " · " + onRestart)
-	chat.Click("Load project hooks")
+	chat.Click("Respect .gitignore")
 	chat.SeeNo(onClose)
 	chat.Click("Esc close")
 	chat.SeeNo("╭ Settings")
@@ -74,7 +74,7 @@ func TestSettingsRefuseABadValueAndLeaveABrokenFileAlone(t *testing.T) {
 	chat := openChat(w)
 	goToSetting(chat, "tools.web_egress.proxy_url")
 	chat.Type("ftp://proxy.test", enter)
-	chat.See("✗ Nothing was saved")
+	chat.See("✗ Nothing was saved: Web proxy URL")
 	closeSettings(chat)
 	harness.Equal(t, "the file", w.Read(path), before)
 
@@ -82,7 +82,7 @@ func TestSettingsRefuseABadValueAndLeaveABrokenFileAlone(t *testing.T) {
 	goToSetting(chat, "notifications.enabled")
 	chat.See("A settings file is skipped")
 	chat.Type(enter)
-	chat.See("✗ Nothing was saved", "[✓] Enable notifications")
+	chat.See("✗ Nothing was saved", "Enable Notifications", "[✓] On")
 	harness.Equal(t, "the file", w.Read(path), "model: [\n")
 }
 
