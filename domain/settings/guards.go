@@ -13,7 +13,8 @@ func MentionsGuard(text string) bool {
 	var live strings.Builder
 	// Without its zero bytes, UTF-16 spells the same words.
 	for line := range strings.Lines(strings.ToLower(strings.ReplaceAll(text, "\x00", ""))) {
-		if !strings.HasPrefix(strings.TrimLeft(line, " \t\ufeff"), "#") || strings.Contains(strings.TrimSpace(line), "\r") {
+		isComment := strings.HasPrefix(strings.TrimLeft(line, " \t\ufeff"), "#")
+		if !isComment || strings.Contains(strings.TrimSpace(line), "\r") {
 			live.WriteString(line)
 		}
 	}
@@ -25,7 +26,8 @@ func MentionsGuard(text string) bool {
 
 // meansGuard reports whether an unknown key is a guard that is misspelt or misplaced.
 func meansGuard(value ports.Node) bool {
-	if content, err := json.Marshal(value.JSONValue()); err == nil && !value.IsScalar() && MentionsGuard(string(content)) {
+	content, err := json.Marshal(value.JSONValue())
+	if err == nil && !value.IsScalar() && MentionsGuard(string(content)) {
 		return true
 	}
 	if field, err := Lookup(meant(value.Key)); err == nil {
@@ -38,5 +40,6 @@ func meansGuard(value ports.Node) bool {
 // would be one rule that matches nothing.
 func runTogether(value ports.Node) bool {
 	text := strings.TrimSpace(value.Text)
-	return value.IsScalar() && !strings.HasPrefix(text, "[") && (strings.Contains(text, ",") || strings.HasPrefix(text, "-"))
+	return value.IsScalar() && !strings.HasPrefix(text, "[") &&
+		(strings.Contains(text, ",") || strings.HasPrefix(text, "-"))
 }

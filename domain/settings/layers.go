@@ -61,7 +61,8 @@ func FromProject(document ports.Node, user Values) Layer {
 	})
 	layer.warnUnused()
 	for _, value := range layer.mappings {
-		layer.Warnings = append(layer.Warnings, value.Warnf("project_setting_refused", "%s is ignored: a project may not set it", value.Key))
+		layer.Warnings = append(layer.Warnings,
+			value.Warnf("project_setting_refused", "%s is ignored: a project may not set it", value.Key))
 	}
 	return layer
 }
@@ -127,7 +128,8 @@ func (l *Layer) walk(section ports.Node, visit func(Field, ports.Node)) {
 		case meansGuard(value):
 			l.fail(value, "unknown setting %.80q%s", value.Key, cmp.Or(suggest(value.Key), "; correct or remove it"))
 		default:
-			l.Warnings = append(l.Warnings, value.Warnf("unknown_key", "unknown setting %.80q is ignored%s", value.Key, suggest(value.Key)))
+			l.Warnings = append(l.Warnings,
+				value.Warnf("unknown_key", "unknown setting %.80q is ignored%s", value.Key, suggest(value.Key)))
 		}
 	}
 }
@@ -144,7 +146,8 @@ func isSection(key string) bool {
 func (l *Layer) add(field Field, value ports.Node, source ports.SettingSource) {
 	// YAML sees no clash between "a.b: 1" and the same key nested.
 	if slices.ContainsFunc(l.Settings, func(s ports.Setting) bool { return s.Key == field.Key }) {
-		l.Warnings = append(l.Warnings, value.Warnf("invalid_value", "%s is set twice, and this one wins; remove the other", field.Key))
+		l.Warnings = append(l.Warnings,
+			value.Warnf("invalid_value", "%s is set twice, and this one wins; remove the other", field.Key))
 		if field.GuardWords != "" {
 			l.fail(value, "%s is set twice; keep one", field.Key)
 		}

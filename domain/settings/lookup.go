@@ -15,7 +15,8 @@ func Lookup(key string) (Field, error) {
 		}
 	}
 	if strings.HasPrefix(key, ports.PromptOverridesSection) || strings.HasPrefix(key, ports.PromptVariablesSection) {
-		return Field{}, ports.Errorf(ports.CodeInvalidInput, "%.80s is part of a mapping. Open settings.yaml in an editor instead.", key)
+		return Field{}, ports.Errorf(ports.CodeInvalidInput,
+			"%.80s is part of a mapping. Open settings.yaml in an editor instead.", key)
 	}
 	if isUnused(key) {
 		return Field{}, ports.Errorf(ports.CodeInvalidInput,
@@ -82,6 +83,7 @@ func Overridden(setting ports.Setting) []ports.Warning {
 	if setting.Source == ports.FromUser || setting.Source == ports.FromDefault {
 		return nil
 	}
-	return []ports.Warning{ports.Warnf("setting_overridden", "The change is saved, but %s sets %s to %s, and that wins.",
+	return []ports.Warning{ports.Warnf("setting_overridden",
+		"The change is saved, but %s sets %s to %s, and that wins.",
 		setting.Value.File, setting.Key, setting.Value.Text)}
 }

@@ -26,7 +26,8 @@ func TestATypedValueIsNormalisedOrRefused(t *testing.T) {
 		typed, want string
 	}{
 		{Field{Type: Bool}, " YES ", "true"}, {Field{Type: Bool}, "0", "false"}, {Field{Type: Bool}, "maybe", ""},
-		{limit, "020", "20"}, {limit, "0", "0"}, {limit, "9", ""}, {limit, "51", ""}, {limit, "-1", ""}, {limit, "20.5", ""},
+		{limit, "020", "20"}, {limit, "0", "0"}, {limit, "9", ""}, {limit, "51", ""}, {limit, "-1", ""},
+		{limit, "20.5", ""},
 		{mode, "Auto", "auto"}, {mode, "other", ""},
 		{Field{}, "a\x1b[2J", ""}, {Field{}, " ", ""},
 		{Field{Type: Folder}, "~/s", "~/s"}, {Field{Type: Folder}, "~bob", ""}, {Field{Type: Folder}, "here", ""},
@@ -83,20 +84,23 @@ func TestTheManualsReferenceMatchesTheSchema(t *testing.T) {
 	}
 	project := map[ProjectRule]string{MayNot: "no", MayLower: "may lower", MayRaise: "may raise", MaySet: "may set"}
 	var table strings.Builder
-	table.WriteString("| Key | Meaning | Values | Default | Variable | Project | Applies |\n|---|---|---|---|---|---|---|\n")
+	table.WriteString("| Key | Meaning | Values | Default | Variable | Project | Applies |\n" +
+		"|---|---|---|---|---|---|---|\n")
 	for _, f := range Schema() {
 		key := code(f.Key)
 		if f.Guarded {
 			key += " (!)"
 		}
-		fmt.Fprintf(&table, "| %s | %s | %s | %s | %s | %s | %s |\n", key, f.Help, f.Accepts(), code(f.Default), code(f.Env), project[f.Project], f.Applies)
+		fmt.Fprintf(&table, "| %s | %s | %s | %s | %s | %s | %s |\n", key, f.Help, f.Accepts(), code(f.Default),
+			code(f.Env), project[f.Project], f.Applies)
 	}
 	const page = "../../docs/reference/settings.md"
 	manual, err := os.ReadFile(page)
 	if err != nil {
 		t.Fatal(err)
 	}
-	current := regexp.MustCompile(`(?m)^\| Key \| Meaning .*\n(\|.*\n)*`).ReplaceAllLiteralString(string(manual), table.String())
+	current := regexp.MustCompile(`(?m)^\| Key \| Meaning .*\n(\|.*\n)*`).ReplaceAllLiteralString(string(manual),
+		table.String())
 	if os.Getenv("UPDATE_DOCS") != "" {
 		if err := os.WriteFile(page, []byte(current), 0o644); err != nil {
 			t.Fatal(err)

@@ -12,7 +12,8 @@ func TestEverySettingHasALabelAndOnePlace(t *testing.T) {
 		}
 	}
 	for _, field := range Schema() {
-		if want := map[bool]int{false: 1}[field.FileOnly]; places[field.Key] != want || (field.Label == "" && !field.FileOnly) {
+		want := map[bool]int{false: 1}[field.FileOnly]
+		if places[field.Key] != want || (field.Label == "" && !field.FileOnly) {
 			t.Errorf("%s has the label %q and %d places", field.Key, field.Label, places[field.Key])
 		}
 	}

@@ -52,7 +52,8 @@ func (f form) editEntry(e entries, index int) {
 	var more []widget.Button
 	if index >= 0 {
 		item = items[index]
-		more = append(more, widget.Button{Label: f.env.T("Remove"), Press: func() { store(slices.Delete(items, index, index+1)) }})
+		more = append(more,
+			widget.Button{Label: f.env.T("Remove"), Press: func() { store(slices.Delete(items, index, index+1)) }})
 	}
 	if index > 0 && e.ranked {
 		more = append(more, widget.Button{Label: f.env.T("Move up"), Press: func() {
@@ -101,9 +102,11 @@ func (f form) paths(key, title string, ranked bool) {
 				case text == "":
 					return errors.New(env.T("Type a path."))
 				case relative.On && isAbsolute(text):
-					return errors.New(env.T("This path is absolute. Clear Workspace relative, or write a relative one."))
+					return errors.New(
+						env.T("This path is absolute. Clear Workspace relative, or write a relative one."))
 				case !relative.On && !isAbsolute(text):
-					return errors.New(env.T("This path is relative. Select Workspace relative, or write the whole path."))
+					return errors.New(
+						env.T("This path is relative. Select Workspace relative, or write the whole path."))
 				}
 				return nil
 			}

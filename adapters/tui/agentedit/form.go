@@ -78,7 +78,9 @@ func texts(node ports.Node) []string {
 
 // words is text, which a file may have as a list of lines.
 func words() syntax {
-	return syntax{func(node ports.Node) string { return strings.TrimSpace(strings.Join(texts(node), "\n")) }, ports.TextNode}
+	return syntax{func(node ports.Node) string {
+		return strings.TrimSpace(strings.Join(texts(node), "\n"))
+	}, ports.TextNode}
 }
 
 // number leaves what is none as text, for saving to refuse.

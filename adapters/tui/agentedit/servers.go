@@ -12,7 +12,7 @@ func (s *screen) servers(f form) {
 	env := s.env
 	f.Note(env.T("Servers for this agent alone, beside your own and the project's."))
 	f.Gap()
-	f.list(entries{key: "tools.mcp", title: env.T("MCP Server"), fill: s.server, describe: func(item ports.Node) (string, string) {
+	describe := func(item ports.Node) (string, string) {
 		server := profile.MCPServer(&ports.Decoder{}, item)
 		switch {
 		case server.Problem != "":
@@ -21,7 +21,8 @@ func (s *screen) servers(f form) {
 			return server.Name, env.T("off")
 		}
 		return server.Name, cmp.Or(server.Command, server.URL)
-	}})
+	}
+	f.list(entries{key: "tools.mcp", title: env.T("MCP Server"), fill: s.server, describe: describe})
 }
 
 func (s *screen) server(f form) (check func() error) {

@@ -32,7 +32,8 @@ func Tabs() []TabInfo {
 		{"tools", "", "Tools", (*screen).tools, (*screen).markdownTools},
 		{"sub-agents", "subagents", "Sub-agents", (*screen).subAgents, (*screen).markdownSubAgents},
 		{"skills", "skill", "Skills", (*screen).skills, yamlOnly("It loads skills from the usual folders.")},
-		{"mcp", "", "MCP", (*screen).servers, yamlOnly("It uses your own and the project's MCP servers, as far as its tools allow.")},
+		{"mcp", "", "MCP", (*screen).servers,
+			yamlOnly("It uses your own and the project's MCP servers, as far as its tools allow.")},
 		{"memory", "", "Memory", (*screen).memory, yamlOnly("It reads the AGENTS.md files.")},
 		{"compaction", "", "Compaction", (*screen).compaction, yamlOnly("It is compacted in the usual way.")},
 	}
@@ -118,7 +119,8 @@ func (s *screen) markdownBasic(f form) {
 	if loose := f.get("model").Text; loose != "" {
 		unpinned = loose
 	}
-	f.choice("model_alias", env.T("Model"), append(s.modelOptions(unpinned), widget.Option{Value: "inherit", Label: env.T("The caller's model")}))
+	f.choice("model_alias", env.T("Model"),
+		append(s.modelOptions(unpinned), widget.Option{Value: "inherit", Label: env.T("The caller's model")}))
 	f.Gap()
 	unset := profile.FromMarkdown(s.deps.Profiles.Tools(), profile.Markdown{Fields: s.start.Without("main")}).Profile
 	f.toggle("main", env.T("Offer it as a main agent"), unset.Main || s.isBuiltin() && s.listedAsMain())
@@ -127,7 +129,9 @@ func (s *screen) markdownBasic(f form) {
 }
 
 func (s *screen) listedAsMain() bool {
-	return slices.ContainsFunc(s.listed, func(agent ports.AgentListing) bool { return agent.Name == s.draft.From && agent.Candidate() })
+	return slices.ContainsFunc(s.listed, func(agent ports.AgentListing) bool {
+		return agent.Name == s.draft.From && agent.Candidate()
+	})
 }
 
 func (s *screen) instructions(f form) {
@@ -148,7 +152,8 @@ func (s *screen) markdownInstructions(f form) {
 
 func (s *screen) skills(f form) {
 	env := s.env
-	f.toggle("skills.auto_load_user_agents_skills", env.T("Load skills from user folder (if present)"), true).Help = "~/.agents/skills"
+	own := f.toggle("skills.auto_load_user_agents_skills", env.T("Load skills from user folder (if present)"), true)
+	own.Help = "~/.agents/skills"
 	f.toggle("skills.auto_load_cwd_agents_skills", env.T("Load skills from working folder (if present)"), true).Help =
 		env.T(".agents/skills, while Load project skills is on")
 	f.Heading(env.T("More folders, strongest first"))
@@ -172,7 +177,8 @@ func (s *screen) memory(f form) {
 
 func (s *screen) compaction(f form) {
 	env := s.env
-	f.field("compaction.last_words_max_output_tokens", env.T("Longest summary"), number(), env.T("to suit the window")).Help = env.T("In tokens.")
+	f.field("compaction.last_words_max_output_tokens", env.T("Longest summary"), number(),
+		env.T("to suit the window")).Help = env.T("In tokens.")
 	f.field("compaction.phase4_side_call_token_budget", env.T("Budget for notes"), number(), env.T("no limit")).Help =
 		env.T("Input tokens that a turn may spend on progress notes. 0 allows none.")
 	f.Heading(env.T("What a progress note should also hold"))

@@ -32,7 +32,8 @@ func fixture(t testing.TB, now time.Time, extra int) *sqlite.Store {
 		record.ID, record.Dir = id(i), filepath.FromSlash(record.Dir)
 		log, err := store.Create(t.Context(), record, ports.Binding{})
 		if err == nil {
-			err = log.Append(t.Context(), ports.Item{Seq: 1, Turn: 1, At: now.Add(-time.Duration(i*i*i) * time.Hour), User: &ports.UserMessage{Text: fmt.Sprintf("Say \"100%%\" %d times", i)}})
+			err = log.Append(t.Context(), ports.Item{Seq: 1, Turn: 1, At: now.Add(-time.Duration(i*i*i) * time.Hour),
+				User: &ports.UserMessage{Text: fmt.Sprintf("Say \"100%%\" %d times", i)}})
 		}
 		if err != nil {
 			t.Fatal(err)
@@ -50,8 +51,9 @@ func open(t *testing.T, width, height int) (s *uitest.Screen, resumed *string) {
 	s, resumed = uitest.New(t, width, height), new(string)
 	store := fixture(t, s.Env.Now(), 0)
 	browser.New(s.Env, browser.Deps{
-		Store: store, Search: store.Search, Current: id(0), Dir: filepath.FromSlash("/home/me/shop"), UserHome: filepath.FromSlash("/home/me"),
-		Resume: func(r ports.SessionRecord) { *resumed = r.Title },
+		Store: store, Search: store.Search, Current: id(0), Dir: filepath.FromSlash("/home/me/shop"),
+		UserHome: filepath.FromSlash("/home/me"),
+		Resume:   func(r ports.SessionRecord) { *resumed = r.Title },
 	}).Open(s.Env)
 	s.ShowLines(nil)
 	return s, resumed

@@ -34,7 +34,9 @@ type order struct {
 func orders() []order {
 	return []order{
 		{headActive, func(a, b record) int { return b.Updated.Compare(a.Updated) }},
-		{headTitle, func(a, b record) int { return strings.Compare(strings.ToLower(a.Title), strings.ToLower(b.Title)) }},
+		{headTitle, func(a, b record) int {
+			return strings.Compare(strings.ToLower(a.Title), strings.ToLower(b.Title))
+		}},
 		{headFolder, func(a, b record) int { return strings.Compare(a.Dir, b.Dir) }},
 		{headTurns, func(a, b record) int { return cmp.Compare(b.Turns, a.Turns) }},
 		{headSize, func(a, b record) int { return cmp.Compare(b.Bytes, a.Bytes) }},
@@ -53,7 +55,9 @@ func (b *browser) columns(width int) []column {
 	sorted := orders()[b.order].heading
 	columns := slices.DeleteFunc([]column{
 		{headTitle, width, 0, func(r record, _ int) string { return b.title(r) }},
-		{headFolder, width / 4, 0, func(r record, width int) string { return widget.ShortPath(r.Dir, b.deps.UserHome, width) }},
+		{headFolder, width / 4, 0, func(r record, width int) string {
+			return widget.ShortPath(r.Dir, b.deps.UserHome, width)
+		}},
 		{headActive, 12, 0, func(r record, _ int) string { return b.age(r.Updated) }},
 		{headTurns, 8, 60, func(r record, _ int) string { return strconv.Itoa(r.Turns) }},
 		{headSize, 9, 85, func(r record, _ int) string { return size(r.Bytes) }},

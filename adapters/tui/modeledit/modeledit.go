@@ -66,7 +66,8 @@ func (s *screen) List() (items []workbench.Item, read workbench.Reader) {
 func (s *screen) read(listed []ports.ModelListing, id string) (take func(), err error) {
 	services := s.deps.Probe.Services()
 	var draft ports.ModelDraft
-	if at := slices.IndexFunc(listed, func(model ports.ModelListing) bool { return model.ID == id && model.Path == "" }); at >= 0 {
+	hasNoFile := func(model ports.ModelListing) bool { return model.ID == id && model.Path == "" }
+	if at := slices.IndexFunc(listed, hasNoFile); at >= 0 {
 		draft.Values = fileless(listed[at].ModelProfile)
 	} else if id != "" {
 		if draft, err = s.deps.Profiles.Read(id); err != nil {
@@ -82,8 +83,9 @@ func (s *screen) read(listed []ports.ModelListing, id string) (take func(), err 
 // fileless is the draft that would give a profile to a model named as provider/model-id.
 func fileless(model ports.ModelProfile) values {
 	return values{
-		ports.ModelKeyName: model.Name, ports.ModelKeyProvider: string(model.Provider), ports.ModelKeyModelID: model.ModelID,
-		ports.ModelKeyVision: strconv.FormatBool(model.Vision),
+		ports.ModelKeyName: model.Name, ports.ModelKeyProvider: string(model.Provider),
+		ports.ModelKeyModelID: model.ModelID,
+		ports.ModelKeyVision:  strconv.FormatBool(model.Vision),
 	}
 }
 
@@ -121,7 +123,8 @@ func (s *screen) Buttons() []widget.Button {
 func (s *screen) hasModel() bool {
 	named := strings.TrimSpace(s.draft.Values[ports.ModelKeyModelID]) != ""
 	if !named {
-		s.bench.Fail(errors.New(s.env.T("The profile needs a model. Type its id, or choose one from the server's list.")))
+		s.bench.Fail(errors.New(
+			s.env.T("The profile needs a model. Type its id, or choose one from the server's list.")))
 	}
 	return named
 }
@@ -131,7 +134,8 @@ func (s *screen) Save() {
 		return
 	}
 	draft := s.pending()
-	s.bench.Write(func(ctx context.Context) (string, error) { return s.deps.Profiles.Save(ctx, draft) }, func(id string) {
+	write := func(ctx context.Context) (string, error) { return s.deps.Profiles.Save(ctx, draft) }
+	s.bench.Write(write, func(id string) {
 		s.bench.Say(s.env.T("Saved. It applies from the next request."))
 		s.deps.Saved(id)
 	})
@@ -140,9 +144,11 @@ func (s *screen) Save() {
 func (s *screen) add() {
 	var options []widget.Option
 	for i, service := range s.services {
-		options = append(options, widget.Option{Value: strconv.Itoa(i), Label: cmp.Or(service.Label, s.env.T("Another server")), Detail: service.URL})
+		label := cmp.Or(service.Label, s.env.T("Another server"))
+		options = append(options, widget.Option{Value: strconv.Itoa(i), Label: label, Detail: service.URL})
 	}
-	widget.Pick(s.env, widget.Picking{Title: s.env.T("Where does the model run?"), Options: options, Chosen: func(value string) {
+	title := s.env.T("Where does the model run?")
+	widget.Pick(s.env, widget.Picking{Title: title, Options: options, Chosen: func(value string) {
 		i, _ := strconv.Atoi(value) // it is one of those above
 		s.edit(modelprofile.NewDraft(s.services[i], cmp.Or(s.services[i].URL, otherServer), ""))
 		s.bench.Begin(s.env.T("New model"))
@@ -153,7 +159,9 @@ func (s *screen) clone() {
 	draft := ports.ModelDraft{CopyOf: s.draft.ID, Values: maps.Clone(s.before)}
 	name := s.env.T("%s copy", s.before[ports.ModelKeyName])
 	draft.Values[ports.ModelKeyName] = workbench.FreeName(name, " ", func(name string) bool {
-		return slices.ContainsFunc(s.listed, func(model ports.ModelListing) bool { return strings.EqualFold(model.Name, name) })
+		return slices.ContainsFunc(s.listed, func(model ports.ModelListing) bool {
+			return strings.EqualFold(model.Name, name)
+		})
 	})
 	s.edit(draft)
 	s.bench.Begin(draft.Values[ports.ModelKeyName])
@@ -171,7 +179,8 @@ func (s *screen) remove() {
 		return active, err
 	}
 	widget.Confirm(env, widget.Confirmation{
-		Title: env.T("Delete model"), Text: env.T("Delete the profile %s, with its key?", name), Action: env.T("Delete"), Risky: true,
+		Title: env.T("Delete model"), Text: env.T("Delete the profile %s, with its key?", name),
+		Action: env.T("Delete"), Risky: true,
 		Confirmed: func() {
 			s.bench.Write(remove, func(active string) {
 				s.bench.Say(env.T("%s is deleted.", name))
@@ -183,7 +192,8 @@ func (s *screen) remove() {
 
 func (s *screen) activate() {
 	id, name := s.draft.ID, s.before[ports.ModelKeyName]
-	s.bench.Write(func(ctx context.Context) (string, error) { return id, s.deps.Profiles.Activate(ctx, id) }, func(string) {
+	write := func(ctx context.Context) (string, error) { return id, s.deps.Profiles.Activate(ctx, id) }
+	s.bench.Write(write, func(string) {
 		s.bench.Say(s.env.T("%s is the active model.", name))
 		s.deps.Activated(id)
 	})

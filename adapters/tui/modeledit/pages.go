@@ -68,13 +68,15 @@ func (s *screen) connection() *workbench.Page {
 		if offered.URL == "" {
 			continue
 		}
-		if providers = append(providers, widget.Option{Value: string(offered.Provider), Label: offered.Label}); string(offered.Provider) == provider {
+		providers = append(providers, widget.Option{Value: string(offered.Provider), Label: offered.Label})
+		if string(offered.Provider) == provider {
 			service = offered
 		}
 	}
 	f.text(ports.ModelKeyName, env.T("Name"), env.T("the model's id"))
 	f.Choice(env.T("Provider"), provider, providers, func(value string) {
-		s.draft.Values[ports.ModelKeyProvider], s.draft.Values[ports.ModelKeyStyle] = value, "" // not every provider has every API
+		s.draft.Values[ports.ModelKeyProvider] = value
+		s.draft.Values[ports.ModelKeyStyle] = "" // not every provider has every API
 		s.bench.Refresh()
 	})
 	f.text(ports.ModelKeyBaseURL, env.T("Address"), service.URL)
@@ -120,9 +122,11 @@ func (s *screen) requests() *workbench.Page {
 	f.input("chat_options", env.T("Options"), editor.Options{MultiLine: true, Placeholder: `{"temperature": 0.2}`})
 	if s.draft.Values["http_headers"] == "" || s.headersShown {
 		s.headersShown = true
-		f.input("http_headers", env.T("Headers"), editor.Options{MultiLine: true, Placeholder: `{"X-Team": "{{TEAM}}"}`})
+		f.input("http_headers", env.T("Headers"),
+			editor.Options{MultiLine: true, Placeholder: `{"X-Team": "{{TEAM}}"}`})
 	} else { // they often hold a key
-		f.Link(ui.Span{Text: env.T("Headers") + "   ••••"}, env.T("Enter shows them"), func() { s.headersShown = true; s.bench.Refresh() })
+		f.Link(ui.Span{Text: env.T("Headers") + "   ••••"}, env.T("Enter shows them"),
+			func() { s.headersShown = true; s.bench.Refresh() })
 	}
 	f.Gap()
 	f.toggle("stream", env.T("Stream replies"), true)

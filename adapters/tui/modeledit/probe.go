@@ -31,7 +31,8 @@ func (s *screen) browse() {
 			case err != nil:
 				s.bench.Fail(err)
 			case len(models) == 0:
-				s.bench.Fail(errors.New(s.env.T("The server lists no models. Download or load one there, then try again.")))
+				s.bench.Fail(errors.New(
+					s.env.T("The server lists no models. Download or load one there, then try again.")))
 			default:
 				s.pick(models)
 			}
@@ -42,7 +43,8 @@ func (s *screen) browse() {
 func (s *screen) pick(models []ports.ModelFacts) {
 	options, byID := make([]widget.Option, len(models)), map[string]ports.ModelFacts{}
 	for i, model := range models {
-		options[i], byID[model.ModelID] = widget.Option{Value: model.ModelID, Detail: widget.DescribeModel(s.env, model)}, model
+		options[i] = widget.Option{Value: model.ModelID, Detail: widget.DescribeModel(s.env, model)}
+		byID[model.ModelID] = model
 	}
 	widget.Pick(s.env, widget.Picking{
 		Title: s.env.T("The server's models"), Options: options, Current: s.draft.Values[ports.ModelKeyModelID],

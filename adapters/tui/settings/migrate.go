@@ -32,9 +32,11 @@ func (s *Screen) migrate() {
 		m.to.SetText(saved)
 	}
 	d := &widget.Dialog{Title: s.env.T("Migrate sessions")}
-	m.buttons = widget.NewButtons(widget.Button{Label: s.env.T("Copy"), Press: m.start}, widget.Button{Label: s.env.T("Close"), Press: d.Close})
+	m.buttons = widget.NewButtons(widget.Button{Label: s.env.T("Copy"), Press: m.start},
+		widget.Button{Label: s.env.T("Close"), Press: d.Close})
 	d.Body = widget.NewForm(
-		widget.Paragraph(theme.Text, s.env.T("Sessions are copied from one storage root to another. Nothing is removed or replaced, so it can be repeated.")),
+		widget.Paragraph(theme.Text, s.env.T("Sessions are copied from one storage root to another. "+
+			"Nothing is removed or replaced, so it can be repeated.")),
 		widget.Gap{}, m.from, widget.Gap{}, m.to, widget.Gap{}, m.buttons,
 		widget.Label(func(width int) []ui.Line { return widget.Paragraph(m.colour, m.outcome)(width) }))
 	d.Hints = []widget.Hint{{Key: "tab", Label: s.env.T("next")}, d.Escape(s.env.T("close"))}
@@ -85,7 +87,8 @@ func (m *migration) report(outcomes []ports.SessionOutcome, err error) {
 		default:
 		}
 	}
-	summary := m.env.T("Copied: %d. Already there: %d. Left out: %d.", count[ports.FateCopied], count[ports.FatePresent], len(left))
+	summary := m.env.T("Copied: %d. Already there: %d. Left out: %d.", count[ports.FateCopied],
+		count[ports.FatePresent], len(left))
 	m.buttons.Items[0].Disabled, m.colour = false, theme.Success
 	if len(left) > 0 {
 		m.colour = theme.Warning

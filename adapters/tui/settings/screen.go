@@ -138,7 +138,8 @@ func (s *Screen) name() {
 		s.dialog.Escape(s.env.T("close")),
 	}
 	if s.search != nil {
-		s.dialog.Hints = []widget.Hint{{Key: "↑↓", Label: s.env.T("move")}, {Key: "esc", Label: s.env.T("back"), Do: s.endSearch}}
+		s.dialog.Hints = []widget.Hint{{Key: "↑↓", Label: s.env.T("move")},
+			{Key: "esc", Label: s.env.T("back"), Do: s.endSearch}}
 	}
 	for i := range s.tabs.Pages {
 		s.tabs.Pages[i].Title = s.env.T(ui.Msg(s.layout[i].Title))

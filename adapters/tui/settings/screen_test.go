@@ -30,9 +30,11 @@ func open(t *testing.T, width, height int, where string, overrides ...ports.Sett
 	}
 	Open(b.Env, Deps{
 		Read: func() Reading {
-			return Reading{Settings: slices.Collect(maps.Values(b.values)), Named: map[schema.Names][]widget.Option{schema.Models: {{Value: "small"}}}}
+			return Reading{Settings: slices.Collect(maps.Values(b.values)),
+				Named: map[schema.Names][]widget.Option{schema.Models: {{Value: "small"}}}}
 		},
-		Save: b.save, Reload: func() { b.reloads++ }, Launched: maps.Clone(b.values), Busy: func() bool { return b.busy },
+		Save: b.save, Reload: func() { b.reloads++ }, Launched: maps.Clone(b.values),
+		Busy:             func() bool { return b.busy },
 		TestNotification: func(done func(ui.Tone, string)) { done(ui.Good, "sent") },
 	}, where)
 	b.ShowLines(nil)
@@ -143,7 +145,8 @@ func TestOnlyAChangeThatWaitsForTheCloseReloads(t *testing.T) {
 
 func TestAVariableLocksItsSetting(t *testing.T) {
 	b := open(t, 80, 24, "telemetry", ports.Setting{
-		Key: string(ports.TelemetryEnabled), Source: ports.FromEnv, Value: ports.Node{Kind: ports.NodeBool, Text: "true", File: "CHRYS_OTEL"},
+		Key: string(ports.TelemetryEnabled), Source: ports.FromEnv,
+		Value: ports.Node{Kind: ports.NodeBool, Text: "true", File: "CHRYS_OTEL"},
 	})
 	b.Click("OpenTelemetry export")
 	b.Want("Locked: set by CHRYS_OTEL")

@@ -49,6 +49,7 @@ func (w *wizard) chooseModel(before *page, draft ports.ModelDraft, models []port
 		Typed:       func(id string) (ports.ModelFacts, bool) { return ports.ModelFacts{ModelID: id}, !listed(id) },
 		Choose:      func(m ports.ModelFacts) { w.test(p, modelprofile.WithModel(draft, m)) },
 	})
-	p.body = widget.NewForm(widget.Paragraph(theme.Text, env.T("Which model? It must be able to call tools.")), widget.Gap{}, list)
+	p.body = widget.NewForm(widget.Paragraph(theme.Text, env.T("Which model? It must be able to call tools.")),
+		widget.Gap{}, list)
 	w.show(p)
 }

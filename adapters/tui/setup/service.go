@@ -24,7 +24,8 @@ func (w *wizard) chooseService(profiles []ports.ModelListing, services []ports.M
 	var starts []start
 	for _, profile := range profiles {
 		if profile.ModelID != "" {
-			starts = append(starts, start{profile.Name, ui.Ink(theme.Success, "✓ "+env.T("your profile")), func() { w.activate(p, profile.ID) }})
+			starts = append(starts, start{profile.Name, ui.Ink(theme.Success, "✓ "+env.T("your profile")),
+				func() { w.activate(p, profile.ID) }})
 		}
 	}
 	for _, service := range services {
@@ -38,7 +39,8 @@ func (w *wizard) chooseService(profiles []ports.ModelListing, services []ports.M
 		Placeholder: env.T("Type to filter"),
 		Choose:      func(s start) { s.take() },
 	})
-	p.body = widget.NewForm(widget.Paragraph(theme.Text, env.T("Welcome to icode. Where does your model run?")), widget.Gap{}, list)
+	p.body = widget.NewForm(widget.Paragraph(theme.Text, env.T("Welcome to icode. Where does your model run?")),
+		widget.Gap{}, list)
 	w.show(p)
 }
 

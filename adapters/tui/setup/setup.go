@@ -88,7 +88,8 @@ func (w *wizard) enterTo(label string) []widget.Hint {
 
 func (w *wizard) test(before *page, draft ports.ModelDraft) {
 	env := w.env
-	w.wait(before, env.T("Testing %s with one short request…", draft.Values[ports.ModelKeyModelID]), func(ctx context.Context) func() {
+	message := env.T("Testing %s with one short request…", draft.Values[ports.ModelKeyModelID])
+	w.wait(before, message, func(ctx context.Context) func() {
 		err := w.deps.Probe.Test(ctx, draft)
 		if err == nil {
 			return func() { w.save(before, draft) }

@@ -77,7 +77,8 @@ func TestWithAKeyInTheEnvironmentTwoKeysSuffice(t *testing.T) {
 	s.Press("enter")
 	s.Golden("models")
 	s.Press("enter")
-	w.wantSaved(t, map[ports.ModelKey]string{"provider": "deepseek-openai", "model_id": "coder-large", "api_key": "", "base_url": ""})
+	w.wantSaved(t, map[ports.ModelKey]string{"provider": "deepseek-openai", "model_id": "coder-large", "api_key": "",
+		"base_url": ""})
 }
 
 func TestAHostedServiceNeedsAKeyWhichNeverShows(t *testing.T) {
@@ -89,7 +90,8 @@ func TestAHostedServiceNeedsAKeyWhichNeverShows(t *testing.T) {
 	s.WantNot("sk-secret")
 	s.Click("Continue")
 	s.Click("coder-small")
-	w.wantSaved(t, map[ports.ModelKey]string{"api_key": "sk-secret", "max_context_tokens": "8000", "max_output_tokens": "4000"})
+	w.wantSaved(t,
+		map[ports.ModelKey]string{"api_key": "sk-secret", "max_context_tokens": "8000", "max_output_tokens": "4000"})
 }
 
 func TestAServerThatIsDownCanStillBeSaved(t *testing.T) {
@@ -125,7 +127,8 @@ func TestGoingBackDuringTheTestSavesNothing(t *testing.T) {
 }
 
 func TestAnExistingProfileIsOfferedFirst(t *testing.T) {
-	w := &world{existing: []ports.ModelListing{{ModelProfile: ports.ModelProfile{ID: "lab", Name: "Lab", ModelID: "m"}}}}
+	w := &world{existing: []ports.ModelListing{{ModelProfile: ports.ModelProfile{ID: "lab", Name: "Lab",
+		ModelID: "m"}}}}
 	if w.open(t).Press("enter"); w.active != "lab" || w.outcome != "lab" || len(w.saved) != 0 {
 		t.Errorf("activated %q and ended with %q", w.active, w.outcome)
 	}

@@ -70,7 +70,8 @@ func (p *pane) askToSave() {
 	}
 	name.Entered = func(string) { save() }
 	dialog.Body = widget.NewForm(name, widget.Gap{}, widget.NewButtons(
-		widget.Button{Label: p.env.T("Save"), Press: save}, widget.Button{Label: p.env.T("Cancel"), Press: dialog.Close}))
+		widget.Button{Label: p.env.T("Save"), Press: save},
+		widget.Button{Label: p.env.T("Cancel"), Press: dialog.Close}))
 	dialog.Hints = []widget.Hint{{Key: "enter", Label: p.env.T("save")}, dialog.Escape(p.env.T("cancel"))}
 	dialog.Open(p.env)
 }
@@ -86,7 +87,8 @@ func (p *pane) reopen(t ports.Theme) {
 func (p *pane) askToDelete() {
 	name := p.draft.loaded.Name
 	widget.Confirm(p.env, widget.Confirmation{
-		Title: p.env.T("Delete theme"), Text: p.env.T("Delete the theme %s? Its file and any unsaved changes will be gone.", name),
+		Title:  p.env.T("Delete theme"),
+		Text:   p.env.T("Delete the theme %s? Its file and any unsaved changes will be gone.", name),
 		Action: p.env.T("Delete"), Risky: true, Confirmed: func() { p.remove(name) },
 	})
 }

@@ -45,7 +45,8 @@ func newGrid(k *picker, rows [][]palette.Colour, columns int) *grid {
 	g := &grid{picker: k, rows: rows, columns: columns}
 	for y, row := range rows {
 		for x, colour := range row {
-			if colour == k.colour || (g.rows[g.y][g.x] != k.colour && distance(colour, k.colour) < distance(g.rows[g.y][g.x], k.colour)) {
+			best := g.rows[g.y][g.x]
+			if colour == k.colour || (best != k.colour && distance(colour, k.colour) < distance(best, k.colour)) {
 				g.x, g.y = x, y
 			}
 		}

@@ -167,7 +167,8 @@ func (s *Switcher) openList() {
 		},
 	})
 	// The last row may be out of sight.
-	s.list.Hints = slices.Insert(s.list.Hints, 1, widget.Hint{Key: "f9", Label: s.env.T("edit"), Do: func() { s.list.Close(); s.edit() }})
+	s.list.Hints = slices.Insert(s.list.Hints, 1,
+		widget.Hint{Key: "f9", Label: s.env.T("edit"), Do: func() { s.list.Close(); s.edit() }})
 }
 
 // Choose applies a theme, and saves the choice.
@@ -193,7 +194,8 @@ func (s *Switcher) Choose(name string) {
 }
 
 func (s *Switcher) sayColourless() {
-	s.env.Toast(ui.Caution, s.env.T("This terminal cannot show the theme: it has fewer than 256 colours, or NO_COLOR is set."))
+	s.env.Toast(ui.Caution,
+		s.env.T("This terminal cannot show the theme: it has fewer than 256 colours, or NO_COLOR is set."))
 }
 
 func (s *Switcher) edit() {

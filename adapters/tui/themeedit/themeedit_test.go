@@ -213,7 +213,7 @@ func TestUndoRedoAndReset(t *testing.T) {
 func TestLeavingAsksBeforeDiscarding(t *testing.T) {
 	s := edit(t, "sea")
 	s.enter("red")
-	s.Press("shift+tab", "enter")
+	s.Press("tab", "tab", "tab", "tab", "enter") // past Save, Delete and Close
 	s.Type("nord\n")
 	s.Click("Cancel")
 	s.shows("#ff0000")

@@ -39,32 +39,25 @@ func alignLabels(blocks []Block, width int) {
 	}
 }
 
-// Spaced puts a spacer between neighbouring fields whose boxes would run together,
-// and between a box and a check box. A field's help sets it apart already.
+// Spaced puts a spacer between neighbouring fields, so that their boxes do not run
+// together. Check boxes stay close to each other.
 func Spaced(spacer Block, blocks ...Block) (spaced []Block) {
-	type field interface{ field() *Field }
-	isBoxed := func(block Block) bool {
+	afterField, afterBox := false, false
+	for _, block := range blocks {
+		field, box := false, false
 		switch block.(type) {
-		case *Switch:
-			return false
+		case *Toggle, *Switch:
+			field = true
 		case labelled:
-			return true
+			field, box = true, true
 		}
-		return false
-	}
-	for i, block := range blocks {
-		if _, isField := block.(field); isField && i > 0 {
-			above, follows := blocks[i-1].(field)
-			if follows && above.field().Help == "" && (isBoxed(block) || isBoxed(blocks[i-1])) {
-				spaced = append(spaced, spacer)
-			}
+		if field && afterField && (box || afterBox) {
+			spaced = append(spaced, spacer)
 		}
-		spaced = append(spaced, block)
+		spaced, afterField, afterBox = append(spaced, block), field, box
 	}
 	return spaced
 }
-
-func (f *Field) field() *Field { return f }
 
 // Focus implements Control.
 func (f *Field) Focus(on bool) { f.focused = on }

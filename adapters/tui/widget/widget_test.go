@@ -52,8 +52,10 @@ func settings(s *uitest.Screen) *[]string {
 			&widget.Choice{Field: widget.Field{Label: "Default mode"}, Env: s.Env, Value: "manual", Changed: save,
 				Options: []widget.Option{{Value: "manual"}, {Value: "auto", Detail: "a judge decides"}}},
 			widget.Gap{},
-			&widget.Toggle{Field: widget.Field{Label: "Stream", Help: "Show text as it comes."}, Changed: func(on bool) { save(fmt.Sprint(on)) }},
-			&widget.Toggle{Field: widget.Field{Label: "Locked", ReadOnly: true}, On: true, Changed: func(bool) { save("locked") }})},
+			&widget.Toggle{Field: widget.Field{Label: "Stream", Help: "Show text as it comes."},
+				Changed: func(on bool) { save(fmt.Sprint(on)) }},
+			&widget.Toggle{Field: widget.Field{Label: "Locked", ReadOnly: true}, On: true,
+				Changed: func(bool) { save("locked") }})},
 		{Title: "Tools", Body: widget.NewForm(many...)},
 	}}}
 	d.Hints = []widget.Hint{d.Escape("close")}
@@ -100,7 +102,8 @@ func TestALongFormFollowsTheFocusUntilTheWheelTurns(t *testing.T) {
 }
 
 func TestNoInputOrSizeBreaksADialog(t *testing.T) {
-	keys := []string{"up", "down", "left", "right", "tab", "shift+tab", "enter", "space", "pgdn", "pgup", "ctrl+pgdn", "end", "你", "7"}
+	keys := []string{"up", "down", "left", "right", "tab", "shift+tab", "enter", "space", "pgdn", "pgup", "ctrl+pgdn",
+		"end", "你", "7"}
 	rapid.Check(t, func(r *rapid.T) {
 		width, height := rapid.IntRange(1, 70).Draw(r, "width"), rapid.IntRange(1, 24).Draw(r, "height")
 		s := screen(t, width, height)
@@ -119,7 +122,8 @@ func TestPickPreviewsAndTakesItBack(t *testing.T) {
 	s := screen(t, 80, 24)
 	var seen []string
 	widget.Pick(s.Env, widget.Picking{
-		Title: "Theme", Current: "dusk", Options: []widget.Option{{Value: "dawn", Detail: "light"}, {Value: "dusk"}, {Value: "night"}},
+		Title: "Theme", Current: "dusk",
+		Options: []widget.Option{{Value: "dawn", Detail: "light"}, {Value: "dusk"}, {Value: "night"}},
 		Preview: func(value string) { seen = append(seen, value) },
 		Chosen:  func(string) { t.Error("something was chosen") },
 	})
@@ -134,7 +138,8 @@ func TestPickPreviewsAndTakesItBack(t *testing.T) {
 func TestEnterDoesNotConfirmARisk(t *testing.T) {
 	for key, confirms := range map[string]bool{"enter": false, "esc": false, "n": false, "y": true, "Y": true} {
 		s, confirmed := screen(t, 60, 15), false
-		widget.Confirm(s.Env, widget.Confirmation{Title: "Delete?", Action: "Delete", Risky: true, Confirmed: func() { confirmed = true }})
+		widget.Confirm(s.Env, widget.Confirmation{Title: "Delete?", Action: "Delete", Risky: true,
+			Confirmed: func() { confirmed = true }})
 		if s.Press(key); confirmed != confirms || s.Depth() != 0 {
 			t.Errorf("%s: confirmed %v, with %d dialogs open", key, confirmed, s.Depth())
 		}
@@ -145,7 +150,8 @@ func TestAskTextGivesTheTextOnlyOnEnter(t *testing.T) {
 	s := screen(t, 60, 15)
 	var got []string
 	for _, key := range []string{"esc", "enter"} {
-		widget.AskText(s.Env, widget.Asking{Title: "Rename", Text: "old", Entered: func(text string) { got = append(got, text) }})
+		widget.AskText(s.Env,
+			widget.Asking{Title: "Rename", Text: "old", Entered: func(text string) { got = append(got, text) }})
 		s.Press("!", key)
 	}
 	want(t, got, "old!")

@@ -64,7 +64,8 @@ type Bench struct {
 // New makes a bench, to be opened.
 func New(env ui.Env, title string, subject Subject, locked func() ui.Msg) *Bench {
 	b := &Bench{env: env, subject: subject, locked: locked}
-	b.list = widget.NewList(env, nil, widget.ListOptions[Item]{Row: b.row, Moved: b.moved, Choose: func(Item) { b.focus(inPage) }, SelectFirst: true})
+	b.list = widget.NewList(env, nil,
+		widget.ListOptions[Item]{Row: b.row, Moved: b.moved, Choose: func(Item) { b.focus(inPage) }, SelectFirst: true})
 	b.dialog = &widget.Dialog{Title: title, Body: body{b}, Docked: true}
 	return b
 }
@@ -215,7 +216,8 @@ func (b *Bench) Write(work func(context.Context) (id string, err error), then fu
 // Ask does work that waits for a server, and that Esc abandons.
 func (b *Bench) Ask(message string, work func(context.Context) (then func())) {
 	wanted, abandon := context.WithCancel(context.Background())
-	waiting := &widget.Dialog{Title: b.dialog.Title, Width: 60, Body: widget.NewForm(widget.Paragraph(theme.Muted, message)), Closed: abandon}
+	waiting := &widget.Dialog{Title: b.dialog.Title, Width: 60,
+		Body: widget.NewForm(widget.Paragraph(theme.Muted, message)), Closed: abandon}
 	waiting.Hints = []widget.Hint{waiting.Escape(b.env.T("cancel"))}
 	b.status = ui.Span{}
 	waiting.Open(b.env)

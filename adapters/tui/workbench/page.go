@@ -99,7 +99,8 @@ func (p *Page) Toggle(label string, on bool, changed func(bool)) *widget.Toggle 
 
 // Choice adds a field with one of several values.
 func (p *Page) Choice(label, value string, options []widget.Option, changed func(string)) {
-	choice := &widget.Choice{Field: widget.Field{Label: label}, Env: p.env, Options: options, Value: value, Changed: changed}
+	choice := &widget.Choice{Field: widget.Field{Label: label}, Env: p.env, Options: options, Value: value,
+		Changed: changed}
 	p.add(choice, &choice.Field)
 }
 

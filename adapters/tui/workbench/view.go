@@ -87,7 +87,8 @@ func (b *Bench) hints() []widget.Hint {
 	env := b.env
 	save := widget.Hint{Key: "ctrl+s", Label: env.T("save"), Do: b.save}
 	if b.zone != inList {
-		return []widget.Hint{save, {Key: "tab", Label: env.T("next field")}, {Key: "ctrl+pgdn", Label: env.T("next tab")},
+		return []widget.Hint{save, {Key: "tab", Label: env.T("next field")},
+			{Key: "ctrl+pgdn", Label: env.T("next tab")},
 			{Key: "esc", Label: env.T("to the list"), Do: func() { b.focus(inList) }}}
 	}
 	hints := []widget.Hint{{Key: "enter", Label: env.T("edit")}}
@@ -96,7 +97,8 @@ func (b *Bench) hints() []widget.Hint {
 			hints = append(hints, widget.Hint{Key: button.Key, Label: strings.ToLower(button.Label)})
 		}
 	}
-	return append(hints, widget.Hint{Key: "←→", Label: env.T("tabs")}, save, widget.Hint{Key: "esc", Label: env.T("close"), Do: func() { b.Leave(b.close) }})
+	return append(hints, widget.Hint{Key: "←→", Label: env.T("tabs")}, save,
+		widget.Hint{Key: "esc", Label: env.T("close"), Do: func() { b.Leave(b.close) }})
 }
 
 func (b *Bench) save() {
@@ -186,7 +188,9 @@ func (b body) Handle(input ui.Input) bool {
 
 // refusesKey tells why a button's letter does nothing during a turn.
 func (b *Bench) refusesKey(name string) bool {
-	return slices.ContainsFunc(b.buttons.Items, func(button widget.Button) bool { return name != "" && button.Key == name }) && b.refuses()
+	return slices.ContainsFunc(b.buttons.Items, func(button widget.Button) bool {
+		return name != "" && button.Key == name
+	}) && b.refuses()
 }
 
 func (b *Bench) leaveButtons(key string) bool {

@@ -272,6 +272,9 @@ func TestChatWithNoModelOffersSetup(t *testing.T) {
 	chat.See("Ollama")
 	chat.Type(harness.Esc)
 	chat.See("icode needs a model")
+	chat.Resize(140, 40)
+	chat.See("Context")
+	chat.SeeNo("0 / 0")
 
 	chat.Type("Hi", enter)
 	chat.See("No session is open", "› Hi")

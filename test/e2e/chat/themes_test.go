@@ -98,10 +98,10 @@ func TestAThemeIsEditedBesideTheConversation(t *testing.T) {
 	chat.See("Theme editor")
 
 	chat.Resize(60, 15)
-	chat.See("Reset all    Delete", "Shift+Tab  ") // as laid out at this width
-	chat.SeeNo("text-muted")
+	chat.See("Save    Delete    Close", "Shift+Tab  ") // as laid out at this width
+	chat.SeeNo("surface")
 	chat.Resize(80, 24)
-	chat.See("text-muted")
+	chat.See("surface")
 	chat.Type(themesKey)
 	converse(chat, "Hello?", "Still here.")
 	slash(chat, "/theme nord")
@@ -113,7 +113,7 @@ func TestAThemeIsEditedBesideTheConversation(t *testing.T) {
 	chat.See("Save theme")
 	harness.Equal(t, "file", w.Read(file), seaTheme)
 	chat.Type(enter)
-	chat.See("The theme sea is saved.")
+	chat.See("The theme sea is saved.", "Theme   sea", "Reset all") // the toast covers none of the editor
 	harness.Equal(t, "file", strings.ReplaceAll(w.Read(file), "'", `"`), strings.Replace(seaTheme, "66aaee", "67aaee", 1))
 
 	chat.Click("Delete")
