@@ -33,6 +33,9 @@ func TestReadsWhatPeopleWrite(t *testing.T) {
 		"inner quotes":      {block(`d: "say "hi" now"`), `say "hi" now`, 2, true},
 		"emphasis":          {block("d: *Always* use it"), "*Always* use it", 2, true},
 		"a tab":             {block("d: >\n\tone\n\ttwo"), "one two", 2, true},
+		"examples": {
+			block("d: Use: <example>\nuser: a\nuser: b\n</example>\nz: 1"), "Use: <example> user: a user: b </example>", 2, true,
+		},
 		"a sound neighbour": {block("a: b: c\nd: >-\n  one\n  two"), "one two", 3, true},
 	} {
 		document, err := parse(c.text)

@@ -44,11 +44,13 @@ func byLines(yaml ports.YAML, file string, block []byte, cause error) (ports.Nod
 }
 
 func splitEntries(block string) (entries []entry, ok bool) {
-	number := 0
+	number, rest := 0, block
 	for line := range strings.Lines(block) {
-		number++
+		number, rest = number+1, rest[len(line):]
 		key, _, found := strings.Cut(line, ":")
 		switch key = strings.TrimRight(key, " "); {
+		case len(entries) > 0 && entries[len(entries)-1].inExample(line+rest):
+			entries[len(entries)-1].text += line
 		case found && isKey(key):
 			entries = append(entries, entry{key: key, line: number, text: line})
 		case line[0] == '#':
@@ -59,6 +61,13 @@ func splitEntries(block string) (entries []entry, ok bool) {
 		}
 	}
 	return entries, true
+}
+
+// inExample reports whether the entry has opened an <example> that the rest of the block closes.
+// Published agents put dialogues there, whose "user:" lines are no keys.
+func (e entry) inExample(rest string) bool {
+	const opening, closing = "<example>", "</example>"
+	return strings.LastIndex(e.text, opening) > strings.LastIndex(e.text, closing) && strings.Contains(rest, closing)
 }
 
 func isKey(word string) bool {

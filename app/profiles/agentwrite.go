@@ -69,7 +69,7 @@ func (c agentFiles) checkOurs(path string) error {
 	theirs := slices.Concat([]string{c.ClaudeHome(), c.KikiHome()}, c.Places(".claude"), c.Places(".kiki"))
 	if slices.ContainsFunc(theirs, holds) {
 		return ports.Errorf(ports.CodeInvalidInput,
-			"%s belongs to another program, and icode only reads it. Clone the agent, or change the file yourself.",
+			"icode only reads another program's files. Clone the agent, or change %s yourself.",
 			path)
 	}
 	return nil

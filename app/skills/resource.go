@@ -42,7 +42,8 @@ func (e *Extension) planResource(_ context.Context, args resourceArgs) (ports.Pl
 	names := e.deps.Library.resources(skill)
 	i := skills.Match(names, args.Resource)
 	if i < 0 {
-		return ports.Plan{}, notAmong("resource", args.Resource, names)
+		return ports.Plan{}, fmt.Errorf("%w. A file of another skill needs that skill's name",
+			notAmong("resource", args.Resource, names))
 	}
 	return ports.Plan{
 		Title:   ports.Title{Verb: "read", Subject: skill.Name + "/" + names[i]},

@@ -67,7 +67,8 @@ func (e *Extension) planScript(_ context.Context, args scriptArgs) (ports.Plan, 
 	options, names := e.deps.Library.Profile.Skills, e.deps.Library.scripts(skill)
 	i := skills.Match(names, args.Script)
 	if i < 0 {
-		return ports.Plan{}, fmt.Errorf("%w. This agent runs only scripts that end in one of %v",
+		return ports.Plan{}, fmt.Errorf("%w. This tool runs only scripts that end in one of %v; "+
+			"any other program in the skill's folder is for the shell",
 			notAmong("script", args.Script, names), skills.ScriptExtensions(options))
 	}
 	interpreter, err := e.interpreter(names[i])

@@ -38,6 +38,10 @@ func meant(name string) string {
 		return "max_results"
 	case "patch", "patchText":
 		return "input"
+	case "skill":
+		return "skill_name"
+	case "subagent_type":
+		return "profile"
 	case "view_range":
 		return "line_range"
 	}

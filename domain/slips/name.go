@@ -37,6 +37,8 @@ func ourNames(folded string) []string {
 		return []string{"write_file"}
 	case "edit", "strreplace", "replaceinfile":
 		return []string{"edit_file"}
+	case "skill":
+		return []string{"load_skill"}
 	case "bash":
 		return []string{"git_bash", "zsh"}
 	case "shell", "runcommand", "runshellcommand", "execcommand", "executecommand", "shellcommand":

@@ -3,6 +3,7 @@
 package chat
 
 import (
+	"slices"
 	"strings"
 	"testing"
 
@@ -19,7 +20,10 @@ func TestACommandAsksBeforeItRunsAProgram(t *testing.T) {
 	c.Type("/git:make ", harness.Enter)
 	c.See("Approval Required", "touch made")
 	harness.Equal(t, "made before the answer", w.Exists("made"), false)
-	c.Type("y")
+	c.Until("the command's run", func() bool {
+		c.ClickIfShown("For session") // a click too soon after the dialog opens is ignored
+		return w.Exists("made")
+	})
 	c.See("Made: indeed", "All done.")
 	harness.Contains(t, strings.Join(model.Requests()[0].Texts(fake.User), "\n"), "Made: indeed")
 }
@@ -33,4 +37,39 @@ func TestANoticeIsNotRepeatedWhenTheAgentIsRebuilt(t *testing.T) {
 	c.Type("/rebuild", harness.Enter, "Go", harness.Enter)
 	c.See("All done.")
 	harness.Equal(t, "notices", strings.Count(c.Screen(), "is not loaded"), 1)
+}
+
+func TestSavingAnAgentAgainReadsANewKey(t *testing.T) {
+	w := harness.New(t)
+	model := w.Model(fake.Chat, fake.Say("All done."))
+	w.WriteConfig("agents/Code.yaml", `name: Code
+tools:
+  builtins: [search, web_search]
+  web_search: {mode: provider, provider: t, providers: {t: {type: tavily}}}
+`)
+	c := w.Chat()
+	c.See("starts without its web tools")
+	w.WriteConfig(".env", "TAVILY_API_KEY=made-up\n")
+	c.Type("/agents tools", harness.Enter)
+	c.See("Web fetch")
+	c.Type(harness.Ctrl('s'))
+	c.See("Nothing has changed.")
+	c.Type(harness.Esc)
+	c.SeeNo("Web fetch")
+	c.Type("Go", harness.Enter)
+	c.See("All done.")
+	harness.Equal(t, "it can search", slices.Contains(model.Requests()[0].Tools, "web_search"), true)
+}
+
+func TestTheAgentsScreenLeavesClaudeCodesFilesAlone(t *testing.T) {
+	w := harness.New(t)
+	w.Model(fake.Chat)
+	path := w.Write(w.Home+"/.claude/agents/scout.md", "---\ndescription: Looks\n---\nLook.")
+	c := w.Chat("-a", "scout")
+	c.See("Ask anything")
+	c.Type("/agents", harness.Enter)
+	c.See("Looks")
+	c.Type("d", "y")
+	c.See("only reads")
+	harness.Equal(t, "the file is there", w.Exists(path), true)
 }

@@ -186,7 +186,7 @@ func TestAPluginIsKnownByTheNamesThatClaudeCodeGivesItsParts(t *testing.T) {
 	harness.Lacks(t, results[1], "kit-plan")
 	harness.Contains(t, results[2], "only the user can start")
 
-	model := w.Model(fake.Chat, load("my-kit:ship"), fake.Say("Done."))
+	model := w.Model(fake.Chat, fake.Call("Skill", fake.Args{"skill": "my-kit:ship"}), fake.Say("Done."))
 	w.Run("run", "/my-kit:ship", "-a", "Code").OK()
 	harness.Lacks(t, string(model.Requests()[0].Body), "kit-ship")
 	harness.Contains(t, model.Requests()[1].Texts(fake.Tool)[0], "Shipping")
