@@ -48,7 +48,7 @@ func (r *reader) addHook(s *scope, path, kind string, hook ports.PluginHook) {
 	_, err := hooks.FromPlugin(r.config.Tools, ports.Plugin{}, hook, pattern.Compile)
 	same := func(other ports.PluginHook) bool { return describeHook(other) == describeHook(hook) }
 	switch {
-	case cmp.Or(kind, "command") != "command":
+	case cmp.Or(strings.ToLower(strings.TrimSpace(kind)), "command") != "command":
 		r.leave("%s: a %.40s hook of type %.40s: only commands are run", path, hook.Event, kind)
 	case err != nil:
 		r.leave("%s: a %.40s hook: %v", path, hook.Event, err)

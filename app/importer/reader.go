@@ -94,7 +94,7 @@ func (r *reader) leave(format string, args ...any) {
 func (r *reader) leaveKeys(path string, all map[string]json.RawMessage, used ...string) {
 	isUsed := func(key string) bool { return key == "$schema" || slices.Contains(used, key) }
 	if rest := slices.DeleteFunc(sortedKeys(all), isUsed); len(rest) > 0 {
-		r.leave("%s: the settings %s", path, strings.Join(rest, ", "))
+		r.leave("%s: its other settings (%s)", path, strings.Join(rest, ", "))
 	}
 }
 
@@ -124,7 +124,7 @@ func (r *reader) read(path string, limit int) string {
 	if strings.TrimSpace(text) == "" {
 		return ""
 	}
-	return text
+	return strings.ReplaceAll(text, "\r", "\n")
 }
 
 func (r *reader) fail(err error) { r.err = cmp.Or(r.err, err) }

@@ -174,8 +174,7 @@ disabled_tools = ["wipe"]
 command = "serve"
 disabled_tools = ["wipe"]
 `)
-	writeHome(w, ".codex/rules/default.rules", `# mine
-prefix_rule(pattern=["touch"], decision="allow")
+	writeHome(w, ".codex/rules/default.rules", "# mine\r"+`prefix_rule(pattern=["touch"], decision="allow")
 prefix_rule(
     pattern = ["npm", ["publish", 'unpublish']], # both
     decision = "forbidden",
