@@ -67,7 +67,7 @@ func TestTheAgentsScreenLeavesClaudeCodesFilesAlone(t *testing.T) {
 	path := w.Write(w.Home+"/.claude/agents/scout.md", "---\ndescription: Looks\n---\nLook.")
 	c := w.Chat("-a", "scout")
 	c.See("Ask anything")
-	c.Type("/agents", harness.Enter)
+	c.Type("/agents basic", harness.Enter)
 	c.See("Looks")
 	c.Type("d", "y")
 	c.See("only reads")
