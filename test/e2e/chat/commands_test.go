@@ -66,7 +66,7 @@ func TestTheAgentsScreenLeavesClaudeCodesFilesAlone(t *testing.T) {
 	w.Model(fake.Chat)
 	path := w.Write(w.Home+"/.claude/agents/scout.md", "---\ndescription: Looks\n---\nLook.")
 	c := w.Chat("-a", "scout")
-	c.See("Ask anything")
+	c.See("scout · fake")
 	c.Type("/agents basic", harness.Enter)
 	c.See("Looks")
 	c.Type("d", "y")
