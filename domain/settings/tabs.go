@@ -49,7 +49,8 @@ func layout() []Tab {
 		}},
 		{"tools", "Tools", "Search, the web, questions, display and notices", []Group{
 			group("File search", "tools.search."),
-			group("Web search", "tools.web_search.mode", "tools.web_search.num", "tools.web_fetch.", "tools.web_egress.", "tools.web_search."),
+			group("Web search", "tools.web_search.mode", "tools.web_search.num",
+				"tools.web_fetch.", "tools.web_egress.", "tools.web_search."),
 			group("Language servers", "lsp."),
 			group("Ask user", "tools.ask_user."),
 			group("Display", "ui.chat."),

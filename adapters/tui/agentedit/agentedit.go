@@ -69,7 +69,9 @@ func (s *screen) edit(draft ports.AgentDraft) { s.draft, s.start = draft, draft.
 func (s *screen) Dirty() bool { return !s.start.Equal(s.draft.After) }
 
 func (s *screen) isBuiltin() bool {
-	return !s.draft.New && slices.ContainsFunc(s.deps.Builtins, func(agent ports.AgentProfile) bool { return agent.Name == s.draft.From })
+	return !s.draft.New && slices.ContainsFunc(s.deps.Builtins, func(agent ports.AgentProfile) bool {
+		return agent.Name == s.draft.From
+	})
 }
 
 // path is that of the draft's file, if it has one.
@@ -114,7 +116,9 @@ func (s *screen) Save() {
 
 func (s *screen) begin(draft ports.AgentDraft, name string) {
 	name = workbench.FreeName(name, "-", func(name string) bool {
-		return slices.ContainsFunc(s.listed, func(agent ports.AgentListing) bool { return strings.EqualFold(agent.Name, name) })
+		return slices.ContainsFunc(s.listed, func(agent ports.AgentListing) bool {
+			return strings.EqualFold(agent.Name, name)
+		})
 	})
 	draft.New, draft.After = true, draft.After.With("name", ports.TextNode(name))
 	s.edit(draft)
@@ -125,7 +129,10 @@ func (s *screen) add() {
 	env := s.env
 	widget.Pick(env, widget.Picking{Title: env.T("New agent"), Options: []widget.Option{
 		{Value: "YAML", Detail: env.T("with its own skills, MCP servers and memory")},
-		{Value: ports.AgentMarkdown, Label: "Markdown", Detail: env.T("a prompt, in a file that other programs read too")},
+		{
+			Value: ports.AgentMarkdown, Label: "Markdown",
+			Detail: env.T("a prompt, in a file that other programs read too"),
+		},
 	}, Chosen: func(format string) {
 		document := ports.Node{}.With("name", ports.Node{})
 		if format == ports.AgentMarkdown {
@@ -158,7 +165,8 @@ func (s *screen) remove() {
 		return successor, err
 	}
 	widget.Confirm(env, widget.Confirmation{
-		Title: env.T("Delete agent"), Text: env.T("Delete %s, and its file %s?", name, s.path()), Action: env.T("Delete"), Risky: true,
+		Title: env.T("Delete agent"), Text: env.T("Delete %s, and its file %s?", name, s.path()),
+		Action: env.T("Delete"), Risky: true,
 		Confirmed: func() {
 			s.bench.Write(remove, func(successor string) {
 				s.bench.Say(env.T("%s is deleted.", name))
@@ -178,10 +186,13 @@ func (s *screen) reset() {
 		_, _, err := s.deps.Profiles.Reset(ctx, name)
 		return name, err
 	}
-	widget.Confirm(env, widget.Confirmation{Title: env.T("Reset agent"), Text: text, Action: env.T("Reset"), Risky: true, Confirmed: func() {
-		s.bench.Write(reset, func(string) {
-			s.bench.Say(env.T("%s is reset.", name))
-			s.deps.Changed(name, name)
-		})
-	}})
+	widget.Confirm(env, widget.Confirmation{
+		Title: env.T("Reset agent"), Text: text, Action: env.T("Reset"), Risky: true,
+		Confirmed: func() {
+			s.bench.Write(reset, func(string) {
+				s.bench.Say(env.T("%s is reset.", name))
+				s.deps.Changed(name, name)
+			})
+		},
+	})
 }
