@@ -185,8 +185,10 @@ func (s *session) dispatch(ctx context.Context, command ports.Command, receipt *
 		receipt.Aside = s.asides.ask(s.agent, s.conversation.items, command.Question)
 		return s.checkMessage(ports.UserMessage{Text: command.Question})
 	case ports.MeasureContext:
-		parts := s.agent.ContextParts(s.conversation.items)
-		receipt.Context = &ports.ContextUse{Parts: parts, Window: s.agent.Window(), Counted: s.conversation.contextTokens}
+		receipt.Context = &ports.ContextUse{
+			Parts:  s.agent.ContextParts(s.conversation.items),
+			Window: s.agent.Window(), Counted: s.conversation.contextTokens,
+		}
 		return nil
 	case ports.ReadPermissions:
 		permissions, err := s.agent.Permissions(ctx)

@@ -54,6 +54,8 @@ func dailyCommands() []command {
 			run: stored(undo),
 			SlashCommand: ports.SlashCommand{
 				Name:      "undo",
+				Usage:     "[N]",
+				Hint:      "how many turns",
 				Help:      "Take back the last turn, and its changes to files",
 				NeedsIdle: true,
 			},

@@ -16,7 +16,8 @@ import (
 var reviewTask string
 
 const uncommitted = "the uncommitted changes.\n\nThey are what `git diff HEAD` shows (before the first commit, " +
-	"`git diff --cached`), and the untracked files in `git status --short`. If a diff follows below, review that instead."
+	"`git diff --cached`), and the untracked files in `git status --short`. " +
+	"If a diff follows below, review that instead."
 
 // review takes a first word that Git knows for what to review, and the rest for what to look at.
 func review(_ context.Context, c call) (ports.SlashResult, error) {
@@ -75,8 +76,10 @@ func (r repository) subject(word string) (string, error) {
 		return "", nil
 	}
 	ref := r.ask("rev-parse", "--symbolic-full-name", word)
-	if word == "HEAD" || word == "@" || !strings.HasPrefix(ref, "refs/heads/") && !strings.HasPrefix(ref, "refs/remotes/") {
-		return fmt.Sprintf("the commit %s.\n\nIt is what `git show --first-parent %s` shows. %s", word, hash, r.caveat(hash)), nil
+	isBranch := strings.HasPrefix(ref, "refs/heads/") || strings.HasPrefix(ref, "refs/remotes/")
+	if word == "HEAD" || word == "@" || !isBranch {
+		return fmt.Sprintf("the commit %s.\n\nIt is what `git show --first-parent %s` shows. %s",
+			word, hash, r.caveat(hash)), nil
 	}
 	trunk := r.trunk()
 	behind := hash != r.commit("HEAD") && r.ask("rev-list", "--count", "HEAD.."+hash) == "0"
@@ -103,7 +106,8 @@ func (r repository) between(base, tip string) (string, error) {
 		return "", ports.Errorf(ports.CodeInvalidInput,
 			"%s has no commit that %s lacks. /review alone takes the uncommitted changes.", tip, base)
 	}
-	return fmt.Sprintf("what %s adds to %s.\n\nIt is what `git diff %s...%s` shows. %s", tip, base, from, to, r.caveat(to)), nil
+	return fmt.Sprintf("what %s adds to %s.\n\nIt is what `git diff %s...%s` shows. %s",
+		tip, base, from, to, r.caveat(to)), nil
 }
 
 // caveat keeps the lines of the findings true for code that is not checked out.

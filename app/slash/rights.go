@@ -39,7 +39,8 @@ func permissions(ctx context.Context, c call) (ports.SlashResult, error) {
 	if c.Argument != "" {
 		rule, revoke := strings.CutPrefix(c.Argument, "revoke ")
 		if !revoke {
-			return fail(ports.CodeInvalidInput, "Write /permissions, or /permissions revoke and a rule as it is listed.")
+			return fail(ports.CodeInvalidInput,
+				"Write /permissions, or /permissions revoke and a rule as it is listed.")
 		}
 		if _, err := c.session.Do(ctx, ports.RevokeRule{Rule: strings.TrimSpace(rule)}); err != nil {
 			return ports.SlashResult{}, err

@@ -1,6 +1,7 @@
 package slash
 
 import (
+	"cmp"
 	"context"
 	"strconv"
 	"strings"
@@ -62,6 +63,6 @@ func fenced(language string, lines []string) string {
 }
 
 func undo(ctx context.Context, c call) (ports.SlashResult, error) {
-	c.Argument = "1"
+	c.Argument = cmp.Or(c.Argument, "1")
 	return rollBack(ctx, c)
 }

@@ -5,7 +5,6 @@ package slash
 import (
 	"context"
 	"slices"
-	"strings"
 
 	"icode/domain/commands"
 	"icode/ports"
@@ -91,9 +90,10 @@ func (t Table) Run(ctx context.Context, session ports.Session, typed ports.Slash
 	case state.Info.ID == "":
 		return fail(ports.CodeSessionClosed, "The session is closed. Open it again to go on.")
 	case commands.Keeps(state.Runtime, command.Cedes, typed.Name):
-		return ports.SlashResult{Turn: ports.Prompt{Text: strings.TrimSpace("/" + typed.Name + " " + typed.Argument)}}, nil
+		return prompt("/"+typed.Name+" "+typed.Argument, ""), nil
 	case command.ChatOnly && !typed.InPerson:
-		return fail(ports.CodeInvalidInput, "/%s works only when you type it in the chat. %s", typed.Name, command.elsewhere)
+		return fail(ports.CodeInvalidInput,
+			"/%s works only when you type it in the chat. %s", typed.Name, command.elsewhere)
 	case command.NeedsIdle && state.Running:
 		return ports.SlashResult{}, errRunning()
 	}

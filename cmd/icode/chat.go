@@ -94,7 +94,9 @@ func (w *wiring) shellDeps() shell.Deps {
 			Models:        chats.Profiles.Models,
 			Probe:         chats.Profiles.Probe,
 		},
-		Keys:           func() (ports.Node, error) { return w.userConfig().Files.Parse(filepath.Join(w.home, "keys.yaml")) },
+		Keys: func() (ports.Node, error) {
+			return w.userConfig().Files.Parse(filepath.Join(w.home, "keys.yaml"))
+		},
 		Manual:         docs.Pages,
 		Buddies:        w.buddy,
 		SystemLanguage: language.System(w.getenv),

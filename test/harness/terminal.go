@@ -7,6 +7,7 @@ import (
 	"io"
 	"os"
 	"os/exec"
+	"regexp"
 	"strings"
 	"sync"
 	"syscall"
@@ -113,7 +114,9 @@ func (t *Terminal) look() (unlock func()) {
 	if begun := strings.LastIndex(fresh, ansi.SetModeSynchronizedOutput); begun > strings.LastIndex(fresh, ansi.ResetModeSynchronizedOutput) {
 		fresh = fresh[:begun]
 	}
-	_, _ = t.emulator.WriteString(fresh) // it takes anything
+	// The emulator ends a title at the byte 0x9C of a character, and would print the rest.
+	titles := regexp.MustCompile(`\x1b\][02];[^\x1b\a]*(\x1b\\|\a)`)
+	_, _ = t.emulator.WriteString(titles.ReplaceAllString(fresh, "")) // it takes anything
 	t.emulated += len(fresh)
 	return t.mu.Unlock
 }

@@ -32,7 +32,9 @@ func (a Action) id() string { return cmp.Or(a.Name, a.ID) }
 
 func (t Table) indexOf(id string) int {
 	id = strings.ToLower(strings.TrimPrefix(id, "/"))
-	return slices.IndexFunc(t, func(a Action) bool { return id != "" && (a.id() == id || slices.Contains(a.Aliases, id)) })
+	return slices.IndexFunc(t, func(a Action) bool {
+		return id != "" && (a.id() == id || slices.Contains(a.Aliases, id))
+	})
 }
 
 // Rebind gives actions the keys that the user's file names. If the file has faults, none of it applies.
@@ -87,7 +89,8 @@ func (t Table) clashes(entries map[int]ports.Node) (faults []error) {
 			_, both := entries[j]
 			shared := slices.IndexFunc(a.Keys, func(key string) bool { return slices.Contains(other.Keys, key) })
 			if named && shared >= 0 && (j < i || !both) {
-				faults = append(faults, entry.Errorf("%s is also the key of %s; give that another key, or write `%[2]s: %s`",
+				faults = append(faults, entry.Errorf(
+					"%s is also the key of %s; give that another key, or write `%[2]s: %s`",
 					a.Keys[shared], other.id(), unbound))
 			}
 		}
@@ -131,7 +134,8 @@ func (a Action) keysOf(entry ports.Node) (keys []string, err error) {
 func parseKey(written string) (string, error) {
 	parts := strings.Split(strings.ToLower(strings.ReplaceAll(written, " ", "")), "+")
 	base, held := parts[len(parts)-1], parts[:len(parts)-1]
-	base = cmp.Or(map[string]string{"escape": "esc", "return": "enter", "pageup": "pgup", "pagedown": "pgdn"}[base], base)
+	spellings := map[string]string{"escape": "esc", "return": "enter", "pageup": "pgup", "pagedown": "pgdn"}
+	base = cmp.Or(spellings[base], base)
 	modifiers, prefix := []string{"ctrl", "alt", "shift"}, ""
 	for _, modifier := range modifiers {
 		if slices.Contains(held, modifier) {

@@ -62,6 +62,7 @@ func (a *activity) lines(width int) []ui.Line {
 func (a *activity) waits() bool { return a.questions.Asking() || a.agents.paused() != "" }
 
 // phase says in a word whether the chat works, waits or is done. It is "" if none of that applies.
+// The usual tick and cross hold the byte 0x9C, at which some terminals end a title.
 func (a *activity) phase() string {
 	switch outcome := a.state.last.Outcome; {
 	case a.state.Running && a.waits():
@@ -69,9 +70,9 @@ func (a *activity) phase() string {
 	case a.state.Running:
 		return "… " + a.env.T("Working")
 	case outcome == ports.TurnOK:
-		return "✓ " + a.env.T("Done")
+		return "√ " + a.env.T("Done")
 	case outcome == ports.TurnFailed:
-		return "✗ " + a.env.T("Failed")
+		return "× " + a.env.T("Failed")
 	}
 	return ""
 }

@@ -33,7 +33,8 @@ func showAside(env ui.Env, question string, aside ports.Aside) {
 				return
 			}
 			text.Set(under(func(width int) []ui.Line { return markdown.Render(answer, width) }))
-			d.Hints = slices.Insert(d.Hints, 0, widget.Hint{Key: "c", Label: env.T("copy"), Do: func() { env.Copy(answer) }})
+			copyIt := widget.Hint{Key: "c", Label: env.T("copy"), Do: func() { env.Copy(answer) }}
+			d.Hints = slices.Insert(d.Hints, 0, copyIt)
 		}
 	})
 }

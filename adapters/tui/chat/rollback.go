@@ -1,6 +1,7 @@
 package chat
 
 import (
+	"cmp"
 	"context"
 	"strconv"
 	"strings"
@@ -38,7 +39,7 @@ func (r *rollbacks) actions() action.Table {
 		},
 		{
 			Name: "undo",
-			Run:  func(string) { r.rollBack("1") },
+			Run:  func(argument string) { r.rollBack(cmp.Or(argument, "1")) },
 		},
 		{
 			Name: "diff",

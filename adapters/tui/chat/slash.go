@@ -119,7 +119,8 @@ func (s *sharedCommands) offerTrust(review ports.TrustReview, again bool) {
 	if again {
 		s.env.Toast(ui.Caution, s.env.T("The project's files changed meanwhile. Look at them again."))
 	}
-	details.NewTrust(s.env, review, func() { s.call(ports.SlashCall{Name: "trust", Confirms: review.Digest}) }).Open(s.env)
+	confirm := func() { s.call(ports.SlashCall{Name: "trust", Confirms: review.Digest}) }
+	details.NewTrust(s.env, review, confirm).Open(s.env)
 }
 
 func (s *sharedCommands) noteTrust(granted bool) {

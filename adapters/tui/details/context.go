@@ -41,9 +41,9 @@ func contextLines(env ui.Env, use ports.ContextUse, width int) []ui.Line {
 				ui.Line{ui.Ink(theme.Muted, count(share.Tokens)+strings.Repeat(" ", barWidth+7))}, width))
 		}
 	}
-	note := env.T("These are estimates. /compact frees room.")
+	note := env.T("These are estimates.")
 	if use.Counted > 0 {
-		note += " " + env.T("The latest exchange came to %s tokens.", count(use.Counted))
+		note = env.T("These are estimates. The latest exchange came to %s.", count(use.Counted))
 	}
 	return append(append(lines, nil), widget.Paragraph(theme.Muted, note)(width)...)
 }

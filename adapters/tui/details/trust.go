@@ -20,7 +20,8 @@ func NewTrust(env ui.Env, review ports.TrustReview, trust func()) *widget.Dialog
 			widget.Button{Label: env.T("Trust"), Press: func() { d.Close(); trust() }},
 			widget.Button{Label: env.T("Cancel"), Press: d.Close})
 		buttons.Current = 1
-		d.Title, d.Colour, d.Body = env.T("Trust this project?"), theme.Warning, widget.NewForm(text, widget.Gap{}, buttons)
+		d.Title, d.Colour = env.T("Trust this project?"), theme.Warning
+		d.Body = widget.NewForm(text, widget.Gap{}, buttons)
 		d.Hints = append([]widget.Hint{{Key: "←→", Label: env.T("choose")}}, d.Hints...)
 	}
 	return d
@@ -46,9 +47,20 @@ func trustLines(env ui.Env, review ports.TrustReview, width int) []ui.Line {
 			state = ui.Line{ui.Ink(theme.Warning, env.T("starts programs unasked"))}
 		}
 		lines = append(lines, widget.Spread(ui.Line{ui.Strong(theme.Secondary, item.Name)}, state, width))
-		if content := strings.TrimSpace(strings.Join(item.Entries, ", ") + "\n" + item.Text); content != "" {
-			lines = append(lines, widget.Indent(ui.Span{Text: "  "}, widget.Paragraph(theme.Text, content)(width-2))...)
-		}
+		lines = append(lines, behind("  ", strings.Join(item.Entries, ", "), width)...)
+		// The bar keeps a file's text from passing for the dialog's own.
+		lines = append(lines, behind("  │ ", item.Text, width)...)
+	}
+	return lines
+}
+
+// behind lays a text out with a margin before every row.
+func behind(margin, text string, width int) (lines []ui.Line) {
+	if text == "" {
+		return nil
+	}
+	for _, row := range widget.Paragraph(theme.Text, text)(width - ui.Width(margin)) {
+		lines = append(lines, append(ui.Line{ui.Ink(theme.Faint, margin)}, row...))
 	}
 	return lines
 }

@@ -20,6 +20,7 @@ type turnState struct {
 	todos   *card            // the latest todo list
 	wait    *entry           // a countdown to a retry, or word of a silent model
 	ranOwn  bool             // the turn was a command of the user's, which Retry would not run again
+	asked   bool             // the agent had a part in the turn, so a command of the user's only ran beside it
 	stopped *entry           // the end of the last turn, if it can be taken up again
 }
 
@@ -34,7 +35,7 @@ func (v *View) Apply(event ports.Event) {
 	case ports.TurnStarted:
 		v.withdrawDrafts()
 		v.dropOffer()
-		v.turn.number, v.turn.ranOwn = max(v.turn.number, event.Turn), false
+		v.turn.number, v.turn.ranOwn, v.turn.asked = max(v.turn.number, event.Turn), false, false
 	case ports.Delta:
 		v.stream(event)
 	case ports.ItemStored:
@@ -126,7 +127,8 @@ func (v *View) withdrawDrafts() {
 
 func (v *View) store(item ports.Item) {
 	v.await(nil)
-	v.turn.number, v.turn.ranOwn = max(v.turn.number, item.Turn), item.Ran != nil
+	v.turn.asked = v.turn.asked || item.Ran == nil
+	v.turn.number, v.turn.ranOwn = max(v.turn.number, item.Turn), !v.turn.asked
 	switch {
 	case item.User != nil:
 		v.add(&userMessage{UserMessage: item.User})

@@ -3,6 +3,7 @@
 package chat
 
 import (
+	"os"
 	"path/filepath"
 	"strings"
 	"testing"
@@ -17,7 +18,8 @@ func TestASideQuestionAndACommandLeaveTheTurnRunning(t *testing.T) {
 	release := make(chan struct{})
 	w.Write("a.txt", "a")
 	model := w.Model(fake.Messages,
-		fake.Reply(fake.Say("Looking."), fake.Stall(release), e2e.ReadFile("a.txt")), fake.Say("Sour."), fake.Say("Finished."))
+		fake.Reply(fake.Say("Looking."), fake.Stall(release), e2e.ReadFile("a.txt")),
+		fake.Say("Sour."), fake.Say("Finished."))
 	chat := openChat(w)
 	chat.Type("Go", enter)
 	chat.See("Looking.")
@@ -39,7 +41,8 @@ func TestASideQuestionAndACommandLeaveTheTurnRunning(t *testing.T) {
 func TestATurnEndsAfterTheUsersCommandAndEscStopsThat(t *testing.T) {
 	w := harness.New(t)
 	release := make(chan struct{})
-	w.Model(fake.Chat, fake.Reply(fake.Say("Looking."), fake.Stall(release), fake.Say(" Finished.")), fake.Say("Again."))
+	w.Model(fake.Chat, fake.Reply(fake.Say("Looking."), fake.Stall(release), fake.Say(" Finished.")),
+		fake.Say("Again."))
 	chat := openChat(w)
 	chat.Type("Go", enter)
 	chat.See("Looking.")
@@ -122,7 +125,7 @@ func TestEscTwiceGoesBackAndTheTitleFollowsTheTurn(t *testing.T) {
 		chat.ClickIfShown("Decline")
 		return strings.Contains(chat.Screen(), "Left alone.")
 	})
-	titled("✓ Done")
+	titled("√ Done")
 
 	chat.Type(harness.Esc, harness.Esc)
 	chat.See("Roll back to before")
@@ -163,4 +166,32 @@ func TestKeysAreReboundInAFile(t *testing.T) {
 
 	w.WriteConfig("keys.yaml", "sidbar: ctrl+t\n")
 	openChat(w).See("The default keys are in use.", "sidebar?")
+}
+
+func TestATurnCanBeRetriedAfterACommandRanBesideIt(t *testing.T) {
+	w := harness.New(t)
+	w.Model(fake.Chat, fake.Reply(fake.Say("Half"), fake.Stall(nil)), fake.Say("Whole."))
+	chat := openChat(w)
+	chat.Type("Go", enter)
+	chat.See("Half")
+	chat.Type("!echo $((40+2))x; sleep 600", enter)
+	chat.See("42x")
+	chat.Type(harness.Esc)
+	chat.SeeNo("Esc interrupts")
+	slash(chat, "/retry")
+	chat.See("Whole.")
+}
+
+func TestAnAddedFolderIsRolledBack(t *testing.T) {
+	w := harness.New(t)
+	file := filepath.Join(t.TempDir(), "lib.txt")
+	harness.Must(t, os.WriteFile(file, []byte("old\n"), 0o600))
+	w.Model(fake.Chat, e2e.ReadFile(file), e2e.EditFile(file, "old", "new"), fake.Say("Edited."))
+	chat := openChat(w, "--approval", "bypass")
+	slash(chat, "/add-dir "+filepath.Dir(file))
+	chat.See("closes")
+	converse(chat, "Edit it", "Edited.")
+	slash(chat, "/undo")
+	chat.See("1 turn dropped, 1 file restored")
+	harness.Equal(t, "the file", w.Read(file), "old\n")
 }

@@ -86,7 +86,8 @@ func TestNoScriptOrEditorChangesRights(t *testing.T) {
 	for _, command := range []string{"/trust", "/add-dir " + t.TempDir(), "/permissions revoke ls"} {
 		const refusal = "works only when you type it in the chat"
 		harness.Contains(t, w.Run(e2e.Task(command)...).Exits(1).Stderr, refusal)
-		harness.Contains(t, editor.Reply(editor.Send("session/prompt", harness.Says(session, command))).Text("error.message"), refusal)
+		reply := editor.Reply(editor.Send("session/prompt", harness.Says(session, command)))
+		harness.Contains(t, reply.Text("error.message"), refusal)
 	}
 	harness.Contains(t, w.Run("trust", "list").OK().Stdout, "No directory is trusted")
 	harness.Equal(t, "requests", len(model.Requests()), 0)
@@ -99,7 +100,8 @@ func TestASideQuestionIsPaidForAndNotKept(t *testing.T) {
 		id := e2e.StoreSession(w, "Read it")
 		before := e2e.StoredSessions(w)[0].Usage.Output
 
-		model.Then(fake.Reply(e2e.ReadFile("a.txt"), fake.Usage(100, 3)), fake.Reply(fake.Say("Sour."), fake.Usage(100, 4)))
+		model.Then(fake.Reply(e2e.ReadFile("a.txt"), fake.Usage(100, 3)),
+			fake.Reply(fake.Say("Sour."), fake.Usage(100, 4)))
 		harness.Equal(t, "answer", w.Run(e2e.Task("/btw how do they taste?", "-s", id)...).OK().Stdout, "Sour.\n")
 		e2e.RequireStablePrefix(t, model.Requests()[:3])
 		harness.Equal(t, "tokens", e2e.StoredSessions(w)[0].Usage.Output, before+7)
@@ -117,9 +119,29 @@ func TestContextNamesWhatFillsTheWindow(t *testing.T) {
 	w.Model(fake.Chat, e2e.ReadFile("a.txt"), fake.Say("Read."))
 	id := e2e.StoreSession(w, "Read it")
 	report := strings.Join(strings.Fields(w.Run(e2e.Task("/context", "-s", id)...).OK().Stdout), " ")
-	for _, want := range []string{"Instruction files 1000 AGENTS.md 1000", "Built-in tools", "Your messages 2", "Tool results"} {
-		harness.Contains(t, report, want)
-	}
+	harness.Contains(t, report,
+		"Instruction files 1000 AGENTS.md 1000", "Built-in tools", "Your messages 2", "Tool results")
 	harness.Contains(t, w.Run(e2e.Task("/mcp")...).OK().Stdout, "No MCP server is configured.")
 	harness.Contains(t, w.Run(e2e.Task("/undo", "-s", id)...).OK().Stdout, "1 turn")
+}
+
+func TestPipedTextJoinsAReviewAndInvokesNoTrust(t *testing.T) {
+	w := harness.New(t)
+	model := w.Model(fake.Chat, fake.Say("No findings."))
+	piped := func(input string, args ...string) harness.Result {
+		cmd := w.Command(args...)
+		cmd.Stdin = strings.NewReader(input)
+		return w.Launch(cmd).Wait()
+	}
+	piped("+an added line\n", "-p", "/review").OK()
+	harness.Contains(t, lastPrompt(model), "path:line", "+an added line")
+	harness.Contains(t, piped("/trust\n", "-p").Exits(1).Stderr, "only when you type it")
+}
+
+func TestAHookBlocksASideQuestion(t *testing.T) {
+	w := harness.New(t)
+	e2e.UserHooks(w, e2e.ShellHook("guard", "user_prompt_submit", "exit 2", "execution: {mode: blocking}"))
+	model := w.Model(fake.Chat)
+	harness.Contains(t, w.Run(e2e.Task("/btw what is the key?")...).Exits(1).Stderr, "guard")
+	harness.Equal(t, "requests", len(model.Requests()), 0)
 }
