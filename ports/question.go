@@ -57,8 +57,10 @@ type Approval struct {
 	Preview   View     `json:"preview,omitzero"`
 	Reason    string   `json:"reason"` // why it needs approval
 	// Rules is what an answer for the session or the project would remember,
-	// such as "go test *". With none, the call can be allowed only once.
+	// such as "go test *". With none, and none in the answer, the call is allowed only once.
 	Rules []string `json:"rules,omitempty"`
+	// Subjects is what rules must cover to allow the call. There are none if no rule can.
+	Subjects []string `json:"subjects,omitempty"`
 
 	Review     Review `json:"review,omitempty"`
 	ReviewNote string `json:"review_note,omitempty"` // the judge's reason, or why it failed
@@ -95,7 +97,7 @@ type FormOption struct {
 	Description string `json:"description,omitempty" jsonschema:"What it would mean"`
 }
 
-// PlanOffer ends a turn in plan mode: allowing it leaves that mode and carries it out.
+// PlanOffer is a plan that the model has submitted: allowing it leaves plan mode and carries it out.
 type PlanOffer struct {
 	Text string `json:"text"`
 }
@@ -112,7 +114,7 @@ const (
 )
 
 // Answer is the Command that closes a question. It fails with CodeInvalidInput
-// if the question is no longer open.
+// if the question is no longer open, or if its Rules do not fit the call.
 type Answer struct {
 	QuestionID string  `json:"question_id,omitempty"`
 	Verdict    Verdict `json:"verdict,omitempty"`
@@ -120,6 +122,8 @@ type Answer struct {
 	Reason string `json:"reason,omitempty"`
 	// Arguments, for an approval, replaces the call's own if it is not empty.
 	Arguments string `json:"arguments,omitempty"`
+	// Rules, for an approval, replaces the rules on offer if there are any.
+	Rules []string `json:"rules,omitempty"`
 	// Choices, for a form, has one entry for each field.
 	Choices []Choice `json:"choices,omitempty"`
 	// Mode, for a plan, is the mode to carry it out in; empty is the one before plan mode.

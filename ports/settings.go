@@ -35,6 +35,7 @@ const (
 	AskInline           BoolKey = "tools.ask_user.inline"
 	DeferApproval       BoolKey = "ui.approval.defer_while_judging"
 	ExpandToolGroups    BoolKey = "ui.chat.tool_groups_expanded"
+	ShowDiffs           BoolKey = "ui.chat.show_diffs"
 	ResultCeiling       IntKey  = "tools.result.ceiling_tokens"
 )
 

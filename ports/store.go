@@ -63,6 +63,8 @@ type Binding struct {
 	TitleChosen bool `json:"title_chosen,omitempty"`
 	// TitledAt is the turn after which a model last wrote the title.
 	TitledAt int `json:"titled_at,omitempty"`
+	// RolledBackTitle is the title that went when every turn was rolled back, for an undo to restore.
+	RolledBackTitle string `json:"rolled_back_title,omitempty"`
 	// ModelChosen is set when the user picked the session's model themselves.
 	ModelChosen bool `json:"model_chosen,omitempty"`
 	// Effort is the one that the user picked for the session, if any.

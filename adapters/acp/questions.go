@@ -150,7 +150,7 @@ func approvalOffers(approval ports.Approval) []offer {
 
 const planTitle = "Carry out this plan?"
 
-// planCall needs no content: the plan is the reply just above it.
+// planCall needs no content: the plan ends the reply just above it.
 func planCall(id sdk.ToolCallId) sdk.ToolCallUpdate {
 	return sdk.ToolCallUpdate{ToolCallId: id, Title: sdk.PatchSet(planTitle), Kind: sdk.PatchSet(sdk.ToolKindSwitchMode)}
 }

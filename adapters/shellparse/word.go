@@ -55,6 +55,10 @@ func (r *reader) part(s *speller, part syntax.WordPart, quoted bool) {
 	case *syntax.ProcSubst:
 		s.text.WriteString("/dev/fd/63")
 	default:
+		if text, ok := hereDocument(part); ok && quoted {
+			s.text.WriteString(text)
+			return
+		}
 		source := r.source(part)
 		if (source == "$HOME" || source == "${HOME}") && s.text.Len() == 0 && !s.Home {
 			s.Home = true
@@ -63,6 +67,27 @@ func (r *reader) part(s *speller, part syntax.WordPart, quoted bool) {
 		s.Unknown = true
 		s.text.WriteString(source)
 	}
+}
+
+// hereDocument is the value of $(cat <<'EOF' ... EOF), the usual way to pass a
+// message of several lines. Its cat is still listed as a command, and so judged.
+func hereDocument(part syntax.WordPart) (text string, ok bool) {
+	substitution, ok := part.(*syntax.CmdSubst)
+	if !ok || substitution.Backquotes || len(substitution.Stmts) != 1 {
+		return "", false
+	}
+	stmt := substitution.Stmts[0]
+	call, ok := stmt.Cmd.(*syntax.CallExpr)
+	if !ok || len(call.Assigns) > 0 || len(call.Args) != 1 || call.Args[0].Lit() != "cat" || len(stmt.Redirs) != 1 {
+		return "", false
+	}
+	redirect := stmt.Redirs[0]
+	if redirect.Op != syntax.Hdoc || redirect.N != nil || redirect.Hdoc == nil || stmt.Background {
+		return "", false
+	}
+	text = redirect.Hdoc.Lit() // empty if it has an expansion
+	end := redirect.Word.Lit() // empty if it is quoted, which leaves backslashes alone
+	return strings.TrimRight(text, "\n"), text != "" && (end == "" || !strings.Contains(text, `\`))
 }
 
 // literal removes the backslashes that only protect a character.

@@ -6,13 +6,17 @@ import (
 	"strings"
 
 	"icode/domain/history"
+	"icode/domain/plan"
 	"icode/ports"
 )
 
 const (
 	modeTopic   = "mode"
-	planModeOn  = "Plan mode is on: you may read and search, and any call that could change something is refused. Investigate, then end your turn with a concrete plan: the files, the changes and how you will verify them. The user will be asked to accept it."
-	planModeSub = "Plan mode is on: you may read and search, and any call that could change something is refused."
+	planModeSub = "Plan mode is on: you may read and search. A call that changes something is refused, " +
+		"and a command that is not known to only read needs the user's approval."
+	planModeOn = planModeSub + " Investigate, and answer or ask questions as usual. When you have a whole plan, " +
+		"submit it: end your turn with the line `" + plan.Heading + "`, in these very words, and below it the files, " +
+		"the changes and how you will verify them. Only then is the user asked to accept it."
 	planModeOff = "Plan mode is off: you may make changes again."
 )
 
@@ -30,14 +34,15 @@ func (r *run) modeNotice() []ports.Notice {
 	return nil
 }
 
-// offerPlan puts an answer given in plan mode to the user, and reports whether
+// offerPlan puts a plan that an answer submits to the user, and reports whether
 // the turn goes on: to carry the plan out, or to change it.
-func (r *run) offerPlan(ctx context.Context, plan string) (bool, error) {
+func (r *run) offerPlan(ctx context.Context, reply string) (bool, error) {
 	host := r.kit.Host
-	if host.Mode() != ports.ModePlan || strings.TrimSpace(plan) == "" {
+	text, submitted := plan.Submitted(reply)
+	if host.Mode() != ports.ModePlan || !submitted {
 		return false, nil
 	}
-	answer, err := host.Ask(ctx, ports.Question{ID: "plan", Agent: r.Profile.Name, Plan: &ports.PlanOffer{Text: plan}})
+	answer, err := host.Ask(ctx, ports.Question{ID: "plan", Agent: r.Profile.Name, Plan: &ports.PlanOffer{Text: text}})
 	switch {
 	case errors.Is(err, ports.ErrNobodyToAsk):
 		return false, nil

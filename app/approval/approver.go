@@ -101,7 +101,8 @@ func (a *Approver) decide(ctx context.Context, call toolrun.Call) policy.Decisio
 
 func (a *Approver) ask(ctx context.Context, call toolrun.Call, decision policy.Decision) (json.RawMessage, error) {
 	question := ports.Question{ID: call.ID, Agent: a.Agent, Approval: &ports.Approval{
-		Call: call.CallInfo, Arguments: string(call.Arguments), Preview: call.Preview, Reason: decision.Reason, Rules: decision.Rules,
+		Call: call.CallInfo, Arguments: string(call.Arguments), Preview: call.Preview,
+		Reason: decision.Reason, Rules: decision.Rules, Subjects: decision.Subjects,
 	}}
 	if a.Timeout > 0 {
 		question.Deadline = a.Clock.Now().Add(a.Timeout)
@@ -116,6 +117,9 @@ func (a *Approver) ask(ctx context.Context, call toolrun.Call, decision policy.D
 	switch {
 	case ctx.Err() != nil:
 		return nil, ctx.Err()
+	case errors.Is(err, ports.ErrNobodyToAsk) && decision.OnlyReading:
+		decision.Verdict = policy.Deny
+		return nil, refusal(decision)
 	case errors.Is(err, ports.ErrNobodyToAsk):
 		return nil, a.unattended(question.Approval)
 	case errors.Is(err, context.DeadlineExceeded):
@@ -154,17 +158,21 @@ func (a *Approver) obey(ctx context.Context, approval *ports.Approval, answer po
 	if answer.Arguments != "" && answer.Arguments != approval.Arguments {
 		return json.RawMessage(answer.Arguments), nil // the rules were for other arguments
 	}
-	if answer.Verdict == ports.AllowOnce || len(approval.Rules) == 0 {
+	rules := approval.Rules
+	if len(answer.Rules) > 0 { // the session has checked them
+		rules = answer.Rules
+	}
+	if answer.Verdict == ports.AllowOnce || len(rules) == 0 {
 		return nil, nil
 	}
 	project := a.Saved.projectOf(a.Policy.Dir, a.Policy.UserHome).ID
 	if answer.Verdict == ports.AllowForProject {
-		err := a.Saved.Add(ctx, project, approval.Rules)
+		err := a.Saved.Add(ctx, project, rules)
 		if err == nil {
 			return nil, nil
 		}
 		a.Host.Emit(ports.Warnf("approval_rules", "The approval holds for this session only. %v", err))
 	}
-	a.State.remember(project, approval.Rules)
+	a.State.remember(project, rules)
 	return nil, nil
 }

@@ -130,3 +130,25 @@ func TestApprovalEndsWithItsTurn(t *testing.T) {
 	harness.Equal(t, "outcome", await[ports.TurnEnded](b).Outcome, ports.TurnInterrupted)
 	harness.Equal(t, "it ran", b.has("a"), false)
 }
+
+func TestAnEditedRuleIsRefusedUntilItCoversTheCall(t *testing.T) {
+	b := open(t, ports.OpenOptions{}, command("touch a"), command("touch b"), fake.Say("Done."))
+	b.do(ports.Prompt{Text: "Go"})
+	answer := ports.Answer{QuestionID: await[ports.QuestionOpened](b).ID, Verdict: ports.AllowForSession}
+	answer.Rules = []string{"rm *"}
+	b.refuses(answer, ports.CodeInvalidInput)
+	answer.Rules = []string{"touch *"}
+	b.do(answer)
+	b.finishUnasked()
+	harness.Equal(t, "both ran", b.has("a") && b.has("b"), true)
+}
+
+func TestPlanModeAsksAboutAnUnknownCommandAndOffersNoAnswerAsAPlan(t *testing.T) {
+	b := open(t, ports.OpenOptions{Mode: ports.ModePlan}, command("sh -c 'echo $((6*7))'"), fake.Say("It is 42."))
+	b.do(ports.Prompt{Text: "Go"})
+	question := await[ports.QuestionOpened](b)
+	harness.Contains(t, question.Approval.Reason, "plan mode")
+	b.do(ports.Answer{QuestionID: question.ID, Verdict: ports.AllowOnce})
+	b.finishUnasked()
+	harness.Contains(t, b.sent(fake.Tool), "42")
+}

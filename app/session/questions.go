@@ -4,29 +4,54 @@ import (
 	"cmp"
 	"context"
 
+	"icode/domain/approval"
 	"icode/ports"
 )
 
 // questions is what the running turn has asked a person.
 type questions struct {
-	// open has, for each question, the way to whoever asked it.
-	open map[string]chan ports.Answer
+	open map[string]openQuestion
 	// early is a revision that came before its question had opened.
 	early ports.Question
 }
 
+type openQuestion struct {
+	// asker is the way to whoever asked it.
+	asker chan ports.Answer
+	// subjects is what the rules in an answer must cover.
+	subjects []string
+}
+
+func (q *questions) isOpen(id string) bool { return q.open[id].asker != nil }
+
+func (q *questions) add(question ports.Question, asker chan ports.Answer) {
+	if q.open == nil {
+		q.open = map[string]openQuestion{}
+	}
+	open := openQuestion{asker: asker}
+	if question.Approval != nil {
+		open.subjects = question.Approval.Subjects
+	}
+	q.open[question.ID] = open
+}
+
 func (s *session) answer(answer ports.Answer) error {
-	asker := s.questions.open[answer.QuestionID]
-	if asker == nil {
+	open, ok := s.questions.open[answer.QuestionID]
+	if !ok {
 		return ports.Errorf(ports.CodeInvalidInput, "That question is no longer open.")
 	}
-	asker <- answer
+	if len(answer.Rules) > 0 {
+		if err := approval.CheckRules(answer.Rules, open.subjects); err != nil {
+			return err
+		}
+	}
+	open.asker <- answer
 	s.closeQuestion(answer.QuestionID)
 	return nil
 }
 
 func (s *session) closeQuestion(id string) {
-	if s.questions.open[id] != nil {
+	if s.questions.isOpen(id) {
 		delete(s.questions.open, id)
 		s.feed.publish(ports.QuestionClosed{ID: id})
 	}
@@ -53,7 +78,7 @@ func (h host) Ask(ctx context.Context, question ports.Question) (ports.Answer, e
 			opened = h.questions.early
 		}
 		h.questions.early = ports.Question{}
-		h.questions.open[question.ID] = answers
+		h.questions.add(question, answers)
 		h.feed.publish(ports.QuestionOpened{Question: opened})
 	})
 	select {
@@ -73,7 +98,7 @@ func (h host) Ask(ctx context.Context, question ports.Question) (ports.Answer, e
 
 func (h host) Revise(question ports.Question) {
 	h.post(func() {
-		if h.questions.open[question.ID] != nil {
+		if h.questions.isOpen(question.ID) {
 			h.feed.publish(ports.QuestionOpened{Question: question})
 		} else {
 			h.questions.early = question

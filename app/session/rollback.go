@@ -2,7 +2,6 @@ package session
 
 import (
 	"context"
-	"slices"
 
 	"icode/app/rollback"
 	"icode/domain/history"
@@ -51,7 +50,7 @@ func (s *session) rollBack(ctx context.Context, command ports.Rollback, receipt 
 	if err != nil && !s.tracker.Interrupted() {
 		return err
 	}
-	if err := s.reload(ctx); err != nil {
+	if err := s.reload(ctx, report.Undone); err != nil {
 		return err
 	}
 	if err != nil {
@@ -67,7 +66,7 @@ func (s *session) rollBack(ctx context.Context, command ports.Rollback, receipt 
 
 // reload takes the conversation from the store again, as what summaries
 // replaced has been trimmed, and builds an agent that knows only that.
-func (s *session) reload(ctx context.Context) error {
+func (s *session) reload(ctx context.Context, undone bool) error {
 	before := history.Standing(s.conversation.items, instructionsTopic)
 	items, err := s.service.Store.Items(ctx, s.record.ID)
 	if err != nil {
@@ -82,10 +81,7 @@ func (s *session) reload(ctx context.Context) error {
 	if history.Standing(items, instructionsTopic) != before {
 		s.binding.InstructionsDigest = "" // so that the model is told again
 	}
-	if !s.binding.TitleChosen && (s.record.Title == "" || !slices.ContainsFunc(items, func(item ports.Item) bool { return item.User != nil })) {
-		s.binding.TitledAt = 0
-		s.setTitle(s.firstPrompt(), false)
-	}
+	s.retitleAfterRollback(undone)
 	if err := s.reconfigure(ctx, ports.Reconfigure{}); err != nil {
 		s.feed.publish(ports.Warnf("reload_failed", "After the rollback, the agent could not be loaded again: %v", err))
 	}

@@ -64,7 +64,7 @@ func newSession(service *Service, options ports.OpenOptions) *session {
 		steered: make(chan struct{}, 1),
 	}
 	s.modes.beforePlan = ports.ModeManual
-	s.questions.open, s.pause.skipped = map[string]chan ports.Answer{}, make(chan struct{})
+	s.pause.skipped = make(chan struct{})
 	s.close = sync.OnceValue(s.shutDown)
 	go func() {
 		defer close(s.stopped)

@@ -179,7 +179,8 @@ func TestClosingEndsTheQuestionTheCallAndTheTurn(t *testing.T) {
 }
 
 func TestAPlanIsOfferedChangedAndCarriedOut(t *testing.T) {
-	b := open(t, ports.OpenOptions{Mode: ports.ModeAuto}, fake.Say("Plan A"), fake.Say("Plan B"), fake.Say("Done"))
+	b := open(t, ports.OpenOptions{Mode: ports.ModeAuto},
+		fake.Say("# Proposed plan\nPlan A"), fake.Say("Smaller.\n# Proposed plan\nPlan B"), fake.Say("Done"))
 	b.do(ports.SetMode{Mode: ports.ModePlan})
 	b.do(ports.Prompt{Text: "refactor"})
 	b.do(ports.Answer{QuestionID: await[ports.QuestionOpened](b).ID, Reason: "smaller, please"})

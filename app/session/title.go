@@ -1,7 +1,9 @@
 package session
 
 import (
+	"cmp"
 	"context"
+	"slices"
 	"strings"
 
 	"icode/domain/clip"
@@ -35,6 +37,22 @@ func (s *session) setTitle(text string, chosen bool) {
 	}
 	s.record.Title, s.binding.TitleChosen, s.unsaved = clip.Line(text, limit), chosen, true
 	s.feed.publish(s.info())
+}
+
+// retitleAfterRollback drops an automatic title with the last prompt, and restores it with an undo.
+func (s *session) retitleAfterRollback(undone bool) {
+	prompted := slices.ContainsFunc(s.conversation.items, func(item ports.Item) bool { return item.User != nil })
+	switch dropped := s.binding.RolledBackTitle; {
+	case s.binding.TitleChosen:
+	case !prompted:
+		s.binding.RolledBackTitle, s.binding.TitledAt = cmp.Or(s.record.Title, dropped), 0
+		s.setTitle("", false)
+	case s.record.Title == "" && undone && dropped != "":
+		s.binding.RolledBackTitle = ""
+		s.setTitle(dropped, false)
+	case s.record.Title == "":
+		s.setTitle(s.firstPrompt(), false)
+	}
 }
 
 // untitleBlocked keeps a first prompt that a hook has blocked, perhaps for a secret, from staying as the title.

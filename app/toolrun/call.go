@@ -44,6 +44,9 @@ func (g *Gate) begin(ctx context.Context, toolCall ports.ToolCall, refusal error
 	if c.err == nil && ctx.Err() == nil {
 		c.err = crash.Guard("The call", func() error { return c.prepare(ctx, toolCall.Arguments) })
 	}
+	if c.err != nil && c.Title.Subject == "" {
+		c.Title.Subject = c.failedSubject()
+	}
 	journal.Emit(ports.CallStarted{CallInfo: c.CallInfo, Arguments: cmp.Or(string(c.Arguments), toolCall.Arguments), Preview: c.Preview})
 	return c
 }

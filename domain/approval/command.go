@@ -156,7 +156,7 @@ func (s *shell) redirect(redirect ports.Redirect, file ports.Word) {
 	default:
 		for _, spelled := range s.spellings(file.Text) {
 			real := s.touch(spelled, writing)
-			s.change(exactly("write: "+filepath.ToSlash(real), "it writes "+s.name(real)))
+			s.certainChange(exactly("write: "+filepath.ToSlash(real), "it writes "+s.name(real)))
 		}
 	}
 }
@@ -205,6 +205,9 @@ func (s *shell) unsafe(words []ports.Word) {
 	elsewhere := slices.ContainsFunc(s.dirs, func(dir string) bool { return s.folderOf(s.resolve(dir)) == "" })
 	if !elsewhere && !anyUnknown(words) && scriptOf(words) >= 0 {
 		n.subject, n.rule = spell(texts(words)), commandRule(texts(words))
+	}
+	if makesChanges(words) {
+		s.certain = cmp.Or(s.certain, "`"+brief(strings.Join(texts(words), " "))+"` makes changes")
 	}
 	s.change(n)
 }

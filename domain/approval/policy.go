@@ -61,10 +61,12 @@ const (
 type Decision struct {
 	Verdict Verdict `json:"verdict"`
 	Reason  string  `json:"reason"`
-	// OnlyReading marks a refusal that leaves any way of reading open.
+	// OnlyReading marks a refusal, or plan mode's question, that leaves any way of reading open.
 	OnlyReading bool `json:"-"`
 	// Rules would together let the call run unasked. There are none if no rule can.
 	Rules []string `json:"rules,omitempty"`
+	// Subjects is what rules must cover, for CheckRules.
+	Subjects []string `json:"-"`
 }
 
 // Decide judges a call. Remembered is called only if rules can matter.
@@ -90,6 +92,7 @@ func (p Policy) decide(call ports.CallInfo, mode ports.ApprovalMode, remembered 
 		return bypassed
 	}
 	r := p.review()
+	r.planning = mode == ports.ModePlan
 	for _, effect := range call.Effects {
 		r.effect(call, effect)
 	}
@@ -102,8 +105,8 @@ func (p Policy) decide(call ports.CallInfo, mode ports.ApprovalMode, remembered 
 		return Decision{Verdict: Deny, Reason: r.denied}
 	case p.ReadOnly && r.changes != "":
 		return Decision{Verdict: Deny, Reason: "this agent may only read, and " + r.changes, OnlyReading: true}
-	case mode == ports.ModePlan && r.changes != "":
-		return Decision{Verdict: Deny, Reason: "plan mode allows only reading, and " + r.changes, OnlyReading: true}
+	case r.planning && r.changes != "":
+		return r.whilePlanning(call, remembered)
 	case escapes:
 		return Decision{Verdict: Ask, Reason: "it asks to run outside the sandbox"}
 	case mode == ports.ModeBypass:
@@ -117,7 +120,7 @@ func (p Policy) decide(call ports.CallInfo, mode ports.ApprovalMode, remembered 
 	case len(r.needs) == 0:
 		return Decision{Verdict: Allow, Reason: cmp.Or(r.excuse, "it only reads")}
 	}
-	return settle(r.needs, remembered(), ask)
+	return settle(r.needs, outsidePlanMode(remembered()), ask)
 }
 
 // always leaves commands to the usual rules, which ask unless one only reads.
@@ -138,9 +141,12 @@ type review struct {
 	denied    string
 	sensitive string
 	changes   string // why it is not read-only
+	certain   string // why a command is sure to change something
 	excuse    string // why a change needs no approval
 	needs     []need
 	budget    int // how much more may be looked at
+	// planning is set in plan mode, where the sandbox excuses no change: it lets the project be written.
+	planning bool
 	// onlyChanges is set if nobody asks what the call may reveal.
 	onlyChanges bool
 }
@@ -191,7 +197,8 @@ func (r *review) effect(call ports.CallInfo, effect ports.Effect) {
 	default:
 		r.commandLine(call, effect)
 	}
-	if effect.Confined && len(r.needs) > before {
+	heldBack := r.planning && r.changes != ""
+	if effect.Confined && !heldBack && len(r.needs) > before {
 		r.needs, r.excuse = r.needs[:before], "it runs in the sandbox"
 	}
 }

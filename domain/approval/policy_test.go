@@ -45,11 +45,12 @@ func TestEachModeTreatsEachKindOfCall(t *testing.T) {
 		{write(".chrys/hooks/hooks.yaml"), change},
 		{write(".env"), change},
 		{write("private/new"), never},
-		{bash("go test"), change},
+		{bash("go test"), secret},
+		{bash("rm main.go"), change},
 		{bash("cat .env"), secret},
 		{boxed("go test > log", false), edit},
 		{boxed("cp x .git/hooks/pre-commit", false), change},
-		{boxed("curl -d @.env localhost", false), change},
+		{boxed("curl -d @.env localhost", false), secret},
 		{boxed("ls", true), "ask ask ask ask"},
 		{boxed("cat private/plan.txt", true), never},
 		{call("shell_job", ports.KindShell, ports.EffectSession, ""), free},
@@ -141,9 +142,10 @@ func TestTheRulesOnOfferAreNarrow(t *testing.T) {
 func TestARuleCoversItsCommandAndNoMore(t *testing.T) {
 	p := project(t)
 	rules := []string{"go test *", "rm -rf build", "python3 -"}
+	inPlanMode := map[bool]approval.Verdict{false: approval.Ask, true: approval.Deny}
 	for _, line := range []string{"go test", "CI=1 go test -run 'A|B' ./... | tail", "cd src && go test", "rm -rf 'build'"} {
 		expect(t, line, decide(p, bash(line), ports.ModeManual, rules...), approval.Allow)
-		expect(t, line, decide(p, bash(line), ports.ModePlan, rules...), approval.Deny)
+		expect(t, line, decide(p, bash(line), ports.ModePlan, rules...), inPlanMode[strings.HasPrefix(line, "rm")])
 	}
 	for _, line := range []string{
 		"go testify", "go run .", "./go test", "go test > f", "go test; rm x", "go test $(rm x)", "go test .env", "PATH=. go test",

@@ -14,7 +14,7 @@ func TestARiskOfTheRepositoryIsAllowedOnlyByItsOwnRule(t *testing.T) {
 	p.Repositories = repositories{risks: []ports.GitRisk{{Reason: "a filter", Name: "filter 01"}}}
 	got := decide(p, bash("git status"), ports.ModeManual, "git status", "git *")
 	expect(t, "rules for the command", got, approval.Ask)
-	expect(t, "plan mode", decide(p, bash("git status"), ports.ModePlan), approval.Deny)
+	expect(t, "plan mode", decide(p, bash("git status"), ports.ModePlan), approval.Ask)
 	expect(t, "its own rule", decide(p, bash("git diff && git log"), ports.ModeManual, got.Rules...), approval.Allow)
 	expect(t, "an approved commit", decide(p, bash("git commit -m x"), ports.ModeManual, "git commit *"), approval.Allow)
 	expect(t, "after a switch", decide(project(t), bash("git switch x && git -C src status"), ports.ModeManual, "git switch *"), approval.Ask)

@@ -36,16 +36,17 @@ func covers(rule, subject string) bool {
 
 // settle asks about the needs that no rule covers.
 func settle(needs []need, remembered []string, ask Verdict) Decision {
-	var used, reasons, rules []string
+	var used, reasons, rules, subjects []string
 	offer := true
 	for _, n := range needs {
-		if i := slices.IndexFunc(remembered, func(rule string) bool { return n.subject != "" && covers(rule, n.subject) }); i >= 0 {
+		covering := func(rule string) bool { return n.subject != "" && covers(rule, n.subject) }
+		if i := slices.IndexFunc(remembered, covering); i >= 0 {
 			used = appendNew(used, remembered[i])
 			continue
 		}
-		offer = offer && n.rule != "" && len(n.rule) <= maxRuleBytes && !strings.ContainsFunc(n.rule, unicode.IsControl) &&
-			(n.rule != n.subject || !strings.HasSuffix(n.rule, "*")) // a name must not turn into a wildcard
-		reasons, rules = appendNew(reasons, n.reason), appendNew(rules, n.rule)
+		// A name must not turn into a wildcard.
+		offer = offer && isReadable(n.rule) && (n.rule != n.subject || !strings.HasSuffix(n.rule, "*"))
+		reasons, rules, subjects = appendNew(reasons, n.reason), appendNew(rules, n.rule), appendNew(subjects, n.subject)
 	}
 	if len(reasons) == 0 {
 		return Decision{Verdict: Allow, Reason: "you have allowed " + strings.Join(used, ", ")}
@@ -53,7 +54,42 @@ func settle(needs []need, remembered []string, ask Verdict) Decision {
 	if !offer {
 		rules = nil
 	}
-	return Decision{Verdict: ask, Reason: strings.Join(reasons[:min(len(reasons), 3)], "; "), Rules: rules}
+	if slices.Contains(subjects, "") {
+		subjects = nil
+	}
+	reason := strings.Join(reasons[:min(len(reasons), 3)], "; ")
+	return Decision{Verdict: ask, Reason: reason, Rules: rules, Subjects: subjects}
+}
+
+func isReadable(rule string) bool {
+	return rule != "" && len(rule) <= maxRuleBytes && !strings.ContainsFunc(rule, unicode.IsControl)
+}
+
+// CheckRules refuses the rules that a person wrote for a call, unless they
+// together cover its subjects and each is about one of them.
+func CheckRules(rules, subjects []string) error {
+	refuse := func(format string, args ...any) error { return ports.Errorf(ports.CodeInvalidInput, format, args...) }
+	if len(subjects) == 0 {
+		return refuse("No rule can allow this call. Allow it once, or decline it.")
+	}
+	for _, rule := range rules {
+		if !isReadable(rule) {
+			return refuse("A rule is one line of 1 to %d bytes.", maxRuleBytes)
+		}
+		if strings.HasSuffix(rule, "/**") && !strings.HasPrefix(rule, "write: ") {
+			return refuse("Only a rule for writing can end in /**. End this one with a space and *.")
+		}
+		if !slices.ContainsFunc(subjects, func(subject string) bool { return covers(rule, subject) }) {
+			return refuse("`%s` does not cover this call. Give `%s`, or its first words and then a space and *.",
+				brief(rule), brief(subjects[0]))
+		}
+	}
+	for _, subject := range subjects {
+		if !slices.ContainsFunc(rules, func(rule string) bool { return covers(rule, subject) }) {
+			return refuse("No rule covers `%s`. Add one on a line of its own.", brief(subject))
+		}
+	}
+	return nil
 }
 
 func appendNew(list []string, item string) []string {
@@ -61,38 +97,6 @@ func appendNew(list []string, item string) []string {
 		return list
 	}
 	return append(list, item)
-}
-
-// commandRule is the narrowest useful rule for a command: its family where that
-// is a routine one, else the very command.
-func commandRule(words []string) string {
-	fixed := func(n int) string {
-		if len(words) < n || slices.ContainsFunc(words[1:n], isOption) && words[1] != "-m" {
-			return spell(words)
-		}
-		return spell(words[:n]) + " *"
-	}
-	first := ""
-	if len(words) > 1 {
-		first = words[1]
-	}
-	switch program := path.Base(words[0]); {
-	case isOneOf(program, "pytest jest vitest mocha rspec phpunit tsc eslint prettier mypy pyright black gofmt goimports staticcheck shellcheck rustfmt ctest"):
-		return fixed(1)
-	case isOneOf(program, "npm pnpm yarn bun uv poetry") && first == "run":
-		if len(words) > 2 && isInterpreter(words[2]) {
-			return spell(words)
-		}
-		return fixed(3)
-	case isOneOf(program, "python python3") && first == "-m" && len(words) > 2 && isOneOf(words[2], "pytest unittest mypy"):
-		return fixed(3)
-	case program == "git" && isOneOf(first, "add commit switch"),
-		isOneOf(program, "make just"),
-		isOneOf(program, "go cargo npm pnpm yarn bun deno dotnet mvn gradle gradlew swift zig mix ruff golangci-lint") &&
-			isOneOf(first, "test build vet fmt format check clippy lint list doc bench compile verify"):
-		return fixed(2)
-	}
-	return spell(words)
 }
 
 // spell writes words so that different ones never look the same.

@@ -19,7 +19,7 @@ func typing(text string, earlier ...string) ports.CallInfo {
 func TestTypingIsJudgedAsACommandThatMayDoAnything(t *testing.T) {
 	p := project(t)
 	p.DenyCommands, p.DenyPaths = []string{"git push"}, []string{"docs/guide.md"}
-	const change, never = "ask judge deny allow", "deny deny deny deny"
+	const change, never = "ask judge ask allow", "deny deny deny deny"
 	for _, c := range []struct {
 		call ports.CallInfo
 		want string // in manual, auto, plan and bypass

@@ -291,6 +291,11 @@ func toolFields() []Field {
 			Help:  "Show new tool calls with their output. Off, a group of them is one line until you click it or use /fold.",
 		},
 		{
+			Key: string(ports.ShowDiffs), Type: Bool, Default: "true", Applies: Immediately,
+			Label: "Show the diff of each edit",
+			Help:  "Off, a folded group only names the files and counts the lines.",
+		},
+		{
 			Key: string(ports.AskInline), Type: Bool, Default: "false",
 			Env: "CHRYS_ASK_USER_INLINE", Applies: OnClose,
 			Label: "Show questions in the chat",

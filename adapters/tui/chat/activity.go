@@ -44,6 +44,9 @@ func (a *activity) lines(width int) []ui.Line {
 	if a.waits() {
 		head, tail = ui.Line{ui.Ink(theme.Warning, "● "+a.env.T("Waiting for you"))}, ui.Span{}
 	}
+	if a.questions.IsAside() {
+		tail = ui.Ink(theme.Muted, "  "+a.env.T("%s answers · /diff shows the changes", ui.KeyLabel(question.AsideKey)))
+	}
 	lines := []ui.Line{append(head.Truncate(width-ui.Width(tail.Text)), tail)}
 	queue := a.state.queue
 	if hidden := len(queue) - queueShowing; hidden > 1 {

@@ -158,6 +158,7 @@ func (c *Chat) buildFeatures(deps Deps, shared *sharedCommands, agents *subAgent
 		effortPicker{env: env, state: state, shared: shared}.actions(),
 		c.Workdir.actions(),
 		turns.actions(),
+		questionActions(c.questions),
 		agents.actions(),
 		c.jobs.actions(),
 		copier{env: env, transcript: view}.actions(),

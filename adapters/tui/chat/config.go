@@ -30,10 +30,9 @@ func (c *Config) Settings() ports.Settings { return c.settings }
 // cheap when its setting has not changed. A setting that applies at once is read
 // from Settings where it is used, or has a line here.
 func (c *Config) Adopt(settings ports.Settings) {
-	expand := settings.Bool(ports.ExpandToolGroups)
-	if c.settings == nil || expand != c.settings.Bool(ports.ExpandToolGroups) {
-		c.transcript.FoldNewGroups(!expand) // only on a change, or any save would undo /fold
-	}
+	c.transcript.SetDisplay(transcript.Display{
+		Folded: !settings.Bool(ports.ExpandToolGroups), Diffs: settings.Bool(ports.ShowDiffs),
+	})
 	c.settings = settings
 	c.changed()
 }

@@ -49,6 +49,9 @@ func (l layout) draw(c ui.Canvas) {
 	inputCanvas := take(min(input.Height(width), bottom-top-len(activity)-leastConversation))
 	above := c.Sub(0, top, width, bottom-top)
 	rows := take(len(activity))
+	if l.questions.IsAside() {
+		rows.OnClick(l.questions.BringBack)
+	}
 	for y, line := range activity {
 		rows.Line(0, y, line...)
 	}

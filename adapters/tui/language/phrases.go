@@ -42,6 +42,7 @@ func Reason(c ui.Catalogue, text string) string {
 func reason(c ui.Catalogue, text string) string {
 	for _, message := range []ui.Msg{
 		"it asks to run outside the sandbox",
+		"plan mode allows only reading",
 		"`%s` is not known to be read-only",
 		"it writes %s, outside the repository",
 		"it writes %s, in a folder that is not in a Git repository",

@@ -25,12 +25,15 @@ type approval struct {
 	buttons *widget.Buttons
 	reason  *widget.Input
 	flagged bool
-	editing *widget.Input // set while the arguments are being edited
+	// rules is what a lasting answer remembers: those on offer, until they are edited.
+	rules []string
+	// editing has the keys of the editor, while the call or its rules are being edited.
+	editing []widget.Hint
 }
 
 func newApproval(card *Card) *approval {
 	env, asked := card.env, *card.question.Approval
-	a := &approval{Card: card, buttons: widget.NewButtons()}
+	a := &approval{Card: card, buttons: widget.NewButtons(), rules: asked.Rules}
 	a.why = widget.NewText(a.grounds)
 	a.reason = widget.NewInput(env, "", editor.Options{Placeholder: env.T("Or decline, and tell the agent what to do instead")})
 	a.reason.MaxRows, a.reason.Entered = 2, func(string) { a.decline() }
@@ -54,11 +57,7 @@ func (a *approval) refresh() {
 		a.dialog.Title, a.dialog.Colour = env.T("Flagged by Auto-Review"), theme.Error
 	}
 	if a.editing != nil {
-		a.dialog.Hints = []widget.Hint{
-			{Key: "enter", Label: env.T("allow as edited"), Do: func() { a.editing.Handle(ui.Key{Name: "enter"}) }},
-			{Key: "ctrl+j", Label: env.T("new line")},
-			{Key: "esc", Label: env.T("back"), Do: func() { a.editing, a.dialog.Body = nil, a.form }},
-		}
+		a.dialog.Hints = a.editing
 		return
 	}
 	a.why.Set(a.grounds)
@@ -70,30 +69,45 @@ func (a *approval) refresh() {
 		a.buttons.Current = last // Enter now declines
 	}
 	if a.form.Current() == a.reason {
-		a.dialog.Hints = a.withInterrupt(widget.Hint{Key: "enter", Label: env.T("decline")}, widget.Hint{Key: "tab", Label: env.T("buttons")})
+		a.dialog.Hints = a.withInterrupt(widget.Hint{Key: "enter", Label: env.T("decline")},
+			widget.Hint{Key: "tab", Label: env.T("buttons")}, a.readChat())
 		return
 	}
 	a.dialog.Hints = a.withInterrupt(
 		widget.Hint{Key: "y", Label: env.T("allow")}, widget.Hint{Key: "n", Label: env.T("decline")},
-		widget.Hint{Key: "r", Label: env.T("give a reason"), Do: func() { a.form.MoveTo(a.reason) }})
+		a.readChat(), widget.Hint{Key: "r", Label: env.T("reason"), Do: func() { a.form.MoveTo(a.reason) }})
 }
 
 // choices gives no letter to editing or to the answers that are remembered, so
 // that stray typing can neither make a rule nor end up in a command.
 func (a *approval) choices() []widget.Button {
 	objecting := strings.TrimSpace(a.reason.Text()) != ""
-	allow := func(label, key string, verdict ports.Verdict) widget.Button {
-		return widget.Button{Label: label, Key: key, Disabled: objecting, Press: func() { a.answer(ports.Answer{Verdict: verdict}) }}
+	env := a.env
+	allow := func(label string, verdict ports.Verdict, help ...ui.Span) widget.Button {
+		return widget.Button{Label: label, Help: help, Disabled: objecting, Press: func() { a.allow(verdict) }}
 	}
-	buttons := []widget.Button{allow(a.env.T("Allow"), "y", ports.AllowOnce)}
-	if len(a.question.Approval.Rules) > 0 {
+	buttons := []widget.Button{allow(env.T("Allow"), ports.AllowOnce, ui.Ink(theme.Muted, env.T("This call only")))}
+	buttons[0].Key = "y"
+	if len(a.rules) > 0 {
 		buttons = append(buttons,
-			allow(a.env.T("For session"), "", ports.AllowForSession),
-			allow(a.env.T("For project"), "", ports.AllowForProject))
+			allow(env.T("For session"), ports.AllowForSession,
+				ui.Ink(theme.Muted, env.T("Until this session ends:")+" "), ui.Ink(theme.Text, describe(env, a.rules))),
+			allow(env.T("For project"), ports.AllowForProject,
+				ui.Ink(theme.Muted, env.T("The same, from now on in this project"))))
 	}
-	return append(buttons,
-		widget.Button{Label: a.env.T("Edit"), Disabled: objecting, Press: a.edit},
-		widget.Button{Label: a.env.T("Decline"), Key: "n", Press: a.decline})
+	buttons = append(buttons, widget.Button{Label: env.T("Edit call"), Disabled: objecting, Press: a.editCall})
+	if len(a.question.Approval.Subjects) > 0 {
+		buttons = append(buttons, widget.Button{Label: env.T("Edit rule"), Disabled: objecting, Press: a.editRules})
+	}
+	return append(buttons, widget.Button{Label: env.T("Decline"), Key: "n", Press: a.decline})
+}
+
+func (a *approval) allow(verdict ports.Verdict) {
+	answer := ports.Answer{Verdict: verdict}
+	if verdict != ports.AllowOnce && !slices.Equal(a.rules, a.question.Approval.Rules) {
+		answer.Rules = a.rules
+	}
+	a.answer(answer)
 }
 
 func (a *approval) decline() {
@@ -111,13 +125,13 @@ func (a *approval) heading(width int) []ui.Line {
 	return []ui.Line{widget.Spread(title, ui.Line{ui.Ink(theme.Muted, asked.Call.Tool)}, width)}
 }
 
-// grounds says why the call needs approval, and what a lasting answer would cover.
+// grounds says why the call needs approval.
 func (a *approval) grounds(width int) []ui.Line {
 	env, asked := a.env, a.question.Approval
 	note := func(colour theme.Token, mark, text string) []ui.Line {
 		return widget.Indent(ui.Ink(colour, mark+" "), widget.Paragraph(colour, text)(width-2))
 	}
-	var review, rules []ui.Line
+	var review []ui.Line
 	switch asked.Review {
 	case ports.ReviewPending:
 		review = note(theme.Secondary, "○", env.T("Evaluating… You can decide without waiting."))
@@ -128,19 +142,15 @@ func (a *approval) grounds(width int) []ui.Line {
 	case ports.ReviewFailed:
 		review = note(theme.Warning, "✗", env.T("Auto-Review failed: %s", asked.ReviewNote))
 	}
-	if len(asked.Rules) > 0 {
-		rules = widget.Paragraph(theme.Muted, env.T("Rule for the session or project: %s", strings.Join(asked.Rules, ", ")))(width)
-	}
-	return slices.Concat(widget.Paragraph(theme.Muted, env.T("Needs approval: %s", language.Reason(env.Catalogue, asked.Reason)))(width), review, rules)
+	why := env.T("Needs approval: %s", language.Reason(env.Catalogue, asked.Reason))
+	return slices.Concat(widget.Paragraph(theme.Muted, why)(width), review)
 }
 
-func (a *approval) edit() {
+func (a *approval) editCall() {
 	original, toArguments := editable(*a.question.Approval)
-	a.editing = widget.NewInput(a.env, "", editor.Options{MultiLine: true})
-	a.editing.MaxRows = 8
-	a.editing.SetText(original)
-	shown := a.editing.Text()
-	a.editing.Entered = func(text string) {
+	input := a.openEditor(original, a.env.T("allow as edited"), widget.Label(a.heading))
+	shown := input.Text()
+	input.Entered = func(text string) {
 		arguments, ok := toArguments(text)
 		switch {
 		case text == shown:
@@ -148,9 +158,24 @@ func (a *approval) edit() {
 		case ok:
 			a.answer(ports.Answer{Verdict: ports.AllowOnce, Arguments: arguments})
 		default:
-			a.editing.Problem = a.env.T("This is not a JSON object. Correct it, or go back.")
+			input.Problem = a.env.T("This is not a JSON object. Correct it, or go back.")
 		}
 	}
-	a.dialog.Body = widget.NewForm(widget.Label(a.heading), widget.Gap{}, a.editing)
-	a.dialog.Body.Focus(true)
 }
+
+// openEditor puts a field, below a heading, in the place of the buttons.
+func (a *approval) openEditor(text, enter string, heading widget.Block) *widget.Input {
+	input := widget.NewInput(a.env, "", editor.Options{MultiLine: true})
+	input.MaxRows = 8
+	input.SetText(text)
+	a.editing = []widget.Hint{
+		{Key: "enter", Label: enter, Do: func() { input.Handle(ui.Key{Name: "enter"}) }},
+		{Key: "ctrl+j", Label: a.env.T("new line")},
+		{Key: "esc", Label: a.env.T("back"), Do: a.closeEditor},
+	}
+	a.dialog.Body = widget.NewForm(heading, widget.Gap{}, input)
+	a.dialog.Body.Focus(true)
+	return input
+}
+
+func (a *approval) closeEditor() { a.editing, a.dialog.Body = nil, a.form }

@@ -11,6 +11,9 @@ import (
 	"icode/ports"
 )
 
+// AsideKey sets an approval or a plan aside, and brings it back.
+const AsideKey = "ctrl+l"
+
 // typingPause is how long the keyboard must rest before a card listens to it.
 const typingPause = 350 * time.Millisecond
 
@@ -34,8 +37,10 @@ type Card struct {
 	// refresh brings the dialog up to date with the question and what was entered.
 	refresh func()
 	// dock moves the card into the chat, if there is a place for it there.
-	dock    func()
-	waiting int // how many questions stand behind it
+	dock func()
+	// setAside takes the card off the screen until it is asked for. It is nil outside a Queue.
+	setAside func()
+	waiting  int // how many questions stand behind it
 
 	listensAt   time.Time
 	cancelFrame func()
@@ -148,6 +153,11 @@ func (c *Card) answer(answer ports.Answer) {
 		c.answered, answer.QuestionID = true, c.question.ID
 		c.deps.Answer(answer)
 	}
+}
+
+// readChat is the hint that sets the card aside.
+func (c *Card) readChat() widget.Hint {
+	return widget.Hint{Key: AsideKey, Label: c.env.T("read the chat"), Do: c.setAside}
 }
 
 // withInterrupt adds the hint for ending the whole turn.

@@ -56,6 +56,7 @@ func (p *plan) refresh() {
 	p.dialog.Hints = []widget.Hint{
 		{Key: "y", Label: env.T("accept")},
 		{Key: "r", Label: env.T("ask for changes"), Do: func() { p.form.MoveTo(p.changes) }},
+		p.readChat(),
 		{Key: "↑↓", Label: env.T("scroll")},
 		{Key: "esc", Label: env.T("keep planning"), Do: p.decline},
 	}

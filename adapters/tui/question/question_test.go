@@ -79,7 +79,7 @@ func command(review ports.Review) ports.Question {
 		Call:      ports.CallInfo{Tool: "shell", Title: ports.Title{Verb: "run", Subject: "go test ./..."}},
 		Arguments: `{"command":"go test ./...","reason":"Check the fix"}`,
 		Preview:   ports.View{Terminal: &ports.TerminalView{Command: "go test ./...", Dir: "/src/shop"}},
-		Reason:    "go is not known to be read-only", Rules: []string{"go test *"},
+		Reason:    "go is not known to be read-only", Rules: []string{"go test *"}, Subjects: []string{"go test ./..."},
 		Review: review, ReviewNote: "It runs code that was just downloaded.",
 	}}
 }
@@ -112,7 +112,7 @@ func TestALongVerdictLeavesTheCommandInSight(t *testing.T) {
 	c.ask(q)
 	c.Want("$ go test ./...", "It looks risky.", "Decline")
 	c.Press("end")
-	c.Want("END", "Rule for the session")
+	c.Want("END", "Until this session ends")
 }
 
 func TestApprovalByKeyboard(t *testing.T) {
@@ -133,6 +133,42 @@ func TestApprovalByKeyboard(t *testing.T) {
 			c.Press(strings.Fields(keys)...)
 			c.wantAnswers(want)
 		})
+	}
+}
+
+func TestAnEditedRuleMustCoverTheCall(t *testing.T) {
+	c := newChat(t, 80, 24)
+	c.ask(command(""))
+	c.Click("Edit rule")
+	c.Press("backspace", "x", "enter")
+	c.Want("does not cover this call")
+	c.Press("backspace")
+	c.Type("./...\n\n")
+	c.Want("exactly `go test ./...`")
+	c.wantAnswers()
+	c.Advance(pause)
+	c.Press("down", "enter")
+	c.wantAnswers(ports.Answer{Verdict: ports.AllowForProject, Rules: []string{"go test ./..."}})
+}
+
+func TestAnApprovalSetAsideComesBackAsItWasOrGoesWithItsQuestion(t *testing.T) {
+	c := newChat(t, 80, 24)
+	c.ask(command(""))
+	c.Press("r", "n", "o", "ctrl+l")
+	if c.Depth() != 0 || c.queue.Inline() != nil || !c.queue.Asking() {
+		t.Fatal("the chat cannot be used")
+	}
+	c.queue.BringBack()
+	c.Advance(pause)
+	c.Press("enter")
+	c.wantAnswers(ports.Answer{Reason: "no"})
+
+	c.queue.Clear()
+	c.ask(command(""))
+	c.Press("ctrl+l")
+	c.queue.Apply(ports.QuestionClosed{ID: "q"})
+	if c.queue.BringBack(); c.Depth() != 0 {
+		t.Error("a closed question came back")
 	}
 }
 

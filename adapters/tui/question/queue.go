@@ -14,7 +14,8 @@ type Queue struct {
 	open []*entry
 
 	card   *Card
-	remove func() // nil while the card stands in the chat
+	remove func() // nil while the card stands in the chat or is set aside
+	aside  bool
 }
 
 type entry struct {
@@ -65,10 +66,26 @@ func (q *Queue) Clear() {
 // Inline is the card that the chat must draw and give keys to, in place of the
 // composer, or nil. Any other card is a layer, which the queue sees to itself.
 func (q *Queue) Inline() *Card {
-	if q.remove != nil {
+	if q.remove != nil || q.aside {
 		return nil
 	}
 	return q.card
+}
+
+// IsAside reports whether a question waits off the screen while the user reads the chat.
+func (q *Queue) IsAside() bool { return q.aside }
+
+// BringBack shows the question that was set aside.
+func (q *Queue) BringBack() {
+	if q.aside {
+		q.aside, q.remove = false, q.env.Push(q.card)
+		q.card.guard()
+	}
+}
+
+func (q *Queue) setAside() {
+	q.lower()
+	q.aside = true
 }
 
 // Asking reports whether the user is being waited for.
@@ -93,7 +110,7 @@ func (q *Queue) show() {
 			q.card.Revise(shown.Question)
 		} else {
 			q.lower()
-			q.card = nil
+			q.card, q.aside = nil, false
 		}
 	}
 	due := slices.DeleteFunc(slices.Clone(q.open), func(e *entry) bool { return !e.needsUser() })
@@ -113,7 +130,7 @@ func (q *Queue) raise(e *entry) {
 		q.deps.Answer(answer)
 	}
 	q.card = New(q.env, e.Question, deps)
-	q.card.dock = q.dock
+	q.card.dock, q.card.setAside = q.dock, q.setAside
 	if e.Form != nil && q.deps.Settings().Bool(ports.AskInline) {
 		q.dock()
 	} else {

@@ -40,6 +40,8 @@ func (c *card) body(p *page) {
 		p.ending(c.output(), &c.disclosure)
 	case c.answered():
 		p.add(p.quoted(c.output())...)
+	case c.open && c.view.Locations != nil:
+		p.add(barred(listing(c.output(), p.width-bodyIndent))...)
 	case c.open || c.result.Status == ports.CallFailed:
 		p.opening(c.output(), problemRows, &c.disclosure)
 	}
@@ -65,12 +67,24 @@ func (c *card) output() string {
 }
 
 func (c *card) patch(p *page, files []ports.DiffView) {
+	folder := commonFolder(files)
 	for _, diff := range files {
-		name := ui.Ink(theme.Text, filepath.Base(diff.Path)+"  ")
+		name := ui.Strong(theme.Muted, ports.RelPath(folder, diff.Path)+"  ")
 		heading := append(ui.Line{name}, diffview.Summary(diff, p.Catalogue)...)
 		p.add(rows.Hang(rows.Wrap(heading, p.width-gutter), rows.Blank(gutter))...)
 		c.diff(p, diff)
 	}
+}
+
+// commonFolder is the deepest folder that holds all of some files, so that namesakes can be told apart below it.
+func commonFolder(files []ports.DiffView) (folder string) {
+	for _, file := range files {
+		folder = cmp.Or(folder, filepath.Dir(file.Path))
+		for !ports.Within(folder, file.Path) && folder != filepath.Dir(folder) {
+			folder = filepath.Dir(folder)
+		}
+	}
+	return folder
 }
 
 func (c *card) diff(p *page, diff ports.DiffView) {

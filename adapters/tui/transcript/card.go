@@ -70,7 +70,7 @@ func (c *card) text() string {
 }
 
 func (c *card) layout(p *page) {
-	if c.group.hides(c) {
+	if c.group.hides(p, c) {
 		return
 	}
 	glyph, outcome := c.status(p)
@@ -94,7 +94,7 @@ func (c *card) layout(p *page) {
 	}
 	switch {
 	case c.brief && !c.open && (c.view.Agent == nil || !c.running()):
-	case c.open || c.running() || c.answered() || (!c.group.folded && !c.outdated):
+	case c.open || c.running() || c.answered() || c.keepsDiff(p) || (!c.group.folded && !c.outdated):
 		c.body(p)
 	}
 }
@@ -112,7 +112,8 @@ func (c *card) status(p *page) (glyph ui.Span, outcome ui.Line) {
 	case c.result.Status == ports.CallOK:
 		return ui.Ink(theme.Success, "✓"), c.summary(p)
 	case c.result.Status == ports.CallFailed:
-		return ui.Ink(theme.Error, "✗"), ui.Line{ui.Ink(theme.Error, p.phrase(c.result.Problem))}
+		problem := strings.TrimPrefix(c.result.Problem, c.title.Subject+": ") // the title names the file already
+		return ui.Ink(theme.Error, "✗"), ui.Line{ui.Ink(theme.Error, p.phrase(problem))}
 	default:
 		return ui.Ink(theme.Warning, "○"), ui.Line{ui.Ink(theme.Warning, p.phrase(c.result.Problem))}
 	}

@@ -3,13 +3,14 @@ package transcript_test
 import (
 	"testing"
 
+	"icode/adapters/tui/transcript"
 	"icode/ports"
 )
 
 func folded(t *testing.T, width int, items ...ports.Item) *fixture {
 	f := open(t, width, 24)
 	f.do(func() {
-		f.view.FoldNewGroups(true)
+		f.view.SetDisplay(transcript.Display{Folded: true})
 		f.view.Load(ports.Snapshot{Items: items})
 	})
 	return f

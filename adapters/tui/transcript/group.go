@@ -22,9 +22,20 @@ type group struct {
 
 func (*group) text() string { return "" }
 
-// hides reports whether a card is folded away. One that runs never is, and one
-// that stands alone keeps its first row.
-func (g *group) hides(c *card) bool { return g.folded && len(g.cards) > 1 && !c.running() }
+// hides reports whether a card is folded away. One that runs or is a shown edit
+// never is, and one that stands alone keeps its first row.
+func (g *group) hides(p *page, c *card) bool {
+	return g.folded && len(g.cards) > 1 && !c.running() && !c.keepsRow(p)
+}
+
+// keepsRow reports whether a card is an edit, made or failed, that stays in view in a folded group.
+func (c *card) keepsRow(p *page) bool {
+	failedEdit := c.result != nil && c.result.Kind == ports.KindWrite && c.result.Status == ports.CallFailed
+	return c.keepsDiff(p) || p.view.display.Diffs && failedEdit && !c.brief
+}
+
+// keepsDiff reports whether a card shows its change though its group is folded.
+func (c *card) keepsDiff(p *page) bool { return p.view.display.Diffs && c.changedFile() && !c.brief }
 
 func (g *group) layout(p *page) {
 	p.gap()
@@ -34,7 +45,8 @@ func (g *group) layout(p *page) {
 	line := ui.Line{ui.Ink(theme.GroupTitle, p.N(len(g.cards), "%d tool call", "%d tool calls"))}
 	if g.folded {
 		var hint ui.Span
-		if key := p.view.actions.OpenKey; key != "" && g == p.view.turn.latest {
+		hidesSome := slices.ContainsFunc(g.cards, func(c *card) bool { return !c.keepsRow(p) })
+		if key := p.view.actions.OpenKey; key != "" && g == p.view.turn.latest && hidesSome {
 			hint = ui.Ink(theme.Muted, "  "+p.T("%s opens", key))
 		}
 		room := p.width - gutter
@@ -75,7 +87,7 @@ func (g *group) troubles(p *page) (line ui.Line) {
 	return line
 }
 
-// changes names the files that were changed, or counts them if the names do not fit.
+// changes names the files that were changed, or counts them if the names do not fit or are alike.
 func (g *group) changes(p *page, room int) (line ui.Line) {
 	var files []ports.DiffView
 	for _, c := range g.cards {
@@ -90,10 +102,12 @@ func (g *group) changes(p *page, room int) (line ui.Line) {
 			files[at].Added, files[at].Removed = files[at].Added+diff.Added, files[at].Removed+diff.Removed
 		}
 	}
+	names := map[string]bool{}
 	for _, file := range files {
-		line = append(append(line, ui.Ink(theme.Text, "  "+filepath.Base(file.Path)+" ")), diffview.Stat(file)...)
+		name := filepath.Base(file.Path)
+		line, names[name] = append(append(line, ui.Ink(theme.Text, "  "+name+" ")), diffview.Stat(file)...), true
 	}
-	if len(files) == 0 || line.Width() <= room {
+	if len(files) == 0 || line.Width() <= room && len(names) == len(files) {
 		return line
 	}
 	return append(ui.Line{ui.Ink(theme.Text, "  "+p.N(len(files), "%d file", "%d files")+" ")}, diffview.Stat(diffview.Total(files))...)

@@ -39,6 +39,7 @@ type View struct {
 	search    *search
 	cursor    *cursor
 
+	display  Display
 	cached   []*entry // those that hold rows, oldest first
 	folded   bool     // how groups start
 	detailed bool     // how reasoning and output start
@@ -98,8 +99,24 @@ func (v *View) CanSkip() bool {
 	return ok && now.Before(retry.due)
 }
 
-// FoldNewGroups says how groups of tool calls start from now on.
-func (v *View) FoldNewGroups(folded bool) { v.folded = folded }
+// Display is how much of the finished tool calls shows.
+type Display struct {
+	// Folded starts each new group as one row.
+	Folded bool
+	// Diffs keeps the edits of a folded group in view.
+	Diffs bool
+}
+
+// SetDisplay follows only what has changed, so that it does not undo ToggleFold.
+func (v *View) SetDisplay(display Display) {
+	if display.Folded != v.display.Folded {
+		v.folded = display.Folded
+	}
+	if display.Diffs != v.display.Diffs {
+		v.forgetRows()
+	}
+	v.display = display
+}
 
 // ToggleFold collapses every group of tool calls, or expands them all.
 func (v *View) ToggleFold() {

@@ -13,7 +13,9 @@ import (
 type Button struct {
 	Label string
 	// Key is a letter that presses it, in either case, while its row has the focus.
-	Key      string
+	Key string
+	// Help says what it does. With it, the button has a row to itself.
+	Help     ui.Line
 	Press    func()
 	Disabled bool
 }
@@ -49,13 +51,32 @@ func (b *Buttons) places(width int) []image.Rectangle {
 	x, y := 0, 0
 	for i, item := range b.Items {
 		size := ui.Width(item.Label) + 2
-		if x > 0 && x+size > width {
+		if x > 0 && (x+size > width || item.Help != nil) {
 			x, y = 0, y+1
+		}
+		if item.Help != nil {
+			places[i] = image.Rect(0, y, b.helpColumn()-2, y+len(b.help(item, width)))
+			y = places[i].Max.Y
+			continue
 		}
 		places[i] = image.Rect(x, y, x+size, y+1)
 		x += size + 2
 	}
 	return places
+}
+
+// helpColumn is where help starts, beside the widest button that has some.
+func (b *Buttons) helpColumn() (column int) {
+	for _, item := range b.Items {
+		if item.Help != nil {
+			column = max(column, ui.Width(item.Label)+4)
+		}
+	}
+	return column
+}
+
+func (b *Buttons) help(item Button, width int) []ui.Line {
+	return ui.Wrap(item.Help, max(1, width-b.helpColumn()))
 }
 
 // Height implements Block.
@@ -72,9 +93,12 @@ func (b *Buttons) Draw(c ui.Canvas) {
 		case b.focused && i == b.Current:
 			style = ui.Style{Fg: theme.ButtonFocusText, Bg: theme.ButtonFocus, Attr: ui.Bold}
 		}
-		face := c.Sub(place.Min.X, place.Min.Y, place.Dx(), 1)
-		face.Line(0, 0, ui.Span{Text: " " + b.Items[i].Label + " ", Style: style})
+		face, label := c.Sub(place.Min.X, place.Min.Y, place.Dx(), 1), b.Items[i].Label
+		face.Line(0, 0, ui.Span{Text: " " + label + spaces(place.Dx()-1-ui.Width(label)), Style: style})
 		face.OnClick(func() { b.press(i) })
+		if b.Items[i].Help != nil {
+			drawLines(c.Sub(b.helpColumn(), place.Min.Y, width, place.Dy()), b.help(b.Items[i], width))
+		}
 	}
 }
 
@@ -98,7 +122,12 @@ func (b *Buttons) step(direction int) bool {
 // Handle implements Control. Tab leaves the row at its end.
 func (b *Buttons) Handle(input ui.Input) bool {
 	name := KeyName(input)
+	stacked := slices.ContainsFunc(b.Items, func(item Button) bool { return item.Help != nil })
 	switch name {
+	case "up":
+		return stacked && b.step(-1)
+	case "down":
+		return stacked && b.step(1)
 	case "left", "shift+tab":
 		return b.step(-1)
 	case "right", "tab":

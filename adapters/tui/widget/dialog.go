@@ -71,8 +71,8 @@ func (d *Dialog) IsOpen() bool { return d.remove != nil }
 // Escape is the hint with which Esc closes the dialog.
 func (d *Dialog) Escape(label string) Hint { return Hint{"esc", label, d.Close} }
 
-// Height is the number of rows that it would like when docked.
-func (d *Dialog) Height(width int) int { return d.Body.Height(width-sides) + 2 }
+// Height is the number of rows that it would like when docked, with a blank one above its hints.
+func (d *Dialog) Height(width int) int { return d.Body.Height(width-sides) + 3 }
 
 // Handle implements ui.Widget.
 func (d *Dialog) Handle(input ui.Input) bool {
@@ -108,7 +108,7 @@ func (d *Dialog) place(screen ui.Canvas) (box ui.Canvas, padding int) {
 		padding = 1
 	}
 	width := min(cmp.Or(d.Width, defaultWidth), across-2*min(2, max(0, across-60)/2))
-	height := min(cmp.Or(d.Rows, d.Body.Height(width-sides))+2+2*padding, down-2*padding)
+	height := min(cmp.Or(d.Rows, d.Body.Height(width-sides))+3+padding, down-2*padding)
 	// A little above the middle, it leaves the composer whole more often.
 	top := max(padding, (down-height)/3)
 	switch { // slivers of the screen behind would only be noise

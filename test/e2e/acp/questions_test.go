@@ -109,7 +109,7 @@ func TestACPCancelNeverOvertakesItsPrompt(t *testing.T) {
 
 func TestACPPlanModeAsksToCarryThePlanOut(t *testing.T) {
 	w := harness.New(t)
-	w.Model(fake.Chat, fake.Say("Plan: touch it."), fake.Say("Doing it."))
+	w.Model(fake.Chat, fake.Say("# Proposed plan\nTouch it."), fake.Say("Doing it."))
 	e := w.ACP(nil, "--approval", "plan")
 	e.Permit("allow")
 

@@ -72,3 +72,14 @@ func TestTitleThatFailsWarnsOnce(t *testing.T) {
 	editor.Quit()
 	harness.Equal(t, "requests", len(titles.Requests()), 1)
 }
+
+func TestTitleComesBackWhenARollbackIsUndone(t *testing.T) {
+	w, _ := e2e.Titling(t, fake.Say("Cart rounding"))
+	editor := w.ACP(nil)
+	id := editor.NewSession()
+	editor.Prompt(id, "fix the cart")
+	awaitTitle(t, w, "Cart rounding")
+	editor.Prompt(id, "/rollback to 0")
+	editor.Prompt(id, "/rollback undo")
+	awaitTitle(t, w, "Cart rounding")
+}

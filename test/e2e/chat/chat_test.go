@@ -312,7 +312,7 @@ func TestChatLeavesABusySessionAlone(t *testing.T) {
 func TestChatOffersThePlanAndCarriesItOut(t *testing.T) {
 	w := harness.New(t)
 	write := fake.Call("write_file", fake.Args{"path": "a.txt", "content": "a"})
-	w.Model(fake.Chat, write, fake.Say("I will write a.txt."), write, fake.Say("Written."))
+	w.Model(fake.Chat, write, fake.Say("# Proposed plan\nI will write a.txt."), write, fake.Say("Written."))
 	chat := openChat(w)
 	chat.Type(harness.ShiftTab, harness.ShiftTab, "Plan it", enter)
 	chat.See("● plan", "Carry out this plan?")

@@ -18,7 +18,7 @@ func TestACommandAsksBeforeItRunsAProgram(t *testing.T) {
 	c := w.Chat()
 	c.See("Code")
 	c.Type("/git:make ", harness.Enter)
-	c.See("Approval Required", "touch made")
+	c.See("Approval Required", "touch made", "y allow")
 	harness.Equal(t, "made before the answer", w.Exists("made"), false)
 	c.Until("the command's run", func() bool {
 		c.ClickIfShown("For session") // a click too soon after the dialog opens is ignored

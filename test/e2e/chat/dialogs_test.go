@@ -88,7 +88,7 @@ func TestDialogForApprovalDeclinesAndEdits(t *testing.T) {
 
 	chat.Type("again", harness.Enter)
 	chat.See("y allow")
-	chat.Type(strings.Repeat(harness.Right, 5), harness.Left, harness.Enter, ".txt", harness.Enter)
+	chat.Type(strings.Repeat(harness.Right, 5), harness.Left, harness.Left, harness.Enter, ".txt", harness.Enter)
 	chat.See("Finished.")
 	if w.Exists("made") || !w.Exists("made.txt") {
 		t.Error("what ran is not the command as edited")

@@ -18,7 +18,7 @@ func TestMCPServersShowTheirStateAndToolsInTheChat(t *testing.T) {
 	chat := w.Chat()
 	chat.See("Ask anything")
 	chat.Type("Go", harness.Enter)
-	chat.See("Approval Required", "tool: query")
+	chat.See("Approval Required", "any call of query")
 	chat.Until("the answer", func() bool {
 		chat.ClickIfShown("For session") // a click too soon after the dialog opens is ignored
 		return strings.Contains(chat.Screen(), "Queried at last.")

@@ -8,6 +8,7 @@ import (
 	"net/http"
 	"testing"
 
+	"icode/test/e2e"
 	fake "icode/test/fakemodel"
 	"icode/test/harness"
 )
@@ -65,7 +66,9 @@ func TestChatOffersAPlanAndCarriesItOutBehindAFoldedLine(t *testing.T) {
 	write := func(path string) fake.Step {
 		return fake.Call("write_file", fake.Args{"path": path, "content": "text of " + path + "\n"})
 	}
-	w.Model(fake.Chat, fake.Say("1. Write two files"), fake.Reply(write("a.txt"), write("b.txt")), fake.Say("Carried out."))
+	w.Model(fake.Chat, fake.Say("# Proposed plan\n1. Write two files"),
+		fake.Reply(write("a.txt"), write("b.txt")), fake.Say("Carried out."))
+	e2e.AddSettings(w, "ui: {chat: {show_diffs: false}}")
 	chat := openChat(w)
 	slash(chat, "/approval plan")
 	chat.See("● plan")
