@@ -72,8 +72,9 @@ func agentFields() []Field {
 func approvalFields() []Field {
 	return []Field{
 		{
-			Key: string(ports.DefaultApprovalMode), Type: Text, Default: "manual", Choices: []string{"manual", "auto", "bypass"},
-			Env: "CHRYS_DEFAULT_APPROVAL_MODE", Guarded: true, Applies: NextLaunch,
+			Key: string(ports.DefaultApprovalMode), Type: Text, Default: "manual",
+			Choices: []string{"manual", "auto", "bypass"},
+			Env:     "CHRYS_DEFAULT_APPROVAL_MODE", Guarded: true, Applies: NextLaunch,
 			Label: "Default approval mode", Unoffered: "bypass",
 			Help: "The approval mode that the terminal UI starts in.",
 		},
@@ -143,13 +144,15 @@ func appearanceFields() []Field {
 			Key: string(ports.UILocale), Type: Text, Default: "system", Choices: []string{"system", "en", "zh-Hans"},
 			Env: "CHRYS_LOCALE", Applies: Immediately,
 			Label: "UI Language",
-			Help:  "The language of the terminal UI. It changes neither the conversation nor the language in which the model answers.",
+			Help: "The language of the terminal UI. " +
+				"It changes neither the conversation nor the language in which the model answers.",
 		},
 		{
 			Key: string(ports.SavePromptHistory), Type: Bool, Default: "true",
 			Env: "CHRYS_HISTORY_DISABLE", EnvDisables: true, Applies: Restart,
 			Label: "Save prompt history",
-			Help:  "Keep what you send in prompt_history.jsonl, for Up and Ctrl+R. CHRYS_HISTORY_DISABLE=1 turns it off.",
+			Help: "Keep what you send in prompt_history.jsonl, for Up and Ctrl+R. " +
+				"CHRYS_HISTORY_DISABLE=1 turns it off.",
 		},
 	}
 }
@@ -157,13 +160,15 @@ func appearanceFields() []Field {
 func sandboxFields() []Field {
 	return []Field{
 		{
-			Key: string(ports.Sandboxing), Type: Text, Default: string(ports.SandboxOff), GuardWords: "sandbox", Applies: OnClose,
+			Key: string(ports.Sandboxing), Type: Text, Default: string(ports.SandboxOff),
+			GuardWords: "sandbox", Applies: OnClose,
 			Choices: []string{string(ports.SandboxOff), string(ports.SandboxWorkspace), string(ports.SandboxReadOnly)},
 			Label:   "Sandbox mode",
 			Help:    "How far the agent's commands and file changes are confined. Linux only.",
 		},
 		{
-			Key: string(ports.SandboxNetwork), Type: Bool, Default: "false", GuardWords: "allow_network", Project: MayLower, Applies: OnClose,
+			Key: string(ports.SandboxNetwork), Type: Bool, Default: "false",
+			GuardWords: "allow_network", Project: MayLower, Applies: OnClose,
 			Label: "Allow the network in the sandbox",
 			Help:  "Let sandboxed commands use the network.",
 		},
@@ -173,7 +178,8 @@ func sandboxFields() []Field {
 			Help:  "More folders and files that the workspace sandbox may write to.",
 		},
 		{
-			Key: string(ports.SandboxCaches), Type: Bool, Default: "true", GuardWords: "build_caches", Project: MayLower, Applies: OnClose,
+			Key: string(ports.SandboxCaches), Type: Bool, Default: "true",
+			GuardWords: "build_caches", Project: MayLower, Applies: OnClose,
 			Label: "Allow writing to build caches",
 			Help:  "Let the workspace sandbox write to the caches of common build tools.",
 		},
@@ -203,7 +209,8 @@ func diagnosticFields() []Field {
 			Key: string(ports.RawHTTPCapture), Type: Bool, Default: "false",
 			Env: "CHRYS_DEBUG_LLM_RAW_HTTP_LOG", Guarded: true, Applies: Restart,
 			Label: "Capture raw HTTP traffic",
-			Help:  "Record model requests and responses in llm_raw_http.jsonl in the session's folder. It holds whole conversations, and may hold keys.",
+			Help: "Record model requests and responses in llm_raw_http.jsonl in the session's folder. " +
+				"It holds whole conversations, and may hold keys.",
 		},
 		{
 			Key: string(ports.TelemetryEnabled), Type: Bool, Default: "false",
@@ -215,11 +222,13 @@ func diagnosticFields() []Field {
 			Key: string(ports.TelemetryEndpoint), Type: Text,
 			Env: "CHRYS_OTEL_ENDPOINT", Applies: Restart,
 			Label: "Telemetry endpoint",
-			Help:  "The OTLP collector, such as http://localhost:4317. Unset: traces and logs go to the session's folder.",
+			Help: "The OTLP collector, such as http://localhost:4317. " +
+				"Unset: traces and logs go to the session's folder.",
 		},
 		{
-			Key: string(ports.TelemetryProtocol), Type: Text, Default: "grpc", Choices: []string{"grpc", "http/protobuf", "http/json"},
-			Env: "CHRYS_OTEL_PROTOCOL", Applies: Restart,
+			Key: string(ports.TelemetryProtocol), Type: Text, Default: "grpc",
+			Choices: []string{"grpc", "http/protobuf", "http/json"},
+			Env:     "CHRYS_OTEL_PROTOCOL", Applies: Restart,
 			Label: "Telemetry protocol",
 			Help:  "How telemetry is sent to the collector.",
 		},
@@ -247,7 +256,8 @@ func storageFields() []Field {
 			Help:  "For how many of a session's latest turns the files can be rolled back.",
 		},
 		{
-			Key: string(ports.SnapshotMaxFileMB), Type: Int, Default: "50", Max: math.MaxInt32, ZeroIsOff: true, NoneIsOff: true,
+			Key: string(ports.SnapshotMaxFileMB), Type: Int, Default: "50", Max: math.MaxInt32,
+			ZeroIsOff: true, NoneIsOff: true,
 			Env: "CHRYS_MUTATION_SNAPSHOT_MAX_FILE_MB", Applies: OnClose,
 			Label: "Largest file to keep (MB)",
 			Help:  "The size in MB above which snapshots keep no copy of a file.",
@@ -288,7 +298,8 @@ func toolFields() []Field {
 		{
 			Key: string(ports.ExpandToolGroups), Type: Bool, Default: "false", Applies: Immediately,
 			Label: "Expand tool details by default",
-			Help:  "Show new tool calls with their output. Off, a group of them is one line until you click it or use /fold.",
+			Help: "Show new tool calls with their output. " +
+				"Off, a group of them is one line until you click it or use /fold.",
 		},
 		{
 			Key: string(ports.ShowDiffs), Type: Bool, Default: "true", Applies: Immediately,
@@ -302,14 +313,16 @@ func toolFields() []Field {
 			Help:  "Show the agent's questions in the chat, not in a dialog.",
 		},
 		{
-			Key: string(ports.AskTimeout), Type: Int, Default: "900", Max: math.MaxInt32, ZeroIsOff: true, NoneIsOff: true,
+			Key: string(ports.AskTimeout), Type: Int, Default: "900", Max: math.MaxInt32,
+			ZeroIsOff: true, NoneIsOff: true,
 			Env: "CHRYS_ASK_USER_TIMEOUT_SECONDS", Applies: OnClose,
 			Label: "Ask-user timeout (seconds)",
 			Help:  "How many seconds the agent waits for the answers to its questions.",
 		},
 		{
-			Key: string(ports.ResultCeiling), Type: Int, Default: "64000", Min: 2000, Max: math.MaxInt32, ZeroIsOff: true,
-			Env: "CHRYS_TOOL_RESULT_CEILING_TOKENS", Project: MayLower, Guarded: true, Applies: OnClose,
+			Key: string(ports.ResultCeiling), Type: Int, Default: "64000", Min: 2000, Max: math.MaxInt32,
+			ZeroIsOff: true,
+			Env:       "CHRYS_TOOL_RESULT_CEILING_TOKENS", Project: MayLower, Guarded: true, Applies: OnClose,
 			Label: "Result ceiling (tokens)",
 			Help:  "The most tokens of one tool result that the model is sent.",
 		},
