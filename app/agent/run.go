@@ -146,13 +146,14 @@ func (r *run) receive(ctx context.Context, message ports.UserMessage) error {
 
 // news is what has happened to files and jobs that the model has yet to be told.
 func (r *run) news() []ports.Notice {
-	return slices.Concat(r.kit.Host.News(), r.kit.Jobs.News(), r.kit.lateErrors.News())
+	return slices.Concat(r.kit.Host.News(), r.kit.Jobs.News())
 }
 
-// arrivals stores what the user has sent or changed, and sub-agents have reported, since the
-// last step, and the instructions of the folders that it reached.
+// arrivals stores what the user has sent or changed, and sub-agents and language servers have
+// reported, since the last step, and the instructions of the folders that it reached.
 func (r *run) arrivals(ctx context.Context) (bool, error) {
-	if err := r.notify(append(r.folderInstructions(ctx), r.news()...)...); err != nil {
+	findings, broken := r.kit.lateErrors.News()
+	if err := r.notify(slices.Concat(r.folderInstructions(ctx), r.news(), findings)...); err != nil {
 		return false, err
 	}
 	arrived, err := r.storeReports()
@@ -169,7 +170,7 @@ func (r *run) arrivals(ctx context.Context) (bool, error) {
 			return false, err
 		}
 	}
-	return arrived, r.notify(r.modeNotice()...)
+	return arrived || broken, r.notify(r.modeNotice()...)
 }
 
 func (r *run) beforeCompaction(asked bool) func(context.Context, ports.Compaction) {
@@ -205,10 +206,13 @@ func (r *run) storeReports() (arrived bool, err error) {
 	return len(reports) > 0, r.notify(reports...)
 }
 
-// review keeps a turn open while a report is due, and then offers its answer as a plan.
+// review keeps a turn open while a report or the check of an edit is due, and then offers its answer as a plan.
 func (r *run) review(ctx context.Context, answer string) (bool, error) {
 	for {
 		due, err := r.subAgents.Await(ctx)
+		if !due && err == nil {
+			due, err = r.kit.lateErrors.Await(ctx, r.kit.Host.Steered())
+		}
 		if err != nil {
 			return false, err
 		}

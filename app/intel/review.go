@@ -5,7 +5,6 @@ import (
 	"fmt"
 	"slices"
 	"strings"
-	"sync"
 	"time"
 
 	"icode/domain/lsp"
@@ -40,7 +39,7 @@ func (c *Client) review(ctx context.Context, revisions []ports.Revision) string 
 		switch {
 		case !r.await(ctx):
 			r.server.addOverdue(1)
-			go c.reportLate(r)
+			go c.reportLate(r, c.deps.Late.expect())
 			parts = append(parts, r.server.Spec.Name+" is still checking this edit; any errors will come as a notice.")
 		case r.job.err != nil:
 			parts = append(parts, fmt.Sprintf("This edit was not checked. %v", r.job.err))
@@ -120,7 +119,8 @@ func (c *Client) brokenSyntax(revisions []ports.Revision) (broken []ports.Diagno
 	return broken
 }
 
-func (c *Client) reportLate(r *opinion) {
+func (c *Client) reportLate(r *opinion, reported func()) {
+	defer reported()
 	<-r.job.done
 	err := r.job.err
 	if err == nil && len(r.raw.errors) > 0 { // the model may have gone on to mend them
@@ -137,9 +137,9 @@ func (c *Client) reportLate(r *opinion) {
 		edit += " and " + ports.Counted(others, "other file")
 	}
 	if err != nil {
-		c.deps.Late.add(fmt.Sprintf("%s was not checked. %v", edit, err))
+		c.deps.Late.add(fmt.Sprintf("%s was not checked. %v", edit, err), false)
 	} else {
-		c.deps.Late.add(c.describe(edit, r.server, r.found))
+		c.deps.Late.add(c.describe(edit, r.server, r.found), len(r.found.errors) > 0)
 	}
 	r.server.addOverdue(-1)
 	if c.deps.Pool.life.Err() == nil {
@@ -172,30 +172,4 @@ func (c *Client) list(errors []ports.Diagnostic) string {
 		fmt.Fprintf(&text, "\n[%d more are not listed.]", more)
 	}
 	return text.String()
-}
-
-// Late holds what servers found after an edit's result had gone.
-type Late struct {
-	mu    sync.Mutex
-	texts []string
-}
-
-func (n *Late) add(text string) {
-	n.mu.Lock()
-	defer n.mu.Unlock()
-	if text != "" {
-		n.texts = append(n.texts, text)
-	}
-}
-
-// News removes and returns the notice of late errors, if there are any.
-func (n *Late) News() []ports.Notice {
-	n.mu.Lock()
-	defer n.mu.Unlock()
-	texts := n.texts
-	n.texts = nil
-	if len(texts) == 0 {
-		return nil
-	}
-	return []ports.Notice{{Text: strings.Join(texts, "\n")}}
 }

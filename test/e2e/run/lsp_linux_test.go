@@ -84,6 +84,50 @@ func TestLateErrorsComeAsANoticeUnlessTheyWereMended(t *testing.T) {
 	harness.Lacks(t, string(last.Body), "undefined: typo", "undefined: old_mistake")
 }
 
+func TestAnAnswerWaitsForTheCheckOfAnEdit(t *testing.T) {
+	t.Parallel()
+	for edited, want := range map[string]string{"def sum = 1": "Mended.\n", "def total = 2": "Done.\n"} {
+		t.Run(edited, func(t *testing.T) {
+			w := harness.New(t)
+			toyProject(w)
+			answer := fake.From(func(fake.Request) fake.Step {
+				w.Write("../go", "")
+				return fake.Say("Done.")
+			})
+			model := w.Model(fake.Chat, e2e.EditFile("cart.toy", "def total = 1", edited), answer)
+			model.Otherwise(fake.Say("Mended."))
+			e2e.ToyServer(w, "slow")
+
+			harness.Equal(t, "answer", w.Run(e2e.Task("Edit")...).OK().Stdout, want)
+
+			told := strings.Contains(string(e2e.LastRequest(model).Body), "till.toy:2: undefined: total")
+			harness.Equal(t, "told of the error", told, want == "Mended.\n")
+		})
+	}
+}
+
+func TestAPatchOrARenameBringsTheFoldersInstructions(t *testing.T) {
+	t.Parallel()
+	for name, edit := range map[string]fake.Step{
+		"patch":  e2e.ApplyPatch("*** Update File: cart.toy\n*** Move to: my shop/cart.toy"),
+		"rename": e2e.CodeIntel("rename", "total", "new_name", "sum"),
+	} {
+		t.Run(name, func(t *testing.T) {
+			w := harness.New(t)
+			w.Write("my shop/AGENTS.md", "Prices are in cents.\n")
+			toyProject(w)
+			model := w.Model(fake.Chat, edit)
+			model.Otherwise(fake.Say("Done."))
+			e2e.ToyServer(w, "pull")
+
+			w.Run(e2e.Task("Edit")...).OK()
+
+			harness.Lacks(t, string(model.Requests()[0].Body), "Prices are in cents.")
+			harness.Contains(t, string(model.Requests()[1].Body), "Prices are in cents.")
+		})
+	}
+}
+
 func TestAServerThatMisbehavesCostsOnlyItself(t *testing.T) {
 	t.Parallel()
 	for habit, cause := range map[string]string{
