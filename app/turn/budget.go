@@ -3,6 +3,7 @@ package turn
 import (
 	"cmp"
 	"context"
+	"errors"
 	"sync"
 
 	"icode/domain/history"
@@ -37,13 +38,18 @@ func (m Metered) Generate(ctx context.Context, request ports.Request, onDelta fu
 		return ports.Reply{}, err
 	}
 	reply, err := m.Model.Generate(ctx, request, onDelta)
-	if err != nil {
-		return reply, err
+	switch failure, failed := errors.AsType[*ports.ModelError](err); {
+	case err == nil:
+		m.pay(price(m.Profile, request, reply))
+	case failed && failure.Usage.Input > 0: // the server charged for it all the same
+		m.pay(price(m.Profile, request, ports.Reply{Usage: failure.Usage}))
 	}
-	usage := price(m.Profile, request, reply)
+	return reply, err
+}
+
+func (m Metered) pay(usage ports.Usage) {
 	m.Budget.spend(usage.Cost)
 	m.Spend(usage)
-	return reply, nil
 }
 
 // price is what an exchange used and cost, estimated where the server did not say.

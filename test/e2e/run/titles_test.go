@@ -24,3 +24,13 @@ func TestUsageCountsTheJudgeAlsoAfterAResume(t *testing.T) {
 	totals := harness.EventsOf[ports.UsageTotals](w.Run(e2e.Task("second", "-s", id, "--events")...).OK())
 	harness.Equal(t, "usage", totals[len(totals)-1].Session, ports.Usage{Input: 330, Output: 33})
 }
+
+func TestUsageCountsAVerdictThatWasRefused(t *testing.T) {
+	w := harness.New(t)
+	refused := fake.Raw(`data: {"choices":[{"delta":{},"finish_reason":"content_filter"}],` +
+		`"usage":{"prompt_tokens":30,"completion_tokens":3}}` + "\n\ndata: [DONE]\n\n")
+	w.Model(fake.Chat, fake.Reply(e2e.Bash("touch made"), fake.Usage(100, 10)), refused,
+		fake.Reply(fake.Say("Done."), fake.Usage(100, 10)))
+	totals := harness.EventsOf[ports.UsageTotals](w.Run(e2e.Task("Go", "--approval", "auto", "--events")...).OK())
+	harness.Equal(t, "usage", totals[len(totals)-1].Session, ports.Usage{Input: 230, Output: 23})
+}
