@@ -17,7 +17,7 @@ func TestChatTitlesExportsForksAndFindsASession(t *testing.T) {
 	chat.See("Sky colours")
 
 	chat.Type("/usage", harness.Enter)
-	chat.See("Last turn", "1,000", "1,050", "no price")
+	chat.See("Last turn", "5,000", "5,050", "no price")
 	chat.Type(harness.Esc)
 	chat.SeeNo("Last turn")
 	chat.Type("/export sky.md", harness.Enter)
