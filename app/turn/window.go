@@ -124,7 +124,8 @@ func (t *turn) overflowed(ctx context.Context, request ports.Request, failure *p
 func (t *turn) lowerWindow(limit int) {
 	t.Gauge.limit.Store(int64(limit))
 	t.journal.Emit(ports.Warnf("window_smaller",
-		"The server's context window is %d tokens, not the %d in the profile of %s. Set max_context_tokens: %d there.",
+		"The server's context window is %d tokens, not the %d expected of %s. "+
+			"Set max_context_tokens: %d in a profile for it.",
 		limit, t.Profile.MaxContextTokens, t.Profile.Name, limit))
 }
 
