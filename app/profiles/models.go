@@ -32,6 +32,10 @@ func (m Models) List() []ports.ModelListing { return m.Config().Models() }
 // Read implements ports.ModelProfiles.
 func (m Models) Read(selector string) (ports.ModelDraft, error) {
 	c := modelFiles{m.Config()}
+	entry, _ := c.Catalog.Entry(selector) // modelFile gives the error
+	if draft, ok := entry.SiblingDraft(); ok {
+		return draft, nil
+	}
 	profile, err := c.modelFile(selector)
 	if err != nil {
 		return ports.ModelDraft{}, err
@@ -69,9 +73,10 @@ func (m Models) Save(ctx context.Context, draft ports.ModelDraft) (string, error
 	active := c.Values.All()[string(ports.ActiveModel)]
 	before, _ := c.Catalog.Find(active.Value.Text)
 	first := active.Value.Text == "" && saved.ModelID != ""
-	renamed := active.Source == ports.FromUser && before.Profile.ID == saved.ID && before.Profile.Name != saved.Name
+	renamed := active.Source == ports.FromUser && before.Profile.Name != saved.Name &&
+		modelprofile.UsesProfile(before.Profile.ID, saved.ID)
 	if first || renamed {
-		err = m.Activate(ctx, saved.ID)
+		err = m.Activate(ctx, cmp.Or(before.Profile.ID, saved.ID))
 	}
 	return saved.ID, err
 }
@@ -94,11 +99,14 @@ func (m Models) Delete(ctx context.Context, selector string) error {
 		if err != nil {
 			return err
 		}
-		others := slices.DeleteFunc(c.Models(), func(l ports.ModelListing) bool { return l.ID == profile.ID || l.ModelID == "" })
+		others := slices.DeleteFunc(c.Models(), func(l ports.ModelListing) bool {
+			return modelprofile.UsesProfile(l.ID, profile.ID) || l.ModelID == ""
+		})
 		if len(others) == 0 {
 			return ports.Errorf(ports.CodeInvalidInput, "%s is the last model profile. Add another before deleting it.", profile.Name)
 		}
-		if active, _ := c.Catalog.Entry(c.Values.All().Text(ports.ActiveModel)); active.Profile.ID == profile.ID {
+		active, _ := c.Catalog.Entry(c.Values.All().Text(ports.ActiveModel))
+		if modelprofile.UsesProfile(active.Profile.ID, profile.ID) {
 			if _, err := settingsOf(c.Config).Set(ctx, string(ports.ActiveModel), others[0].ID); err != nil {
 				return err
 			}

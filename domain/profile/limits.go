@@ -114,6 +114,9 @@ func (j judge) denies(denied string, model ports.ModelProfile) bool {
 	if !known {
 		return denied == model.ID || strings.EqualFold(denied, model.Name) || strings.EqualFold(denied, model.ModelID)
 	}
+	if other.Path != "" && strings.HasPrefix(model.ID, other.ID+"@") { // it would use the denied server and key
+		return true
+	}
 	return other.ID == model.ID || (other.Path == "" || model.Path == "") && other.Provider == model.Provider && strings.EqualFold(other.ModelID, model.ModelID)
 }
 

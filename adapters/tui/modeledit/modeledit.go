@@ -66,13 +66,15 @@ func (s *screen) List() (items []workbench.Item, read workbench.Reader) {
 func (s *screen) read(listed []ports.ModelListing, id string) (take func(), err error) {
 	services := s.deps.Probe.Services()
 	var draft ports.ModelDraft
+	if id != "" {
+		draft, err = s.deps.Profiles.Read(id)
+	}
 	hasNoFile := func(model ports.ModelListing) bool { return model.ID == id && model.Path == "" }
-	if at := slices.IndexFunc(listed, hasNoFile); at >= 0 {
-		draft.Values = fileless(listed[at].ModelProfile)
-	} else if id != "" {
-		if draft, err = s.deps.Profiles.Read(id); err != nil {
-			draft = ports.ModelDraft{}
-		}
+	switch at := slices.IndexFunc(listed, hasNoFile); {
+	case err != nil && at >= 0:
+		draft, err = ports.ModelDraft{Values: fileless(listed[at].ModelProfile)}, nil
+	case err != nil:
+		draft = ports.ModelDraft{}
 	}
 	return func() {
 		s.services, s.listed, s.headersShown = services, listed, false

@@ -9,6 +9,7 @@ import (
 	"icode/adapters/tui/modeledit"
 	"icode/adapters/tui/setup"
 	"icode/adapters/tui/ui"
+	"icode/domain/modelprofile"
 	"icode/ports"
 )
 
@@ -119,13 +120,13 @@ func (e profileEditors) editModels() {
 		Current:  e.state.Info.Model,
 		Locked:   e.state.NeedsIdle,
 		Saved: func(id string) {
-			if id == e.state.Info.Model || !e.state.IsOpen() {
+			if modelprofile.UsesProfile(e.state.Info.Model, id) || !e.state.IsOpen() {
 				e.config.Reconfigure(ports.Reconfigure{})
 			}
 		},
 		Activated: e.switchModel,
 		Deleted: func(id, active string) {
-			if id == e.state.Info.Model {
+			if modelprofile.UsesProfile(e.state.Info.Model, id) {
 				e.config.Reconfigure(ports.Reconfigure{Model: active, Rebuild: e.state.Info.ModelBound})
 			}
 		},

@@ -8,6 +8,7 @@ import (
 	"testing"
 
 	"icode/test/e2e"
+	fake "icode/test/fakemodel"
 	"icode/test/harness"
 )
 
@@ -41,6 +42,40 @@ func TestDollarOffersTheServersOtherModels(t *testing.T) {
 
 	harness.Equal(t, "model", model.Requests()[0].Model, "second-model")
 	harness.List(t, "efforts", e2e.EffortsSent(t, model), "")
+}
+
+func TestANewSessionKeepsTheModelAndTheEffort(t *testing.T) {
+	w := harness.New(t)
+	model := e2e.Thinker(w)
+	w.Profile("deep", model.URL, fake.Chat, "support_efforts: [low, high]", "default_effort: low")
+	chat := w.Chat()
+	chat.See("· medium")
+	chat.Type("/model deep", harness.Enter)
+	chat.See("· low")
+	chat.Type("/effort high", harness.Enter)
+	chat.See("· high")
+	chat.Type("Go", harness.Enter)
+	chat.See("Thought about it.")
+
+	chat.Type("/new", harness.Enter)
+	chat.SeeNo("Thought about it.")
+	chat.Type("Again", harness.Enter)
+	chat.See("Thought about it.")
+
+	harness.Equal(t, "model", e2e.LastRequest(model).Model, "deep-model")
+	harness.List(t, "efforts", e2e.EffortsSent(t, model), "high", "high")
+}
+
+func TestTheModelsScreenShowsTheServerOfAModelWithoutAFile(t *testing.T) {
+	w := harness.New(t)
+	model := e2e.Thinker(w)
+	w.Activate("fake@second-model")
+	chat := w.Chat()
+	chat.See("second-model")
+
+	chat.Type("/models", harness.Enter)
+
+	chat.See(model.URL)
 }
 
 func TestTheModelsScreenSavesAnEffort(t *testing.T) {
