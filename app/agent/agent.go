@@ -21,7 +21,6 @@ type Agent struct {
 	guards
 	model      ports.Model
 	titleModel func() (ports.Model, error)
-	gauge      *turn.Gauge
 	subAgents  *subagent.Dispatcher
 	toolbox    *toolbox
 	gate       *toolrun.Gate
@@ -31,7 +30,7 @@ type Agent struct {
 
 // Build makes an agent. It starts nothing that it has to wait for.
 func Build(workspace *workspace.Workspace, kit *Kit, binding Binding) (*Agent, error) {
-	b := &basis{Binding: binding, workspace: workspace, kit: kit, catalog: catalog.Tools()}
+	b := &basis{Binding: binding, workspace: workspace, kit: kit, catalog: catalog.Tools(), gauge: &turn.Gauge{}}
 	model, err := b.connect(b.Model)
 	if err != nil {
 		return nil, err
@@ -40,16 +39,15 @@ func Build(workspace *workspace.Workspace, kit *Kit, binding Binding) (*Agent, e
 	if err != nil {
 		return nil, err
 	}
-	gauge := &turn.Gauge{}
 	subAgents := newDispatcher(b, guards)
 	toolbox := newToolbox(b, guards, subAgents)
 	return &Agent{
-		basis: b, guards: guards, model: model, gauge: gauge, subAgents: subAgents, toolbox: toolbox,
+		basis: b, guards: guards, model: model, subAgents: subAgents, toolbox: toolbox,
 		titleModel: b.roleModel(ports.TitleModel, &turn.Budget{}), // a title is no part of a task
 		gate: &toolrun.Gate{
 			Tools: toolbox.list, Hooks: guards.hooks, Approver: guards.approver, Recorder: kit.Recorder,
 			OnlyReads: guards.approver.Policy.OnlyReads, CeilingTokens: b.resultCeiling(),
-			Window:  func() int { return gauge.Window(b.Model) },
+			Window:  func() int { return b.gauge.Window(b.Model) },
 			Spiller: kit.Host, Tracer: workspace.Tracer, Clock: kit.Clock,
 		},
 	}, nil

@@ -6,6 +6,7 @@ import (
 
 	"icode/app/prompt"
 	"icode/app/tools"
+	"icode/app/turn"
 	"icode/app/workspace"
 	"icode/domain/profile"
 	"icode/ports"
@@ -27,12 +28,13 @@ type Binding struct {
 	Compacted bool
 }
 
-// basis is the arguments of Build, and what follows from them alone.
+// basis is the arguments of Build, what follows from them alone, and what is learned of the window.
 type basis struct {
 	Binding
 	workspace *workspace.Workspace
 	kit       *Kit
 	catalog   ports.ToolCatalog
+	gauge     *turn.Gauge
 }
 
 func (b *basis) isSubAgent() bool { return b.kit.caller != nil }
@@ -76,7 +78,7 @@ func (b *basis) maxRetries() int {
 // resultCeiling keeps one result from filling a small window by itself.
 func (b *basis) resultCeiling() int {
 	ceiling, _ := b.Config.Settings().Int(ports.ResultCeiling)
-	return min(ceiling, b.Model.MaxContextTokens/3)
+	return min(ceiling, b.Model.MaxContextTokens/3, b.gauge.Window(b.Model)/3)
 }
 
 func (b *basis) askTimeout() time.Duration {

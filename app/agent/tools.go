@@ -75,7 +75,7 @@ func (t *toolbox) deps() catalog.Deps {
 	deps := catalog.Deps{
 		Clock:     t.kit.Clock,
 		Workspace: t.folders(), Settings: t.Config.Settings(), Profile: t.Profile, Model: t.Model,
-		Gets: t.gets, CeilingTokens: t.resultCeiling(),
+		Gets: t.gets, Ceiling: t.resultCeiling,
 		Warn:     func(warnings ...ports.Warning) { t.warnings = append(t.warnings, t.kit.unsaid(warnings)...) },
 		EachTurn: func(reset func()) { t.eachTurn = append(t.eachTurn, reset) },
 

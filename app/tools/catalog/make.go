@@ -30,8 +30,7 @@ type Deps struct {
 	Warn func(...ports.Warning)
 	// EachTurn has a function called as each turn begins.
 	EachTurn func(reset func())
-	// CeilingTokens is the most that any result may hold, or 0 for no limit.
-	CeilingTokens int
+	Ceiling  tools.Ceiling
 
 	// Files has an editor's unsaved buffers, if there is an editor; Disk never does.
 	Files, Disk ports.Files
@@ -74,7 +73,7 @@ func fileTools(d Deps) []ports.Tool {
 	return files.New(files.Deps{
 		Files: d.Files, Workspace: d.Workspace, Vision: d.Model.Vision,
 		Converter: d.Gets(documents.Spec()), Seen: d.Seen, Locks: d.Locks,
-		Withheld: d.Withheld, CeilingTokens: d.CeilingTokens,
+		Withheld: d.Withheld, Ceiling: d.Ceiling,
 		Patching: files.Patching{
 			Offered:     d.Model.Quirks.Patches,
 			UpdatesOnly: !d.Gets(ports.ToolSpec{Name: "write_file", Kind: ports.KindWrite}),
@@ -110,8 +109,8 @@ func threadTools(d Deps) []ports.Tool { return []ports.Tool{thread.New(d.Store, 
 func documentTools(d Deps) []ports.Tool {
 	return []ports.Tool{documents.New(documents.Deps{
 		Converter: d.Documents, Files: d.Disk, Workspace: d.Workspace, Spiller: d.Spiller,
-		Images:        d.Model.Vision && d.Gets(ports.ToolSpec{Name: "view_image", Kind: ports.KindRead}),
-		CeilingTokens: d.CeilingTokens,
+		Images:  d.Model.Vision && d.Gets(ports.ToolSpec{Name: "view_image", Kind: ports.KindRead}),
+		Ceiling: d.Ceiling,
 	})}
 }
 
@@ -119,7 +118,7 @@ func documentTools(d Deps) []ports.Tool {
 func webTools(d Deps) []ports.Tool {
 	made := web.New(web.Deps{
 		Clock: d.Clock, Web: d.Web, Credential: d.Credential, Gets: d.Gets, Settings: d.Settings,
-		Profile: d.Profile, Model: d.Model, CeilingTokens: d.CeilingTokens,
+		Profile: d.Profile, Model: d.Model, Ceiling: d.Ceiling,
 	})
 	d.Warn(made.Warnings...)
 	d.EachTurn(made.BeginTurn)

@@ -28,8 +28,7 @@ type Deps struct {
 	Workspace tools.Workspace
 	Spiller   ports.Spiller
 	Images    bool // whether the agent has view_image
-	// CeilingTokens is the most that any result may hold, or 0 for no limit.
-	CeilingTokens int
+	Ceiling   tools.Ceiling
 }
 
 // Spec describes the tool, but for its arguments.
@@ -57,7 +56,7 @@ func (d Deps) convert(ctx context.Context, source files.Source, progress func(st
 	stem := strings.TrimSuffix(filepath.Base(source.Path), extension)
 	d.saveImages(&doc, stem)
 	head := strings.Join(append([]string{fmt.Sprintf("Document: %s (%s)", source.Name, doc.Summary)}, doc.Notes...), "\n") + "\n"
-	room := min(maxTokens, cmp.Or(d.CeilingTokens, maxTokens))*ports.BytesPerToken - len(head) - 1
+	room := min(maxTokens, cmp.Or(d.Ceiling.Tokens(), maxTokens))*ports.BytesPerToken - len(head) - 1
 	body := "\n" + doc.Markdown
 	switch {
 	case doc.Markdown == "":

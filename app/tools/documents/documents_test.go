@@ -55,7 +55,8 @@ func TestAResultStaysUnderItsLimitAndTheRestIsSaved(t *testing.T) {
 		saved           bool
 	}{{9_900, 0, false}, {10_000, 0, true}, {10_000, 50_000, true}, {1_000, 500, true}} {
 		spills, markdown := t.TempDir(), strings.Repeat("x", c.tokens*ports.BytesPerToken)
-		text, err := call(t, Deps{Converter: given{Markdown: markdown, Outline: outline}, Spiller: folder(spills), CeilingTokens: c.ceiling})
+		text, err := call(t, Deps{Converter: given{Markdown: markdown, Outline: outline}, Spiller: folder(spills),
+			Ceiling: func() int { return c.ceiling }})
 		harness.Must(t, err)
 		saved, _ := os.ReadFile(filepath.Join(spills, "a.md"))
 		harness.Equal(t, fmt.Sprint(c, " saved"), string(saved) == markdown, c.saved)

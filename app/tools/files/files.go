@@ -27,15 +27,14 @@ type Deps struct {
 	Patching  Patching
 	// Withheld, if set, gives the test for the names in a folder that must not be revealed.
 	Withheld func(root string) func(path string) bool
-	// CeilingTokens is the most that one result may have, or 0.
-	CeilingTokens int
+	Ceiling  tools.Ceiling
 }
 
 // New returns read_file, write_file, edit_file, apply_patch and, with Vision, view_image.
 func New(deps Deps) []ports.Tool {
 	s := &set{
 		files: deps.Files, workspace: deps.Workspace, vision: deps.Vision, converter: deps.Converter, locks: deps.Locks,
-		withheld: deps.Withheld, ceiling: deps.CeilingTokens,
+		withheld: deps.Withheld, ceiling: deps.Ceiling,
 	}
 	for _, stamp := range deps.Seen {
 		s.seen.Store(stamp.Path, stamp.Digest)
@@ -53,7 +52,7 @@ type set struct {
 	vision    bool
 	converter bool
 	withheld  func(root string) func(path string) bool
-	ceiling   int
+	ceiling   tools.Ceiling
 	seen      sync.Map        // the digest that the model last knew, by real path
 	locks     ports.FileLocks // held from reading a file to writing it
 }

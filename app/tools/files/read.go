@@ -41,7 +41,7 @@ type readArgs struct {
 func (s *set) readTool() ports.Tool {
 	spec := ports.ToolSpec{Name: "read_file", Kind: ports.KindRead, Description: readDescription, Concurrent: true}
 	return tools.Define(spec, readArgs{MaxTokens: defaultTokens}, func(_ context.Context, args readArgs) (ports.Plan, error) {
-		w, err := args.window(s.ceiling)
+		w, err := args.window(s.ceiling.Tokens())
 		if err != nil {
 			return ports.Plan{}, err
 		}

@@ -89,7 +89,7 @@ func TestAPageKeepsToItsBudgetAndUnderTheCeiling(t *testing.T) {
 	harness.Equal(t, "bytes", len(part), 16000*ports.BytesPerToken)
 	harness.Contains(t, a.fetch("https://site.test/", 1<<20, 0), "past the end")
 
-	if result := newAgent(t, web.Deps{Web: site, CeilingTokens: 2000}).fetch("https://site.test/", 0, 0); len(result) > 2000*ports.BytesPerToken {
+	if result := newAgent(t, web.Deps{Web: site, Ceiling: func() int { return 2000 }}).fetch("https://site.test/", 0, 0); len(result) > 2000*ports.BytesPerToken {
 		t.Errorf("the result has %d bytes", len(result))
 	}
 }

@@ -15,6 +15,7 @@ import (
 	"sync/atomic"
 	"time"
 
+	"icode/app/tools"
 	"icode/domain/egress"
 	"icode/ports"
 )
@@ -35,8 +36,7 @@ type Deps struct {
 	Settings ports.Settings
 	Profile  ports.AgentProfile
 	Model    ports.ModelProfile
-	// CeilingTokens is the gate's cap on a result; 0 is no cap.
-	CeilingTokens int
+	Ceiling  tools.Ceiling
 }
 
 // Tools is one agent's web tools.
@@ -120,8 +120,8 @@ func (t *Tools) number(own int, key ports.IntKey) int {
 func (t *Tools) budget(tokens, frame int) int {
 	const least = 500
 	size := tokens * ports.BytesPerToken
-	if t.deps.CeilingTokens > 0 {
-		size = min(size, max(t.deps.CeilingTokens*ports.BytesPerToken-frame, least))
+	if t.deps.Ceiling.Tokens() > 0 {
+		size = min(size, max(t.deps.Ceiling.Tokens()*ports.BytesPerToken-frame, least))
 	}
 	return size
 }

@@ -94,6 +94,7 @@ func TestOneResultCannotFillTheWindowThatOllamaStates(t *testing.T) {
 	if tokens := len(e2e.LastRequest(model).Texts(fake.Tool)[0]) / 4; tokens > 16384/3 {
 		t.Errorf("the result has %d tokens", tokens)
 	}
+	harness.Lacks(t, e2e.LastRequest(model).Texts(fake.Tool)[0], "bytes of this result are left out")
 }
 
 func TestACountThatStopsGrowingIsTheWindow(t *testing.T) {
