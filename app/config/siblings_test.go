@@ -8,8 +8,9 @@ import (
 )
 
 func homeOnASibling(t *testing.T) config.Deps {
+	const lab = "name: Box\nmodel_id: m\nbase_url: http://lab.invalid/v1\napi_key: k\nprice: {input: 1}\n"
 	return home(t, strs{
-		labFile:                "name: Box\nmodel_id: m\nbase_url: http://lab.invalid/v1\napi_key: k\nprice: {input: 1}\n",
+		labFile:                lab,
 		".chrys/settings.yaml": "model: {profile: {active: Box@big}}\n",
 	}, nil)
 }
