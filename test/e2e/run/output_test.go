@@ -73,7 +73,8 @@ func TestJSONResultAndErrorShapes(t *testing.T) {
 	w.Model(fake.Chat, fake.Say("Hello!"), fake.Fail(http.StatusBadRequest, "invalid_request_error", "No"))
 
 	requireMatch(t, w.Run(e2e.Task("Hi", "--json")...).OK().Stdout,
-		`^\{"session_id":"[0-9a-f]{8}(-[0-9a-f]{4}){3}-[0-9a-f]{12}","result":"Hello!","duration":[0-9.]+\}\n$`)
+		`^\{"session_id":"[0-9a-f]{8}(-[0-9a-f]{4}){3}-[0-9a-f]{12}","result":"Hello!","duration":[0-9.]+,`+
+			`"usage":\{"input_tokens":\d+,"output_tokens":\d+\}\}\n$`)
 	requireMatch(t, w.Run(e2e.Task("Hi", "--json")...).Fails(ports.CodeTurnFailed).SessionID, `^[0-9a-f-]{36}$`)
 	harness.Equal(t, "an error before any session", w.Run("run", "--task", "missing.md", "-a", "QA", "--json").Exits(1).Stderr,
 		`{"error":"Task file does not exist: missing.md","code":"task_file_not_found"}`+"\n")
