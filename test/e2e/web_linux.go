@@ -29,7 +29,7 @@ func NewWebWorld(t *testing.T, toolKeys string, script ...fake.Step) webWorld {
 }
 
 func (w webWorld) Run(flags ...string) harness.Result {
-	return w.Run(append([]string{"run", "Go", "-a", "Web"}, flags...)...).OK()
+	return w.World.Run(append([]string{"run", "Go", "-a", "Web"}, flags...)...).OK()
 }
 
 func (w webWorld) Offered() string {
