@@ -180,7 +180,7 @@ func TestWebToolsAreOfferedOnlyWhenChosen(t *testing.T) {
 	w.WriteConfig("agents/plain.md", "---\nname: plain\ndescription: Plain\n---\nHelp.")
 	w.WriteConfig("agents/reader.md", "---\nname: reader\ndescription: Reads\ntools: Read, WebFetch\n---\nHelp.")
 	for agent, want := range map[string]string{"Code": "", "QA": "", "plain": "", "reader": "web_fetch", "Web": "web_search web_fetch"} {
-		w.Run("run", "Go", "-a", agent).OK()
+		w.World.Run("run", "Go", "-a", agent).OK()
 		harness.Equal(t, "the tools of "+agent, w.Offered(), want)
 	}
 
