@@ -15,10 +15,11 @@ const (
 	retitleFactor = 4
 )
 
-// titler is the state of a session's automatic title.
+// titler keeps a session's title: the user's, or else one that a model writes.
 type titler struct {
-	cancel context.CancelFunc // of the request under way, if any
-	failed bool               // no more are tried while the session is open
+	session *session
+	cancel  context.CancelFunc // of the request under way, if any
+	failed  bool               // no more are tried while the session is open
 }
 
 // stop abandons a request, which on a server with one slot would hold up a turn.
@@ -29,18 +30,19 @@ func (t *titler) stop() {
 	}
 }
 
-// autoTitle asks for a title in the background, if one is due. A session that
+// askIfDue asks for a title in the background, if one is due. A session that
 // nobody attends closes with its turn, so it would pay for one and never get it.
-func (s *session) autoTitle() {
+func (t *titler) askIfDue() {
+	s := t.session
 	turn, titled := s.conversation.turn, s.binding.TitledAt
 	due := turn >= titled*retitleFactor || turn < titled
 	wanted := s.options.Attended && s.record.Parent == "" && !s.binding.TitleChosen && s.agent.WritesTitles()
-	if !due || !wanted || s.running != nil || s.closing || s.titler.failed || s.firstPrompt() == "" {
+	if !due || !wanted || s.turns.running != nil || s.closing || t.failed || s.conversation.firstPrompt() == "" {
 		return
 	}
-	s.titler.stop()
+	t.stop()
 	ctx, cancel := context.WithCancel(context.Background())
-	s.titler.cancel = cancel
+	t.cancel = cancel
 	current, items := s.agent, slices.Clip(s.conversation.items)
 	go func() {
 		limited, release := context.WithTimeout(ctx, titleTimeout)
@@ -52,23 +54,24 @@ func (s *session) autoTitle() {
 		})
 		s.post(func() {
 			if ctx.Err() == nil {
-				s.takeTitle(title, turn, err)
+				t.take(title, turn, err)
 			}
 		})
 	}()
 }
 
-func (s *session) takeTitle(title string, turn int, err error) {
-	s.titler.stop()
+func (t *titler) take(title string, turn int, err error) {
+	s := t.session
+	t.stop()
 	if err != nil {
-		s.titler.failed = true
+		t.failed = true
 		s.feed.publish(ports.Warnf("title_failed", "No title could be written: %v Check %s, or turn %s off.", err,
 			ports.TitleModel, ports.AutoTitle))
 		return
 	}
-	s.binding.TitledAt, s.unsaved = turn, true
+	s.binding.TitledAt, s.journal.unsaved = turn, true
 	if title != "" {
-		s.setTitle(title, false)
+		t.set(title, false)
 	}
-	_ = s.save(context.Background()) // the next turn saves again, and reports a failure
+	_ = s.journal.save(context.Background()) // the next turn saves again, and reports a failure
 }

@@ -8,13 +8,13 @@ import (
 	"icode/ports"
 )
 
-func (h host) Steered() <-chan struct{} { return h.steered }
+func (h host) Steered() <-chan struct{} { return h.messages.steered }
 
 func (h host) OpenChild(ctx context.Context, child subagent.Child) (ports.Session, error) {
 	s := h.session
 	c := newSession(s.service, s.options)
 	record := read(s, func() ports.SessionRecord {
-		c.caller, child.Binding.AgentFile = s.working(), s.binding.AgentFile
+		c.caller, child.Binding.AgentFile = s.turns.working(), s.binding.AgentFile
 		c.extraDirs = s.extraDirs
 		return s.record
 	})
@@ -22,7 +22,7 @@ func (h host) OpenChild(ctx context.Context, child subagent.Child) (ports.Sessio
 		c.record = ports.SessionRecord{ID: child.ID, Parent: record.ID, Name: child.Name, Title: child.Title}
 		c.modes.set(ports.ModeManual) // unused: its calls go by the caller's mode
 		if child.Resumed {
-			if err := c.restore(ctx, child.ID); err != nil {
+			if err := c.journal.restore(ctx, child.ID); err != nil {
 				return err
 			}
 		}

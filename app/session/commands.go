@@ -10,8 +10,9 @@ import (
 
 // guestFor builds the agent that takes a command's one turn, or is nil if the command
 // names no agent or model. The session's own setup stays as it is.
-func (s *session) guestFor(ctx context.Context, command ports.PromptCommand) (*agent.Agent, error) {
-	visit, change := s.setup, ports.Reconfigure{Model: s.modelFor(command)}
+func (t *turns) guestFor(ctx context.Context, command ports.PromptCommand) (*agent.Agent, error) {
+	s := t.session
+	visit, change := s.setup, ports.Reconfigure{Model: t.modelFor(command)}
 	if command.Agent == "" && change.Model == "" {
 		return nil, nil
 	}
@@ -34,32 +35,32 @@ func (s *session) guestFor(ctx context.Context, command ports.PromptCommand) (*a
 
 // modelFor picks among the user's models, so that a published command never
 // sends the conversation to a provider that they have not set up.
-func (s *session) modelFor(command ports.PromptCommand) string {
+func (t *turns) modelFor(command ports.PromptCommand) string {
 	if command.Model == "" {
 		return ""
 	}
 	var models []ports.ModelProfile
-	for _, listing := range s.config.Models() {
+	for _, listing := range t.session.config.Models() {
 		models = append(models, listing.ModelProfile)
 	}
-	id := profile.MatchModel(command.Model, append(models, s.model))
+	id := profile.MatchModel(command.Model, append(models, t.session.model))
 	if id == "" {
-		s.feed.publish(ports.Node{File: command.Path}.Warnf("model_missing",
+		t.session.feed.publish(ports.Node{File: command.Path}.Warnf("model_missing",
 			"no model profile matches %.80q, so the command runs on the session's model", command.Model))
 	}
 	return id
 }
 
 // working is the agent that has the turn.
-func (s *session) working() *agent.Agent {
-	if s.running != nil && s.running.guest != nil {
-		return s.running.guest
+func (t *turns) working() *agent.Agent {
+	if t.running != nil && t.running.guest != nil {
+		return t.running.guest
 	}
-	return s.agent
+	return t.session.agent
 }
 
-func (s *session) dismiss(guest *agent.Agent) {
+func (t *turns) dismiss(guest *agent.Agent) {
 	if guest != nil {
-		s.retiring.Go(guest.Close)
+		t.session.retiring.Go(guest.Close)
 	}
 }

@@ -93,3 +93,12 @@ func withoutBulk(item ports.Item) ports.Item {
 	}
 	return item
 }
+
+func (c *conversation) firstPrompt() string {
+	for _, item := range c.items {
+		if item.User != nil {
+			return item.User.Text
+		}
+	}
+	return ""
+}

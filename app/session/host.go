@@ -34,10 +34,11 @@ func (h host) Emit(event ports.Event) {
 
 func (h host) Store(item ports.Item) error {
 	return h.own(func() error {
-		if item.Turn = h.conversation.turn; h.running != nil {
-			item.Turn = h.running.number
+		item.Turn = h.conversation.turn
+		if h.turns.running != nil {
+			item.Turn = h.turns.running.number
 		}
-		return h.store(item)
+		return h.journal.store(item)
 	})
 }
 
@@ -47,7 +48,7 @@ func (h host) Items() []ports.Item {
 
 func (h host) Conversation(ctx context.Context) (items []ports.Item, err error) {
 	err = h.own(func() error {
-		items, err = h.allItems(ctx)
+		items, err = h.journal.allItems(ctx)
 		return err
 	})
 	return items, err
@@ -56,8 +57,8 @@ func (h host) Conversation(ctx context.Context) (items []ports.Item, err error) 
 // Spend adds to the session's totals what no item accounts for.
 func (h host) Spend(usage ports.Usage) {
 	h.post(func() {
-		if h.log != nil {
-			_ = h.log.Spend(context.Background(), usage) // a failing store stops the turn at its next item
+		if h.journal.log != nil {
+			_ = h.journal.log.Spend(context.Background(), usage) // a failing store stops the turn at its next item
 		}
 		h.conversation.spent = h.conversation.spent.Plus(usage)
 		h.feed.publish(h.usage())
@@ -66,7 +67,7 @@ func (h host) Spend(usage ports.Usage) {
 
 func (h host) Spill(label string) (file io.WriteCloser, path string, err error) {
 	err = h.own(func() error {
-		file, path, err = h.log.Spill(label)
+		file, path, err = h.journal.log.Spill(label)
 		return err
 	})
 	return file, path, err
@@ -91,7 +92,7 @@ func (h host) Changed() []string {
 }
 
 func (h host) currentTracker() *rollback.Tracker {
-	return read(h.session, func() *rollback.Tracker { return h.tracker })
+	return read(h.session, func() *rollback.Tracker { return h.rollbacks.tracker })
 }
 
 // Sending keeps what a model is being sent. That seldom changes, so it is seldom written.
@@ -103,8 +104,8 @@ func (h host) Sending(model string, request ports.Request) {
 	h.post(func() {
 		last := h.binding.Sent
 		if last == nil || last.Model != model || last.System != sent.System || !slices.Equal(last.Tools, sent.Tools) {
-			h.binding.Sent, h.unsaved = &sent, true
-			_ = h.save(context.Background()) // if it fails, the next turn saves again and reports it
+			h.binding.Sent, h.journal.unsaved = &sent, true
+			_ = h.journal.save(context.Background()) // if it fails, the next turn saves again and reports it
 		}
 	})
 }

@@ -5,14 +5,23 @@ import (
 	"slices"
 	"time"
 
+	"icode/domain/history"
 	"icode/ports"
 )
 
+// journal keeps a session's record and items in the store.
+type journal struct {
+	session *session
+	log     ports.SessionLog // nil until a new session's first turn
+	unsaved bool             // the record or the binding differs from the store's
+}
+
 // store writes an item, then announces it. It takes no context: what is done
 // is kept, even as its turn is being cancelled.
-func (s *session) store(item ports.Item) error {
+func (j *journal) store(item ports.Item) error {
+	s := j.session
 	item.Seq, item.At = s.conversation.lastSeq+1, s.kit.Clock.Now().UTC().Truncate(time.Millisecond)
-	if err := s.log.Append(context.Background(), item); err != nil {
+	if err := j.log.Append(context.Background(), item); err != nil {
 		return err
 	}
 	s.conversation.add(item)
@@ -27,24 +36,74 @@ func (s *session) store(item ports.Item) error {
 }
 
 // save brings the stored record and binding up to date, creating them if need be.
-func (s *session) save(ctx context.Context) (err error) {
+func (j *journal) save(ctx context.Context) (err error) {
+	s := j.session
 	switch {
-	case s.log == nil:
-		s.log, err = s.service.Store.Create(ctx, s.record, s.binding)
+	case j.log == nil:
+		j.log, err = s.service.Store.Create(ctx, s.record, s.binding)
 		if spent := s.conversation.spent; err == nil && spent != (ports.Usage{}) { // on side questions
-			err = s.log.Spend(ctx, spent)
+			err = j.log.Spend(ctx, spent)
 		}
-	case s.unsaved:
-		err = s.log.Save(ctx, s.record, s.binding)
+	case j.unsaved:
+		err = j.log.Save(ctx, s.record, s.binding)
 	}
-	s.unsaved = err != nil
+	j.unsaved = err != nil
 	return err
 }
 
 // allItems is the conversation with nothing trimmed.
-func (s *session) allItems(ctx context.Context) ([]ports.Item, error) {
+func (j *journal) allItems(ctx context.Context) ([]ports.Item, error) {
+	s := j.session
 	if s.conversation.trimmed == 0 {
 		return slices.Clip(s.conversation.items), nil
 	}
 	return s.service.Store.Items(ctx, s.record.ID)
+}
+
+// restore claims and reads the selected session, if one is selected.
+func (j *journal) restore(ctx context.Context, selector string) (err error) {
+	s := j.session
+	if selector == "" {
+		return nil
+	}
+	store := s.service.Store
+	if s.record, err = store.Find(ctx, selector); err != nil {
+		return err
+	}
+	if err := s.checkCaller(); err != nil {
+		return err
+	}
+	if j.log, s.binding, err = store.Claim(ctx, s.record.ID); err != nil {
+		return err
+	}
+	if s.conversation.lastSeq, err = j.log.LastSeq(ctx); err != nil {
+		return err
+	}
+	items, err := store.Items(ctx, s.record.ID)
+	for _, item := range items {
+		s.conversation.add(item)
+		if item.Damaged() {
+			s.feed.publish(ports.Warnf("item_unreadable",
+				"Item %d of the session is damaged and is left out of the conversation.", item.Seq))
+		}
+	}
+	s.conversation.spent = s.record.Usage // turns that were rolled back count too
+	return err
+}
+
+// answerOpenCalls closes the calls that a killed process, or a failing disk, left without a result.
+func (j *journal) answerOpenCalls() error {
+	for _, call := range history.Unanswered(j.session.conversation.items) {
+		info := ports.CallInfo{ID: call.ID, Tool: call.Name, Title: ports.Title{Verb: call.Name}}
+		j.session.feed.publish(ports.CallStarted{CallInfo: info, Arguments: call.Arguments})
+		result := ports.ToolResult{
+			CallInfo: info,
+			Output:   ports.Output{Text: history.InterruptedText, Problem: "interrupted"},
+			Status:   ports.CallInterrupted,
+		}
+		if err := j.store(ports.Item{Turn: j.session.conversation.turn, Result: &result}); err != nil {
+			return err
+		}
+	}
+	return nil
 }

@@ -16,44 +16,53 @@ const (
 	senderChars = 100
 )
 
-func (s *session) send(ctx context.Context, send ports.Send) error {
-	message, invocation, err := s.compose(send)
+// messages checks what is sent to a session, and queues it while a turn runs.
+type messages struct {
+	session *session
+	queue   []ports.UserMessage // for the running turn's next step
+	// steered gets a value when a message is queued. Any goroutine may wait on it.
+	steered chan struct{}
+}
+
+func (m *messages) send(ctx context.Context, send ports.Send) error {
+	message, invocation, err := m.compose(send)
 	switch {
 	case err != nil:
 		return err
-	case s.running == nil:
-		return s.begin(ctx, send.Text, message, invocation, limits{})
+	case m.session.turns.running == nil:
+		return m.session.turns.begin(ctx, send.Text, message, invocation, limits{})
 	case invocation.NeedsTurn():
 		return ports.Errorf(ports.CodeInvalidInput,
 			"/%s runs a shell command, or has its own agent or model. Send it when this turn has ended.",
 			invocation.Command.Name)
-	case len(s.queue) >= maxQueued:
+	case len(m.queue) >= maxQueued:
 		return ports.Errorf(ports.CodeInvalidInput,
 			"%d messages are already queued. Wait for the agent to read them.", maxQueued)
 	}
 	message.Injected = true
-	s.enqueue(message)
+	m.enqueue(message)
 	return nil
 }
 
-func (s *session) steer(ctx context.Context, steer ports.Steer) error {
-	if s.running == nil {
+func (m *messages) steer(ctx context.Context, steer ports.Steer) error {
+	if m.session.turns.running == nil {
 		return ports.Errorf(ports.CodeNoTurn, "No turn is running. Send the text as a prompt.")
 	}
-	return s.send(ctx, ports.Send{Text: steer.Text, Images: steer.Images})
+	return m.send(ctx, ports.Send{Text: steer.Text, Images: steer.Images})
 }
 
 // compose makes the message that the model will read.
-func (s *session) compose(send ports.Send) (message ports.UserMessage, invocation agent.Invocation, err error) {
-	if err := s.checkDir(); err != nil {
+func (m *messages) compose(send ports.Send) (message ports.UserMessage, invocation agent.Invocation, err error) {
+	if err := m.session.checkDir(); err != nil {
 		return message, invocation, err
 	}
 	message = ports.UserMessage{Text: send.Text, Images: send.Images}
 	if send.From == "" {
-		invocation, err = s.agent.Expand(send.Text)
+		invocation, err = m.session.agent.Expand(send.Text)
 		message.Text = invocation.Prompt.String()
 	}
-	if err = cmp.Or(err, s.checkMessage(message)); err == nil && send.From != "" {
+	err = cmp.Or(err, m.check(message))
+	if err == nil && send.From != "" {
 		message.From = send.From
 		message.Text = "This message is from " + clip.Line(send.From, senderChars) +
 			", not from the user:\n\n" + send.Text
@@ -61,15 +70,9 @@ func (s *session) compose(send ports.Send) (message ports.UserMessage, invocatio
 	return message, invocation, err
 }
 
-func (s *session) checkDir() error {
-	if info, err := s.workspace.Files.Stat(s.record.Dir); err != nil || !info.IsDir() {
-		return ports.Errorf(ports.CodeWorkingDirMissing, "The working directory no longer exists: %s", s.record.Dir)
-	}
-	return nil
-}
-
-// checkMessage refuses what could never be sent, before it becomes part of every later request.
-func (s *session) checkMessage(message ports.UserMessage) error {
+// check refuses what could never be sent, before it becomes part of every later request.
+func (m *messages) check(message ports.UserMessage) error {
+	s := m.session
 	switch tokens := len(message.Text) / ports.BytesPerToken; {
 	case strings.TrimSpace(message.Text) == "" && len(message.Images) == 0:
 		return ports.Errorf(ports.CodeInvalidInput, "The prompt is empty. Say what the agent should do.")
@@ -86,23 +89,23 @@ func (s *session) checkMessage(message ports.UserMessage) error {
 }
 
 // enqueue keeps messages for the running turn's next step.
-func (s *session) enqueue(messages ...ports.UserMessage) {
+func (m *messages) enqueue(messages ...ports.UserMessage) {
 	if len(messages) == 0 {
 		return
 	}
-	s.queue = append(s.queue, messages...)
-	s.feed.publish(ports.Queued{Messages: slices.Clip(s.queue)})
+	m.queue = append(m.queue, messages...)
+	m.session.feed.publish(ports.Queued{Messages: slices.Clip(m.queue)})
 	select {
-	case s.steered <- struct{}{}:
+	case m.steered <- struct{}{}:
 	default:
 	}
 }
 
-func (s *session) takeQueue() []ports.UserMessage {
-	queue := s.queue
-	s.queue = nil
+func (m *messages) takeQueue() []ports.UserMessage {
+	queue := m.queue
+	m.queue = nil
 	if len(queue) > 0 {
-		s.feed.publish(ports.Queued{})
+		m.session.feed.publish(ports.Queued{})
 	}
 	return queue
 }
@@ -126,4 +129,4 @@ func merge(messages []ports.UserMessage) ports.UserMessage {
 	return merged
 }
 
-func (h host) Take() []ports.UserMessage { return read(h.session, h.takeQueue) }
+func (h host) Take() []ports.UserMessage { return read(h.session, h.messages.takeQueue) }

@@ -10,7 +10,8 @@ import (
 
 // questions is what the running turn has asked a person.
 type questions struct {
-	open map[string]openQuestion
+	session *session
+	open    map[string]openQuestion
 	// early is a revision that came before its question had opened.
 	early ports.Question
 }
@@ -35,8 +36,8 @@ func (q *questions) add(question ports.Question, asker chan ports.Answer) {
 	q.open[question.ID] = open
 }
 
-func (s *session) answer(answer ports.Answer) error {
-	open, ok := s.questions.open[answer.QuestionID]
+func (q *questions) answer(answer ports.Answer) error {
+	open, ok := q.open[answer.QuestionID]
 	if !ok {
 		return ports.Errorf(ports.CodeInvalidInput, "That question is no longer open.")
 	}
@@ -46,14 +47,14 @@ func (s *session) answer(answer ports.Answer) error {
 		}
 	}
 	open.asker <- answer
-	s.closeQuestion(answer.QuestionID)
+	q.close(answer.QuestionID)
 	return nil
 }
 
-func (s *session) closeQuestion(id string) {
-	if s.questions.isOpen(id) {
-		delete(s.questions.open, id)
-		s.feed.publish(ports.QuestionClosed{ID: id})
+func (q *questions) close(id string) {
+	if q.isOpen(id) {
+		delete(q.open, id)
+		q.session.feed.publish(ports.QuestionClosed{ID: id})
 	}
 }
 
@@ -86,7 +87,7 @@ func (h host) Ask(ctx context.Context, question ports.Question) (ports.Answer, e
 		return answer, nil
 	case <-waiting.Done():
 		_ = h.own(func() error { // it fails only once the session is closed
-			h.closeQuestion(question.ID)
+			h.questions.close(question.ID)
 			return nil
 		})
 		if len(answers) > 0 { // an answer that was accepted counts, however late

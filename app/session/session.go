@@ -10,7 +10,6 @@ import (
 
 	"icode/app/agent"
 	"icode/app/crash"
-	"icode/app/rollback"
 	"icode/ports"
 )
 
@@ -27,31 +26,28 @@ type session struct {
 	close   func() error
 	// retiring counts the replaced agents that are still closing.
 	retiring sync.WaitGroup
-	// steered gets a value when a message is queued.
-	steered chan struct{}
-	caller  *agent.Agent // for a sub-agent's session, the agent that runs it
+	caller   *agent.Agent // for a sub-agent's session, the agent that runs it
 
 	// The rest belongs to the goroutine that serves the inbox.
 	setup
 	kit          *agent.Kit
 	agent        *agent.Agent
-	log          ports.SessionLog // nil until a new session's first turn
-	unsaved      bool             // the record or the binding differs from the store's
 	conversation conversation
-	modes        modes
-	queue        []ports.UserMessage // for the running turn's next step
-	questions    questions
-	pause        pause
-	tracker      *rollback.Tracker // nil for a sub-agent
-	running      *runningTurn
-	serial       int            // of the latest turn
-	limits       limits         // of the latest prompt
 	runtime      *ports.Runtime // as last read from the agent; nil until then
-	feed         feed
-	titler       titler
-	asides       asides
 	closing      bool
 	unlisten     func() // nil for a sub-agent
+
+	// Each part has one job. Their methods run on that goroutine too.
+	turns     turns
+	messages  messages
+	journal   journal
+	questions questions
+	titler    titler
+	rollbacks rollbacks
+	modes     modes
+	pause     pause
+	asides    asides
+	feed      feed
 }
 
 func newSession(service *Service, options ports.OpenOptions) *session {
@@ -61,8 +57,13 @@ func newSession(service *Service, options ports.OpenOptions) *session {
 		inbox:   make(chan func(), inboxSize),
 		closed:  make(chan struct{}),
 		stopped: make(chan struct{}),
-		steered: make(chan struct{}, 1),
 	}
+	s.turns = turns{session: s}
+	s.messages = messages{session: s, steered: make(chan struct{}, 1)}
+	s.journal = journal{session: s}
+	s.questions = questions{session: s}
+	s.titler = titler{session: s}
+	s.rollbacks = rollbacks{session: s}
 	s.modes.beforePlan = ports.ModeManual
 	s.pause.skipped = make(chan struct{})
 	s.close = sync.OnceValue(s.shutDown)
@@ -71,7 +72,7 @@ func newSession(service *Service, options ports.OpenOptions) *session {
 		for {
 			select {
 			case work := <-s.inbox:
-				s.failTurn(crash.Catch("The turn", work))
+				s.turns.fail(crash.Catch("The turn", work))
 			case <-s.closed:
 				return
 			}
@@ -86,7 +87,7 @@ func (s *session) own(work func() error) error {
 	s.post(func() {
 		var refusal error
 		crashed := crash.Catch("The session's work", func() { refusal = work() })
-		s.failTurn(crashed)
+		s.turns.fail(crashed)
 		done <- cmp.Or(crashed, refusal)
 	})
 	select {
@@ -129,8 +130,8 @@ func (s *session) Do(ctx context.Context, command ports.Command) (receipt ports.
 		if err := s.dispatch(ctx, command, &receipt); err != nil {
 			return err
 		}
-		if s.running != nil {
-			receipt.Turn, receipt.Serial = s.running.number, s.serial
+		if s.turns.running != nil {
+			receipt.Turn, receipt.Serial = s.turns.running.number, s.turns.serial
 		}
 		return nil
 	})
@@ -141,28 +142,28 @@ func (s *session) Do(ctx context.Context, command ports.Command) (receipt ports.
 func (s *session) dispatch(ctx context.Context, command ports.Command, receipt *ports.Receipt) (err error) {
 	switch command := command.(type) {
 	case ports.Send:
-		return s.send(ctx, command)
+		return s.messages.send(ctx, command)
 	case ports.Prompt:
-		return s.prompt(ctx, command)
+		return s.turns.prompt(ctx, command)
 	case ports.Retry:
-		return s.retry(ctx)
+		return s.turns.retry(ctx)
 	case ports.Compact:
-		return s.compact(ctx, command.Focus)
+		return s.turns.compact(ctx, command.Focus)
 	case ports.RunShell:
-		return s.runShell(ctx, command.Command)
+		return s.turns.runShell(ctx, command.Command)
 	case ports.Steer:
-		return s.steer(ctx, command)
+		return s.messages.steer(ctx, command)
 	case ports.Withdraw:
-		receipt.Withdrawn = s.takeQueue()
+		receipt.Withdrawn = s.messages.takeQueue()
 		return nil
 	case ports.Skip:
 		s.pause.skip()
 		return nil
 	case ports.Cancel:
-		s.cancel()
+		s.turns.cancel()
 		return nil
 	case ports.AbortSubAgent:
-		return s.working().AbortSubAgent(command.ID)
+		return s.turns.working().AbortSubAgent(command.ID)
 	case ports.ReadJob:
 		receipt.JobOutput, err = s.kit.Jobs.Output(command.ID)
 		return err
@@ -171,19 +172,19 @@ func (s *session) dispatch(ctx context.Context, command ports.Command, receipt *
 	case ports.MoveToBackground:
 		return s.kit.Jobs.MoveToBackground()
 	case ports.Answer:
-		return s.answer(command)
+		return s.questions.answer(command)
 	case ports.SetMode:
 		return s.setMode(command.Mode)
 	case ports.Rollback:
-		return s.rollBack(ctx, command, receipt)
+		return s.rollbacks.rollBack(ctx, command, receipt)
 	case ports.Rename:
-		return s.rename(ctx, command.Title)
+		return s.titler.rename(ctx, command.Title)
 	case ports.PreviewPrompt:
 		receipt.Preview = new(s.service.preview(ctx, s.setup))
 		return nil
 	case ports.AskAside:
 		receipt.Aside = s.asides.ask(s.agent, s.conversation.items, command.Question)
-		return s.checkMessage(ports.UserMessage{Text: command.Question})
+		return s.messages.check(ports.UserMessage{Text: command.Question})
 	case ports.MeasureContext:
 		receipt.Context = &ports.ContextUse{
 			Parts:  s.agent.ContextParts(s.conversation.items),
@@ -213,9 +214,9 @@ func (s *session) shutDown() error {
 		if s.unlisten != nil {
 			s.unlisten()
 		}
-		s.cancel()
+		s.turns.cancel()
 		s.titler.stop()
-		return s.running
+		return s.turns.running
 	})
 	if running != nil {
 		<-running.done
@@ -226,16 +227,16 @@ func (s *session) shutDown() error {
 		s.agent.Hooks().CloseSession()
 		s.workspace.Release()
 	}
-	if s.tracker != nil {
-		s.tracker.Close()
+	if s.rollbacks.tracker != nil {
+		s.rollbacks.tracker.Close()
 	}
 	s.retiring.Wait()
 	defer close(s.closed)
 	return s.own(func() error {
 		s.feed.end()
-		if s.log == nil {
+		if s.journal.log == nil {
 			return nil
 		}
-		return s.log.Close()
+		return s.journal.log.Close()
 	})
 }

@@ -22,7 +22,7 @@ func (s *session) state() ports.SessionState {
 		Runtime:   *s.runtime,
 		Jobs:      s.kit.Jobs.List(),
 		Turn:      s.conversation.turn,
-		Running:   s.running != nil,
+		Running:   s.turns.running != nil,
 		Questions: s.feed.questions(),
 		LastReply: s.conversation.lastReply,
 		CutOff:    s.conversation.cutOff(),
@@ -60,7 +60,7 @@ func (s *session) Watch(ctx context.Context) (ports.Snapshot, iter.Seq[ports.Eve
 }
 
 func (s *session) snapshot(ctx context.Context) ports.Snapshot {
-	items, err := s.allItems(ctx)
+	items, err := s.journal.allItems(ctx)
 	if err != nil {
 		items = slices.Clip(s.conversation.items)
 		s.feed.publish(ports.Warnf("item_unreadable", "The compacted part of the conversation cannot be shown: %v",

@@ -15,58 +15,52 @@ const (
 	chosenTitleChars = 200
 )
 
-func (s *session) rename(ctx context.Context, title string) error {
-	s.titler.stop()
+func (t *titler) rename(ctx context.Context, title string) error {
+	s := t.session
+	t.stop()
 	if strings.TrimSpace(title) != "" {
-		s.setTitle(title, true)
+		t.set(title, true)
 	} else {
 		s.binding.TitledAt = 0
-		s.setTitle(s.firstPrompt(), false)
-		s.autoTitle()
+		t.set(s.conversation.firstPrompt(), false)
+		t.askIfDue()
 	}
-	if s.log == nil {
+	if s.journal.log == nil {
 		return nil
 	}
-	return s.save(ctx)
+	return s.journal.save(ctx)
 }
 
-func (s *session) setTitle(text string, chosen bool) {
+func (t *titler) set(text string, chosen bool) {
+	s := t.session
 	limit := titleChars
 	if chosen {
 		limit = chosenTitleChars
 	}
-	s.record.Title, s.binding.TitleChosen, s.unsaved = clip.Line(text, limit), chosen, true
+	s.record.Title, s.binding.TitleChosen, s.journal.unsaved = clip.Line(text, limit), chosen, true
 	s.feed.publish(s.info())
 }
 
-// retitleAfterRollback drops an automatic title with the last prompt, and restores it with an undo.
-func (s *session) retitleAfterRollback(undone bool) {
+// afterRollback drops an automatic title with the last prompt, and restores it with an undo.
+func (t *titler) afterRollback(undone bool) {
+	s := t.session
 	prompted := slices.ContainsFunc(s.conversation.items, func(item ports.Item) bool { return item.User != nil })
 	switch dropped := s.binding.RolledBackTitle; {
 	case s.binding.TitleChosen:
 	case !prompted:
 		s.binding.RolledBackTitle, s.binding.TitledAt = cmp.Or(s.record.Title, dropped), 0
-		s.setTitle("", false)
+		t.set("", false)
 	case s.record.Title == "" && undone && dropped != "":
 		s.binding.RolledBackTitle = ""
-		s.setTitle(dropped, false)
+		t.set(dropped, false)
 	case s.record.Title == "":
-		s.setTitle(s.firstPrompt(), false)
+		t.set(s.conversation.firstPrompt(), false)
 	}
 }
 
-// untitleBlocked keeps a first prompt that a hook has blocked, perhaps for a secret, from staying as the title.
-func (s *session) untitleBlocked(end ports.TurnEnded) {
-	if end.Error != nil && end.Error.Code == ports.CodeHookBlocked && !s.binding.TitleChosen && s.firstPrompt() == "" {
-		_ = s.rename(context.Background(), "") // the next turn saves again
+// dropIfBlocked keeps a first prompt that a hook has blocked, perhaps for a secret, from staying as the title.
+func (t *titler) dropIfBlocked(end ports.TurnEnded) {
+	if end.Error != nil && end.Error.Code == ports.CodeHookBlocked && !t.session.binding.TitleChosen && t.session.conversation.firstPrompt() == "" {
+		_ = t.rename(context.Background(), "") // the next turn saves again
 	}
-}
-
-func (s *session) firstPrompt() string {
-	for _, item := range s.conversation.items {
-		if item.User != nil {
-			return item.User.Text
-		}
-	}
-	return ""
 }

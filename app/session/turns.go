@@ -9,9 +9,16 @@ import (
 	"icode/app/agent"
 	"icode/app/answer"
 	"icode/app/crash"
-	"icode/domain/history"
 	"icode/ports"
 )
+
+// turns starts a session's turns, one at a time, and ends them.
+type turns struct {
+	session *session
+	running *runningTurn // nil while the session is idle
+	serial  int          // of the latest turn
+	limits  limits       // of the latest prompt
+}
 
 // runningTurn is the turn in progress.
 type runningTurn struct {
@@ -33,14 +40,14 @@ type limits struct {
 }
 
 // resetBudget gives a turn the whole of a cost limit. A sub-agent goes on spending its caller's.
-func (s *session) resetBudget(limit float64) {
-	if s.caller == nil {
-		s.kit.Budget.Reset(limit)
+func (t *turns) resetBudget(limit float64) {
+	if t.session.caller == nil {
+		t.session.kit.Budget.Reset(limit)
 	}
 }
 
-func (s *session) prompt(ctx context.Context, prompt ports.Prompt) error {
-	message, invocation, err := s.compose(ports.Send{Text: prompt.Text, Images: prompt.Images})
+func (t *turns) prompt(ctx context.Context, prompt ports.Prompt) error {
+	message, invocation, err := t.session.messages.compose(ports.Send{Text: prompt.Text, Images: prompt.Images})
 	if err != nil {
 		return err
 	}
@@ -50,139 +57,126 @@ func (s *session) prompt(ctx context.Context, prompt ports.Prompt) error {
 			return ports.Errorf(ports.CodeInvalidInput, "The output schema cannot be used: %w", err)
 		}
 	}
-	return s.begin(ctx, prompt.Text, message, invocation, asked)
+	return t.begin(ctx, prompt.Text, message, invocation, asked)
 }
 
 // begin starts a new turn with a message. Typed is its text before any prompt command was expanded.
-func (s *session) begin(
+func (t *turns) begin(
 	ctx context.Context, typed string, message ports.UserMessage, invocation agent.Invocation, asked limits,
 ) error {
-	if err := s.checkIdle(); err != nil {
+	if err := t.checkIdle(); err != nil {
 		return err
 	}
-	guest, err := s.guestFor(ctx, invocation.Command)
+	guest, err := t.guestFor(ctx, invocation.Command)
 	if err != nil {
 		return err
 	}
-	if err := s.readyForTurn(ctx, typed); err != nil {
-		s.dismiss(guest)
+	if err := t.prepare(ctx, typed); err != nil {
+		t.dismiss(guest)
 		return err
 	}
-	s.limits = asked
-	s.resetBudget(asked.maxCost)
-	input := agent.Input{Turn: s.conversation.turn + 1, Message: &message, Invocation: invocation}
-	s.converseWith(ctx, cmp.Or(guest, s.agent), input)
-	s.running.guest = guest
+	t.limits = asked
+	t.resetBudget(asked.maxCost)
+	input := agent.Input{Turn: t.session.conversation.turn + 1, Message: &message, Invocation: invocation}
+	t.converseWith(ctx, cmp.Or(guest, t.session.agent), input)
+	t.running.guest = guest
 	return nil
 }
 
-func (s *session) retry(ctx context.Context) error {
+func (t *turns) retry(ctx context.Context) error {
+	s := t.session
 	if len(s.conversation.items) == 0 {
 		return ports.Errorf(ports.CodeNoTurn, "There is no turn to take up again. Send a message.")
 	}
-	if err := s.readyForTurn(ctx, ""); err != nil {
+	if err := t.prepare(ctx, ""); err != nil {
 		return err
 	}
 	if !s.conversation.awaitsReply() {
 		s.notices = append(s.notices, ports.Notice{Text: "The user asks you to go on from where you stopped."})
 	}
-	s.resetBudget(s.limits.maxCost)
-	s.converse(ctx, s.conversation.turn, nil)
+	t.resetBudget(t.limits.maxCost)
+	t.converse(ctx, s.conversation.turn, nil)
 	return nil
 }
 
-func (s *session) compact(ctx context.Context, focus string) error {
-	if len(s.conversation.items) == 0 {
+func (t *turns) compact(ctx context.Context, focus string) error {
+	if len(t.session.conversation.items) == 0 {
 		return ports.Errorf(ports.CodeInvalidInput, "There is nothing to compact yet. Send a message.")
 	}
-	if err := s.readyForTurn(ctx, ""); err != nil {
+	if err := t.prepare(ctx, ""); err != nil {
 		return err
 	}
-	current := s.agent
-	s.resetBudget(0)
-	s.startTurn(ctx, s.conversation.turn, func(ctx context.Context) ports.TurnEnded {
+	current := t.session.agent
+	t.resetBudget(0)
+	t.start(ctx, t.session.conversation.turn, func(ctx context.Context) ports.TurnEnded {
 		return current.Compact(ctx, focus)
 	})
 	return nil
 }
 
-func (s *session) runShell(ctx context.Context, command string) error {
+func (t *turns) runShell(ctx context.Context, command string) error {
+	s := t.session
 	if strings.TrimSpace(command) == "" {
 		return ports.Errorf(ports.CodeInvalidInput, "The command is empty.")
 	}
 	if err := s.checkDir(); err != nil {
 		return err
 	}
-	if s.running != nil {
-		return s.running.commands.start(s, command)
+	if t.running != nil {
+		return t.running.commands.start(s, command)
 	}
-	if err := s.readyForTurn(ctx, "!"+command); err != nil {
+	if err := t.prepare(ctx, "!"+command); err != nil {
 		return err
 	}
 	current := s.agent
-	s.resetBudget(0)
-	s.startTurn(ctx, s.conversation.turn+1, func(ctx context.Context) ports.TurnEnded {
+	t.resetBudget(0)
+	t.start(ctx, s.conversation.turn+1, func(ctx context.Context) ports.TurnEnded {
 		return current.RunShell(ctx, command)
 	})
 	return nil
 }
 
-func (s *session) checkIdle() error {
-	if s.running != nil {
+func (t *turns) checkIdle() error {
+	if t.running != nil {
 		return ports.Errorf(ports.CodeTurnRunning, "A turn is running. Wait for it to end, or interrupt it.")
 	}
 	return nil
 }
 
-// readyForTurn makes sure that the session is idle, stored and whole.
-func (s *session) readyForTurn(ctx context.Context, title string) error {
-	if err := s.checkIdle(); err != nil {
+// prepare makes sure that the session is idle, stored and whole.
+func (t *turns) prepare(ctx context.Context, title string) error {
+	s := t.session
+	if err := t.checkIdle(); err != nil {
 		return err
 	}
-	if err := s.finishRollback(ctx); err != nil {
+	if err := s.rollbacks.finishInterrupted(ctx); err != nil {
 		return err
 	}
 	if s.record.Title == "" {
-		s.setTitle(title, false)
+		s.titler.set(title, false)
 	}
-	if err := s.save(ctx); err != nil {
+	if err := s.journal.save(ctx); err != nil {
 		return err
 	}
-	return s.answerOpenCalls()
-}
-
-// answerOpenCalls closes the calls that a killed process, or a failing disk, left without a result.
-func (s *session) answerOpenCalls() error {
-	for _, call := range history.Unanswered(s.conversation.items) {
-		info := ports.CallInfo{ID: call.ID, Tool: call.Name, Title: ports.Title{Verb: call.Name}}
-		s.feed.publish(ports.CallStarted{CallInfo: info, Arguments: call.Arguments})
-		result := ports.ToolResult{
-			CallInfo: info,
-			Output:   ports.Output{Text: history.InterruptedText, Problem: "interrupted"},
-			Status:   ports.CallInterrupted,
-		}
-		if err := s.store(ports.Item{Turn: s.conversation.turn, Result: &result}); err != nil {
-			return err
-		}
-	}
-	return nil
+	return s.journal.answerOpenCalls()
 }
 
 // converse starts a turn of the agent, with the notices that are due.
-func (s *session) converse(ctx context.Context, number int, message *ports.UserMessage) {
-	s.converseWith(ctx, s.agent, agent.Input{Turn: number, Message: message})
+func (t *turns) converse(ctx context.Context, number int, message *ports.UserMessage) {
+	t.converseWith(ctx, t.session.agent, agent.Input{Turn: number, Message: message})
 }
 
-func (s *session) converseWith(ctx context.Context, current *agent.Agent, input agent.Input) {
+func (t *turns) converseWith(ctx context.Context, current *agent.Agent, input agent.Input) {
+	s := t.session
 	number, message := input.Turn, input.Message
-	input.Notices, input.MaxSteps, input.Schema = s.notices, s.limits.maxSteps, s.limits.schema
+	input.Notices, input.MaxSteps, input.Schema = s.notices, t.limits.maxSteps, t.limits.schema
 	s.notices = nil
 	today := s.kit.Clock.Now().Format(time.DateOnly)
 	if items := s.conversation.items; len(items) > 0 && items[len(items)-1].At.Local().Format(time.DateOnly) != today {
 		input.Notices = append(input.Notices, ports.Notice{Topic: "date", Text: "The date is now " + today + "."})
 	}
-	tracker, succeeded := s.tracker, s.service.Succeeded
-	s.startTurn(ctx, number, func(ctx context.Context) ports.TurnEnded {
+	tracker, succeeded := s.rollbacks.tracker, s.service.Succeeded
+	t.start(ctx, number, func(ctx context.Context) ports.TurnEnded {
 		if tracker != nil && message != nil {
 			tracker.Prompted(ctx, number)
 		}
@@ -194,18 +188,19 @@ func (s *session) converseWith(ctx context.Context, current *agent.Agent, input 
 	})
 }
 
-// startTurn runs work beside the session, and ends the turn exactly once however that ends.
-func (s *session) startTurn(ctx context.Context, number int, work func(context.Context) ports.TurnEnded) {
+// start runs work beside the session, and ends the turn exactly once however that ends.
+func (t *turns) start(ctx context.Context, number int, work func(context.Context) ports.TurnEnded) {
+	s := t.session
 	base := context.WithoutCancel(ctx)
 	ctx, cancel := context.WithCancel(base)
-	started, tracker := s.kit.Clock.Now(), s.tracker
+	started, tracker := s.kit.Clock.Now(), s.rollbacks.tracker
 	s.titler.stop()
 	traced := func(ports.TurnEnded) {}
 	if tracer := s.workspace.Tracer; tracer != nil {
 		ctx, traced = tracer.Turn(ctx, s.info(), number)
 	}
-	s.serial++
-	s.running = &runningTurn{number: number, base: base, ctx: ctx, cancel: cancel, done: make(chan struct{})}
+	t.serial++
+	t.running = &runningTurn{number: number, base: base, ctx: ctx, cancel: cancel, done: make(chan struct{})}
 	s.feed.publish(ports.TurnStarted{Turn: number, At: started.UTC()})
 	go func() {
 		var end ports.TurnEnded
@@ -221,32 +216,33 @@ func (s *session) startTurn(ctx context.Context, number int, work func(context.C
 		}
 		end.Turn, end.DurationMS = number, s.kit.Clock.Now().Sub(started).Milliseconds()
 		traced(end)
-		s.post(func() { s.running.commands.endTurnAfter(s, end) })
+		s.post(func() { t.running.commands.endTurnAfter(s, end) })
 	}()
 }
 
-// failTurn ends the running turn after a panic beside it. With none, it warns.
-func (s *session) failTurn(crashed error) {
+// fail ends the running turn after a panic beside it. With none, it warns.
+func (t *turns) fail(crashed error) {
 	switch {
 	case crashed == nil:
-	case s.running == nil:
-		s.feed.publish(ports.Warnf("crash", "%v", crashed))
+	case t.running == nil:
+		t.session.feed.publish(ports.Warnf("crash", "%v", crashed))
 	default:
-		s.running.crash = crashed
-		s.running.cancel()
+		t.running.crash = crashed
+		t.running.cancel()
 	}
 }
 
-func (s *session) endTurn(end ports.TurnEnded) {
-	ended := s.running
+func (t *turns) end(end ports.TurnEnded) {
+	s := t.session
+	ended := t.running
 	stopped := ended.ctx.Err() != nil // also by a Cancel that came as the work was finishing
 	ended.cancel()
-	s.failTurn(crash.Catch("The turn", func() {
+	t.fail(crash.Catch("The turn", func() {
 		for id := range s.questions.open {
-			s.closeQuestion(id)
+			s.questions.close(id)
 		}
-		s.untitleBlocked(end)
-		end.Unsent = s.takeQueue()
+		s.titler.dropIfBlocked(end)
+		end.Unsent = s.messages.takeQueue()
 	}))
 	if ended.crash != nil {
 		end.Outcome, end.Error = ports.TurnFailed, ports.AsError(ended.crash)
@@ -256,23 +252,23 @@ func (s *session) endTurn(end ports.TurnEnded) {
 		end.Late, queued = splitBySender(end.Unsent)
 		end.Unsent = nil
 	}
-	end.Serial = s.serial
+	end.Serial = t.serial
 	s.feed.publish(end)
-	s.dismiss(ended.guest)
+	t.dismiss(ended.guest)
 	close(ended.done)
-	s.running = nil
+	t.running = nil
 	switch {
 	case len(end.Late) > 0:
-		s.converse(ended.base, s.conversation.turn+1, new(merge(end.Late)))
-		s.enqueue(queued...)
+		t.converse(ended.base, s.conversation.turn+1, new(merge(end.Late)))
+		s.messages.enqueue(queued...)
 	case end.Outcome == ports.TurnOK:
-		s.autoTitle()
+		s.titler.askIfDue()
 	}
 }
 
-func (s *session) cancel() {
-	s.asides.stop()
-	if s.running != nil {
-		s.running.cancel()
+func (t *turns) cancel() {
+	t.session.asides.stop()
+	if t.running != nil {
+		t.running.cancel()
 	}
 }

@@ -28,16 +28,16 @@ func (u *userCommands) start(s *session, command string) error {
 		crashed := crash.Catch("The command", func() { end = run(ctx, command) })
 		s.post(func() {
 			if crashed != nil {
-				s.failTurn(crashed)
+				s.turns.fail(crashed)
 			} else if end.Error != nil {
-				s.failTurn(end.Error)
+				s.turns.fail(end.Error)
 			}
 			u.running--
 			if u.end != nil {
 				u.endTurnAfter(s, *u.end)
 			}
 		})
-	}(s.running.ctx, s.agent.RunShell)
+	}(s.turns.running.ctx, s.agent.RunShell)
 	return nil
 }
 
@@ -45,6 +45,6 @@ func (u *userCommands) start(s *session, command string) error {
 func (u *userCommands) endTurnAfter(s *session, end ports.TurnEnded) {
 	u.end = &end
 	if u.running == 0 {
-		s.endTurn(end)
+		s.turns.end(end)
 	}
 }
