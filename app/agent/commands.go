@@ -35,7 +35,8 @@ func (a *Agent) readCommands() []ports.PromptCommand {
 
 // announceCommands brings the front ends' completion up to date.
 func (a *Agent) announceCommands() {
-	if a.commands(nil); a.commandWatch.changed.Swap(false) {
+	a.commands(nil)
+	if a.commandWatch.changed.Swap(false) {
 		a.kit.Host.RuntimeChanged()
 	}
 }

@@ -22,16 +22,21 @@ type structured struct {
 
 // review sends the model back while its answer does not match, once nothing else keeps the turn going.
 func (s *structured) review(ctx context.Context, text string) (again bool, err error) {
-	if again, err = s.run.review(ctx, text); again || err != nil {
+	again, err = s.run.review(ctx, text)
+	if again || err != nil {
 		return again, err
 	}
 	if s.output, err = s.schema.Check(text); err == nil {
 		return false, nil
 	}
 	problem := clip.Head(err.Error(), 1000)
-	if s.corrections++; s.corrections > maxCorrections {
+	s.corrections++
+	if s.corrections > maxCorrections {
 		return false, ports.Errorf(ports.CodeInvalidOutput,
-			"The answer did not match the output schema in %d tries: %s. Simplify the schema, or try another model.", s.corrections, problem)
+			"The answer did not match the output schema in %d tries: %s. Simplify the schema, or try another model.",
+			s.corrections, problem)
 	}
-	return true, s.run.notify(ports.Notice{Text: "Your answer does not match the schema: " + problem + "\n" + s.schema.Instruction()})
+	return true, s.run.notify(ports.Notice{
+		Text: "Your answer does not match the schema: " + problem + "\n" + s.schema.Instruction(),
+	})
 }

@@ -23,7 +23,8 @@ func (a *Agent) WritesTitles() bool {
 	if a.kit.depth > 0 { // a sub-agent, here or in a program of its own, ends before a title could come
 		return false
 	}
-	return settings.Bool(ports.AutoTitle) && (a.Model.Provider != ports.ProviderMock || settings.Text(ports.TitleModel) != "")
+	return settings.Bool(ports.AutoTitle) &&
+		(a.Model.Provider != ports.ProviderMock || settings.Text(ports.TitleModel) != "")
 }
 
 // Title asks the title model what a conversation is about. It is empty if the model does not say.
@@ -35,14 +36,17 @@ func (a *Agent) Title(ctx context.Context, items []ports.Item) (string, error) {
 	reply, err := model.Generate(ctx, ports.Request{
 		SessionID: a.kit.ID,
 		System:    titleInstructions,
-		Messages:  []ports.Message{{Role: ports.RoleUser, Parts: []ports.Part{{Kind: ports.PartText, Text: titleSource(items)}}}},
+		Messages: []ports.Message{{
+			Role: ports.RoleUser, Parts: []ports.Part{{Kind: ports.PartText, Text: titleSource(items)}},
+		}},
 	}, func(ports.Delta) {})
 	if err != nil {
 		return "", err
 	}
 	line, _, _ := strings.Cut(strings.TrimSpace(reply.Text()), "\n")
 	const wrapping = "#*`\"“”「」《》。 \t\r"
-	return strings.TrimRight(strings.TrimLeft(strings.TrimPrefix(strings.Trim(line, wrapping), "Title:"), wrapping), wrapping+"."), nil
+	line = strings.TrimPrefix(strings.Trim(line, wrapping), "Title:")
+	return strings.TrimRight(strings.TrimLeft(line, wrapping), wrapping+"."), nil
 }
 
 // titleSource is the first prompt, the latest ones and the last answer.

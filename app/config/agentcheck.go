@@ -15,7 +15,8 @@ func (s *agentScan) briefWarnings() []ports.Warning {
 		return s.warnings
 	}
 	return append(s.warnings[:maxSkipped:maxSkipped],
-		ports.Warnf("invalid_file", "%d more agent files have faults. Run `icode agents check` to see them.", len(s.warnings)-maxSkipped))
+		ports.Warnf("invalid_file", "%d more agent files have faults. Run `icode agents check` to see them.",
+			len(s.warnings)-maxSkipped))
 }
 
 // Notes is what a list of the agents should say of the files, beside
@@ -33,7 +34,8 @@ func (a *Agents) Notes() (warnings []ports.Warning) {
 		}
 	}
 	if noted > 0 {
-		warnings = append(warnings, ports.Warnf("invalid_value", "Parts of %d Markdown profile(s) are not used as written. Run `icode agents check` to see them.", noted))
+		warnings = append(warnings, ports.Warnf("invalid_value",
+			"Parts of %d Markdown profile(s) are not used as written. Run `icode agents check` to see them.", noted))
 	}
 	return warnings
 }
@@ -53,7 +55,9 @@ func (a *Agents) Check() ([]ports.AgentCheck, []ports.Warning) {
 
 func (a *Agents) checkAgent(scan *agentScan, file agentRead) ports.AgentCheck {
 	agent, err := file.Profile, file.Err
-	check := ports.AgentCheck{Path: agent.Path, Name: agent.Name, Source: agent.Source, Problems: []string{}, Notes: []string{}}
+	check := ports.AgentCheck{
+		Path: agent.Path, Name: agent.Name, Source: agent.Source, Problems: []string{}, Notes: []string{},
+	}
 	if winner, found := scan.set.Named(agent.Name); found && err == nil {
 		if winner.Profile.Path == agent.Path {
 			err, file.Warnings = winner.Err, distinct(file.Warnings, winner.Warnings)

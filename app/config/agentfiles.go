@@ -107,9 +107,11 @@ func (s scanner) list(scan *agentScan, root agentRoot) (paths []string) {
 			if seen[target] {
 				continue
 			}
-			if count += len(entries); depth > maxAgentDepth || count > maxAgentEntries {
+			count += len(entries)
+			if depth > maxAgentDepth || count > maxAgentEntries {
 				scan.unread = append(scan.unread, ports.Node{File: dir}.Warnf("invalid_file",
-					"not read: agents may lie %d folders deep, among %d files; move the rest elsewhere", maxAgentDepth, maxAgentEntries))
+					"not read: agents may lie %d folders deep, among %d files; move the rest elsewhere",
+					maxAgentDepth, maxAgentEntries))
 				return paths
 			}
 			seen[target] = true
@@ -127,7 +129,8 @@ func (s scanner) sortOut(root agentRoot, dir string, entries []fs.DirEntry) (fil
 		name, path := entry.Name(), filepath.Join(dir, entry.Name())
 		switch {
 		case name[0] == '.', name == "node_modules", top && name == copiesFolder && root.hasCopies():
-		case !entry.IsDir() && strings.EqualFold(filepath.Ext(name), ".md"), top && root.kind == homeFolder && userfile.IsYAML(name):
+		case !entry.IsDir() && strings.EqualFold(filepath.Ext(name), ".md"),
+			top && root.kind == homeFolder && userfile.IsYAML(name):
 			files = append(files, path)
 		case entry.IsDir():
 			folders = append(folders, path)
@@ -212,8 +215,10 @@ func decodeMarkdown(
 	}
 	if err == nil && !document.Present && root.kind != systemFile {
 		file.ignored = root.kind != explicitFile
-		if file.Err = nil; !file.ignored || !isNote(path) {
-			err = markdown.Fields.Errorf(`no frontmatter; start the file with "---", "description: what the agent is for" and "---"`)
+		file.Err = nil
+		if !file.ignored || !isNote(path) {
+			err = markdown.Fields.Errorf(
+				`no frontmatter; start the file with "---", "description: what the agent is for" and "---"`)
 		}
 	}
 	file.Err, file.lenient = cmp.Or(err, file.Err), document.Warnings

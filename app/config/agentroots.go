@@ -53,7 +53,9 @@ func (s scanner) agentRoots() []agentRoot {
 		roots = append(roots, agentRoot{path: path, source: ports.SourceProject, needsTrust: true})
 	}
 	if s.config.Deps.AgentFile != "" {
-		roots = append(roots, agentRoot{path: s.config.Deps.AgentFile, source: ports.SourceExplicit, kind: explicitFile})
+		roots = append(roots, agentRoot{
+			path: s.config.Deps.AgentFile, source: ports.SourceExplicit, kind: explicitFile,
+		})
 	}
 	return roots
 }

@@ -111,7 +111,9 @@ func (a *Agents) List() []ports.AgentListing {
 		if entry.Err != nil {
 			continue
 		}
-		listing := ports.AgentListing{AgentProfile: entry.Profile, Default: entry.Profile.Name == byDefault.Profile.Name}
+		listing := ports.AgentListing{
+			AgentProfile: entry.Profile, Default: entry.Profile.Name == byDefault.Profile.Name,
+		}
 		if entry.Profile.Model != "" {
 			model, _ := a.config.Catalog.Find(entry.Profile.Model)
 			listing.ModelName = model.Profile.Name

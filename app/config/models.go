@@ -47,7 +47,8 @@ func (m *Models) Entry(selector string) (modelprofile.Entry, error) {
 func (m *Models) Find(selector string) (modelprofile.Entry, error) {
 	entry, err := m.Entry(selector)
 	if entry.Err != nil {
-		return modelprofile.Entry{}, ports.Errorf(ports.CodeModelNotFound, "Model profile %s cannot be used: %w", selector, entry.Err)
+		return modelprofile.Entry{}, ports.Errorf(ports.CodeModelNotFound,
+			"Model profile %s cannot be used: %w", selector, entry.Err)
 	}
 	return entry, err
 }
@@ -81,7 +82,8 @@ func (m *Models) List() (list []ports.ModelListing, warnings []ports.Warning) {
 	if selector := m.config.Settings().Text(ports.ActiveModel); selector != "" {
 		var err error
 		if active, err = m.Find(selector); err != nil {
-			warnings = append(warnings, ports.Warnf("invalid_value", "%v", m.config.Values.blame(err, "", ports.ActiveModel)))
+			blamed := m.config.Values.blame(err, "", ports.ActiveModel)
+			warnings = append(warnings, ports.Warnf("invalid_value", "%v", blamed))
 		}
 	}
 	for _, entry := range m.Set() {

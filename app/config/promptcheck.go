@@ -36,7 +36,8 @@ func (f findings) overrides(branches ports.Branched[ports.PromptOverrides]) {
 
 func (f findings) models(aliases []string) {
 	for _, alias := range aliases {
-		note := ports.Node{File: f.check.Path}.Warnf("", "%.80q names no model; run `icode models` to list them", alias).Message
+		note := ports.Node{File: f.check.Path}.Warnf("",
+			"%.80q names no model; run `icode models` to list them", alias).Message
 		if _, known := f.config.Identify(alias); !known && !slices.Contains(f.check.Notes, note) {
 			f.check.Notes = append(f.check.Notes, note)
 		}
@@ -65,7 +66,9 @@ func (f findings) agent(agent ports.AgentProfile) {
 // checkSources reports on the settings, models and routes that shape prompts.
 func (p Prompts) checkSources() (checks []ports.AgentCheck) {
 	add := func(path, name string, look func(findings)) {
-		check := ports.AgentCheck{Path: path, Name: name, Source: ports.SourceUser, Problems: []string{}, Notes: []string{}}
+		check := ports.AgentCheck{
+			Path: path, Name: name, Source: ports.SourceUser, Problems: []string{}, Notes: []string{},
+		}
 		look(findings{p, &check})
 		checks = append(checks, check)
 	}
@@ -111,6 +114,7 @@ func (f findings) route(route ports.Route) {
 		f.models([]string{route.Pin.Alias})
 	}
 	if !f.config.Settings().Bool(ports.AgentRoutes) {
-		f.check.Notes = append(f.check.Notes, "routes are off; run `icode config set "+string(ports.AgentRoutes)+" true`")
+		f.check.Notes = append(f.check.Notes,
+			"routes are off; run `icode config set "+string(ports.AgentRoutes)+" true`")
 	}
 }

@@ -21,7 +21,9 @@ type Prompts struct{ config *Config }
 
 // For reads what an agent needs on a model. A fault in any file that is needed
 // is an error, since a prompt without it is not the one that was asked for.
-func (p Prompts) For(agent ports.AgentProfile, model ports.ModelProfile, position ports.Position) (ports.Prompting, error) {
+func (p Prompts) For(
+	agent ports.AgentProfile, model ports.ModelProfile, position ports.Position,
+) (ports.Prompting, error) {
 	global, variables, err := p.promptSettings()
 	if err != nil {
 		return ports.Prompting{}, err
@@ -42,7 +44,9 @@ func (p Prompts) promptSettings() (ports.Branched[ports.PromptOverrides], map[st
 	return overrides, variables, d.Err
 }
 
-func (p Prompts) layFields(fields map[string]string, declared ports.PromptOverrides, variables map[string]string) (map[string]string, error) {
+func (p Prompts) layFields(
+	fields map[string]string, declared ports.PromptOverrides, variables map[string]string,
+) (map[string]string, error) {
 	lay := func(origin string, more map[string]string) (err error) {
 		if fields, err = profile.LayFields(p.config.Tools, fields, more, variables); err != nil {
 			return ports.Node{File: origin}.Errorf("%v", err)
@@ -92,12 +96,14 @@ func tomlNode(d *ports.Decoder, node ports.Node, value any, depth int) ports.Nod
 		return node
 	}
 	table, ok := value.(map[string]any)
-	if node.Kind = ports.NodeMap; !ok || depth == idParts {
+	node.Kind = ports.NodeMap
+	if !ok || depth == idParts {
 		d.Fail(node, "%.80s is not text; put its value in quotes", node.Key)
 		return node
 	}
 	for _, name := range slices.Sorted(maps.Keys(table)) {
-		node.Fields = append(node.Fields, ports.Field{Name: name, Value: tomlNode(d, ports.Node{File: node.File, Key: node.KeyOf(name)}, table[name], depth+1)})
+		child := tomlNode(d, ports.Node{File: node.File, Key: node.KeyOf(name)}, table[name], depth+1)
+		node.Fields = append(node.Fields, ports.Field{Name: name, Value: child})
 	}
 	return node
 }
@@ -109,7 +115,8 @@ func (p Prompts) condition(prompting *ports.Prompting, origin string, cognition 
 		var texts []string
 		for _, name := range names {
 			text, err := p.homeText(origin, name)
-			if errs = append(errs, err); strings.TrimSpace(text) != "" {
+			errs = append(errs, err)
+			if strings.TrimSpace(text) != "" {
 				texts = append(texts, strings.TrimSpace(text))
 			}
 		}
@@ -132,7 +139,8 @@ func (p Prompts) homeText(origin, name string) (string, error) {
 		return "", at.Errorf("the prompt file %s does not exist; create it, or remove its name", path)
 	}
 	if !p.inside(p.config.Deps.Home, path) {
-		return "", at.Errorf("the prompt file %s is a link that leads out of %s; put the file itself there", name, p.config.Deps.Home)
+		return "", at.Errorf("the prompt file %s is a link that leads out of %s; put the file itself there",
+			name, p.config.Deps.Home)
 	}
 	if err := p.config.unasked().Check(path); err != nil {
 		return "", at.Errorf("the prompt file %s cannot be used: %v; name another", name, err)

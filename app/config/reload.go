@@ -165,7 +165,8 @@ func (r *Reloader) keepGood(root string, files []agentRead) (warnings []ports.Wa
 	for i := range files {
 		file := &files[i]
 		if last, found := r.good[root][file.Profile.Path]; found && file.Err != nil {
-			warnings = append(warnings, ports.Warnf("invalid_file", "The last good version of the agent %s stays in use: %v", last.Profile.Name, file.Err))
+			warnings = append(warnings, ports.Warnf("invalid_file",
+				"The last good version of the agent %s stays in use: %v", last.Profile.Name, file.Err))
 			*file = *last
 		}
 		if file.Err == nil && !file.ignored {

@@ -52,7 +52,8 @@ func (s scanner) readRoutes() (routes []ports.Route) {
 		for _, folder := range folders {
 			files, _ := s.config.Files.Files.ReadDir(filepath.Join(dir, folder.Name())) // a file here is no route
 			for _, file := range files {
-				if name := file.Name(); name[0] != '.' && strings.EqualFold(filepath.Ext(name), ".md") && len(routes) < maxAgentEntries {
+				name := file.Name()
+				if name[0] != '.' && strings.EqualFold(filepath.Ext(name), ".md") && len(routes) < maxAgentEntries {
 					routes = append(routes, s.readRoute(filepath.Join(dir, folder.Name(), name)))
 				}
 			}

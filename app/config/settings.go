@@ -76,7 +76,8 @@ func (s *Settings) loadDotenv() (map[string]string, error) {
 func (s *Settings) load() (loaded loadedSettings) {
 	layers := []settings.Layer{settings.Defaults(), s.fileLayer(s.UserFile(), settings.FromUser)}
 	layers = append(layers, s.projectLayers(layers)...)
-	layers = append(layers, settings.FromVariables(s.Dotenv, s.dotenvFile()), settings.FromVariables(s.config.Deps.Getenv, ""))
+	layers = append(layers,
+		settings.FromVariables(s.Dotenv, s.dotenvFile()), settings.FromVariables(s.config.Deps.Getenv, ""))
 	loaded.values = s.merge(layers)
 	for _, layer := range layers {
 		loaded.warnings, loaded.fault = append(loaded.warnings, layer.Warnings...), cmp.Or(loaded.fault, layer.Fault)
@@ -109,7 +110,9 @@ func (s *Settings) projectLayers(own []settings.Layer) (layers []settings.Layer)
 		allowed, notices := s.config.Trust.Allows(s.config.Project, ports.PartSettings, path, before)
 		layer := settings.Layer{Warnings: notices}
 		if allowed {
-			layer = s.fileLayer(path, func(document ports.Node) settings.Layer { return settings.FromProject(document, before) })
+			layer = s.fileLayer(path, func(document ports.Node) settings.Layer {
+				return settings.FromProject(document, before)
+			})
 		}
 		layers = append(layers, layer)
 	}
@@ -179,7 +182,9 @@ func (s *Settings) fileLayer(path string, from func(ports.Node) settings.Layer) 
 }
 
 func skippedLayer(cause error, guards bool) settings.Layer {
-	layer := settings.Layer{Warnings: []ports.Warning{ports.Warnf("invalid_file", "A settings file is skipped: %v", cause)}}
+	layer := settings.Layer{
+		Warnings: []ports.Warning{ports.Warnf("invalid_file", "A settings file is skipped: %v", cause)},
+	}
 	if guards {
 		layer.Fault = cause
 	}

@@ -64,7 +64,8 @@ func (a Agents) writeAs(c agentFiles, file agentFile, folder, name string, docum
 		return err
 	}
 	if holder, taken := c.agentNamed(name); taken {
-		return ports.Errorf(ports.CodeInvalidInput, "another agent is named %s; choose a different name", holder.Profile.Name)
+		return ports.Errorf(ports.CodeInvalidInput,
+			"another agent is named %s; choose a different name", holder.Profile.Name)
 	}
 	if file.path, err = c.freePath(folder, name, document); err == nil {
 		file.exists, file.name = false, ""
@@ -84,8 +85,10 @@ func (a Agents) rename(ctx context.Context, c agentFiles, file agentFile, from, 
 		return err
 	}
 	for _, other := range c.Profiles.Set() {
-		if slices.ContainsFunc(other.Profile.Shortcuts.Agents, func(s ports.Shortcut) bool { return strings.EqualFold(s.Profile, from) }) {
-			return ports.Errorf(ports.CodeInvalidInput, "%s has %s as a sub-agent; remove it there before you rename it", other.Profile.Name, from)
+		namesIt := func(s ports.Shortcut) bool { return strings.EqualFold(s.Profile, from) }
+		if slices.ContainsFunc(other.Profile.Shortcuts.Agents, namesIt) {
+			return ports.Errorf(ports.CodeInvalidInput,
+				"%s has %s as a sub-agent; remove it there before you rename it", other.Profile.Name, from)
 		}
 	}
 	wasDefault := c.isDefault(from)

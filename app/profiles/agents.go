@@ -64,7 +64,8 @@ func (a Agents) Save(ctx context.Context, document ports.Node) (ports.AgentProfi
 func (a Agents) Delete(ctx context.Context, name string) (deleted bool, err error) {
 	c := agentFiles{a.Config()}
 	if builtin, found := c.builtinNamed(name); found {
-		return false, ports.Errorf(ports.CodeInvalidInput, "%s is built in and cannot be deleted. Reset it instead.", builtin.Name)
+		return false, ports.Errorf(ports.CodeInvalidInput,
+			"%s is built in and cannot be deleted. Reset it instead.", builtin.Name)
 	}
 	err = a.locked(ctx, c, func() error {
 		entry, found := c.agentNamed(name)
@@ -90,7 +91,8 @@ func (a Agents) Delete(ctx context.Context, name string) (deleted bool, err erro
 func (a Agents) Reset(ctx context.Context, name string) (reset ports.AgentProfile, changed bool, err error) {
 	builtin, found := agentFiles{a.Config()}.builtinNamed(name)
 	if !found {
-		return reset, false, ports.Errorf(ports.CodeInvalidInput, "%.80q is not a built-in agent, so there is nothing to reset it to.", name)
+		return reset, false, ports.Errorf(ports.CodeInvalidInput,
+			"%.80q is not a built-in agent, so there is nothing to reset it to.", name)
 	}
 	reset, err = a.change(ctx, builtin.Name, func(c agentFiles) error {
 		file, err := c.agentFileFor(builtin.Name, ports.Node{})
@@ -99,7 +101,8 @@ func (a Agents) Reset(ctx context.Context, name string) (reset ports.AgentProfil
 		}
 		if document, kept := profile.Reset(builtin, file.document); kept && userfile.IsYAML(file.path) {
 			changed, err = a.write(c, file, document)
-		} else if changed = file.exists; changed { // without a file, the agent follows each new release
+		} else if file.exists { // without a file, the agent follows each new release
+			changed = true
 			err = a.Private.Remove(file.path)
 		}
 		return err
@@ -130,7 +133,9 @@ func (c agentFiles) agentNamed(name string) (profile.Entry, bool) {
 }
 
 func (c agentFiles) builtinNamed(name string) (ports.AgentProfile, bool) {
-	i := slices.IndexFunc(c.Deps.Builtins, func(agent ports.AgentProfile) bool { return strings.EqualFold(agent.Name, strings.TrimSpace(name)) })
+	i := slices.IndexFunc(c.Deps.Builtins, func(agent ports.AgentProfile) bool {
+		return strings.EqualFold(agent.Name, strings.TrimSpace(name))
+	})
 	if i < 0 {
 		return ports.AgentProfile{}, false
 	}

@@ -58,7 +58,8 @@ func (c agentFiles) freePath(folder, name string, document ports.Node) (string, 
 		path = filepath.Join(folder, filepath.Base(name)+".md")
 	}
 	if _, err := c.Files.Files.Stat(path); err == nil {
-		return "", ports.Errorf(ports.CodeInvalidInput, "%s holds another profile. Rename that file, or choose another name.", path)
+		return "", ports.Errorf(ports.CodeInvalidInput,
+			"%s holds another profile. Rename that file, or choose another name.", path)
 	}
 	return path, nil
 }
@@ -103,7 +104,8 @@ func (a Agents) write(c agentFiles, file agentFile, document ports.Node) (change
 // renderYAML gives the new content, and the fault that loading it would find.
 func (c agentFiles) renderYAML(file agentFile, document ports.Node) (content []byte, fault, err error) {
 	if profile.IsMarkdown(document) {
-		return nil, nil, ports.Errorf(ports.CodeInvalidInput, "%s is a YAML profile, and cannot take a Markdown one. Choose another name.", file.path)
+		return nil, nil, ports.Errorf(ports.CodeInvalidInput,
+			"%s is a YAML profile, and cannot take a Markdown one. Choose another name.", file.path)
 	}
 	if content, err = c.Files.YAML.Rewrite(file.path, file.content, document); err != nil {
 		return nil, nil, err
@@ -112,8 +114,10 @@ func (c agentFiles) renderYAML(file agentFile, document ports.Node) (content []b
 	entry := profile.FromYAML(catalog.Tools(), document)
 	before := profile.FromYAML(catalog.Tools(), file.document).Profile.MCP
 	for _, server := range entry.Profile.MCP { // loading would only leave such a server out
-		if server.Problem != "" && !slices.ContainsFunc(before, func(old ports.MCPServer) bool { return old.Name == server.Name && old.Problem != "" }) {
-			fault = cmp.Or[error](fault, ports.Errorf(ports.CodeInvalidInput, "MCP server %s: %s", server.Name, server.Problem))
+		faultyBefore := func(old ports.MCPServer) bool { return old.Name == server.Name && old.Problem != "" }
+		if server.Problem != "" && !slices.ContainsFunc(before, faultyBefore) {
+			fault = cmp.Or[error](fault,
+				ports.Errorf(ports.CodeInvalidInput, "MCP server %s: %s", server.Name, server.Problem))
 		}
 	}
 	return content, cmp.Or(fault, entry.Err), nil
@@ -122,13 +126,15 @@ func (c agentFiles) renderYAML(file agentFile, document ports.Node) (content []b
 // renderMarkdown is renderYAML for the other format.
 func (c agentFiles) renderMarkdown(file agentFile, document ports.Node) (content []byte, fault, err error) {
 	if !profile.IsMarkdown(document) { // the same keys would mean something else: no tools listed is all of them here
-		return nil, nil, ports.Errorf(ports.CodeInvalidInput, "%s is a Markdown profile. Read it first, and keep its %s key.", file.path, ports.AgentKeyFormat)
+		return nil, nil, ports.Errorf(ports.CodeInvalidInput,
+			"%s is a Markdown profile. Read it first, and keep its %s key.", file.path, ports.AgentKeyFormat)
 	}
 	revised, err := file.markdown.Revised(document, file.name)
 	if err != nil {
 		return nil, nil, err
 	}
-	if content, err = frontmatter.Rewrite(c.Files.YAML, file.path, file.content, revised.Fields, revised.Body); err != nil {
+	content, err = frontmatter.Rewrite(c.Files.YAML, file.path, file.content, revised.Fields, revised.Body)
+	if err != nil {
 		return nil, nil, err
 	}
 	return content, c.Profiles.CheckMarkdown(file.path, cmp.Or(revised.Source, ports.SourceUser), content), nil

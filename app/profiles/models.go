@@ -103,7 +103,8 @@ func (m Models) Delete(ctx context.Context, selector string) error {
 			return modelprofile.UsesProfile(l.ID, profile.ID) || l.ModelID == ""
 		})
 		if len(others) == 0 {
-			return ports.Errorf(ports.CodeInvalidInput, "%s is the last model profile. Add another before deleting it.", profile.Name)
+			return ports.Errorf(ports.CodeInvalidInput,
+				"%s is the last model profile. Add another before deleting it.", profile.Name)
 		}
 		active, _ := c.Catalog.Entry(c.Values.All().Text(ports.ActiveModel))
 		if modelprofile.UsesProfile(active.Profile.ID, profile.ID) {
@@ -129,7 +130,8 @@ func (c modelFiles) lockModels(ctx context.Context, change func() error) error {
 func (c modelFiles) modelFile(selector string) (ports.ModelProfile, error) {
 	entry, err := c.Catalog.Entry(selector)
 	if err == nil && entry.Profile.Path == "" {
-		err = ports.Errorf(ports.CodeModelNotFound, "%s has no profile file. Run `icode models` to list the profiles.", selector)
+		err = ports.Errorf(ports.CodeModelNotFound,
+			"%s has no profile file. Run `icode models` to list the profiles.", selector)
 	}
 	return entry.Profile, err
 }
@@ -186,7 +188,8 @@ func (c modelFiles) draftBase(id, copyOf string) (path string, content []byte, e
 		_, _ = rand.Read(random) // it never fails
 		id = hex.EncodeToString(random)
 	}
-	if len(id) > 64 || strings.Trim(strings.ToLower(id), "abcdefghijklmnopqrstuvwxyz0123456789-_.") != "" || id[0] == '.' {
+	const allowed = "abcdefghijklmnopqrstuvwxyz0123456789-_."
+	if len(id) > 64 || strings.Trim(strings.ToLower(id), allowed) != "" || id[0] == '.' {
 		return "", nil, fmt.Errorf("%.64q cannot be a profile's id; use up to 64 letters, digits, dots, - and _", id)
 	}
 	path = filepath.Join(c.Catalog.Folder(), id+".yaml")

@@ -140,11 +140,13 @@ func (b *binder) bindPrompt(machine prompt.Machine) {
 	}
 	switch {
 	case moved || b.binding.System == "":
-		b.binding.System, b.binding.Built = prompt.System(b.binding.Agent, b.binding.Prompting, machine, b.project, b.now), b.now
+		b.binding.System = prompt.System(b.binding.Agent, b.binding.Prompting, machine, b.project, b.now)
+		b.binding.Built = b.now
 	case b.binding.InstructionsDigest != b.project.Digest():
 		b.notices = append(b.notices, ports.Notice{
 			Topic: instructionsTopic,
-			Text:  "The project instructions have changed. These replace the earlier ones:\n" + cmp.Or(b.project.Instructions(), "(none)"),
+			Text: "The project instructions have changed. These replace the earlier ones:\n" +
+				cmp.Or(b.project.Instructions(), "(none)"),
 		})
 	}
 	b.binding.InstructionsDigest = b.project.Digest()
@@ -160,7 +162,9 @@ func (b *binder) chooseModel(selector string) (ports.ModelProfile, error) {
 			b.binding.ModelChosen = false
 			return profile, err
 		}
-		b.warn("model_missing", "The model profile %q of the agent %s no longer exists, so the binding is ignored.", agent.Model, agent.Name)
+		b.warn("model_missing",
+			"The model profile %q of the agent %s no longer exists, so the binding is ignored.",
+			agent.Model, agent.Name)
 	}
 	if selector != "" {
 		b.binding.ModelChosen = true
@@ -172,14 +176,16 @@ func (b *binder) chooseModel(selector string) (ports.ModelProfile, error) {
 			return profile, err
 		}
 		b.binding.ModelChosen = false
-		b.warn("model_missing", "The session's model profile %q no longer exists, so the active one is used.", b.record.Model)
+		b.warn("model_missing",
+			"The session's model profile %q no longer exists, so the active one is used.", b.record.Model)
 	}
 	if agent := b.binding.Agent; agent.Pin.Alias != "" {
 		profile, err := b.config.Model(agent.Pin.Alias)
 		if !isModelMissing(err) {
 			return profile, err
 		}
-		b.warn("model_missing", "The model %q of the agent %s is not found, so the active one is used.", agent.Pin.Alias, agent.Name)
+		b.warn("model_missing", "The model %q of the agent %s is not found, so the active one is used.",
+			agent.Pin.Alias, agent.Name)
 	}
 	return b.config.Model("")
 }

@@ -17,7 +17,9 @@ import (
 
 // Preview shows an agent's prompt without opening a session. With a session's
 // id it shows that session's, which nobody may have open.
-func (v *Service) Preview(ctx context.Context, config ports.Config, dir, agent, id string) (ports.PromptPreview, error) {
+func (v *Service) Preview(
+	ctx context.Context, config ports.Config, dir, agent, id string,
+) (ports.PromptPreview, error) {
 	stored := setup{record: ports.SessionRecord{Dir: dir}}
 	if id == "" {
 		profile, err := config.Agent(agent)
@@ -59,7 +61,8 @@ func (v *Service) preview(ctx context.Context, now setup) ports.PromptPreview {
 		return preview
 	}
 	if fields := changedFields(bound.Agent, profile); len(fields) > 0 {
-		preview.Changes = append(preview.Changes, cmp.Or(profile.Path, "The built-in profile")+" differs in: "+strings.Join(fields, ", ")+".")
+		preview.Changes = append(preview.Changes,
+			cmp.Or(profile.Path, "The built-in profile")+" differs in: "+strings.Join(fields, ", ")+".")
 	}
 	if !reflect.DeepEqual(rebuilt.Prompting, bound.Prompting) {
 		preview.Changes = append(preview.Changes, "The prompt fields, or the prompts for this model, differ.")
@@ -72,7 +75,9 @@ func (v *Service) preview(ctx context.Context, now setup) ports.PromptPreview {
 }
 
 // rebuilt is the binding that a profile would get now. It needs no model to be set up.
-func (v *Service) rebuilt(ctx context.Context, now setup, config ports.Config, profile ports.AgentProfile) (ports.Binding, error) {
+func (v *Service) rebuilt(
+	ctx context.Context, now setup, config ports.Config, profile ports.AgentProfile,
+) (ports.Binding, error) {
 	built := cmp.Or(now.binding.Built, v.Workspaces.Clock.Now()) // the clock is no change on disk
 	b := &binder{setup: now, now: built}
 	b.config = config

@@ -33,7 +33,8 @@ func (r *rollbacks) track(settings ports.Settings) {
 	if previous != nil {
 		s.retiring.Go(previous.Close)
 	} else if s.journal.log != nil && r.tracker.Interrupted() {
-		s.feed.publish(ports.Warnf("rollback_interrupted", "A rollback of this session was interrupted. /rollback finishes it, and so does the next message."))
+		s.feed.publish(ports.Warnf("rollback_interrupted",
+			"A rollback of this session was interrupted. /rollback finishes it, and so does the next message."))
 	}
 }
 

@@ -60,7 +60,8 @@ func (t *titler) afterRollback(undone bool) {
 
 // dropIfBlocked keeps a first prompt that a hook has blocked, perhaps for a secret, from staying as the title.
 func (t *titler) dropIfBlocked(end ports.TurnEnded) {
-	if end.Error != nil && end.Error.Code == ports.CodeHookBlocked && !t.session.binding.TitleChosen && t.session.conversation.firstPrompt() == "" {
+	blocked := end.Error != nil && end.Error.Code == ports.CodeHookBlocked
+	if blocked && !t.session.binding.TitleChosen && t.session.conversation.firstPrompt() == "" {
 		_ = t.rename(context.Background(), "") // the next turn saves again
 	}
 }

@@ -67,7 +67,8 @@ func (r repository) commit(name string) string {
 // subject words a range, a branch or a commit. It is "" for any other word.
 func (r repository) subject(word string) (string, error) {
 	if base, tip, isRange := strings.Cut(word, ".."); isRange && r.commit(base) != "" {
-		if tip = cmp.Or(strings.TrimPrefix(tip, "."), "HEAD"); r.commit(tip) != "" {
+		tip = cmp.Or(strings.TrimPrefix(tip, "."), "HEAD")
+		if r.commit(tip) != "" {
 			return r.between(base, tip)
 		}
 	}

@@ -36,7 +36,8 @@ func bind(caller Caller, config ports.Config, call Call, saved *Saved) (bound pr
 	if agent.ACP != nil {
 		return profile.Bound{Binding: ports.Binding{Agent: agent}}, checkExternal(agent, call, dispatch)
 	}
-	dispatch.Model, dispatch.Effort, dispatch.AllowModelChange = strings.TrimSpace(call.ModelAlias), call.Effort, call.AllowModelChange
+	dispatch.Model, dispatch.Effort = strings.TrimSpace(call.ModelAlias), call.Effort
+	dispatch.AllowModelChange = call.AllowModelChange
 	if dispatch.CallerModel, err = caller.Config.Model(caller.Model.ID); err != nil { // its file has gone since
 		dispatch.CallerModel = caller.Model
 	}
@@ -56,7 +57,9 @@ func bind(caller Caller, config ports.Config, call Call, saved *Saved) (bound pr
 func checkExternal(agent ports.AgentProfile, call Call, dispatch profile.Dispatch) error {
 	const why = "%s is another program, with models and tools of its own"
 	if dispatch.Restricts() {
-		return ports.Errorf(ports.CodeConstraint, "%s: "+why+", so your profile's limits on them cannot be kept. Choose another", ports.CodeConstraint, agent.Name)
+		return ports.Errorf(ports.CodeConstraint,
+			"%s: "+why+", so your profile's limits on them cannot be kept. Choose another",
+			ports.CodeConstraint, agent.Name)
 	}
 	if len(call.ModelAlias+call.Effort+call.Route)+len(call.Tools)+len(call.DisallowedTools) > 0 {
 		return fmt.Errorf(why+". Leave out model_alias, effort, route, tools and disallowed_tools", agent.Name)
@@ -68,8 +71,12 @@ func checkExternal(agent ports.AgentProfile, call Call, dispatch profile.Dispatc
 func terms(caller Caller, config ports.Config, name string) profile.Dispatch {
 	settings := config.Settings()
 	return profile.Dispatch{
-		Models: config, DefaultModel: settings.Text(ports.SubAgentModel), Denied: settings.List(ports.SubAgentDenyModels),
-		Spawn: caller.Profile.Spawn, Leases: profile.LeasesOf(caller.Profile.Delegation.Leases, name), CallerEffort: caller.Model.Tuning.Effort,
+		Models:       config,
+		DefaultModel: settings.Text(ports.SubAgentModel),
+		Denied:       settings.List(ports.SubAgentDenyModels),
+		Spawn:        caller.Profile.Spawn,
+		Leases:       profile.LeasesOf(caller.Profile.Delegation.Leases, name),
+		CallerEffort: caller.Model.Tuning.Effort,
 	}
 }
 
@@ -85,7 +92,8 @@ func chooseRoute(config ports.Config, call Call) (ports.Route, error) {
 		case route.Err != nil:
 			return route, fmt.Errorf("the route %s cannot be used: %w", route.ID, route.Err)
 		case call.Profile != "" && profile.Key(call.Profile) != profile.Key(route.Profile):
-			return route, fmt.Errorf("the route %s belongs to the profile %s. Leave out profile", route.ID, route.Profile)
+			return route, fmt.Errorf("the route %s belongs to the profile %s. Leave out profile",
+				route.ID, route.Profile)
 		default:
 			return route, nil
 		}
@@ -93,5 +101,6 @@ func chooseRoute(config ports.Config, call Call) (ports.Route, error) {
 	if !config.Settings().Bool(ports.AgentRoutes) {
 		return ports.Route{}, fmt.Errorf("routes are off (%s). Leave out route", ports.AgentRoutes)
 	}
-	return ports.Route{}, fmt.Errorf("there is no route %.80q. Choose one of those that you were told of, or leave it out", id)
+	return ports.Route{}, fmt.Errorf(
+		"there is no route %.80q. Choose one of those that you were told of, or leave it out", id)
 }

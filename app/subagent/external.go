@@ -39,12 +39,16 @@ func (e *external) attempt(ctx context.Context) ports.TurnEnded {
 // permit takes an approval of other arguments for a refusal, since the protocol cannot carry them.
 func (e *external) permit(ctx context.Context, call ports.CallStarted) bool {
 	call.ID = e.scoped(call.ID)
-	edited, err := e.External.Approver(e.who.Agent).Approve(ctx, toolrun.Call{CallInfo: call.CallInfo, Arguments: json.RawMessage(call.Arguments), Preview: call.Preview})
+	edited, err := e.External.Approver(e.who.Agent).Approve(ctx, toolrun.Call{
+		CallInfo: call.CallInfo, Arguments: json.RawMessage(call.Arguments), Preview: call.Preview,
+	})
 	return err == nil && edited == nil
 }
 
 func (e *external) ask(ctx context.Context, form ports.Form) (ports.Answer, error) {
-	return e.Host.Ask(ctx, ports.Question{ID: e.scoped(rand.Text()), Agent: e.who.Agent, SubAgent: e.who.ID, Form: &form})
+	return e.Host.Ask(ctx, ports.Question{
+		ID: e.scoped(rand.Text()), Agent: e.who.Agent, SubAgent: e.who.ID, Form: &form,
+	})
 }
 
 func (*external) close() {}

@@ -71,7 +71,8 @@ func (f *Family) admit(m member, child Child, limits []limit) error {
 			}
 		}
 		if limit.max > 0 && count >= limit.max {
-			return fmt.Errorf("%s: %s allows %d at a time. Wait for a sub-agent to finish, then send this one again", limit.code, limit.name, limit.max)
+			return fmt.Errorf("%s: %s allows %d at a time. Wait for a sub-agent to finish, then send this one again",
+				limit.code, limit.name, limit.max)
 		}
 	}
 	if key := [2]string{m.caller, child.Name}; child.Name != "" && !child.Resumed {
@@ -121,9 +122,11 @@ func (d *Dispatcher) limits(shortcut ports.Shortcut) []limit {
 	direct, _ := settings.Int(ports.SubAgentMaxDirect)
 	total, _ := settings.Int(ports.SubAgentMaxTotal)
 	own := func(m member) bool { return m.caller == d.Caller.SessionID }
+	sameTool := func(m member) bool { return own(m) && m.tool == shortcut.Tool }
+	const concurrency = "sub_agent_concurrency_limit"
 	return []limit{
-		{shortcut.MaxConcurrency, func(m member) bool { return own(m) && m.tool == shortcut.Tool }, "sub_agent_concurrency_limit", shortcut.Tool},
-		{d.Caller.Profile.Shortcuts.MaxConcurrency, own, "sub_agent_concurrency_limit", "sub_agents.max_total_concurrency"},
+		{shortcut.MaxConcurrency, sameTool, concurrency, shortcut.Tool},
+		{d.Caller.Profile.Shortcuts.MaxConcurrency, own, concurrency, "sub_agents.max_total_concurrency"},
 		{direct, own, "dispatch.limit_exceeded", string(ports.SubAgentMaxDirect)},
 		{total, func(member) bool { return true }, "dispatch.limit_exceeded", string(ports.SubAgentMaxTotal)},
 	}

@@ -41,7 +41,8 @@ func chooseProfile(caller Caller, config ports.Config, call Call) (ports.AgentPr
 // now. A caller that may start no new ones may still continue it.
 func checkResume(caller Caller, agent ports.AgentProfile) error {
 	rules := caller.Profile.Delegation
-	if rules.Off = false; !profile.MayRun(rules, agent.Name) {
+	rules.Off = false
+	if !profile.MayRun(rules, agent.Name) {
 		return fmt.Errorf("your profile may no longer run %s", agent.Name)
 	}
 	return nil

@@ -38,7 +38,8 @@ func (r *run) stored(item ports.Item) {
 		result := *item.Result
 		result.ID, item.Result = r.scoped(result.ID), &result
 		view.ToolCalls++
-		view.Steps = append(view.Steps[max(0, len(view.Steps)+1-maxSteps):], ports.AgentStep{Title: result.Title, Status: result.Status, Problem: result.Problem})
+		view.Steps = append(view.Steps[max(0, len(view.Steps)+1-maxSteps):],
+			ports.AgentStep{Title: result.Title, Status: result.Status, Problem: result.Problem})
 	case item.Reply != nil:
 		if text := strings.TrimSpace(item.Reply.Text()); text != "" {
 			r.written = append(r.written, text)

@@ -69,15 +69,18 @@ func (d *Dispatcher) offered(config ports.Config) (profiles []*ports.AgentProfil
 			profiles = append(profiles, agent)
 		}
 	}
-	return slices.Concat(preferred, builtins, profiles), usual && len(builtins) == 2 && len(preferred)+len(profiles) == 0
+	onlyUsual := usual && len(builtins) == 2 && len(preferred)+len(profiles) == 0
+	return slices.Concat(preferred, builtins, profiles), onlyUsual
 }
 
 // list writes a line for each profile that fits, and counts the others.
 func (d *Dispatcher) list(config ports.Config, profiles []*ports.AgentProfile, limit int) (text string, left int) {
 	size := 0
 	for i, agent := range profiles {
-		line := strings.TrimSuffix("- "+agent.Name+": "+clip.Line(about(agent), aboutChars), ": ") + "\n" + d.options(config, *agent)
-		if size += wireSize(line); size > limit {
+		line := strings.TrimSuffix("- "+agent.Name+": "+clip.Line(about(agent), aboutChars), ": ") + "\n" +
+			d.options(config, *agent)
+		size += wireSize(line)
+		if size > limit {
 			return text, len(profiles) - i
 		}
 		text += line
@@ -103,7 +106,10 @@ type lookupCall struct {
 }
 
 func (d *Dispatcher) lookupTool() ports.Tool {
-	spec := ports.ToolSpec{Name: "agent_list", Kind: ports.KindSubAgent, Description: "Search all the profiles for agent_run.", Concurrent: true}
+	spec := ports.ToolSpec{
+		Name: "agent_list", Kind: ports.KindSubAgent,
+		Description: "Search all the profiles for agent_run.", Concurrent: true,
+	}
 	return tools.Define(spec, lookupCall{}, func(_ context.Context, args lookupCall) (ports.Plan, error) {
 		return ports.Plan{
 			Title:   ports.Title{Verb: "agents", Subject: clip.Line(args.Query, titleChars)},

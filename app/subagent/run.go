@@ -44,7 +44,8 @@ func (r *run) start(ctx context.Context, _ func(string)) (ports.Output, error) {
 		ctx = r.background.context()
 	}
 	ctx, stop := context.WithCancelCause(ctx)
-	if err := r.Family.admit(member{r.child.ID, r.Caller.SessionID, r.through.Tool, stop}, r.child, r.limits(r.through)); err != nil {
+	joining := member{r.child.ID, r.Caller.SessionID, r.through.Tool, stop}
+	if err := r.Family.admit(joining, r.child, r.limits(r.through)); err != nil {
 		stop(nil)
 		return ports.Output{}, err
 	}
@@ -58,7 +59,8 @@ func (r *run) start(ctx context.Context, _ func(string)) (ports.Output, error) {
 		return finish(), nil
 	}
 	started := ports.Output{
-		Text: fmt.Sprintf("%s is running in the background. Its report will arrive by itself; if you have nothing else to do, say so briefly and stop.", r.label()),
+		Text: fmt.Sprintf("%s is running in the background. Its report will arrive by itself; "+
+			"if you have nothing else to do, say so briefly and stop.", r.label()),
 		View: ports.View{Agent: new(r.view)},
 	}
 	r.background.start(r.label(), finish)
@@ -80,7 +82,8 @@ func (r *run) finish(ctx context.Context) ports.Output {
 		status = string(end.Outcome)
 	}
 	r.Hooks.Fire(ctx, hooks.SubAgentEnd, hooks.Fields{
-		"sub_agent": r.hookFields(), "status": status, "result_summary": clip.Line(cmp.Or(r.view.Problem, r.view.Answer), summaryChars),
+		"sub_agent": r.hookFields(), "status": status,
+		"result_summary": clip.Line(cmp.Or(r.view.Problem, r.view.Answer), summaryChars),
 	})
 	return output
 }
@@ -104,7 +107,9 @@ func (r *run) work(ctx context.Context) ports.TurnEnded {
 		if end.Outcome != ports.TurnFailed {
 			return end
 		}
-		answer, _ := r.Host.Ask(ctx, ports.Question{ID: r.who.ID, Agent: r.who.Agent, SubAgent: r.who.ID, Failure: &ports.AgentFailure{Error: end.Error}})
+		answer, _ := r.Host.Ask(ctx, ports.Question{
+			ID: r.who.ID, Agent: r.who.Agent, SubAgent: r.who.ID, Failure: &ports.AgentFailure{Error: end.Error},
+		})
 		if answer.Verdict == ports.Decline { // also when nobody is there, or the wait is cancelled
 			return end
 		}
@@ -122,7 +127,8 @@ func (r *run) attempt(ctx context.Context, w worker) ports.TurnEnded {
 	defer cancel()
 	end := w.attempt(limited)
 	if end.Outcome == ports.TurnInterrupted && ctx.Err() == nil && limited.Err() != nil {
-		return failed(ports.Errorf(ports.CodeTimeout, "It had not finished after %s (%s).", timeout, ports.SubAgentTimeout))
+		return failed(ports.Errorf(ports.CodeTimeout,
+			"It had not finished after %s (%s).", timeout, ports.SubAgentTimeout))
 	}
 	return end
 }
@@ -142,7 +148,8 @@ func (r *run) report(end ports.TurnEnded, cause error) ports.Output {
 		view.State, view.Problem = ports.AgentFailed, clip.Line(end.Error.Message, problemChars)
 		text = strings.TrimSpace("The sub-agent failed: " + end.Error.Message + " " + end.Error.Detail)
 	case errors.Is(cause, errAborted):
-		view.State, view.Problem, text = ports.AgentAborted, "aborted", "The user stopped this sub-agent. Do not start it again unless they ask."
+		view.State, view.Problem = ports.AgentAborted, "aborted"
+		text = "The user stopped this sub-agent. Do not start it again unless they ask."
 	default:
 		view.State, view.Problem, text = ports.AgentInterrupted, "interrupted", "The sub-agent was interrupted."
 	}

@@ -71,7 +71,9 @@ type shortcutCall struct {
 }
 
 func (d *Dispatcher) shortcutTool(shortcut ports.Shortcut) ports.Tool {
-	spec := ports.ToolSpec{Name: shortcut.Tool, Kind: ports.KindSubAgent, Description: shortcut.Description, Concurrent: true}
+	spec := ports.ToolSpec{
+		Name: shortcut.Tool, Kind: ports.KindSubAgent, Description: shortcut.Description, Concurrent: true,
+	}
 	if spec.Description == "" {
 		profile, _ := d.Caller.Config.Agent(shortcut.Profile) // if it is missing, a call will say so
 		spec.Description = cmp.Or(profile.Description, "Hand a task to the agent "+shortcut.Profile+".")
@@ -138,18 +140,20 @@ func (c Call) check() error {
 
 // choose works out the sub-agent that a call asks for, from the files as they are now.
 func (d *Dispatcher) choose(ctx context.Context, call Call) (child Child, err error) {
-	child = Child{ID: uuid.NewString(), Name: call.Name, Title: clip.Line(cmp.Or(strings.TrimSpace(call.Description), call.Prompt), titleChars)}
+	title := clip.Line(cmp.Or(strings.TrimSpace(call.Description), call.Prompt), titleChars)
+	child = Child{ID: uuid.NewString(), Name: call.Name, Title: title}
 	earlier, err := d.Store.List(ctx, ports.SessionQuery{Parent: d.Caller.SessionID})
 	if err != nil {
 		return child, err
 	}
 	var saved *Saved
+	sameName := func(r ports.SessionRecord) bool { return r.Name == call.Name }
 	if call.Resume != "" {
 		if saved, err = d.recall(ctx, earlier, strings.TrimSpace(call.Resume)); err != nil {
 			return child, err
 		}
 		child.ID, child.Name, child.Resumed = saved.Record.ID, saved.Record.Name, true
-	} else if call.Name != "" && slices.ContainsFunc(earlier, func(r ports.SessionRecord) bool { return r.Name == call.Name }) {
+	} else if call.Name != "" && slices.ContainsFunc(earlier, sameName) {
 		return child, nameTaken(call.Name)
 	}
 	bound, err := bind(d.Caller, d.ReadConfig(call.ProfileFile), call, saved)
@@ -164,7 +168,8 @@ func (d *Dispatcher) choose(ctx context.Context, call Call) (child Child, err er
 func (d *Dispatcher) recall(ctx context.Context, earlier []ports.SessionRecord, selector string) (*Saved, error) {
 	digits := strings.ToLower(strings.ReplaceAll(selector, "-", ""))
 	i := slices.IndexFunc(earlier, func(r ports.SessionRecord) bool {
-		return r.Name != "" && r.Name == selector || len(digits) >= minIDDigits && strings.HasPrefix(strings.ReplaceAll(r.ID, "-", ""), digits)
+		return r.Name != "" && r.Name == selector ||
+			len(digits) >= minIDDigits && strings.HasPrefix(strings.ReplaceAll(r.ID, "-", ""), digits)
 	})
 	if i < 0 {
 		return nil, unknownChild(selector, earlier)
@@ -184,9 +189,12 @@ func (d *Dispatcher) recall(ctx context.Context, earlier []ports.SessionRecord, 
 
 func unknownChild(selector string, earlier []ports.SessionRecord) error {
 	const shown = 20
-	lines := []string{fmt.Sprintf("you have no sub-agent %.80q to resume. Leave resume out to start a new one", selector)}
+	lines := []string{
+		fmt.Sprintf("you have no sub-agent %.80q to resume. Leave resume out to start a new one", selector),
+	}
 	for _, record := range earlier[:min(shown, len(earlier))] {
-		lines = append(lines, fmt.Sprintf("- %s (%s): %s", cmp.Or(record.Name, ports.ShortID(record.ID)), record.Agent, record.Title))
+		lines = append(lines,
+			fmt.Sprintf("- %s (%s): %s", cmp.Or(record.Name, ports.ShortID(record.ID)), record.Agent, record.Title))
 	}
 	return errors.New(strings.Join(lines, "\n"))
 }
@@ -194,10 +202,12 @@ func unknownChild(selector string, earlier []ports.SessionRecord) error {
 // checkLineage ends a chain of delegation that is too long, or has come full circle.
 func (d *Dispatcher) checkLineage(name string) error {
 	if slices.Contains(d.Caller.Chain, name) {
-		return fmt.Errorf("dispatch.cycle: %s → %s goes in a circle. Do the task yourself", strings.Join(d.Caller.Chain, " → "), name)
+		return fmt.Errorf("dispatch.cycle: %s → %s goes in a circle. Do the task yourself",
+			strings.Join(d.Caller.Chain, " → "), name)
 	}
 	if depth, _ := d.Caller.Config.Settings().Int(ports.SubAgentMaxDepth); d.Caller.Depth >= depth {
-		return fmt.Errorf("dispatch.limit_exceeded: %s allows %d levels of sub-agents. Do the task yourself", ports.SubAgentMaxDepth, depth)
+		return fmt.Errorf("dispatch.limit_exceeded: %s allows %d levels of sub-agents. Do the task yourself",
+			ports.SubAgentMaxDepth, depth)
 	}
 	return nil
 }

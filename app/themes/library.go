@@ -32,7 +32,9 @@ func (l Library) themeToShow(name string) (ports.Theme, []ports.Warning) {
 		}
 		err = fmt.Errorf("%s: %w", theme.Path, err)
 	}
-	return palette.DefaultTheme(), []ports.Warning{ports.Warnf("invalid_theme", "The theme %s is shown instead: %v", palette.Default, err)}
+	return palette.DefaultTheme(), []ports.Warning{
+		ports.Warnf("invalid_theme", "The theme %s is shown instead: %v", palette.Default, err),
+	}
 }
 
 // Find takes a theme by its name.

@@ -54,7 +54,9 @@ func (l Library) lockThemes(ctx context.Context, work func() error) error {
 }
 
 // Save implements ports.Themes.
-func (t Store) Save(ctx context.Context, loaded ports.Theme, name string, values map[string]string) (saved ports.Theme, err error) {
+func (t Store) Save(
+	ctx context.Context, loaded ports.Theme, name string, values map[string]string,
+) (saved ports.Theme, err error) {
 	l := Library{t.Config()}
 	err = l.lockThemes(ctx, func() error {
 		path, err := l.themePath(loaded, name)
@@ -130,7 +132,8 @@ func (t Store) Delete(ctx context.Context, name string) error {
 	if err != nil && !errors.Is(err, fs.ErrNotExist) {
 		return err
 	}
-	if setting := l.Config.Values.All()[string(ports.UITheme)]; setting.Source == ports.FromUser && strings.EqualFold(setting.Value.Text, name) {
+	setting := l.Config.Values.All()[string(ports.UITheme)]
+	if setting.Source == ports.FromUser && strings.EqualFold(setting.Value.Text, name) {
 		_, err = t.Settings().Unset(ctx, setting.Key)
 		return err
 	}

@@ -81,7 +81,9 @@ func (s Store) standing(p project.Project, c content, all grants) standing {
 		return changed
 	}
 	now, _ := digest(s.Files.Files, c.path()) // no digest covers nothing
-	if alone.Covers(c.place, now) || whole.Covers(s.nameBelow(p.Checkout, c), now) || whole.Covers(s.digestKey(p, c), now) {
+	if alone.Covers(c.place, now) ||
+		whole.Covers(s.nameBelow(p.Checkout, c), now) ||
+		whole.Covers(s.digestKey(p, c), now) {
 		return trusted
 	}
 	return changed

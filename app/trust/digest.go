@@ -38,7 +38,8 @@ type digester struct {
 
 func (d *digester) add(name string) error {
 	path := filepath.Join(d.root, name)
-	if d.entries++; d.entries > maxDigestEntries {
+	d.entries++
+	if d.entries > maxDigestEntries {
 		return ports.Node{File: d.root}.Errorf("holds more than %d files; move the rest elsewhere", maxDigestEntries)
 	}
 	info, err := d.files.Stat(path)
@@ -75,7 +76,8 @@ func (d *digester) addFile(name, path string) error {
 	if err != nil {
 		return userfile.ReadError(path, err)
 	}
-	if d.bytes += size; d.bytes > maxDigestBytes {
+	d.bytes += size
+	if d.bytes > maxDigestBytes {
 		return ports.Node{File: d.root}.Errorf("is larger than %d MiB; move large files elsewhere", maxDigestBytes>>20)
 	}
 	fmt.Fprintf(d.sum, "%q %x\n", filepath.ToSlash(name), content.Sum(nil))

@@ -63,7 +63,8 @@ func (c agentsShowCmd) Run(ctx context.Context, w *wiring, parent *agentsCmd) er
 		}
 		preview, err := w.sessions().Preview(ctx, cfg, cfg.Dir(), c.Name, id)
 		if busy, ok := errors.AsType[*ports.Error](err); ok && busy.Code == ports.CodeSessionBusy && c.Session == "" {
-			w.printer.Warn(ports.Warnf(string(busy.Code), "The agent's latest session is open elsewhere. Use /prompt there to see it."))
+			w.printer.Warn(ports.Warnf(string(busy.Code),
+				"The agent's latest session is open elsewhere. Use /prompt there to see it."))
 			preview, err = w.sessions().Preview(ctx, cfg, cfg.Dir(), c.Name, "")
 		}
 		if err == nil {
@@ -93,7 +94,9 @@ func (agentsCheckCmd) Run(w *wiring, parent *agentsCmd) error {
 		checks, unread := cfg.Profiles.Check()
 		w.printer.Warn(slices.Concat(cfg.AddOns.Warnings(), cfg.Prompts.Warnings(), unread)...)
 		w.printer.AgentChecks(checks)
-		faulty := slices.DeleteFunc(slices.Clone(checks), func(check ports.AgentCheck) bool { return len(check.Problems) == 0 })
+		faulty := slices.DeleteFunc(slices.Clone(checks), func(check ports.AgentCheck) bool {
+			return len(check.Problems) == 0
+		})
 		if len(faulty) > 0 {
 			return ports.Errorf(ports.CodeInvalidInput, "Agent files with errors: %d of %d.", len(faulty), len(checks))
 		}

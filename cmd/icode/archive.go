@@ -41,7 +41,9 @@ func (c sessionsSearchCmd) Run(ctx context.Context, w *wiring, parent *sessionsC
 	if err != nil {
 		return err
 	}
-	hits, err := w.store().Search(ctx, ports.SessionSearch{Text: strings.Join(c.Text, " "), Dir: dir, Limit: int(c.Limit), Excerpts: true})
+	hits, err := w.store().Search(ctx, ports.SessionSearch{
+		Text: strings.Join(c.Text, " "), Dir: dir, Limit: int(c.Limit), Excerpts: true,
+	})
 	if err != nil {
 		return err
 	}
@@ -167,8 +169,10 @@ func (c sessionsMigrateCmd) Run(ctx context.Context, w *wiring, parent *sessions
 	if err := w.store().Migrate(ctx, migration, tally.Add); err != nil {
 		return err
 	}
-	if err = tally.Sum(); err == nil && c.From == "" {
-		w.printer.Advise("The originals are kept. To use the new root, run: icode config set " + string(ports.SessionRoot) + ` "` + migration.To + `"`)
+	err = tally.Sum()
+	if err == nil && c.From == "" {
+		w.printer.Advise("The originals are kept. To use the new root, run: icode config set " +
+			string(ports.SessionRoot) + ` "` + migration.To + `"`)
 	}
 	return err
 }

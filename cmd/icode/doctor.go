@@ -37,8 +37,12 @@ func (c *doctorCmd) Run(ctx context.Context, w *wiring) error {
 	if ctx.Err() != nil {
 		return ctx.Err()
 	}
-	faults := slices.DeleteFunc(slices.Clone(findings), func(f ports.Finding) bool { return f.Status != ports.HealthError })
-	w.printer.Checkup(headless.Checkup{Version: version(), Platform: runtime.GOOS + "/" + runtime.GOARCH, OK: len(faults) == 0, Findings: findings})
+	faults := slices.DeleteFunc(slices.Clone(findings), func(f ports.Finding) bool {
+		return f.Status != ports.HealthError
+	})
+	w.printer.Checkup(headless.Checkup{
+		Version: version(), Platform: runtime.GOOS + "/" + runtime.GOARCH, OK: len(faults) == 0, Findings: findings,
+	})
 	if len(faults) > 0 {
 		return ports.Errorf(ports.CodeOther, "Faults to mend: %d.", len(faults))
 	}

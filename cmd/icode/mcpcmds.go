@@ -81,7 +81,8 @@ func (c mcpAddCmd) Run(ctx context.Context, w *wiring, parent *mcpCmd) error {
 		}
 		manager := w.mcpManager(cfg)
 		if err = manager.Add(ctx, c.source(), c.Name, mcp.EntryOf(endpoint)); err == nil {
-			w.printer.ServerChanged(c.Name, "Added %s to %s.%s Try it with `icode mcp test %[1]s`.", c.Name, manager.Path(c.source()), c.next())
+			w.printer.ServerChanged(c.Name, "Added %s to %s.%s Try it with `icode mcp test %[1]s`.",
+				c.Name, manager.Path(c.source()), c.next())
 		}
 		return err
 	})
@@ -107,7 +108,8 @@ func pairs(written []string, separator, complaint string) (map[string]string, er
 	all := map[string]string{}
 	for _, pair := range written {
 		name, value, found := strings.Cut(pair, separator)
-		if name = strings.TrimSpace(name); !found || name == "" {
+		name = strings.TrimSpace(name)
+		if !found || name == "" {
 			return nil, errors.New(complaint)
 		}
 		all[name] = strings.TrimSpace(value)
@@ -173,7 +175,8 @@ func (c mcpLoginCmd) Run(ctx context.Context, w *wiring, parent *mcpCmd) error {
 		asked := false
 		if err == nil {
 			asked, err = w.mcpConnector(nil).Login(ctx, endpoint, func(page string) {
-				if w.printer.SignInPage(page); !c.NoBrowser {
+				w.printer.SignInPage(page)
+				if !c.NoBrowser {
 					go browse(page)
 				}
 			})

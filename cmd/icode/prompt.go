@@ -37,7 +37,8 @@ func (c *runCmd) prompt(ctx context.Context, w *wiring) (prompt ports.Prompt, er
 	}
 	if c.OutputSchema != nil {
 		if prompt.OutputSchema, err = readFlagFile(ctx, *c.OutputSchema, c.Workdir, decodeSchema); err != nil {
-			return prompt, ports.Errorf(ports.CodeInvalidInput, "The output schema %s cannot be used: %w", *c.OutputSchema, err)
+			return prompt, ports.Errorf(ports.CodeInvalidInput,
+				"The output schema %s cannot be used: %w", *c.OutputSchema, err)
 		}
 	}
 	return prompt, nil
@@ -50,7 +51,9 @@ func (c *runCmd) takesPiped(slash ports.Slash, task string) bool {
 }
 
 // readFlagFile decodes a file that a flag names, relative to dir.
-func readFlagFile[T any](ctx context.Context, name, dir string, decode func(io.Reader) (T, error)) (value T, err error) {
+func readFlagFile[T any](
+	ctx context.Context, name, dir string, decode func(io.Reader) (T, error),
+) (value T, err error) {
 	if !filepath.IsAbs(name) {
 		if name, err = filepath.Abs(filepath.Join(dir, name)); err != nil {
 			return value, err

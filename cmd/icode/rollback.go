@@ -71,7 +71,8 @@ func (c sessionsRollbackCmd) Run(ctx context.Context, w *wiring, parent *session
 	if err != nil {
 		return err
 	}
-	if w.printer.RolledBack(report, c.DryRun); report.Complete() || c.DryRun {
+	w.printer.RolledBack(report, c.DryRun)
+	if report.Complete() || c.DryRun {
 		return nil
 	}
 	advice := ""

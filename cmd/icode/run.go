@@ -78,7 +78,8 @@ func (c *runCmd) Run(ctx context.Context, w *wiring) error {
 	w.printer.JSON = c.JSON || c.Events
 	if limit := time.Duration(c.Timeout); limit > 0 {
 		var cancel context.CancelFunc
-		ctx, cancel = context.WithTimeoutCause(ctx, limit, ports.Errorf(ports.CodeTimeout, "The task reached its time limit of %s.", limit))
+		ctx, cancel = context.WithTimeoutCause(ctx, limit,
+			ports.Errorf(ports.CodeTimeout, "The task reached its time limit of %s.", limit))
 		defer cancel()
 	}
 	w.store().OpenAhead(ctx)
@@ -118,8 +119,9 @@ func (c *runCmd) Run(ctx context.Context, w *wiring) error {
 		Events:        c.Events,
 		Quiet:         c.Quiet,
 		OutIsTerminal: isTerminal(os.Stdout),
-		Colour:        isTerminal(os.Stderr) && w.getenv("NO_COLOR") == "" && w.getenv("TERM") != "dumb" && w.getenv("TERM") != "",
-		UserHome:      w.userHome,
+		Colour: isTerminal(os.Stderr) && w.getenv("NO_COLOR") == "" &&
+			w.getenv("TERM") != "dumb" && w.getenv("TERM") != "",
+		UserHome: w.userHome,
 	}.Run(ctx, options, prompt)
 }
 

@@ -62,7 +62,8 @@ func (c sessionsListCmd) Run(ctx context.Context, w *wiring, parent *sessionsCmd
 	}
 	if paged && len(records) > page {
 		records = records[:page]
-		defer w.printer.Warn(ports.Warnf("list_cut", "These are the latest %d sessions. --limit 0 lists them all.", page))
+		defer w.printer.Warn(ports.Warnf("list_cut",
+			"These are the latest %d sessions. --limit 0 lists them all.", page))
 	}
 	w.printer.Sessions(records)
 	return nil

@@ -42,7 +42,9 @@ func (skillsListCmd) Run(ctx context.Context, w *wiring, parent *skillsCmd) erro
 			}
 		}
 		warnings = slices.Concat(cfg.AddOns.Warnings(), profile.Warnings, warnings)
-		w.printer.Warn(slices.DeleteFunc(warnings, func(warning ports.Warning) bool { return warning.Code == skills.CodeSkipped })...)
+		w.printer.Warn(slices.DeleteFunc(warnings, func(warning ports.Warning) bool {
+			return warning.Code == skills.CodeSkipped
+		})...)
 		return ctx.Err()
 	})
 }

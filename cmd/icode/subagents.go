@@ -8,7 +8,11 @@ import (
 )
 
 func (w *wiring) externalAgents() ports.ExternalAgents {
-	return acpclient.Client{Getenv: func(name string) string { return w.userConfig().Values.Getenv(name) }, UserHome: w.userHome, Version: version()}
+	return acpclient.Client{
+		Getenv:   func(name string) string { return w.userConfig().Values.Getenv(name) },
+		UserHome: w.userHome,
+		Version:  version(),
+	}
 }
 
 // depth is how many agents stand above this process, if another icode has started it.

@@ -59,7 +59,8 @@ func openTask(name, dir string) (*os.File, error) {
 	case errors.Is(err, fs.ErrNotExist) || errors.Is(err, syscall.ENOTDIR):
 		return nil, ports.Errorf(ports.CodeTaskFileNotFound, "Task file does not exist: %s", name)
 	case err == nil && !info.Mode().IsRegular():
-		return nil, ports.Errorf(ports.CodeTaskFileNotFile, "Task path is not a file: %s. To read from a pipe, use --task -.", name)
+		return nil, ports.Errorf(ports.CodeTaskFileNotFile,
+			"Task path is not a file: %s. To read from a pipe, use --task -.", name)
 	}
 	file, err := os.Open(path)
 	if err != nil {
