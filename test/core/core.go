@@ -79,6 +79,7 @@ func New(t testing.TB, script ...fake.Step) Core {
 				Saved:   approval.Store{Home: home, Files: files, Writer: osfs.ConfigWriter{}},
 			},
 			Connector: provider.NewConnector("test"), Files: files, Locks: osfs.Locks{Dir: home},
+			Installed: func(string) bool { return false }, // so that no language server starts
 			Searcher:  search.New(home, getenv),
 			Processes: proc.New(), Shell: proc.DetectShell(getenv), Machine: prompt.Machine{Home: home, UserHome: home},
 		}},
