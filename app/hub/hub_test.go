@@ -2,6 +2,8 @@ package hub_test
 
 import (
 	"context"
+	"os"
+	"path/filepath"
 	"sync"
 	"testing"
 
@@ -185,4 +187,40 @@ func TestClearCarriesTheChoicesOverAndDeletesTheSession(t *testing.T) {
 		"QA", before.Model, before.Dir, "plan")
 	_, err = b.Service.Store.Find(t.Context(), id)
 	wantCode(t, err, ports.CodeSessionNotFound)
+}
+
+func TestASuccessorKeepsTheEffortOnlyIfItsModelHasIt(t *testing.T) {
+	b := start(t)
+	write := func(name, content string) {
+		path := filepath.Join(b.Service.Workspaces.Machine.Home, name)
+		harness.Must(t, os.MkdirAll(filepath.Dir(path), 0o700))
+		harness.Must(t, os.WriteFile(path, []byte(content), 0o600))
+	}
+	activate := func(id, efforts string) {
+		write("models/"+id+".yaml", "id: "+id+"\nname: "+id+"\nmodel_id: "+id+
+			"\nbase_url: "+b.Model.URL+"/v1\nsupport_efforts: "+efforts+"\n")
+		write("settings.yaml", "model: {profile: {active: "+id+"}}\n")
+	}
+	activate("deep", "[low, high]")
+	b.Options.Model = ""
+	session, _ := b.open("")
+	b.do(session, ports.Reconfigure{Effort: "high"})
+	successor := func() (outcome []string) {
+		next, err := b.hub.Open(t.Context(), b.hub.Successor(session, b.Options))
+		harness.Must(t, err)
+		snapshot, _ := next.Watch(t.Context())
+		outcome = []string{snapshot.Info.Model, next.State().Chosen.Effort}
+		for _, warning := range snapshot.Warnings {
+			outcome = append(outcome, warning.Message)
+		}
+		return outcome
+	}
+	harness.List(t, "the same model", successor(), "deep", "high")
+
+	activate("quick", "[low]")
+	harness.List(t, "another model", successor(), "quick", "", "quick has no effort high, so its default is used.")
+
+	b.Options.Effort = "high" // one that is asked for is still refused
+	_, err := b.hub.Open(t.Context(), b.Options)
+	wantCode(t, err, ports.CodeInvalidInput)
 }

@@ -5,6 +5,7 @@ import (
 	"context"
 	"errors"
 
+	"icode/domain/profile"
 	"icode/ports"
 )
 
@@ -39,6 +40,7 @@ func (*Hub) Successor(session ports.Session, launch ports.OpenOptions) ports.Ope
 	state, next := session.State(), launch
 	next.Resume, next.Mode = "", state.Info.Mode
 	next.Reconfigure = state.Chosen
+	next.Effort = profile.InheritEffort(next.Effort)
 	next.AgentFile = cmp.Or(next.AgentFile, launch.AgentFile)
 	if next.Model == "" && launch.Model != "" {
 		next.Model = launch.Model

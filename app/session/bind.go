@@ -87,6 +87,9 @@ func (b *binder) choose(change ports.Reconfigure) error {
 
 // chooseEffort carries an earlier choice over to another model, if that has it.
 func (b *binder) chooseEffort(model ports.ModelProfile, choice string) error {
+	if earlier, inherited := profile.InheritedEffort(choice); inherited {
+		b.binding.Effort, choice = earlier, ""
+	}
 	effort, err := profile.ChooseEffort(model, cmp.Or(choice, b.binding.Effort, ports.DefaultEffort))
 	if err != nil && choice != "" {
 		return err

@@ -16,6 +16,21 @@ func effortName(effort string) string {
 	return effort
 }
 
+const inheritedMark = "inherited:"
+
+// InheritEffort marks an effort as taken over from another session, whose model may have been another.
+func InheritEffort(effort string) string {
+	if effort == "" {
+		return ""
+	}
+	return inheritedMark + effort
+}
+
+// InheritedEffort undoes InheritEffort.
+func InheritedEffort(choice string) (effort string, inherited bool) {
+	return strings.CutPrefix(choice, inheritedMark)
+}
+
 // Efforts lists what a user can choose for a model, least first. A model that does not say gets every usual one.
 func Efforts(model ports.ModelProfile) []string {
 	if model.Efforts == nil {
