@@ -143,7 +143,10 @@ func (s *Store) Migrate(ctx context.Context, migration ports.Migration, report f
 			report(migrate(ctx, from, to, record))
 		}
 	}
-	return err
+	if err != nil {
+		return err
+	}
+	return migrateImportMarks(ctx, from, to)
 }
 
 func checkMigration(ctx context.Context, from, to *Store) error {

@@ -12,6 +12,7 @@ import (
 
 	"pgregory.net/rapid"
 
+	"icode/domain/foreign"
 	"icode/ports"
 )
 
@@ -225,6 +226,26 @@ func TestMigrationReportsEachSessionAndCanBeRepeated(t *testing.T) {
 		{To: from}: "already", {To: "relative"}: "absolute", {To: s.Folder(id(3))}: "inside", {From: t.TempDir()}: "no sessions",
 	} {
 		wantError(t, s.Migrate(t.Context(), migration, nil), ports.CodeInvalidInput, complaint)
+	}
+}
+
+func TestMigrationRemembersWhichImportsWereDeleted(t *testing.T) {
+	s, root := open(t, t.TempDir()), t.TempDir()
+	deleted, copied, leftBehind := id(1), id(2), id(3)
+	for _, id := range []string{deleted, copied, leftBehind} {
+		item := said(1, 1, "hello")
+		item.At = time.Now()
+		check(t, s.Import(t.Context(), id, foreign.Session{Items: []ports.Item{item}}, foreign.Copy{}))
+	}
+	check(t, s.Delete(t.Context(), deleted))
+	check(t, s.Migrate(t.Context(), ports.Migration{To: root, Active: leftBehind}, func(ports.SessionOutcome) {}))
+
+	moved := open(t, root)
+	check(t, moved.Delete(t.Context(), copied))
+	for id, want := range map[string]bool{deleted: true, copied: true, leftBehind: false} {
+		found, err := moved.ImportedCopy(t.Context(), id)
+		check(t, err)
+		wantEqual(t, found, foreign.Copy{Deleted: want})
 	}
 }
 

@@ -1,6 +1,7 @@
 package sqlite
 
 import (
+	"cmp"
 	"context"
 	"database/sql"
 	"errors"
@@ -78,11 +79,37 @@ func (s *Store) Import(ctx context.Context, id string, session foreign.Session, 
 	if err != nil {
 		return err
 	}
+	return s.markImported(id)
+}
+
+func (s *Store) markImported(id string) error {
 	folder := filepath.Join(s.dir, importedFolder)
 	if err := os.MkdirAll(folder, privateDir); err != nil {
 		return s.explain(err)
 	}
 	return s.explain(os.WriteFile(filepath.Join(folder, id), nil, privateFile))
+}
+
+// migrateImportMarks keeps what was imported and deleted from returning in another root.
+func migrateImportMarks(ctx context.Context, from, to *Store) error {
+	marks, err := os.ReadDir(filepath.Join(from.dir, importedFolder))
+	if err != nil && !errors.Is(err, os.ErrNotExist) {
+		return from.explain(err)
+	}
+	for _, mark := range marks {
+		old, oldErr := from.ImportedCopy(ctx, mark.Name())
+		moved, movedErr := to.ImportedCopy(ctx, mark.Name())
+		if err := cmp.Or(oldErr, movedErr); err != nil {
+			return err
+		}
+		if old.Stored && !moved.Stored {
+			continue // it was left behind, and its mark would pass it off as deleted
+		}
+		if err := to.markImported(mark.Name()); err != nil {
+			return err
+		}
+	}
+	return nil
 }
 
 // insertImported names no agent or model, so the session takes the user's own when it is opened.
