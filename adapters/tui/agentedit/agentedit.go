@@ -50,7 +50,7 @@ func Open(env ui.Env, deps Deps, tab Tab) {
 func (s *screen) List() (items []workbench.Item, read workbench.Reader) {
 	listed, models := s.deps.Profiles.List(), s.deps.Models()
 	for _, agent := range listed {
-		items = append(items, workbench.Item{ID: agent.Name, Label: agent.Name, Marked: agent.Default})
+		items = append(items, workbench.Item{ID: agent.Name, Label: agent.Label(), Marked: agent.Default})
 	}
 	return items, func(name string) (func(), error) {
 		document, err := s.deps.Profiles.Read(name)
