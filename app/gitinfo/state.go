@@ -7,6 +7,7 @@ import (
 	"io"
 	"strconv"
 	"strings"
+	"sync/atomic"
 	"time"
 
 	"icode/domain/clip"
@@ -91,4 +92,18 @@ func asData(name string) string {
 		return quoted
 	}
 	return name
+}
+
+// Ahead starts on the State of a root, so that git runs beside the rest of a start.
+// It returns a State whose first answer for that root is this one.
+func (r Reporter) Ahead(root string) func(root string) string {
+	early := make(chan string, 1)
+	go func() { early <- r.State(root) }()
+	var taken atomic.Bool
+	return func(asked string) string {
+		if asked == root && !taken.Swap(true) {
+			return <-early
+		}
+		return r.State(asked)
+	}
 }

@@ -21,28 +21,6 @@ import (
 	"icode/ports"
 )
 
-// cli is the table of commands. Each has a method Run(context.Context, *wiring) error.
-type cli struct {
-	Version kong.VersionFlag `short:"v" help:"Print the version."`
-
-	Chat     chatCmd     `cmd:"" default:"withargs" help:"Open the chat in this terminal (the default; see 'icode chat --help')."`
-	Run      runCmd      `cmd:"" help:"Give an agent one task and print its answer. 'icode -p TASK' gives it to the default agent."`
-	ACP      acpCmd      `cmd:"" name:"acp" help:"Serve an editor over the Agent Client Protocol."`
-	Agents   agentsCmd   `cmd:"" help:"List, show and check the agents."`
-	Models   modelsCmd   `cmd:"" help:"List the model profiles."`
-	Skills   skillsCmd   `cmd:"" help:"List the skills."`
-	MCP      mcpCmd      `cmd:"" name:"mcp" help:"List, add, remove, test and sign in to MCP servers."`
-	Plugins  pluginsCmd  `cmd:"" help:"List, add and remove plugins."`
-	Import   importCmd   `cmd:"" help:"Bring over the MCP servers, hooks and rules of Claude Code, Codex or opencode."`
-	Trust    trustCmd    `cmd:"" help:"Let a directory's settings, hooks, skills, agents and MCP servers load."`
-	Sessions sessionsCmd `cmd:"" help:"List, search, fork, export, roll back and delete sessions."`
-	Approval approvalCmd `cmd:"" help:"Explain a command's verdict; list and revoke saved approvals."`
-	Config   configCmd   `cmd:"" help:"Show and change settings."`
-	Doctor   doctorCmd   `cmd:"" help:"Check the set-up, and say how to mend what is wrong."`
-
-	Completion completionCmd `cmd:"" help:"Print the completion script for bash, zsh or fish."`
-}
-
 // The exit statuses.
 const (
 	exitOK          = 0
@@ -68,17 +46,11 @@ func execute(args []string) int {
 		args = slices.Concat(args[1:], []string{"--help"})
 	}
 	w := newWiring()
-	parser := kong.Must(&cli{},
-		kong.Bind(w),
-		kong.Name("icode"),
-		kong.Description("A coding agent for the terminal."),
-		kong.Vars{"version": version()},
-		kong.ConfigureHelp(kong.HelpOptions{Compact: true, NoExpandSubcommands: true}),
-	)
 	if len(args) > 0 && args[0] == completion.ChildCommand {
-		return w.complete(parser.Model.Node, args[1:])
+		return w.complete(newParser(w, args).Model.Node, args[1:])
 	}
-	args, err := spellOut(parser, args)
+	args, err := spellOut(args)
+	parser := newParser(w, args)
 	if err != nil {
 		return usageError(parser, err)
 	}

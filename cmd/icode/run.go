@@ -95,6 +95,9 @@ func (c *runCmd) Run(ctx context.Context, w *wiring) error {
 			return err
 		}
 	}
+	if c.Session == nil && !c.Continue {
+		w.askGitAhead(options.Dir)
+	}
 	var err error
 	if options.AgentFile, err = w.agentFile(c.AgentFile, options.Dir); err != nil {
 		return err

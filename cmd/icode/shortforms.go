@@ -6,17 +6,15 @@ import (
 	"regexp"
 	"slices"
 
-	"github.com/alecthomas/kong"
-
 	"icode/ports"
 )
 
 // spellOut names the command of a line that has none: run where it has -p, and else
 // the chat. A first word that looks like a command is never taken for a prompt.
-func spellOut(parser *kong.Kong, args []string) ([]string, error) {
+func spellOut(args []string) ([]string, error) {
 	var names []string
-	for _, command := range parser.Model.Children {
-		names = append(append(names, command.Name), command.Aliases...)
+	for _, command := range allCommands() {
+		names = append(names, command.name)
 	}
 	if len(args) == 0 || slices.Contains(names, args[0]) {
 		return args, nil

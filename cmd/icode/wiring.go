@@ -28,6 +28,7 @@ import (
 	"icode/app/prompt"
 	"icode/app/session"
 	"icode/app/workspace"
+	"icode/domain/project"
 	"icode/ports"
 )
 
@@ -54,6 +55,7 @@ type wiring struct {
 	disk         *snapshot.Disk
 	reloader     *config.Reloader // nil unless the command lives long
 	buddy        *buddy.Keeper    // set together with the sessions
+	gitState     func(root string) string
 	closers      []func() error
 }
 
@@ -67,6 +69,7 @@ func newWiring() *wiring {
 		printer:  headless.Printer{Out: os.Stdout, Err: os.Stderr},
 	}
 	w.processes = proc.Inheriting(w.inherited)
+	w.gitState = w.gitReporter().State
 	w.warn = func(warning ports.Warning) { w.printer.Warn(warning) }
 	w.userConfig = sync.OnceValue(func() *config.Config { return w.config(w.home) })
 	w.credentials = &config.Credentials{Read: w.freshUserConfig, Clock: w.clock}
@@ -104,6 +107,17 @@ func workDir(flag string) (string, error) {
 		return "", ports.Errorf(ports.CodeOther, "Working directory is not a directory: %s", flag)
 	}
 	return dir, nil
+}
+
+func (w *wiring) gitReporter() gitinfo.Reporter {
+	return gitinfo.Reporter{Files: osfs.Files{}, Processes: w.processes, Wait: gitinfo.StartWait}
+}
+
+// askGitAhead starts on what a new session's prompt will say of its repository.
+func (w *wiring) askGitAhead(dir string) {
+	if root := project.Root(osfs.Files{}, dir); root != "" {
+		w.gitState = w.gitReporter().Ahead(root)
+	}
 }
 
 // store is the session store, in the place that the user's settings name.
@@ -150,7 +164,7 @@ func (w *wiring) workspaces(connector ports.Connector, tracer ports.Tracer) *wor
 			Approval:  w.approval(),
 			Machine: prompt.Machine{
 				Platform: runtime.GOOS + "/" + runtime.GOARCH, Shell: shell.Name, Home: w.home, UserHome: w.userHome,
-				GitState: gitinfo.Reporter{Files: files, Processes: processes, Wait: gitinfo.StartWait}.State,
+				GitState: w.gitState,
 			},
 
 			MCP:    w.mcpConnector(processes),

@@ -1,0 +1,66 @@
+package main
+
+import (
+	"slices"
+
+	"github.com/alecthomas/kong"
+)
+
+// command is a row of the command line. Its grammar has a method Run(context.Context, *wiring) error.
+type command struct {
+	name    string
+	grammar any
+	help    string
+}
+
+const defaultCommand = "chat"
+
+func allCommands() []command {
+	return []command{
+		{"chat", &chatCmd{}, "Open the chat in this terminal (the default; see 'icode chat --help')."},
+		{"run", &runCmd{}, "Give an agent one task and print its answer. 'icode -p TASK' gives it to the default agent."},
+		{"acp", &acpCmd{}, "Serve an editor over the Agent Client Protocol."},
+		{"agents", &agentsCmd{}, "List, show and check the agents."},
+		{"models", &modelsCmd{}, "List the model profiles."},
+		{"skills", &skillsCmd{}, "List the skills."},
+		{"mcp", &mcpCmd{}, "List, add, remove, test and sign in to MCP servers."},
+		{"plugins", &pluginsCmd{}, "List, add and remove plugins."},
+		{"import", &importCmd{}, "Bring over the MCP servers, hooks and rules of Claude Code, Codex or opencode."},
+		{"trust", &trustCmd{}, "Let a directory's settings, hooks, skills, agents and MCP servers load."},
+		{"sessions", &sessionsCmd{}, "List, search, fork, export, roll back and delete sessions."},
+		{"approval", &approvalCmd{}, "Explain a command's verdict; list and revoke saved approvals."},
+		{"config", &configCmd{}, "Show and change settings."},
+		{"doctor", &doctorCmd{}, "Check the set-up, and say how to mend what is wrong."},
+		{"completion", &completionCmd{}, "Print the completion script for bash, zsh or fish."},
+	}
+}
+
+// newParser builds only the command that a line names, since each costs a part of a millisecond.
+func newParser(w *wiring, args []string) *kong.Kong {
+	named := defaultCommand
+	if len(args) > 0 {
+		named = args[0]
+	}
+	commands := allCommands()
+	if i := slices.IndexFunc(commands, func(c command) bool { return c.name == named }); i >= 0 {
+		commands = commands[i : i+1]
+	}
+	options := []kong.Option{
+		kong.Bind(w),
+		kong.Name("icode"),
+		kong.Description("A coding agent for the terminal."),
+		kong.Vars{"version": version()},
+		kong.ConfigureHelp(kong.HelpOptions{Compact: true, NoExpandSubcommands: true}),
+	}
+	for _, c := range commands {
+		var tags []string
+		if c.name == defaultCommand {
+			tags = []string{`default:"withargs"`}
+		}
+		options = append(options, kong.DynamicCommand(c.name, c.help, "", c.grammar, tags...))
+	}
+	var flags struct {
+		Version kong.VersionFlag `short:"v" help:"Print the version."`
+	}
+	return kong.Must(&flags, options...)
+}
