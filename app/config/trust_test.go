@@ -3,6 +3,7 @@ package config_test
 import (
 	"os"
 	"path/filepath"
+	"slices"
 	"testing"
 
 	"icode/app/config"
@@ -13,13 +14,14 @@ import (
 const hooksFile = "project/.chrys/hooks/hooks.yaml"
 
 func TestEachSettingTrustsOnlyItsOwnPart(t *testing.T) {
+	placed := slices.DeleteFunc(trust.Parts(), func(part trust.Part) bool { return len(part.Places) == 0 })
 	for _, on := range trust.Parts() {
 		files := strs{userFile: string(on.Setting) + ": true"}
-		for _, part := range trust.Parts() {
+		for _, part := range placed {
 			files["project/"+part.Places[0]] = "# something"
 		}
 		deps := home(t, files, nil)
-		for _, part := range trust.Parts() {
+		for _, part := range placed {
 			if got := config.New(deps).Trusts(part.Name, filepath.Join(deps.Dir, part.Places[0])); got != (part.Name == on.Name) {
 				t.Errorf("with %s on, trust in %s is %v", on.Setting, part.Name, got)
 			}

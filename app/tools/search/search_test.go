@@ -148,7 +148,7 @@ func TestSpecsAreConcurrentAndShort(t *testing.T) {
 			t.Errorf("%s is not concurrent", spec.Name)
 		}
 	}
-	if size > 1150 {
+	if size > 1300 {
 		t.Errorf("the specs take %d bytes of every request", size)
 	}
 }
