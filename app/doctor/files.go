@@ -63,7 +63,9 @@ func (d Doctor) agents() (r report) {
 // hooks loads them, and runs none.
 func (d Doctor) hooks() report {
 	scope := hookrules.Scope{Dir: d.Config.Dir(), Home: d.Home}
-	runner, warnings, err := hooks.New(d.Hooks, hooks.Spec{Scope: scope, Sources: hooks.Sources(d.Files, d.Config, scope)})
+	runner, warnings, err := hooks.New(d.Hooks, hooks.Spec{
+		Scope: scope, Sources: hooks.Sources(d.Files, d.Config, scope), Plugins: d.Config.Plugins(),
+	})
 	if err != nil {
 		return found(ports.HealthError, editFile, "%v", err)
 	}

@@ -187,3 +187,17 @@ func TestDoctorDoesNotUseUpARefreshToken(t *testing.T) {
 	harness.Contains(t, examine(t, w, 0), "warning mcp: web was not tried")
 	harness.Equal(t, "refreshes", remote.With().Refreshes, 0)
 }
+
+func TestDoctorChecksTheHooksOfPlugins(t *testing.T) {
+	w := harness.New(t)
+	w.Model(fake.Chat)
+	install := func(hook string) {
+		w.WriteConfig("plugins/kit/.claude-plugin/plugin.json",
+			`{"name": "kit", "hooks": {"PreToolUse": [{"hooks": [`+hook+`]}]}}`)
+	}
+	install(`{"type": "command", "command": "true"}`)
+	harness.Contains(t, examine(t, w, 0, "--offline"), "ok hooks: 1 hook.")
+
+	install(`{"type": "prompt", "prompt": "Is it safe?"}`)
+	harness.Contains(t, examine(t, w, 1, "--offline"), "error hooks: A guard of the plugin kit cannot run")
+}
