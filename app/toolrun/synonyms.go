@@ -38,7 +38,7 @@ func meant(name string) string {
 		return "max_results"
 	case "patch", "patchText":
 		return "input"
-	case "skill":
+	case "skill", "name":
 		return "skill_name"
 	case "subagent_type":
 		return "profile"

@@ -34,6 +34,17 @@ func TestSkillBodiesAreSentOnlyOnceLoaded(t *testing.T) {
 	}
 }
 
+func TestASkillLoadsByTheParameterNamesOfOtherAgents(t *testing.T) {
+	for _, parameter := range []string{"skill", "name"} {
+		t.Run(parameter, func(t *testing.T) {
+			w := harness.New(t)
+			e2e.WriteSkill(w, filepath.Join(w.Config, "skills"), "notes", "Drafts release notes")
+			results := e2e.SkillResults(w, "Code", fakemodel.Call("load_skill", fakemodel.Args{parameter: "notes"}))
+			harness.Contains(t, results[0], "BODY of notes")
+		})
+	}
+}
+
 func TestSkillsAreRescannedAndTheRequestOnlyGrows(t *testing.T) {
 	w := harness.New(t)
 	root := filepath.Join(w.Home, ".agents", "skills")
