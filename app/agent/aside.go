@@ -1,6 +1,7 @@
 package agent
 
 import (
+	"cmp"
 	"context"
 	"slices"
 	"strings"
@@ -46,9 +47,18 @@ func (a *Agent) Aside(ctx context.Context, items []ports.Item, question string) 
 func (a *Agent) ContextParts(items []ports.Item) []ports.ContextPart {
 	instructions := map[string]string{}
 	for _, file := range a.Project.Files {
-		instructions[file.Path] = file.Text
+		instructions[a.shortPath(file.Path)] = file.Text
 	}
 	return history.Weigh(a.request(items), instructions)
+}
+
+// shortPath spells a file from the project or the user's home, which tells files of one name apart.
+func (a *Agent) shortPath(path string) string {
+	root, home := cmp.Or(a.Project.Root, a.Project.Dir), a.workspace.Machine.UserHome
+	if !ports.Within(root, path) && ports.Within(home, path) {
+		return "~/" + ports.RelPath(home, path)
+	}
+	return ports.RelPath(root, path)
 }
 
 // request is what the model would be sent for a conversation, which may be in mid-turn, and some more items.

@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"context"
 	"fmt"
-	"path/filepath"
 	"strings"
 
 	"icode/domain/profile"
@@ -70,7 +69,7 @@ func contextUse(ctx context.Context, c call) (ports.SlashResult, error) {
 	for _, part := range use.Parts {
 		lines = append(lines, fmt.Sprintf("%-36s %9d", part.Kind, part.Tokens))
 		for _, share := range part.Largest {
-			lines = append(lines, fmt.Sprintf("  %-34s %9d", filepath.Base(share.Name), share.Tokens))
+			lines = append(lines, fmt.Sprintf("  %-34s %9d", share.Name, share.Tokens))
 		}
 	}
 	text := fmt.Sprintf("About %d of %d tokens are in use.\n\n", use.Total(), use.Window) + fenced("text", lines)

@@ -12,14 +12,14 @@ import (
 const largestShown = 3
 
 // Weigh estimates what each kind of content takes of a request. Instructions is the
-// text of the instruction files, by path.
+// text of the instruction files, by the name to show.
 func Weigh(request ports.Request, instructions map[string]string) (parts []ports.ContextPart) {
 	w := weights{}
 	system := tokens(len(request.System))
-	for path, text := range instructions {
+	for name, text := range instructions {
 		// One that has changed since the prompt was built comes as a notice.
 		if text = strings.TrimSpace(text); strings.Contains(request.System, text) {
-			w.add(ports.ContextInstructions, path, tokens(len(text)))
+			w.add(ports.ContextInstructions, name, tokens(len(text)))
 			system -= tokens(len(text))
 		}
 	}

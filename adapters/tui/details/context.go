@@ -2,7 +2,6 @@ package details
 
 import (
 	"fmt"
-	"path/filepath"
 	"strings"
 
 	"github.com/dustin/go-humanize"
@@ -37,7 +36,7 @@ func contextLines(env ui.Env, use ports.ContextUse, width int) []ui.Line {
 			ui.Ink(theme.Muted, fmt.Sprintf(" %3d%%", 100*part.Tokens/total)),
 		}, width))
 		for _, share := range part.Largest {
-			lines = append(lines, widget.Spread(ui.Line{ui.Ink(theme.Muted, "  "+filepath.Base(share.Name))},
+			lines = append(lines, widget.Spread(ui.Line{ui.Ink(theme.Muted, "  "+share.Name)},
 				ui.Line{ui.Ink(theme.Muted, count(share.Tokens)+strings.Repeat(" ", barWidth+7))}, width))
 		}
 	}

@@ -1,6 +1,7 @@
 package run
 
 import (
+	"path/filepath"
 	"strings"
 	"testing"
 
@@ -123,6 +124,15 @@ func TestContextNamesWhatFillsTheWindow(t *testing.T) {
 		"Instruction files 1000 AGENTS.md 1000", "Built-in tools", "Your messages 2", "Tool results")
 	harness.Contains(t, w.Run(e2e.Task("/mcp")...).OK().Stdout, "No MCP server is configured.")
 	harness.Contains(t, w.Run(e2e.Task("/undo", "-s", id)...).OK().Stdout, "1 turn")
+}
+
+func TestContextTellsInstructionFilesOfOneNameApart(t *testing.T) {
+	w := harness.New(t)
+	w.Write("CLAUDE.md", "Use tabs, always")
+	w.Write(filepath.Join(w.Home, ".claude", "CLAUDE.md"), "Be brief")
+	w.Model(fake.Chat)
+	report := strings.Join(strings.Fields(w.Run(e2e.Task("/context")...).OK().Stdout), " ")
+	harness.Contains(t, report, "Instruction files 6 CLAUDE.md 4 ~/.claude/CLAUDE.md 2")
 }
 
 func TestPipedTextJoinsAReviewAndInvokesNoTrust(t *testing.T) {
