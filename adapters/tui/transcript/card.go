@@ -30,6 +30,8 @@ type card struct {
 	outdated bool
 	// brief marks a sub-agent's call, which has no body until it is opened.
 	brief bool
+	// own marks a command that the user ran, to see its output.
+	own bool
 	delegation
 }
 

@@ -231,7 +231,8 @@ func (v *View) endCall(item ports.Item) {
 	}
 	v.changeCard(result.ID, func(c *card) {
 		v.endCard(c, result)
-		c.open = c.open || item.Ran != nil // the user ran it to see its output
+		c.own = item.Ran != nil
+		c.open = c.open || c.own
 		c.group.head.changed()
 		if c.view.Todo != nil {
 			v.replaceTodos(c)

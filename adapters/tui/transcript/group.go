@@ -22,16 +22,17 @@ type group struct {
 
 func (*group) text() string { return "" }
 
-// hides reports whether a card is folded away. One that runs or is a shown edit
+// hides reports whether a card is folded away. One that runs or keeps its row
 // never is, and one that stands alone keeps its first row.
 func (g *group) hides(p *page, c *card) bool {
 	return g.folded && len(g.cards) > 1 && !c.running() && !c.keepsRow(p)
 }
 
-// keepsRow reports whether a card is an edit, made or failed, that stays in view in a folded group.
+// keepsRow reports whether a card stays in view in a folded group: the user's own
+// command, or an edit, made or failed.
 func (c *card) keepsRow(p *page) bool {
 	failedEdit := c.result != nil && c.result.Kind == ports.KindWrite && c.result.Status == ports.CallFailed
-	return c.keepsDiff(p) || p.view.display.Diffs && failedEdit && !c.brief
+	return c.own || c.keepsDiff(p) || p.view.display.Diffs && failedEdit && !c.brief
 }
 
 // keepsDiff reports whether a card shows its change though its group is folded.

@@ -38,6 +38,20 @@ func TestASideQuestionAndACommandLeaveTheTurnRunning(t *testing.T) {
 	harness.Lacks(t, sent, "lemons")
 }
 
+func TestTheUsersCommandStaysInViewAmongFoldedCalls(t *testing.T) {
+	w := harness.New(t)
+	w.Write("a.txt", "a")
+	release := make(chan struct{})
+	w.Model(fake.Chat, e2e.ReadFile("a.txt"), fake.Reply(fake.Stall(release), fake.Say("Finished.")))
+	chat := openChat(w)
+	chat.Type("Go", enter)
+	chat.See("a.txt")
+	chat.Type("!echo $((40+2))x", enter)
+	chat.See("42x")
+	close(release)
+	chat.See("Finished.", "2 tool calls", "42x")
+}
+
 func TestATurnEndsAfterTheUsersCommandAndEscStopsThat(t *testing.T) {
 	w := harness.New(t)
 	release := make(chan struct{})
