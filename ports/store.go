@@ -51,6 +51,8 @@ type Binding struct {
 	Prompting Prompting    `json:"prompting,omitzero"`
 	// Terms is set for a sub-agent.
 	Terms Terms `json:"terms,omitzero"`
+	// GitState is what System says of the repository as the session found it. A rebuild keeps it.
+	GitState string `json:"git_state,omitempty"`
 	// Built is when System was put together.
 	Built time.Time `json:"built_at,omitzero"`
 	// Sent is what the last request held, or nil before the first.

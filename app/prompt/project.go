@@ -18,6 +18,8 @@ type Project struct {
 	Dir   string
 	Root  string // of the Git repository; empty outside one
 	Files []MemoryFile
+	// GitState is the branch, and the files that were changed before the session began.
+	GitState string
 	// ExtraDirs are the other folders of the workspace.
 	ExtraDirs []string
 	Plugins   []ports.Plugin

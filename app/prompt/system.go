@@ -2,6 +2,7 @@ package prompt
 
 import (
 	"fmt"
+	"strings"
 	"time"
 
 	"icode/domain/profile"
@@ -16,6 +17,14 @@ type Machine struct {
 	UserHome string
 	// GitState, if set, describes the repository at a root.
 	GitState func(root string) string
+}
+
+// DescribeRepository says where the repository at a root stands now. Outside one it is "".
+func (m Machine) DescribeRepository(root string) string {
+	if root == "" || m.GitState == nil {
+		return ""
+	}
+	return m.GitState(root)
 }
 
 // System assembles the system prompt. The parts that change least come first,
@@ -39,10 +48,7 @@ func System(agent ports.AgentProfile, prompting ports.Prompting, machine Machine
 func environment(machine Machine, project Project, today time.Time) string {
 	repository := "none"
 	if project.Root != "" {
-		repository = project.Root
-		if machine.GitState != nil {
-			repository += "\n" + machine.GitState(project.Root)
-		}
+		repository = strings.TrimSuffix(project.Root+"\n"+project.GitState, "\n")
 	}
 	return fmt.Sprintf(`# Environment
 Working directory: %s

@@ -143,6 +143,10 @@ func (b *binder) bindPrompt(machine prompt.Machine) {
 	}
 	switch {
 	case moved || b.binding.System == "":
+		if moved || b.binding.GitState == "" {
+			b.binding.GitState = machine.DescribeRepository(b.project.Root)
+		}
+		b.project.GitState = b.binding.GitState
 		b.binding.System = prompt.System(b.binding.Agent, b.binding.Prompting, machine, b.project, b.now)
 		b.binding.Built = b.now
 	case b.binding.InstructionsDigest != b.project.Digest():

@@ -2,6 +2,7 @@ package e2e
 
 import (
 	"fmt"
+	"regexp"
 	"testing"
 
 	fake "icode/test/fakemodel"
@@ -62,4 +63,9 @@ func EachWire(t *testing.T, test func(*testing.T, *harness.World, *fake.Server))
 			})
 		}
 	}
+}
+
+// WithoutChanges is a system prompt less its line on changed files, which differs between sessions.
+func WithoutChanges(system string) string {
+	return regexp.MustCompile(`Already changed at the start: .*`).ReplaceAllString(system, "")
 }

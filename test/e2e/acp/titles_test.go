@@ -22,7 +22,7 @@ func TestTitleIsWrittenAfterATurnAndRenewedRarely(t *testing.T) {
 	editor.Prompt(id, "fix the cart")
 	awaitTitle(t, w, "Cart rounding")
 	harness.Contains(t, string(titles.Requests()[0].Body), "fix the cart", "Done.")
-	harness.Equal(t, "usage", e2e.StoredSessions(w)[0].Usage, ports.Usage{Input: 1050, Output: 15})
+	harness.Equal(t, "usage", e2e.StoredSessions(w)[0].Usage, ports.Usage{Input: 5050, Output: 15})
 	for turn := 2; turn <= 4; turn++ {
 		editor.Prompt(id, fmt.Sprint("step ", turn))
 	}

@@ -25,7 +25,7 @@ func TestAnUntrustedRepositoryRunsNothingAndChangesNoPrompt(t *testing.T) {
 	harness.Contains(t, notices, "project.config_enabled", "project.hooks_enabled", "project.skills_enabled", "icode trust")
 	harness.Equal(t, "the hook ran", w.Exists("hook-ran"), false)
 	clean, untrusted := model.Requests()[0], model.Requests()[1]
-	harness.Equal(t, "system prompt", untrusted.System, clean.System)
+	harness.Equal(t, "system prompt", e2e.WithoutChanges(untrusted.System), e2e.WithoutChanges(clean.System))
 	harness.List(t, "tools", untrusted.Tools, clean.Tools...)
 	harness.List(t, "messages", untrusted.Texts(fakemodel.User), "/deploy")
 

@@ -112,6 +112,7 @@ func TestAgentsShowSeparatesTheBoundPromptTheDiskAndTheLastRequest(t *testing.T)
 	}
 	model := w.Model(fake.Chat, fake.Say("Done."))
 	w.Run("run", "Hi", "-a", "a").OK()
+	w.Write("work.txt", "A changed file is no change to the prompt.")
 	harness.List(t, "changes", previewOf(w, "a").Changes)
 	w.WriteConfig("agents/a.md", e2e.MarkdownAgent("tools: Read", "Second."))
 	preview := previewOf(w, "a")
