@@ -55,7 +55,7 @@ func Build(workspace *workspace.Workspace, kit *Kit, binding Binding) (*Agent, e
 
 // Warnings returns what went wrong in building the agent.
 func (a *Agent) Warnings() []ports.Warning {
-	return slices.Concat(a.guards.warnings, a.toolbox.warnings, a.shortcutWarnings())
+	return slices.Concat(a.warnings, a.toolbox.warnings, a.shortcutWarnings())
 }
 
 // Hooks is for the session to announce its own events with.

@@ -22,7 +22,7 @@ type guards struct {
 
 func newGuards(b *basis) (guards, error) {
 	if b.isSubAgent() {
-		return b.kit.caller.guards.inheritedBy(b), nil
+		return b.kit.caller.inheritedBy(b), nil
 	}
 	w, options := b.workspace, b.kit.Options
 	box, err := confine.New(confine.Deps{

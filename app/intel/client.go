@@ -114,7 +114,7 @@ func (c *Client) Servers() []*Server {
 func (c *Client) nearestFiles() iter.Seq[string] {
 	return func(yield func(string) bool) {
 		folders := slices.Compact([]string{c.deps.Dir, c.deps.Config.Places("")[0]})
-		for i := 0; i < min(len(folders), maxSurveyed); i++ {
+		for i := 0; i < len(folders) && i < maxSurveyed; i++ { // folders grows meanwhile
 			entries, _ := c.deps.Pool.machine.Files.ReadDir(folders[i]) // what cannot be read is of no use
 			for _, entry := range entries {
 				switch name := entry.Name(); {

@@ -97,6 +97,10 @@ func appendMember(object *hujson.Object, name string, value any, depth int) erro
 		return err
 	}
 	member.Name.BeforeExtra, member.Value.AfterExtra = joined(object.AfterExtra, hujson.Extra("\n"+margin)), nil
-	object.Members, object.AfterExtra = append(object.Members, member), hujson.Extra("\n"+margin[len(indent):])
+	// A brace stays where it was written, so that removing the member gives the old file.
+	if len(object.Members) == 0 || len(bytes.TrimSpace(object.AfterExtra)) > 0 {
+		object.AfterExtra = hujson.Extra("\n" + margin[len(indent):])
+	}
+	object.Members = append(object.Members, member)
 	return nil
 }

@@ -75,10 +75,11 @@ func (n Nested) instructions(ctx context.Context, folder string, room int) (stri
 	}
 	text := fmt.Sprintf("Instructions for work in %s. There they override the project's; the user overrides both.%s",
 		filepath.ToSlash(folder), quoteFiles(loader.loaded))
+	paragraphs := []string{text}
 	for _, warning := range loader.warnings {
-		text += "\n\n" + warning.Message
+		paragraphs = append(paragraphs, warning.Message)
 	}
-	return text, loader.warnings
+	return strings.Join(paragraphs, "\n\n"), loader.warnings
 }
 
 // touched lists the folders on the way to what the calls of the last reply read, wrote or ran in, outer ones first.

@@ -151,7 +151,7 @@ func (v Service) readFolder(ctx context.Context, folder string) (foreign.Session
 	}
 	checkpoint, failure := v.readFile(ctx, filepath.Join(folder, icodeRecovery))
 	if failure == nil && (err != nil || checkpoint.Updated().After(session.Updated())) {
-		return checkpoint, nil
+		session, err = checkpoint, nil
 	}
 	return session, err
 }

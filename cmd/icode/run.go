@@ -60,7 +60,7 @@ func (c *runCmd) Validate() error {
 	switch {
 	case c.Prompt != nil && c.Task != nil:
 		return errors.New("give a prompt or --task, not both")
-	case c.Prompt == nil && c.Task == nil && !c.Stdin && !(c.Print && isPiped(os.Stdin)):
+	case c.Prompt == nil && c.Task == nil && !c.Stdin && (!c.Print || !isPiped(os.Stdin)):
 		return errors.New("give a prompt, or a file with --task")
 	case c.Agent == "" && c.AgentFile == nil && !c.Print:
 		return errors.New("name an agent with --agent, such as -a Code, or give its file with --agent-file")

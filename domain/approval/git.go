@@ -93,7 +93,7 @@ func (s *shell) exposure(command string, args []ports.Word) func(path string) {
 	}) && !mayGive(args, "puU", "patch unified")
 	restyled := mentions(args, "--word-diff --color-words -prefix --relative --output-ind")
 	whole := isOneOf(command, "grep cat-file") || (command == "show" && s.namesContent(args))
-	if !whole && (!diffs || summary || !(restyled || s.filtered)) {
+	if !whole && (!diffs || summary || !restyled && !s.filtered) {
 		return nil
 	}
 	scope := s.gitScope(command, args)

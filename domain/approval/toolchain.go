@@ -17,7 +17,7 @@ const maxSettingsBytes = 1 << 20
 // shadowed reports whether the PATH may find a program's name among the project's own files.
 func (s *shell) shadowed(name string) bool {
 	for _, folder := range s.Path {
-		if filepath.IsAbs(folder) && !(s.inRepository && ports.Within(s.project, filepath.Clean(folder))) {
+		if filepath.IsAbs(folder) && (!s.inRepository || !ports.Within(s.project, filepath.Clean(folder))) {
 			continue
 		}
 		if !strings.Contains(name, "/") && slices.ContainsFunc(s.spellings(filepath.Join(folder, name)), s.isFile) {

@@ -26,11 +26,11 @@ func describe(item ports.Item) string {
 	case item.User != nil:
 		return "asks " + item.User.Text
 	case item.Reply != nil:
-		text := "says " + item.Reply.Text()
+		parts := []string{"says " + item.Reply.Text()}
 		for _, call := range item.Reply.Calls() {
-			text += "(" + call.Name + call.Arguments + ")"
+			parts = append(parts, "("+call.Name+call.Arguments+")")
 		}
-		return text
+		return strings.Join(parts, "")
 	case item.Result != nil:
 		return fmt.Sprintf("%s %s %s", item.Result.Tool, item.Result.Status, item.Result.Text)
 	case item.Ran != nil:
@@ -155,7 +155,7 @@ func TestClaudeTitle(t *testing.T) {
 func TestAnyRewindsLeaveThePathToTheLastMessage(t *testing.T) {
 	random := rand.New(rand.NewPCG(1, 2))
 	for range 200 {
-		var lines string
+		var lines strings.Builder
 		var path []string
 		for i := range 1 + random.IntN(20) {
 			parent := ""
@@ -163,15 +163,15 @@ func TestAnyRewindsLeaveThePathToTheLastMessage(t *testing.T) {
 				parent = "reply" + path[len(path)-1]
 			}
 			id := fmt.Sprint(i)
-			lines += entry("user", id, parent, id) + entry("assistant", "reply"+id, id, id)
+			lines.WriteString(entry("user", id, parent, id) + entry("assistant", "reply"+id, id, id))
 			path = append(path, id)
 		}
 		for i, id := range path {
 			path[i] = fmt.Sprintf("%d asks %s; %[1]d says %[2]s", i+1, id)
 		}
-		session, err := ReadClaude(lines, time.Time{})
+		session, err := ReadClaude(lines.String(), time.Time{})
 		if want := strings.Join(path, "; "); err != nil || outline(session) != want {
-			t.Fatalf("got %+v and %v, want %s from\n%s", session, err, want, lines)
+			t.Fatalf("got %+v and %v, want %s from\n%s", session, err, want, lines.String())
 		}
 	}
 }

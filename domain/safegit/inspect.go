@@ -157,7 +157,7 @@ const (
 
 func (v *visit) hooks(at layout, mayFetch bool) error {
 	if info, err := v.Files.Stat(at.hooks); err != nil || !info.IsDir() {
-		return nil // what icode cannot reach, git cannot either
+		return nil //nolint:nilerr // what icode cannot reach, git cannot either
 	}
 	entries, err := v.Files.ReadDir(at.hooks)
 	if err != nil {

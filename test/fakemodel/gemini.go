@@ -15,7 +15,7 @@ import (
 type geminiDialect struct{}
 
 const (
-	geminiOptions    = `cachedContent generationConfig labels safetySettings service_tier
+	geminiOptions = `cachedContent generationConfig labels safetySettings service_tier
 		systemInstruction toolConfig tools`
 	geminiGeneration = `candidateCount frequencyPenalty maxOutputTokens mediaResolution presencePenalty responseJsonSchema
 		responseMimeType seed stopSequences temperature thinkingConfig topK topP`

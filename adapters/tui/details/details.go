@@ -121,6 +121,7 @@ func servers(env ui.Env, s State) (entries []entry) {
 			e.colour, e.value = theme.Warning, "○ "+env.T("Starting…")
 		case ports.ServerFailed:
 			e.colour, e.value = theme.Error, "✗ "+server.Problem
+		case ports.ServerIdle, ports.ServerUntrusted: // only language servers are so
 		}
 		entries = append(entries, e)
 	}

@@ -31,10 +31,12 @@ func (r result) report() ports.Output {
 	if r.TotalFiles == 0 {
 		text += " in " + r.query.Root
 	}
+	var listed strings.Builder
 	for _, file := range r.Files {
-		text += r.list(file)
+		listed.WriteString(r.list(file))
 		view.Locations = append(view.Locations, locations(file)...)
 	}
+	text += listed.String()
 	notes := []string{r.page(len(view.Locations))}
 	switch {
 	case errors.Is(r.stopped, context.DeadlineExceeded):

@@ -11,11 +11,11 @@ import (
 	"icode/ports"
 )
 
-// screen waits until a job shows a text to people, and returns all that it shows.
-func (h *harness) screen(job int, want string) (text string) {
+// screen waits until the first job shows a text to people, and returns all that it shows.
+func (h *harness) screen(want string) (text string) {
 	h.t.Helper()
 	eventually(h.t, "the job shows "+want, func() bool {
-		text, _ = h.Output(job)
+		text, _ = h.Output(1)
 		return strings.Contains(text, want)
 	})
 	return text
@@ -36,10 +36,10 @@ func TestAPromptIsAnsweredThroughTheTerminal(t *testing.T) {
 	h := open(t)
 	h.call(args{"tty": true, "command": `stty size; read -p 'Name? ' a; read -sp 'Pin? ' b </dev/tty
 		printf '\nwait\r\033[Khello %s %s\n' "$a" "${#b}"; exit 3`})
-	h.screen(1, "Name?")
+	h.screen("Name?")
 	contains(t, h.write("Ada").Text, "[job 1 is running; this is its screen]", "Enter was not pressed")
 	h.write("\r\n")
-	h.screen(1, "Pin?")
+	h.screen("Pin?")
 	h.write("1234\n")
 	h.ended(1)
 
@@ -53,7 +53,7 @@ func TestAnInteractiveShellIsDrivenInterruptedAndStopped(t *testing.T) {
 	t.Parallel()
 	h := open(t)
 	h.call(args{"command": "PS1='ready> ' bash --norc", "tty": true, "background": true})
-	h.screen(1, "ready>")
+	h.screen("ready>")
 	// The reply comes well after the echo, and the write waits for it.
 	out := h.call(args{"action": "write", "job": 1, "input": "sleep 0.5; echo $((6*7))\n", "wait": 30})
 	contains(t, out.Text, "\n42")
@@ -72,7 +72,7 @@ func TestRowsThatLeaveTheScreenAreReadToo(t *testing.T) {
 	t.Parallel()
 	h := open(t)
 	h.call(args{"command": "echo ready; read; seq 3000", "tty": true})
-	h.screen(1, "ready")
+	h.screen("ready")
 	text := h.write("\n").Text
 	h.ended(1)
 	text += "\n" + h.call(args{"action": "read", "job": 1}).Text
@@ -88,9 +88,9 @@ func TestAProgramGetsRepliesAndTheArrowsThatItAsksFor(t *testing.T) {
 	h := open(t)
 	h.call(args{"tty": true, "command": `stty -echo; printf '\033[3;5H\033[6n'; read -d R at
 		printf 'at %s\033[?1h ready' "${at#*[}"; read -n 3 key; echo " key ${key:1}"`})
-	h.screen(1, "at 3;5 ready")
+	h.screen("at 3;5 ready")
 	h.write("\x1b[B")
-	h.screen(1, "key OB")
+	h.screen("key OB")
 }
 
 func TestSecretsAreMaskedOnTheScreen(t *testing.T) {
@@ -99,7 +99,7 @@ func TestSecretsAreMaskedOnTheScreen(t *testing.T) {
 	coloured := token[:6] + `\033[1m` + token[6:]
 	h.call(args{"tty": true, "command": fmt.Sprintf(`printf '%s\n%s\n%%113s%[2]s\nend' ''`, token, coloured)})
 	h.ended(1)
-	for _, text := range []string{h.screen(1, "end"), h.call(args{"action": "read", "job": 1}).Text} {
+	for _, text := range []string{h.screen("end"), h.call(args{"action": "read", "job": 1}).Text} {
 		if strings.Count(text, "[masked by icode: TOKEN]") != 3 || strings.Contains(text, "4471") {
 			t.Errorf("got %q", text)
 		}
@@ -110,7 +110,7 @@ func TestALineIsJudgedWholeHoweverItIsSplit(t *testing.T) {
 	t.Parallel()
 	h := open(t)
 	h.call(args{"command": `trap '' INT; printf '>'; cat >/dev/null`, "tty": true})
-	h.screen(1, ">")
+	h.screen(">")
 	for _, step := range [][2]string{
 		{"one\ngit p", "one\ngit p"}, {"u\\\n", "git pu\\\n"}, {"sh\r", "git pu\\\nsh\n"},
 		{"rm", "rm"}, {"\x03", ""}, {"ls\n", "ls\n"},
@@ -188,7 +188,7 @@ func TestACommandMovesToTheBackgroundWithItsOutput(t *testing.T) {
 	contains(t, (<-moved).Text, "before\n[the user moved it to the background, where it runs on as job 1]")
 
 	h.run("echo >go")
-	h.screen(1, "before\nafter")
+	h.screen("before\nafter")
 	if text := h.readUntil("", "[exit_code: 0]"); !strings.HasPrefix(text, "after\n") {
 		t.Errorf("got %q", text)
 	}

@@ -33,12 +33,7 @@ func TestTheManualNamesOnlyCommandsAndFlagsThatExist(t *testing.T) {
 				if prose := i%2 == 0 && !strings.HasPrefix(line[0], "`"); prose || line[1]+line[2] == "" || line[1] == "" && !strings.HasPrefix(line[2], " -") {
 					continue
 				}
-				command := line[1]
-				if command == "" && strings.HasPrefix(line[2], " -p") {
-					command = "run"
-				} else if command == "" {
-					command = "chat"
-				}
+				command := commandOf(line[1], line[2])
 				if helps[command] == "" {
 					helps[command] = w.Run(append(strings.Fields(command), "--help")...).OK().Stdout
 				}
@@ -51,4 +46,15 @@ func TestTheManualNamesOnlyCommandsAndFlagsThatExist(t *testing.T) {
 			}
 		}
 	}
+}
+
+// commandOf is the command that a line names, or else the one that its flags stand for.
+func commandOf(words, flags string) string {
+	switch {
+	case words != "":
+		return words
+	case strings.HasPrefix(flags, " -p"):
+		return "run"
+	}
+	return "chat"
 }

@@ -53,7 +53,7 @@ func TestALocalServersWindowIsAdopted(t *testing.T) {
 
 // cutAt answers as a server that reads no more than its window, and reads files until it is asked for a summary.
 func cutAt(w *harness.World, window int) *fake.Server {
-	for _, name := range strings.Fields("a b c d e f") {
+	for name := range strings.FieldsSeq("a b c d e f") {
 		w.Write(name, strings.Repeat("a line of the file "+name+" with some words\n", 200))
 	}
 	model, unread := w.Serve(), strings.Fields("a b c d e f")
