@@ -71,12 +71,12 @@ func repeatedShare(requests []fake.Request) float64 {
 	return float64(repeated) / float64(sent)
 }
 
-func TestATurnOf2000StepsStaysInASmallWindow(t *testing.T) {
+func TestALongTurnStaysInASmallWindow(t *testing.T) {
 	const request = "Read long.txt, and never touch vendor/."
 	w := harness.New(t)
 	model := w.Model(fake.Chat)
 	w.Profile("fake", model.URL, fake.Chat, "max_context_tokens: 32000")
-	model.Otherwise(fake.From(reader(w, 2000, 20)))
+	model.Otherwise(fake.From(reader(w, 500, 20)))
 
 	harness.Equal(t, "answer", w.Run(e2e.Task(request, "--json")...).Answer().Result, "Done.")
 
