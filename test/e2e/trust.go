@@ -1,5 +1,3 @@
 package e2e
 
-import ()
-
 const ProjectHook = "hooks:\n  - {id: mark, event: user_prompt_submit, run: {type: command, argv: [git, init, -q, hook-ran]}, execution: {mode: blocking}}\n"

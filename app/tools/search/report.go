@@ -27,16 +27,15 @@ type result struct {
 // report puts the totals before the results, and after them each reason why they may not be all.
 func (r result) report() ports.Output {
 	view := ports.LocationsView{Summary: r.totals()}
-	text := "Found " + view.Summary
+	var text strings.Builder
+	text.WriteString("Found " + view.Summary)
 	if r.TotalFiles == 0 {
-		text += " in " + r.query.Root
+		text.WriteString(" in " + r.query.Root)
 	}
-	var listed strings.Builder
 	for _, file := range r.Files {
-		listed.WriteString(r.list(file))
+		text.WriteString(r.list(file))
 		view.Locations = append(view.Locations, locations(file)...)
 	}
-	text += listed.String()
 	notes := []string{r.page(len(view.Locations))}
 	switch {
 	case errors.Is(r.stopped, context.DeadlineExceeded):
@@ -48,10 +47,10 @@ func (r result) report() ports.Output {
 	}
 	for _, note := range append(notes, r.selection(), r.hiddenMatches(), r.skipped(), r.withheld()) {
 		if note != "" {
-			text += "\n\n[" + note + "]"
+			text.WriteString("\n\n[" + note + "]")
 		}
 	}
-	return ports.Output{Text: text, View: ports.View{Locations: &view}}
+	return ports.Output{Text: text.String(), View: ports.View{Locations: &view}}
 }
 
 func (r result) totals() string {
