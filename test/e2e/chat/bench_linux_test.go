@@ -81,6 +81,7 @@ func BenchmarkChatKeyEcho(b *testing.B) {
 			chat.Type("¤")
 			chat.Until("the echo", func() bool { return strings.Contains(chat.Raw()[before:], "¤") })
 			times = append(times, time.Since(start))
+			chat.SeeNo("Ask anything") // the whole frame, or the wait below would pass on the one before
 			chat.Type(harness.Ctrl('u'))
 			chat.See("Ask anything")
 		}
