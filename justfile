@@ -1,4 +1,5 @@
 export CGO_ENABLED := "0"
+export GOLANGCI_LINT_CACHE := justfile_directory() / ".tools/lint-cache"
 
 # List the recipes
 default:
