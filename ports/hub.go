@@ -15,6 +15,24 @@ type Hub interface {
 	Delete(ctx context.Context, id string) error
 	// Follow passes the events of a Watch to observe, in order and on one goroutine.
 	Follow(session Session, events iter.Seq[Event], observe func(Event)) Follower
+	// Live lists the sessions that are open, oldest first.
+	Live() []LiveSession
+	// WatchLive tells of each session that is open, oldest first, and then of each that
+	// opens or closes, until the context ends or the hub closes. A slow reader loses nothing.
+	WatchLive(ctx context.Context) iter.Seq[LiveChange]
+}
+
+// LiveSession is a session as an onlooker has it: with no hold, so it may close at
+// any time, and its Close does nothing. To keep it open, Open its ID.
+type LiveSession struct {
+	ID string
+	Session
+}
+
+// LiveChange says that a session has opened, or closed.
+type LiveChange struct {
+	LiveSession
+	Closed bool
 }
 
 // Follower runs turns in a session whose events it passes on.

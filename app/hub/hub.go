@@ -26,6 +26,9 @@ type Hub struct {
 	mu     sync.Mutex
 	live   map[string]*entry
 	closed bool
+	// order has the entries that have opened and not yet closed, oldest first.
+	order     []*entry
+	onlookers map[*onlooker]bool
 }
 
 // entry is a live session. The hub's lock guards its fields.
@@ -41,7 +44,7 @@ type entry struct {
 
 // New makes a hub. Warn is told of failures that no client is left to hear of.
 func New(opener Opener, store ports.SessionStore, warn func(ports.Warning)) *Hub {
-	return &Hub{opener: opener, store: store, warn: warn, live: map[string]*entry{}}
+	return &Hub{opener: opener, store: store, warn: warn, live: map[string]*entry{}, onlookers: map[*onlooker]bool{}}
 }
 
 // Open implements ports.Hub.
@@ -111,6 +114,7 @@ func (h *Hub) admit(e *entry, session ports.Session) ports.Session {
 	close(e.pending)
 	e.id, e.session, e.pending = id, session, nil
 	h.live[id] = e
+	h.enlist(e)
 	return h.attach(e)
 }
 
@@ -119,6 +123,7 @@ func (h *Hub) forget(e *entry) {
 	h.mu.Lock()
 	defer h.mu.Unlock()
 	delete(h.live, e.id)
+	h.delist(e)
 	close(e.pending)
 }
 
@@ -165,6 +170,7 @@ func (h *Hub) Close() error {
 		})
 	}
 	closing.Wait()
+	h.dismissOnlookers()
 	return errors.Join(failures...)
 }
 
