@@ -101,6 +101,8 @@ type Reconfigure struct {
 	// AgentFile is the absolute path of a profile that beats all others, and is the
 	// agent unless Agent names another.
 	AgentFile string `json:"agent_file,omitempty"`
+	// Persona is a card's id, or NoPersona. Only a session with no conversation yet can take another.
+	Persona string `json:"persona,omitempty"`
 	// AddDir is an absolute folder that joins the workspace until the session closes.
 	AddDir string `json:"add_dir,omitempty"`
 	// Rebuild takes the agent's profile and instructions from disk again.

@@ -15,6 +15,7 @@ type Config interface {
 	Agents() []AgentListing
 	// Models lists the usable model profiles.
 	Models() []ModelListing
+	Personas() Personas
 	BindingConfig
 	AddOnConfig
 	// Trusts reports whether to load a file or folder of the project, by absolute

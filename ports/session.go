@@ -101,6 +101,8 @@ type SessionInfo struct {
 	// Effort is how hard the model thinks, or empty if that is left to its server. Efforts is the choice.
 	Effort  string   `json:"effort,omitempty"`
 	Efforts []string `json:"efforts,omitempty"`
+
+	Persona PersonaInfo `json:"persona,omitzero"`
 }
 
 // UsageTotals is what a session has spent and how full its window is. It is also an Event.

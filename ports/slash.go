@@ -68,4 +68,6 @@ type SlashView struct {
 	Permissions *Permissions
 	Trust       *TrustReview // for the person to agree to
 	AddedDir    string
+	// StartWith is the persona, or NoPersona, with which the chat is to start a new session.
+	StartWith string
 }

@@ -49,6 +49,8 @@ type Binding struct {
 	Agent     AgentProfile `json:"agent"`
 	System    string       `json:"system"`
 	Prompting Prompting    `json:"prompting,omitzero"`
+	// Persona is the card as it was when System was first built. A fork keeps it.
+	Persona Persona `json:"persona,omitzero"`
 	// Terms is set for a sub-agent.
 	Terms Terms `json:"terms,omitzero"`
 	// GitState is what System says of the repository as the session found it. A rebuild keeps it.

@@ -57,6 +57,7 @@ func (s *session) introduce(request context.Context) object {
 	s.update(plan(now.Todos))
 	context.AfterFunc(request, func() {
 		s.offerCommands(s.core.State().Runtime)
+		s.write(ports.PartText, now.Info.Persona.Greeting)
 		if now.Turn > 0 {
 			s.tellUsage(now)
 		}

@@ -2,7 +2,6 @@ package headless
 
 import (
 	"icode/domain/clip"
-	"icode/domain/termtext"
 	"icode/ports"
 )
 
@@ -24,10 +23,5 @@ func (p Printer) Skills(loaded []ports.SkillListing, skipped []ports.SkippedFile
 	} else {
 		writeLine(p.Out, "No skills are loaded. A skill is a folder with a SKILL.md, such as ~/.agents/skills/NAME/SKILL.md.")
 	}
-	if len(skipped) > 0 {
-		writeLine(p.Out, "\nSkipped:")
-	}
-	for _, file := range skipped {
-		writeLine(p.Out, "  "+termtext.SafeLine(file.Path+": "+file.Reason))
-	}
+	p.skipped(skipped)
 }

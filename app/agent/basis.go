@@ -18,6 +18,7 @@ type Binding struct {
 	// AgentFile is the one that Config was read with, if any.
 	AgentFile string
 	Profile   ports.AgentProfile
+	Persona   ports.Persona // zero for none, and for a sub-agent
 	Model     ports.ModelProfile
 	System    string
 	Prompting ports.Prompting

@@ -8,6 +8,7 @@ import (
 
 	"icode/app/prompt"
 	"icode/app/workspace"
+	"icode/domain/persona"
 	"icode/domain/profile"
 	"icode/ports"
 )
@@ -70,6 +71,10 @@ func (v *Service) bind(ctx context.Context, old setup, change ports.Reconfigure)
 }
 
 func (b *binder) choose(change ports.Reconfigure) error {
+	change, err := b.bindPersona(change)
+	if err != nil {
+		return err
+	}
 	if err := b.bindAgent(change); err != nil {
 		return err
 	}
@@ -80,7 +85,7 @@ func (b *binder) choose(change ports.Reconfigure) error {
 	if err := b.chooseEffort(model, change.Effort); err != nil {
 		return err
 	}
-	model, warnings := profile.BindMain(b.binding.Agent, model, b.binding.Effort, b.config)
+	model, warnings := profile.BindMain(b.binding.Agent, model, b.effortFor(model), b.config)
 	b.model, b.warnings = model, slices.Concat(b.warnings, model.Warnings, warnings)
 	return nil
 }
@@ -148,6 +153,7 @@ func (b *binder) bindPrompt(machine prompt.Machine) {
 		}
 		b.project.GitState = b.binding.GitState
 		b.binding.System = prompt.System(b.binding.Agent, b.binding.Prompting, machine, b.project, b.now)
+		b.binding.System = persona.Prompt(b.binding.Persona, b.binding.System)
 		b.binding.Built = b.now
 	case b.binding.InstructionsDigest != b.project.Digest():
 		b.notices = append(b.notices, ports.Notice{
@@ -160,8 +166,8 @@ func (b *binder) bindPrompt(machine prompt.Machine) {
 }
 
 // chooseModel takes the first that there is of: the agent's own model, the one
-// asked for, the one that the user last picked for this session, the agent's
-// pin, the active one.
+// asked for, the one that the user last picked for this session, the persona's,
+// the agent's pin, the active one.
 func (b *binder) chooseModel(selector string) (ports.ModelProfile, error) {
 	if agent := b.binding.Agent; agent.Model != "" {
 		profile, err := b.config.Model(agent.Model)
@@ -185,6 +191,9 @@ func (b *binder) chooseModel(selector string) (ports.ModelProfile, error) {
 		b.binding.ModelChosen = false
 		b.warn("model_missing",
 			"The session's model profile %q no longer exists, so the active one is used.", b.record.Model)
+	}
+	if profile, found, err := b.personaModel(); found {
+		return profile, err
 	}
 	if agent := b.binding.Agent; agent.Pin.Alias != "" {
 		profile, err := b.config.Model(agent.Pin.Alias)

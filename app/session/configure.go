@@ -30,6 +30,9 @@ func (s *session) reconfigure(ctx context.Context, change ports.Reconfigure) err
 
 // configure builds the session's agent. If it fails, nothing has changed.
 func (s *session) configure(ctx context.Context, change ports.Reconfigure) error {
+	if err := s.checkPersona(change.Persona); err != nil {
+		return err
+	}
 	b, err := s.service.bind(ctx, s.setup, change)
 	if err != nil {
 		return err
@@ -65,6 +68,7 @@ func (s *session) build(b *binder) (*agent.Agent, error) {
 		Config:    b.config,
 		AgentFile: b.binding.AgentFile,
 		Profile:   b.binding.Agent,
+		Persona:   b.binding.Persona,
 		Model:     b.model,
 		System:    b.binding.System,
 		Prompting: b.binding.Prompting,

@@ -29,6 +29,7 @@ func (s *session) state() ports.SessionState {
 		Chosen: ports.Reconfigure{
 			Agent:     s.binding.Agent.Name,
 			AgentFile: s.binding.AgentFile,
+			Persona:   s.binding.Persona.ID,
 			Dir:       s.record.Dir,
 			Effort:    s.binding.Effort,
 		},
@@ -93,6 +94,7 @@ func (s *session) info() ports.SessionInfo {
 		Resumed:    s.options.Resume != "",
 		Effort:     s.model.Tuning.Effort,
 		Efforts:    profile.Efforts(s.model),
+		Persona:    s.personaInfo(),
 	}
 }
 

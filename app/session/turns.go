@@ -170,7 +170,7 @@ func (t *turns) converseWith(ctx context.Context, current *agent.Agent, input ag
 	s := t.session
 	number, message := input.Turn, input.Message
 	input.Notices, input.MaxSteps, input.Schema = s.notices, t.limits.maxSteps, t.limits.schema
-	s.notices = nil
+	input.Notices, s.notices = append(input.Notices, s.greetingNotice(message)...), nil
 	today := s.kit.Clock.Now().Format(time.DateOnly)
 	if items := s.conversation.items; len(items) > 0 && items[len(items)-1].At.Local().Format(time.DateOnly) != today {
 		input.Notices = append(input.Notices, ports.Notice{Topic: "date", Text: "The date is now " + today + "."})

@@ -14,6 +14,7 @@ import (
 type Profiles interface {
 	Agents() []ports.AgentListing
 	Models() []ports.ModelListing
+	Personas() ports.Personas
 }
 
 // Table implements ports.Slash.

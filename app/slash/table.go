@@ -168,5 +168,6 @@ func table() []command {
 				Help:    "Show the model, tools, skills and files in use",
 			},
 		},
+		personaCommand(),
 	}, dailyCommands()...)
 }

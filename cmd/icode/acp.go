@@ -22,6 +22,7 @@ import (
 type acpCmd struct {
 	Agent          string    `short:"a" xor:"agent" placeholder:"AGENT" help:"The agent of new sessions, by name, display name or id (default: Code)."`
 	AgentFile      *string   `xor:"agent" placeholder:"FILE" help:"The agent in this Markdown or YAML file, for new sessions."`
+	Persona        string    `placeholder:"ID" help:"The persona of new sessions (see 'icode personas')."`
 	Model          string    `short:"m" placeholder:"MODEL" help:"The model of new sessions: a profile, or provider/model-id."`
 	Effort         string    `placeholder:"EFFORT" help:"How hard the model of new sessions thinks, such as off, low, medium or high."`
 	Approval       string    `enum:"manual,auto,plan,bypass" default:"manual" placeholder:"MODE" help:"The approval mode that sessions start in: manual, auto, plan or bypass (default: manual)."`
@@ -45,7 +46,7 @@ func (l *timeLimit) Decode(ctx *kong.DecodeContext) error {
 
 func (c *acpCmd) Run(ctx context.Context, w *wiring) (err error) {
 	defaults := ports.OpenOptions{
-		Reconfigure: ports.Reconfigure{Model: c.Model, Effort: c.Effort},
+		Reconfigure: ports.Reconfigure{Persona: c.Persona, Model: c.Model, Effort: c.Effort},
 		Mode:        ports.ApprovalMode(c.Approval),
 		AskTimeout:  new(time.Duration(c.AskUserTimeout)),
 	}
@@ -55,10 +56,11 @@ func (c *acpCmd) Run(ctx context.Context, w *wiring) (err error) {
 		}
 	}
 	w.watchAgents()
-	if c.AgentFile == nil {
-		defaults.Agent = cmp.Or(c.Agent, "Code")
-	} else if defaults.AgentFile, err = w.agentFile(c.AgentFile, cmp.Or(defaults.Dir, w.home)); err != nil {
+	if defaults.AgentFile, err = w.agentFile(c.AgentFile, cmp.Or(defaults.Dir, w.home)); err != nil {
 		return err
+	}
+	if defaults.Agent = c.Agent; c.AgentFile == nil && c.Persona == "" {
+		defaults.Agent = cmp.Or(c.Agent, "Code")
 	}
 	// Otherwise a write to a client that has gone ends the process before its sessions are closed.
 	signal.Notify(make(chan os.Signal, 1), syscall.SIGPIPE)

@@ -28,6 +28,7 @@ type chatCmd struct {
 	Continue  bool    `short:"c" xor:"resume" help:"Resume the latest session of the working directory."`
 	Agent     string  `short:"a" xor:"agent" placeholder:"AGENT" help:"The agent, by name, display name or id (see 'icode agents')."`
 	AgentFile *string `xor:"agent,resume" placeholder:"FILE" help:"The agent in this Markdown or YAML file, for a new session."`
+	Persona   string  `placeholder:"ID" help:"The persona of a new session (see 'icode personas')."`
 	Model     string  `short:"m" placeholder:"MODEL" help:"A model profile (see 'icode models'), or provider/model-id."`
 	Effort    string  `placeholder:"EFFORT" help:"How hard the model thinks, such as off, low, medium or high."`
 	Workdir   string  `short:"C" placeholder:"DIR" help:"The working directory."`
@@ -51,7 +52,7 @@ func (c *chatCmd) Run(ctx context.Context, w *wiring) (err error) {
 	}
 	launch := shell.Launch{Continue: c.Continue, Prompt: c.Prompt, Settings: w.userConfig().Settings()}
 	launch.Resume, launch.Mode = deref(c.Session), c.Approval
-	launch.Reconfigure = ports.Reconfigure{Agent: c.Agent, Model: c.Model, Effort: c.Effort}
+	launch.Reconfigure = ports.Reconfigure{Agent: c.Agent, Persona: c.Persona, Model: c.Model, Effort: c.Effort}
 	if c.Workdir != "" || c.Session == nil {
 		if launch.Dir, err = workDir(c.Workdir); err != nil {
 			return err

@@ -22,6 +22,7 @@ func allCommands() []command {
 		{"acp", &acpCmd{}, "Serve an editor over the Agent Client Protocol."},
 		{"agents", &agentsCmd{}, "List, show and check the agents."},
 		{"models", &modelsCmd{}, "List the model profiles."},
+		{"personas", &personasCmd{}, "List, show, add and delete personas."},
 		{"skills", &skillsCmd{}, "List the skills."},
 		{"mcp", &mcpCmd{}, "List, add, remove, test and sign in to MCP servers."},
 		{"plugins", &pluginsCmd{}, "List, add and remove plugins."},

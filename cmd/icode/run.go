@@ -19,8 +19,9 @@ type runCmd struct {
 	Task         *string   `short:"t" placeholder:"FILE" help:"Read the prompt from a file, or from standard input with -."`
 	Stdin        bool      `help:"Wait for standard input however long it is silent, and add it to the task."`
 	Print        bool      `short:"p" help:"Use the default agent, unless another is named."`
-	Agent        string    `short:"a" xor:"agent" placeholder:"AGENT" help:"The agent, by name, display name or id (see 'icode agents'). This, --agent-file or -p is required."`
+	Agent        string    `short:"a" xor:"agent" placeholder:"AGENT" help:"The agent, by name, display name or id (see 'icode agents'). This, --agent-file, --persona or -p is required."`
 	AgentFile    *string   `xor:"agent,new" placeholder:"FILE" help:"The agent in this Markdown or YAML file, for a new session."`
+	Persona      string    `placeholder:"ID" help:"The persona of a new session (see 'icode personas')."`
 	Model        string    `short:"m" placeholder:"MODEL" help:"A model profile (see 'icode models'), or provider/model-id."`
 	Effort       string    `placeholder:"EFFORT" help:"How hard the model thinks, such as off, low, medium or high."`
 	Workdir      string    `short:"C" placeholder:"DIR" help:"The working directory."`
@@ -62,7 +63,7 @@ func (c *runCmd) Validate() error {
 		return errors.New("give a prompt or --task, not both")
 	case c.Prompt == nil && c.Task == nil && !c.Stdin && (!c.Print || !isPiped(os.Stdin)):
 		return errors.New("give a prompt, or a file with --task")
-	case c.Agent == "" && c.AgentFile == nil && !c.Print:
+	case c.Agent == "" && c.AgentFile == nil && c.Persona == "" && !c.Print:
 		return errors.New("name an agent with --agent, such as -a Code, or give its file with --agent-file")
 	case c.MaxSteps != nil && *c.MaxSteps < 1:
 		return errors.New("--max-steps must be 1 or more")
@@ -84,10 +85,12 @@ func (c *runCmd) Run(ctx context.Context, w *wiring) error {
 	}
 	w.store().OpenAhead(ctx)
 	options := ports.OpenOptions{
-		Surface:     ports.SurfaceCLI,
-		Resume:      deref(c.Session),
-		Reconfigure: ports.Reconfigure{Agent: c.Agent, Model: c.Model, Effort: c.Effort, Rebuild: c.Rebuild},
-		Mode:        c.Approval,
+		Surface: ports.SurfaceCLI,
+		Resume:  deref(c.Session),
+		Reconfigure: ports.Reconfigure{
+			Agent: c.Agent, Persona: c.Persona, Model: c.Model, Effort: c.Effort, Rebuild: c.Rebuild,
+		},
+		Mode: c.Approval,
 	}
 	if c.Workdir != "" || c.Session == nil {
 		var err error

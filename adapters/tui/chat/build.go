@@ -42,6 +42,8 @@ type Host struct {
 	// Open tries again to open a session, for a chat that has none.
 	Open         func(ports.OpenOptions)
 	OfferToLeave func()
+	// StartWith replaces the session with a new one that has a persona, or ports.NoPersona.
+	StartWith func(persona string)
 	// DrawSidebarFoot draws at the foot of the sidebar, and returns the room above.
 	DrawSidebarFoot func(ui.Canvas) ui.Canvas
 
@@ -92,7 +94,7 @@ func (c *Chat) buildSwitches(deps Deps) *sharedCommands {
 	}
 	shared := &sharedCommands{
 		env: c.env, state: c.State, conn: c.Conn, transcript: c.transcript,
-		commands: c.commands, config: c.Config, table: deps.Slash,
+		commands: c.commands, config: c.Config, table: deps.Slash, startWith: c.host.StartWith,
 	}
 	c.Pickers = &Pickers{
 		env: c.env, state: c.State, shared: shared,

@@ -90,6 +90,9 @@ func (c *Chat) load(snapshot ports.Snapshot) {
 	snapshot.Warnings, c.early = append(c.early, snapshot.Warnings...), nil
 	c.State.load(snapshot)
 	c.transcript.Load(snapshot)
+	if persona := snapshot.Info.Persona; persona.Greeting != "" {
+		c.transcript.Note(ui.Info, persona.Name+": "+persona.Greeting)
+	}
 	c.questions.Clear()
 	for _, event := range snapshot.Running {
 		c.questions.Apply(event)

@@ -22,6 +22,7 @@ type sharedCommands struct {
 	commands   *commandList
 	config     *Config
 	table      ports.Slash
+	startWith  func(persona string)
 }
 
 // addTo completes a table with the shared commands. One that has an entry there
@@ -95,6 +96,8 @@ func (s *sharedCommands) showResult(call ports.SlashCall, result ports.SlashResu
 		details.NewPermissions(s.env, *view.Permissions, revoke).Open(s.env)
 	case view.Trust != nil:
 		s.offerTrust(*view.Trust, call.Confirms != "")
+	case view.StartWith != "":
+		s.startWith(view.StartWith)
 	case view.AddedDir != "":
 		s.transcript.Note(ui.Info, s.env.T("%s is in the workspace until this session closes.", view.AddedDir))
 	case view.Rebuilt && call.Name == "trust":

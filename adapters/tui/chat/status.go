@@ -1,6 +1,7 @@
 package chat
 
 import (
+	"slices"
 	"time"
 
 	"icode/adapters/tui/details"
@@ -58,6 +59,9 @@ func (b bars) drawStatus(c ui.Canvas) {
 		{line: b.modeLabel(), click: b.cycleMode},
 		{line: label(theme.Text, info.AgentLabel), click: b.pickAgent},
 		{line: label(theme.Text, info.ModelLabel), click: b.commands.click("model")},
+	}
+	if name := info.Persona.Name; name != "" {
+		segments = slices.Insert(segments, 1, segment{line: label(theme.Accent, name), click: b.commands.click("persona")})
 	}
 	if info.Effort != "" {
 		segments = append(segments, segment{line: label(theme.Muted, info.Effort), click: b.commands.click("effort")})

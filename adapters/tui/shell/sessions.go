@@ -38,7 +38,7 @@ func (s sessions) actions() action.Table {
 			Help:     "Start a new session, and keep this one",
 			More:     "The agent, approval mode and directory carry over, and so does a model that you switched to.",
 			Disabled: s.chat.State.NeedsIdle,
-			Run:      func(string) { s.leave(s.startNew) },
+			Run:      func(string) { s.startWith("") },
 		},
 		{
 			Name:     "sessions",
@@ -114,6 +114,8 @@ func namedOnCommandLine(options ports.OpenOptions, code ports.Code) bool {
 		return true
 	case ports.CodeAgentNotFound:
 		return options.Agent != ""
+	case ports.CodePersonaNotFound:
+		return true
 	case ports.CodeModelNotFound:
 		return options.Model != ""
 	default:
@@ -172,13 +174,19 @@ func (s sessions) opened(options ports.OpenOptions, show func(), err error) {
 	}
 }
 
-// startNew opens a session that runs as this one does.
-func (s sessions) startNew() {
-	options := s.chat.State.Wanted
+func (s sessions) startWith(persona string) { s.leave(func() { s.startNew(persona) }) }
+
+// startNew opens a session that runs as this one does, or else with a persona and its agent.
+func (s sessions) startNew(persona string) {
+	launched := s.chat.State.Wanted
+	options := launched
 	options.Resume = ""
 	s.chat.Conn.Queue(func(ctx context.Context) func() {
 		if s.chat.Conn.Session() != nil {
 			options = s.Switcher.Successor(s.chat.Conn.Session(), options)
+		}
+		if persona != "" {
+			options.Persona, options.Agent = persona, launched.Agent
 		}
 		show, err := s.connect(ctx, options)
 		return func() { s.opened(options, show, err) }

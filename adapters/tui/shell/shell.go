@@ -102,6 +102,7 @@ func (s *Shell) start(launch Launch) {
 		Edit:            s.terminal.Edit,
 		Open:            func(options ports.OpenOptions) { s.sessionsFor(c).open(options) },
 		OfferToLeave:    s.quitter.offerToLeave,
+		StartWith:       func(persona string) { s.sessionsFor(c).startWith(persona) },
 		DrawSidebarFoot: s.buddy.draw,
 		Observe:         func(event ports.Event) { s.observe(c, event) },
 		SettingsChanged: s.followSettings,

@@ -1,0 +1,66 @@
+package headless
+
+import (
+	"slices"
+	"strings"
+
+	"icode/domain/clip"
+	"icode/domain/termtext"
+	"icode/ports"
+)
+
+// Personas lists the usable cards, then those that are not.
+func (p Printer) Personas(cards []ports.Persona, skipped []ports.SkippedFile) {
+	if p.JSON {
+		writeJSON(p.Out, struct {
+			Personas []ports.Persona     `json:"personas"`
+			Skipped  []ports.SkippedFile `json:"skipped"`
+		}{append([]ports.Persona{}, cards...), append([]ports.SkippedFile{}, skipped...)})
+		return
+	}
+	rows := [][]string{{"ID", "Name", "Title", "Agent", "Model"}}
+	for _, card := range cards {
+		rows = append(rows, []string{card.ID, clip.Line(card.Name, 40), clip.Line(card.Title, 60), card.Profile, card.Model})
+	}
+	if len(cards) > 0 {
+		p.table(rows)
+	} else {
+		writeLine(p.Out, `There are no personas. Make one with: icode personas add scribe "You keep release notes short."`)
+	}
+	p.skipped(skipped)
+}
+
+func (p Printer) skipped(files []ports.SkippedFile) {
+	if len(files) > 0 {
+		writeLine(p.Out, "\nSkipped:")
+	}
+	for _, file := range files {
+		writeLine(p.Out, "  "+termtext.SafeLine(file.Path+": "+file.Reason))
+	}
+}
+
+// Persona shows one card.
+func (p Printer) Persona(card ports.Persona) {
+	if p.JSON {
+		writeJSON(p.Out, card)
+		return
+	}
+	memory := "its own"
+	for _, scope := range card.Shared {
+		memory += ", " + string(scope)
+	}
+	p.fields([][]string{
+		{"ID", card.ID}, {"File", card.Path}, {"Name", card.Name}, {"Title", card.Title}, {"Job", card.Job},
+		{"Notes", card.Notes}, {"Tags", strings.Join(card.Tags, ", ")},
+		{"Agent", card.Profile}, {"Model", card.Model}, {"Effort", card.Effort},
+		{"Skills", strings.Join(card.Skills, ", ")}, {"Memory", memory},
+		{"Greetings", strings.Join(card.Greetings, " | ")}, {"Room greeting", card.RoomGreeting},
+		{"Delivery", string(card.Delivery)}, {"Home workspace", card.HomeWorkspace},
+	})
+	writeLine(p.Out, "\n"+card.Identity)
+}
+
+// fields writes the pairs of a label and a value, less those with no value.
+func (p Printer) fields(pairs [][]string) {
+	p.table(slices.DeleteFunc(pairs, func(pair []string) bool { return pair[1] == "" }))
+}

@@ -1,0 +1,58 @@
+package main
+
+import (
+	"cmp"
+	"context"
+	"slices"
+
+	"icode/ports"
+)
+
+type personasCmd struct {
+	JSON bool            `help:"Write JSON."`
+	List personasListCmd `cmd:"" default:"withargs" help:"List the personas, and the cards that were skipped."`
+	Show personasShowCmd `cmd:"" help:"Show a persona's card."`
+	Add  personasAddCmd  `cmd:"" help:"Write a new card."`
+}
+
+// AfterApply is called by kong.
+func (c *personasCmd) AfterApply(w *wiring) error { //nolint:unparam // kong wants the error
+	w.printer.JSON = c.JSON
+	return nil
+}
+
+type personasListCmd struct {
+	All bool `help:"List archived personas too."`
+}
+
+func (c personasListCmd) Run(w *wiring) error { //nolint:unparam // kong wants the error
+	cards, skipped := w.userConfig().Personas().List()
+	w.printer.Personas(slices.DeleteFunc(cards, func(card ports.Persona) bool { return card.Archived && !c.All }), skipped)
+	return nil
+}
+
+type personasShowCmd struct {
+	ID string `arg:"" help:"The persona's id."`
+}
+
+func (c personasShowCmd) Run(w *wiring) error {
+	card, err := w.userConfig().Personas().Load(c.ID)
+	if err == nil {
+		w.printer.Persona(card)
+	}
+	return err
+}
+
+type personasAddCmd struct {
+	ID       string `arg:"" help:"Its id, such as release-notes."`
+	Identity string `arg:"" help:"Who it is, written to the model."`
+	Name     string `help:"The name to show (default: the id)."`
+}
+
+func (c personasAddCmd) Run(ctx context.Context, w *wiring) error {
+	card, err := w.userConfig().PersonaLibrary().Add(ctx, c.ID, cmp.Or(c.Name, c.ID), c.Identity)
+	if err == nil {
+		w.printer.Persona(card)
+	}
+	return err
+}
