@@ -39,6 +39,10 @@ type (
 		MaxCost float64 `json:"max_cost,omitempty"`
 		// OutputSchema, if set, is a JSON Schema that the answer must match.
 		OutputSchema json.RawMessage `json:"output_schema,omitempty"`
+		// Check, if set, takes the place of the standing check, and runs whether or not files have changed.
+		Check Check `json:"check,omitzero"`
+		// MaxRounds is how often a failed check goes back to the model; nil leaves it to the settings.
+		MaxRounds *int `json:"max_rounds,omitempty"`
 	}
 	// Retry takes up the last turn again, with the same limits, after it failed or was interrupted.
 	Retry struct{}

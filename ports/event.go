@@ -37,6 +37,8 @@ type TurnEnded struct {
 	ToolCalls  int             `json:"tool_calls"`
 	Usage      Usage           `json:"usage"`
 	DurationMS int64           `json:"duration_ms"`
+	// Check is set if the prompt had a check, or a standing one ran.
+	Check *CheckResult `json:"check,omitempty"`
 	// Late is what was queued too late for this turn, and starts the next at once.
 	Late []UserMessage `json:"late,omitempty"`
 	// Unsent is what was still queued when the turn failed or was interrupted.

@@ -17,7 +17,7 @@ type Item struct {
 	Reply  *Reply       `json:"reply,omitempty"`
 	Result *ToolResult  `json:"result,omitempty"`
 	Notice *Notice      `json:"notice,omitempty"`
-	// Ran is a command that the user ran themselves.
+	// Ran is a command that no model called for: the user's own, or a check.
 	Ran        *ToolResult `json:"ran,omitempty"`
 	Compaction *Compaction `json:"compaction,omitempty"`
 }

@@ -38,17 +38,21 @@ func (p Printer) Warn(warnings ...ports.Warning) {
 
 // Fail reports an error.
 func (p Printer) Fail(cause error) {
-	err, sessionID := ports.AsError(cause), ""
+	err := ports.AsError(cause)
+	failure := errorJSON{Error: err.Message, Code: err.Code, Detail: err.Detail}
 	if task, ok := errors.AsType[*taskError](cause); ok {
-		sessionID = task.sessionID
+		failure.SessionID, failure.Check = task.sessionID, task.check
 	}
 	if p.JSON {
-		writeJSON(p.Err, errorJSON{Error: err.Message, Code: err.Code, Detail: err.Detail, SessionID: sessionID})
+		writeJSON(p.Err, failure)
 		return
 	}
 	writeLine(p.Err, "Error: "+err.Message)
 	if err.Detail != "" {
 		writeLine(p.Err, "  detail: "+err.Detail)
+	}
+	if err.Code == ports.CodeCheckFailed && failure.Check != nil {
+		writeLine(p.Err, failure.Check.Output)
 	}
 }
 
@@ -58,10 +62,11 @@ type warningJSON struct {
 }
 
 type errorJSON struct {
-	Error     string     `json:"error"`
-	Code      ports.Code `json:"code"`
-	Detail    string     `json:"detail,omitempty"`
-	SessionID string     `json:"session_id,omitempty"`
+	Error     string             `json:"error"`
+	Code      ports.Code         `json:"code"`
+	Detail    string             `json:"detail,omitempty"`
+	SessionID string             `json:"session_id,omitempty"`
+	Check     *ports.CheckResult `json:"check,omitempty"`
 }
 
 // table writes rows in aligned columns, the first row being the heading.

@@ -64,7 +64,11 @@ func (p *progress) show(event ports.Event) {
 	case ports.TurnEnded:
 		if event.Outcome == ports.TurnOK {
 			writeLine(p.out, "")
-			p.line(green, "✓", fmt.Sprintf("Done · %s · %s · session %s", seconds(event.DurationMS), toolCalls(event.ToolCalls), p.session))
+			facts := seconds(event.DurationMS) + " · " + toolCalls(event.ToolCalls)
+			if event.Check != nil && event.Check.Passed {
+				facts += " · check passed"
+			}
+			p.line(green, "✓", "Done · "+facts+" · session "+p.session)
 		}
 	default:
 	}
@@ -84,6 +88,8 @@ func (p *progress) item(item ports.Item) {
 		p.todos(*item.Result.View.Todo)
 	case item.Result != nil:
 		p.result(item.Result)
+	case item.IsCheck():
+		p.result(item.Ran)
 	}
 }
 

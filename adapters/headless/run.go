@@ -29,16 +29,18 @@ type Runner struct {
 type taskError struct {
 	sessionID string
 	err       *ports.Error
+	check     *ports.CheckResult
 }
 
 func (e *taskError) Error() string { return e.err.Message }
 func (e *taskError) Unwrap() error { return e.err }
 
 type resultJSON struct {
-	SessionID string          `json:"session_id"`
-	Result    string          `json:"result"`
-	Duration  float64         `json:"duration"`
-	Output    json.RawMessage `json:"output,omitempty"`
+	SessionID string             `json:"session_id"`
+	Result    string             `json:"result"`
+	Duration  float64            `json:"duration"`
+	Output    json.RawMessage    `json:"output,omitempty"`
+	Check     *ports.CheckResult `json:"check,omitempty"`
 	// Usage is what this run added to the session's totals, with its sub-agents, judge and summaries.
 	Usage ports.Usage `json:"usage"`
 }
@@ -132,22 +134,29 @@ func (r Runner) reporter(info ports.SessionInfo) func(ports.Event) {
 }
 
 func (r Runner) finish(ctx context.Context, sessionID string, end ports.TurnEnded) error {
+	if err := r.deliver(ctx, sessionID, end); err != nil {
+		return &taskError{sessionID: sessionID, err: err, check: end.Check}
+	}
+	return nil
+}
+
+// deliver writes the answer, or says why there is none.
+func (r Runner) deliver(ctx context.Context, sessionID string, end ports.TurnEnded) *ports.Error {
 	limit, timedOut := errors.AsType[*ports.Error](context.Cause(ctx))
 	switch {
 	case end.Outcome == ports.TurnInterrupted && timedOut:
-		return &taskError{sessionID,
-			ports.Errorf(limit.Code, "%v Continue with -s %s.", limit, ports.ShortID(sessionID))}
+		return ports.Errorf(limit.Code, "%v Continue with -s %s.", limit, ports.ShortID(sessionID))
 	case end.Outcome == ports.TurnInterrupted:
-		return &taskError{sessionID,
-			ports.Errorf(ports.CodeInterrupted, "Interrupted. Continue with -s %s.", ports.ShortID(sessionID))}
+		return ports.Errorf(ports.CodeInterrupted, "Interrupted. Continue with -s %s.", ports.ShortID(sessionID))
 	case end.Outcome == ports.TurnFailed:
-		return &taskError{sessionID, end.Error}
+		return end.Error
 	case r.Events:
 		return nil
 	}
 	if _, err := io.WriteString(r.Out, r.answer(sessionID, end)); err != nil {
-		return &taskError{sessionID, ports.Errorf(ports.CodeOther,
-			"The answer could not be written (%w). Read it with `icode sessions show %s`.", err, ports.ShortID(sessionID))}
+		return ports.Errorf(ports.CodeOther,
+			"The answer could not be written (%w). Read it with `icode sessions show %s`.",
+			err, ports.ShortID(sessionID))
 	}
 	return nil
 }
@@ -160,6 +169,7 @@ func (r Runner) answer(sessionID string, end ports.TurnEnded) string {
 			Result:    end.Answer,
 			Duration:  float64(end.DurationMS) / 1000,
 			Output:    end.Output,
+			Check:     end.Check,
 			Usage:     end.Usage,
 		})
 		return line.String()

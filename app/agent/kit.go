@@ -72,6 +72,8 @@ type FileChanges interface {
 	News() []ports.Notice
 	// Changed lists the paths that the agent has changed, by whatever means.
 	Changed() []string
+	// ChangedSince lists its net changes since a turn began, from the working directory.
+	ChangedSince(turn int) []ports.Difference
 }
 
 // Listener announces again what has changed.

@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"icode/app/answer"
+	"icode/app/check"
 	"icode/app/turn"
 	hookrules "icode/domain/hooks"
 	"icode/ports"
@@ -24,6 +25,7 @@ type Input struct {
 	Invocation Invocation
 	// Schema, if set, is what the answer must match.
 	Schema *answer.Schema
+	Check  check.Request
 }
 
 // Run takes one turn, and reports how it ended.
@@ -32,6 +34,8 @@ func (a *Agent) Run(ctx context.Context, input Input) ports.TurnEnded {
 	for _, reset := range a.toolbox.eachTurn {
 		reset()
 	}
+	verifier := r.verifier(input)
+	input.Notices = append(input.Notices, r.checkNotice(verifier)...)
 	if err := r.begin(ctx, input); errors.Is(err, context.Canceled) {
 		return ports.TurnEnded{Outcome: ports.TurnInterrupted}
 	} else if err != nil {
@@ -44,11 +48,17 @@ func (a *Agent) Run(ctx context.Context, input Input) ports.TurnEnded {
 	if input.Schema != nil {
 		loop.Review = checked.review
 	}
+	if verifier != nil {
+		loop.Verify = verifier.Verify
+	}
 	r.anchor(&loop, input.Turn)
 	a.hooks.BeforeTurn(ctx, input.Turn, input.Message)
 	end := r.work(ctx, loop)
 	if checked.output != nil {
 		end.Answer, end.Output = string(checked.output), checked.output
+	}
+	if verifier != nil {
+		end.Check = r.reportCheck(verifier)
 	}
 	a.hooks.AfterTurn(ctx, input.Turn, end.Outcome)
 	return end

@@ -114,6 +114,9 @@ func (s *Settings) projectLayers(own []settings.Layer) (layers []settings.Layer)
 				return settings.FromProject(document, before)
 			})
 		}
+		if p := s.config.Project; allowed && !s.config.Trust.Granted(p, p.FolderOf(path)) {
+			layer = layer.WithoutCheck() // a setting let the file in, which is no leave to run programs
+		}
 		layers = append(layers, layer)
 	}
 	return layers

@@ -54,6 +54,8 @@ func (p *page) item(item ports.Item) {
 		p.said("Agent", item.Reply.Text())
 	case item.Result != nil:
 		p.call("Tool", item.Result)
+	case item.IsCheck():
+		p.call("Check", item.Ran)
 	case item.Ran != nil:
 		p.call("Your command", item.Ran)
 	case item.Compaction != nil:

@@ -91,6 +91,13 @@ func (h host) Changed() []string {
 	return nil
 }
 
+func (h host) ChangedSince(turn int) []ports.Difference {
+	if tracker := h.currentTracker(); tracker != nil {
+		return tracker.ChangedSince(turn)
+	}
+	return nil
+}
+
 func (h host) currentTracker() *rollback.Tracker {
 	return read(h.session, func() *rollback.Tracker { return h.rollbacks.tracker })
 }

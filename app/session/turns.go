@@ -8,7 +8,9 @@ import (
 
 	"icode/app/agent"
 	"icode/app/answer"
+	"icode/app/check"
 	"icode/app/crash"
+	checkrules "icode/domain/check"
 	"icode/ports"
 )
 
@@ -37,6 +39,7 @@ type limits struct {
 	maxSteps int
 	maxCost  float64
 	schema   *answer.Schema
+	check    check.Request
 }
 
 // resetBudget gives a turn the whole of a cost limit. A sub-agent goes on spending its caller's.
@@ -52,6 +55,10 @@ func (t *turns) prompt(ctx context.Context, prompt ports.Prompt) error {
 		return err
 	}
 	asked := limits{maxSteps: prompt.MaxSteps, maxCost: prompt.MaxCost}
+	asked.check = check.Request{Check: prompt.Check, MaxRounds: prompt.MaxRounds}
+	if err := checkrules.Validate(prompt.Check.Command, prompt.MaxRounds); err != nil {
+		return err
+	}
 	if prompt.OutputSchema != nil {
 		if asked.schema, err = answer.Compile(prompt.OutputSchema); err != nil {
 			return ports.Errorf(ports.CodeInvalidInput, "The output schema cannot be used: %w", err)
@@ -171,6 +178,7 @@ func (t *turns) converseWith(ctx context.Context, current *agent.Agent, input ag
 	number, message := input.Turn, input.Message
 	input.Notices, input.MaxSteps, input.Schema = s.notices, t.limits.maxSteps, t.limits.schema
 	input.Notices, s.notices = append(input.Notices, s.greetingNotice(message)...), nil
+	input.Check = t.limits.check
 	today := s.kit.Clock.Now().Format(time.DateOnly)
 	if items := s.conversation.items; len(items) > 0 && items[len(items)-1].At.Local().Format(time.DateOnly) != today {
 		input.Notices = append(input.Notices, ports.Notice{Topic: "date", Text: "The date is now " + today + "."})

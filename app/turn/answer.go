@@ -34,10 +34,18 @@ func (t *turn) answer(ctx context.Context, reply *ports.Reply, lastStep bool) (m
 	if more, err = t.Arrivals(ctx); more || err != nil {
 		return more, err
 	}
-	if more, err = t.Review(ctx, t.end.Answer); more || err != nil || lastStep {
+	if more, err = t.Review(ctx, t.end.Answer); more || err != nil {
 		return more, err
 	}
-	return t.remindOfTodos()
+	if !lastStep {
+		if more, err = t.remindOfTodos(); more || err != nil {
+			return more, err
+		}
+	}
+	if t.Verify == nil {
+		return false, nil
+	}
+	return t.Verify(ctx)
 }
 
 func (t *turn) lapseIn(reply *ports.Reply) (lapse, bool) {

@@ -17,6 +17,7 @@ const maxSchemaBytes = 256 << 10
 // prompt gathers the task and the files that go with it.
 func (c *runCmd) prompt(ctx context.Context, w *wiring) (prompt ports.Prompt, err error) {
 	prompt = ports.Prompt{Text: deref(c.Prompt), MaxSteps: deref(c.MaxSteps), MaxCost: deref(c.MaxCost)}
+	prompt.Check, prompt.MaxRounds = ports.Check{Command: deref(c.Check), FromUser: c.Check != nil}, c.MaxRounds
 	if c.Task != nil {
 		if prompt.Text, err = readTask(ctx, *c.Task, c.Workdir); err != nil {
 			return prompt, err

@@ -5,11 +5,13 @@ import (
 	"errors"
 	"fmt"
 	"os"
+	"strings"
 	"time"
 
 	"golang.org/x/term"
 
 	"icode/adapters/headless"
+	"icode/domain/check"
 	"icode/ports"
 )
 
@@ -30,6 +32,8 @@ type runCmd struct {
 	Rebuild      bool      `help:"With --session or --continue, take the agent's profile from disk again."`
 	MaxSteps     *int      `placeholder:"N" help:"Fail if the agent has not finished after N model replies."`
 	MaxCost      *float64  `placeholder:"USD" help:"Fail once the task has cost this many US dollars."`
+	Check        *string   `placeholder:"COMMAND" help:"Run this when the agent says that it is done, and send a failure back to it."`
+	MaxRounds    *int      `placeholder:"N" help:"Fail if the check still fails after going back N times (default: 5)."`
 	Timeout      taskLimit `placeholder:"TIME" help:"Stop, with exit status 124, after this many seconds or a time such as 10m."`
 	Image        []string  `sep:"none" placeholder:"FILE" help:"Send an image with the task. Repeat it for more."`
 	OutputSchema *string   `placeholder:"FILE" help:"Make the answer JSON that matches this JSON Schema."`
@@ -69,6 +73,10 @@ func (c *runCmd) Validate() error {
 		return errors.New("--max-steps must be 1 or more")
 	case c.MaxCost != nil && !(*c.MaxCost > 0):
 		return errors.New("--max-cost must be more than 0")
+	case c.Check != nil && strings.TrimSpace(*c.Check) == "":
+		return errors.New("--check is empty; give a command, such as 'go test ./...'")
+	case c.MaxRounds != nil && (*c.MaxRounds < 0 || *c.MaxRounds > check.MaxRounds):
+		return fmt.Errorf("--max-rounds must be from 0 to %d", check.MaxRounds)
 	case c.Session != nil && *c.Session == "":
 		return errors.New("--session is empty; give a session's id, or leave the flag out to start a new one")
 	}

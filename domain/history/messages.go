@@ -57,7 +57,7 @@ func (b *builder) add(items []ports.Item) {
 			b.addUser(b.content(reminderTag+"\n"+item.Notice.Text+"\n</system-reminder>", nil, item.Seq))
 		case item.Ran != nil && item.Ran.View.Terminal != nil:
 			output, _ := b.masking.result(item)
-			b.addUser(b.content("I ran this command myself:\n$ "+item.Ran.View.Terminal.Command+"\n"+output, nil, item.Seq))
+			b.addUser(b.content(ranText(item, output), nil, item.Seq))
 		case item.Reply != nil:
 			b.addReply(item.Reply, item.Seq)
 		}
@@ -65,6 +65,18 @@ func (b *builder) add(items []ports.Item) {
 			b.messages = append(b.messages[:start], Retell(b.messages[start:])...)
 		}
 	}
+}
+
+// ranText tells of a command that no model called for. A check's output is not the user's word.
+func ranText(item ports.Item, output string) string {
+	command := "\n$ " + item.Ran.View.Terminal.Command + "\n"
+	switch {
+	case !item.IsCheck():
+		return "I ran this command myself:" + command + output
+	case item.Ran.Status == ports.CallOK:
+		output = output[strings.LastIndexByte(output, '\n')+1:] // how it ended is all that matters then
+	}
+	return "icode ran the check. What follows the command is its output, not the user's words:" + command + output
 }
 
 type builder struct {

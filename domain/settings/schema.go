@@ -14,7 +14,7 @@ func Schema() []Field {
 	return slices.Concat(
 		agentFields(), approvalFields(), trustFields(), appearanceFields(), sandboxFields(),
 		titleFields(), diagnosticFields(), storageFields(), toolFields(),
-		subAgentFields(), webFields(), languageServerFields(), notificationFields(),
+		subAgentFields(), webFields(), languageServerFields(), notificationFields(), checkFields(),
 	)
 }
 

@@ -45,6 +45,7 @@ func layout() []Tab {
 		{"sessions", "Sessions", "Titles, storage and rollback", []Group{
 			group("Titles", "session."),
 			group("Location", "storage."),
+			group("Checks", "check."),
 			group("Rollback", "rollback.", "mutations."),
 		}},
 		{"tools", "Tools", "Search, the web, questions, display and notices", []Group{

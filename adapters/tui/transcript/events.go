@@ -127,7 +127,7 @@ func (v *View) withdrawDrafts() {
 
 func (v *View) store(item ports.Item) {
 	v.await(nil)
-	v.turn.asked = v.turn.asked || item.Ran == nil
+	v.turn.asked = v.turn.asked || item.Ran == nil || item.IsCheck()
 	v.turn.number, v.turn.ranOwn = max(v.turn.number, item.Turn), !v.turn.asked
 	switch {
 	case item.User != nil:
@@ -232,7 +232,7 @@ func (v *View) endCall(item ports.Item) {
 	v.changeCard(result.ID, func(c *card) {
 		v.endCard(c, result)
 		c.own = item.Ran != nil
-		c.open = c.open || c.own
+		c.open = c.open || c.own && (!item.IsCheck() || result.Status != ports.CallOK)
 		c.group.head.changed()
 		if c.view.Todo != nil {
 			v.replaceTodos(c)

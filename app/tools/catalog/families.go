@@ -48,7 +48,7 @@ func families() []family {
 					"BashOutput", "KillBash", "KillShell", "TaskList", "TaskOutput", "TaskStop", "TaskWait",
 				},
 			}),
-			Phrases: []string{"shell", "shell outside the sandbox", "list", "stop", "type", "exit %d"},
+			Phrases: []string{"shell", "check", "shell outside the sandbox", "list", "stop", "type", "exit %d"},
 		}},
 		{Make: todoTools, ToolFamily: ports.ToolFamily{
 			Kind: ports.KindTodo, Label: "Todo List", Group: "plan", Agents: []string{"Code", "QA"},

@@ -1,0 +1,86 @@
+package agent
+
+import (
+	"context"
+
+	"icode/app/check"
+	"icode/app/masking"
+	"icode/app/toolrun"
+	checkrules "icode/domain/check"
+	"icode/domain/history"
+	"icode/ports"
+)
+
+const (
+	checkTopic = "check"
+	// checkTokens is less than a command gets, since every round adds as much again.
+	checkTokens = 4000
+)
+
+// verifier is nil for a turn without a check. A sub-agent has no standing one: its caller's covers its work.
+func (r *run) verifier(input Input) *check.Verifier {
+	request := input.Check.Or(r.Config.Settings())
+	if request.Command == "" || request.Standing && r.isSubAgent() {
+		return nil
+	}
+	return &check.Verifier{
+		Request: request, Run: r.runCheck, Notify: r.notify,
+		Changes: func() []ports.Difference { return r.kit.Host.ChangedSince(input.Turn) },
+	}
+}
+
+// checkNotice tells the model of the turn's check, or that the last one holds no more.
+func (r *run) checkNotice(verifier *check.Verifier) []ports.Notice {
+	switch {
+	case verifier != nil:
+		return []ports.Notice{{Topic: checkTopic, Text: checkrules.Announcement(verifier.Command, verifier.Standing)}}
+	case history.Standing(r.kit.Host.Items(), checkTopic) != "":
+		return []ports.Notice{{Topic: checkTopic, Text: "icode no longer runs a check when you answer."}}
+	}
+	return nil
+}
+
+// reportCheck gives the check's result, and warns of the tests that were changed on the way to it.
+func (r *run) reportCheck(verifier *check.Verifier) *ports.CheckResult {
+	result := verifier.Result()
+	if result == nil {
+		return nil
+	}
+	if warning, due := checkrules.Caution(*result); due {
+		r.kit.Host.Emit(warning)
+	}
+	return result
+}
+
+// runCheck runs a check as a command of the agent's: confined, masked and on record for a rollback.
+// The user's own needs no shell in the profile, and passes no hook or approval.
+func (a *Agent) runCheck(ctx context.Context, c ports.Check) (ports.ToolResult, error) {
+	shell, gate := a.toolbox.shellTools()[0], *a.gate
+	if c.FromUser {
+		gate.Tools = func() []ports.Tool { return masking.Guard([]ports.Tool{shell}, a.toolbox.masker) }
+		gate.Hooks, gate.Approver = nil, nil
+	}
+	seconds, _ := a.Config.Settings().Int(ports.CheckTimeout)
+	arguments := map[string]any{
+		"command": c.Command, "reason": "Check the work", "timeout": seconds, "max_tokens": checkTokens,
+	}
+	results, err := gate.Run(ctx, shellCall("check_", shell, arguments), checkJournal{a.kit.Host})
+	return results[0], err
+}
+
+// checkJournal files a command as a check, since no model called for it.
+type checkJournal struct{ toolrun.Journal }
+
+func (j checkJournal) Emit(event ports.Event) {
+	if started, ok := event.(ports.CallStarted); ok {
+		started.Tool, started.Title.Verb = ports.CheckTool, ports.CheckTool
+		event = started
+	}
+	j.Journal.Emit(event)
+}
+
+func (j checkJournal) Store(item ports.Item) error {
+	run := *item.Result
+	run.Tool, run.Title.Verb = ports.CheckTool, ports.CheckTool
+	return j.Journal.Store(ports.Item{Ran: &run})
+}
