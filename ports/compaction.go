@@ -30,6 +30,9 @@ type Compaction struct {
 	Usage        Usage `json:"usage,omitzero"`
 }
 
+// NoteBudgetSpent is the code of the warning that a turn may write no more progress notes.
+const NoteBudgetSpent = "note_budget_spent"
+
 // Compacting is the Event that a summary is being written. It ends with the
 // compaction's item, or with the turn.
 type Compacting struct {

@@ -46,6 +46,8 @@ type Error struct {
 	Code    Code   `json:"code"`
 	Message string `json:"message"`
 	Detail  string `json:"detail,omitempty"`
+	// Failure is set if a request to the model failed. It is not stored.
+	Failure Failure `json:"-"`
 	cause   error
 }
 

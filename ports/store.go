@@ -35,6 +35,8 @@ type SessionRecord struct {
 	Turns   int       `json:"turns"`
 	Bytes   int64     `json:"bytes"`
 	Usage   Usage     `json:"usage"`
+	// ExtraDirs is that of the Binding, in a list that asked for it.
+	ExtraDirs []string `json:"-"`
 }
 
 // ShortID is the first 12 hex digits of a session id.
@@ -61,6 +63,8 @@ type Binding struct {
 	Sent *SentRequest `json:"sent,omitempty"`
 	// AgentFile is the profile that the session was started with by its path, if any.
 	AgentFile string `json:"agent_file,omitempty"`
+	// ExtraDirs are the other folders that the session was last opened with, for an editor to bring back.
+	ExtraDirs []string `json:"extra_dirs,omitempty"`
 	// InstructionsDigest identifies the instruction files that the model was last given.
 	InstructionsDigest string `json:"memory"`
 	// TitleChosen is set when the user named the session themselves.
@@ -83,6 +87,8 @@ type SessionQuery struct {
 	Parent string
 	Offset int
 	Limit  int
+	// ExtraDirs asks for each session's other folders, which costs time for each.
+	ExtraDirs bool
 }
 
 // SessionStore keeps sessions. Its errors are coded.

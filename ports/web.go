@@ -128,8 +128,12 @@ func WebErrorf(code WebCode, format string, args ...any) error {
 }
 
 func (e *WebError) Error() string {
+	text := string(e.Code)
 	if e.Status != 0 {
-		return fmt.Sprintf("%s (HTTP %d)", e.Code, e.Status)
+		text += fmt.Sprintf(" (HTTP %d)", e.Status)
 	}
-	return string(e.Code) + ": " + e.Message
+	if e.Message != "" {
+		text += ": " + e.Message
+	}
+	return text
 }

@@ -54,7 +54,28 @@ func (s *Store) List(ctx context.Context, query ports.SessionQuery) ([]ports.Ses
 	if limit == 0 {
 		limit = -1 // SQLite's "no limit"
 	}
-	return s.records(ctx, filter+" ORDER BY updated_at DESC, key DESC LIMIT ? OFFSET ?", append(args, limit, query.Offset)...)
+	filter += " ORDER BY updated_at DESC, key DESC LIMIT ? OFFSET ?"
+	records, err := s.records(ctx, filter, append(args, limit, query.Offset)...)
+	if err != nil || !query.ExtraDirs || len(records) == 0 {
+		return records, err
+	}
+	return records, s.useExisting(ctx, func(db *database) error { return readExtraDirs(db, records) })
+}
+
+// readExtraDirs finds none in a damaged binding, which must not keep its session from being listed.
+func readExtraDirs(db *database, records []ports.SessionRecord) (err error) {
+	const query = `SELECT dir.value FROM sessions JOIN bindings ON session = sessions.key,
+		json_each(iif(json_valid(body), body, '{}'), '$.extra_dirs') AS dir WHERE sessions.id = ?`
+	readDir := func(rows *sql.Rows) (dir string, err error) {
+		err = rows.Scan(&dir)
+		return dir, err
+	}
+	for i := range records {
+		if records[i].ExtraDirs, err = collect(db, readDir, query, records[i].ID); err != nil {
+			return err
+		}
+	}
+	return nil
 }
 
 func (s *Store) records(ctx context.Context, clauses string, args ...any) ([]ports.SessionRecord, error) {

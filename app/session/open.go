@@ -31,6 +31,7 @@ func (v *Service) Open(ctx context.Context, options ports.OpenOptions) (ports.Se
 			return err
 		}
 		s.record.Surface, s.extraDirs = options.Surface, options.ExtraDirs
+		s.binding.ExtraDirs = options.ExtraDirs
 		s.unlisten = v.Workspaces.Reloader.Listen(s.agentsChanged)
 		if err := s.configure(ctx, options.Reconfigure); err != nil || !options.StoreAtOnce || s.journal.log != nil {
 			return err

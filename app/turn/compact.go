@@ -64,6 +64,8 @@ func (t *turn) summarise(ctx context.Context, planner compaction.Planner, plan *
 	for range summaryTries {
 		request := t.summaryRequest(planner, *plan, room, t.summaryPrompt(plan.Kind, limit, focus))
 		if !t.mayWriteNote(plan.Kind, request) {
+			t.journal.Emit(ports.Warnf(ports.NoteBudgetSpent, "This turn has spent its budget for progress notes, "+
+				"so the conversation was compacted without a new one."))
 			return nil
 		}
 		reply, _, err := t.persist(ctx, request, func(ports.Delta) {})

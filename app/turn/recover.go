@@ -152,5 +152,5 @@ func turnError(failure *ports.ModelError, more string) *ports.Error {
 	if failure.Failure == ports.FailureTimeout {
 		code = ports.CodeTimeout
 	}
-	return &ports.Error{Code: code, Message: failure.Message + more, Detail: failure.Detail}
+	return &ports.Error{Code: code, Message: failure.Message + more, Detail: failure.Detail, Failure: failure.Failure}
 }
