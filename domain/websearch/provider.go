@@ -82,12 +82,16 @@ func service(name string) ports.SearchProvider {
 	case string(ports.SearchExaMCP):
 		return ports.SearchProvider{
 			Endpoint: "https://mcp.exa.ai/mcp", Method: "POST", Headers: map[string]string{"Accept": "application/json, text/event-stream"},
-			Body: []byte(`{"jsonrpc":"2.0","id":1,"method":"tools/call","params":{"name":"web_search_exa","arguments":{"query":` + query + `,"numResults":` + limit + `}}}`),
+			Body: []byte(`{"jsonrpc":"2.0","id":1,"method":"tools/call","params":{"name":"web_search_exa",` +
+				`"arguments":{"query":` + query + `,"objective":` + query + `,"numResults":` + limit + `}}}`),
 		}
 	case string(ports.SearchBing):
 		return ports.SearchProvider{Endpoint: "https://www.bing.com/search", Headers: page, Params: []byte(`{"q":` + query + `}`)}
 	case string(ports.SearchDuckDuckGo):
-		return ports.SearchProvider{Endpoint: "https://html.duckduckgo.com/html/", Headers: page, Params: []byte(`{"q":` + query + `}`)}
+		return ports.SearchProvider{ // as its own form does
+			Endpoint: "https://html.duckduckgo.com/html/", Method: "POST", Params: []byte(`{"q":` + query + `,"b":""}`),
+			Headers: map[string]string{"Accept": "text/html", "Referer": "https://html.duckduckgo.com/"},
+		}
 	case string(ports.SearchTavily):
 		return ports.SearchProvider{
 			Endpoint: "https://api.tavily.com/search", Method: "POST",
@@ -110,12 +114,17 @@ func service(name string) ports.SearchProvider {
 			Pointers: pointers("/results", "/url", "/highlights"),
 		}
 	case "searxng":
-		return ports.SearchProvider{Params: []byte(`{"q":` + query + `,"format":"json"}`), Pointers: pointers("/results", "/url", "/content")}
+		return ports.SearchProvider{
+			// Its limiter refuses a request that takes no HTML, or names no language.
+			Headers:  map[string]string{"Accept": "application/json, text/html;q=0.9", "Accept-Language": "*"},
+			Params:   []byte(`{"q":` + query + `,"format":"json"}`),
+			Pointers: pointers("/results", "/url", "/content"),
+		}
 	case "serpapi":
 		return ports.SearchProvider{
 			Endpoint: "https://serpapi.com/search",
 			Auth:     ports.SearchAuth{Location: "query", Name: "api_key", KeyEnv: "SERPAPI_API_KEY"},
-			Params:   []byte(`{"engine":"google","q":` + query + `,"num":` + limit + `}`),
+			Params:   []byte(`{"engine":"google","q":` + query + `}`), // Google no longer takes a number of results
 			Pointers: pointers("/organic_results", "/link", "/snippet"),
 		}
 	}
@@ -136,6 +145,16 @@ func Transient(failure *ports.WebError) bool {
 func (p Provider) Stops(failure *ports.WebError) bool {
 	tooLarge := failure.Status == 413 || failure.Status == 414
 	return failure.Status/100 == 4 && !p.Type.Keyless() && !Transient(failure) && !tooLarge
+}
+
+// Advise adds the way out to a failure that the service is known to give.
+func (p Provider) Advise(failure *ports.WebError) *ports.WebError {
+	advised := *failure
+	if p.Type == ports.SearchExaMCP && (failure.Status == 429 || failure.Code == ports.WebSearchFailed) {
+		advised.Message = cmp.Or(failure.Message, "Exa's free rate limit is used up") +
+			". With a key from exa.ai in EXA_API_KEY, the user can choose a provider of type exa"
+	}
+	return &advised
 }
 
 // fits reports whether a query is within what the service is known to take.

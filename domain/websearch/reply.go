@@ -25,6 +25,18 @@ func (p Provider) Results(reply string) ([]ports.WebResult, error) {
 	return results, nil
 }
 
+// Caveat says what a reply admits to lacking, or is empty. The reply is an answer all the same.
+func (p Provider) Caveat(reply string) string {
+	if p.Preset != "searxng" {
+		return ""
+	}
+	engines, _ := at(decode([]byte(reply)), "/unresponsive_engines").([]any)
+	if len(engines) == 0 {
+		return ""
+	}
+	return strconv.Itoa(len(engines)) + " of the server's engines did not answer, so results may be missing."
+}
+
 // foundNothing knows the two services that leave the list out when it is empty.
 func (p Provider) foundNothing(document any) bool {
 	if p.Type == ports.SearchBrave {

@@ -88,7 +88,9 @@ func (p Provider) Request(q Query, variables map[string]string, maxURL int) (por
 	case "query":
 		params.Set(p.Auth.Name, key)
 	}
-	if joint := "?"; len(params) > 0 {
+	if p.Type == ports.SearchDuckDuckGo {
+		request.Body, request.Headers["Content-Type"] = []byte(params.Encode()), "application/x-www-form-urlencoded"
+	} else if joint := "?"; len(params) > 0 {
 		if strings.Contains(request.URL, "?") {
 			joint = "&"
 		}

@@ -51,7 +51,7 @@ func (w *Web) ServeSearch() {
 	w.HandleFunc("POST api.tavily.com/search", tavily)
 	w.HandleFunc("GET api.search.brave.com/res/v1/web/search", brave)
 	w.HandleFunc("GET www.bing.com/search", bing)
-	w.HandleFunc("GET html.duckduckgo.com/html/", duckDuckGo)
+	w.HandleFunc("POST html.duckduckgo.com/html/", duckDuckGo)
 	w.HandleFunc("GET serpapi.com/search", serpAPI)
 	w.HandleFunc("GET search.test/search", searXNG)
 }
@@ -87,14 +87,15 @@ func exaMCP(out http.ResponseWriter, r *http.Request) {
 		Params          struct {
 			Name      string
 			Arguments struct {
-				Query      string
-				NumResults int
+				Query, Objective string
+				NumResults       int
 			}
 		}
 	}
 	accept := r.Header.Get("Accept")
 	if refuses(out, r, http.StatusNotAcceptable, strings.Contains(accept, "application/json") && strings.Contains(accept, "text/event-stream")) ||
-		refuses(out, r, http.StatusBadRequest, decodes(r, &call) && call.JSONRPC == "2.0" && call.Method == "tools/call" && call.Params.Name == "web_search_exa") {
+		refuses(out, r, http.StatusBadRequest, decodes(r, &call) && call.JSONRPC == "2.0" && call.Method == "tools/call" && call.Params.Name == "web_search_exa") ||
+		refuses(out, r, http.StatusBadRequest, call.Params.Arguments.Objective != "") {
 		return
 	}
 	s := newSearch(call.Params.Arguments.Query, call.Params.Arguments.NumResults)
@@ -158,17 +159,22 @@ func brave(out http.ResponseWriter, r *http.Request) {
 
 func serpAPI(out http.ResponseWriter, r *http.Request) {
 	if refuses(out, r, http.StatusUnauthorized, r.FormValue("api_key") == Key) ||
-		refuses(out, r, http.StatusBadRequest, takes(r, "q engine num api_key") && r.FormValue("engine") == "google") {
+		refuses(out, r, http.StatusBadRequest, takes(r, "q engine api_key") && r.FormValue("engine") == "google") {
 		return
 	}
 	answer := object{"error": "Google hasn't returned any results for this query."}
-	if results := newSearch(r.FormValue("q"), r.FormValue("num")).objects("link", "snippet"); len(results) > 0 {
+	if results := newSearch(r.FormValue("q")).objects("link", "snippet"); len(results) > 0 {
 		answer = object{"organic_results": results}
 	}
 	reply(out, answer)
 }
 
+// searXNG has its limiter on.
 func searXNG(out http.ResponseWriter, r *http.Request) {
+	likeABrowser := strings.Contains(r.Header.Get("Accept"), "text/html") && r.Header.Get("Accept-Language") != ""
+	if refuses(out, r, http.StatusTooManyRequests, likeABrowser) {
+		return
+	}
 	if !refuses(out, r, http.StatusBadRequest, takes(r, "q format") && r.FormValue("format") == "json") {
 		reply(out, object{"results": newSearch(r.FormValue("q")).objects("url", "content")})
 	}
@@ -193,7 +199,7 @@ func duckDuckGo(out http.ResponseWriter, r *http.Request) {
 }
 
 func resultPage(out http.ResponseWriter, r *http.Request, frame, none string, entry func(search, string) string) {
-	if refuses(out, r, http.StatusBadRequest, takes(r, "q")) {
+	if refuses(out, r, http.StatusBadRequest, takes(r, "q b")) {
 		return
 	}
 	var entries strings.Builder

@@ -24,7 +24,7 @@ func (s *searcher) tryChain(ctx context.Context, query websearch.Query, left fun
 			found.Provider = provider.ID
 			return found, err
 		}
-		failures = append([]string{fmt.Sprintf("%v [provider %s]", failure, provider.ID)}, failures...)
+		failures = append([]string{fmt.Sprintf("%v [provider %s]", provider.Advise(failure), provider.ID)}, failures...)
 		if provider.Stops(failure) {
 			break
 		}
@@ -72,7 +72,9 @@ func (s *searcher) ask(ctx context.Context, provider websearch.Provider, query w
 	if err != nil {
 		return answer{}, err
 	}
-	return s.sift(results, query)
+	found, err := s.sift(results, query)
+	found.Note = provider.Caveat(response.Text)
+	return found, err
 }
 
 // countdown returns what tells how much is left of a time that begins now.

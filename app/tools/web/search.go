@@ -53,6 +53,7 @@ type answer struct {
 	Results   []ports.WebResult `json:"results"`
 	Truncated bool              `json:"truncated"`
 	Filtered  int               `json:"filtered_results,omitempty"`
+	Note      string            `json:"note,omitempty"`
 }
 
 func (t *Tools) newSearch(rules egress.Rules) (ports.Tool, error) {

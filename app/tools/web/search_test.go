@@ -129,3 +129,30 @@ func TestResultsAreFilteredCountedAndKeptToTheBudget(t *testing.T) {
 	harness.Contains(t, many, `"truncated":true}`)
 	harness.Equal(t, "within the budget", len(many) <= 8000*ports.BytesPerToken, true)
 }
+
+func TestExasFreeLimitComesWithTheWayOut(t *testing.T) {
+	for _, response := range []ports.WebResponse{{Status: 429}, {Status: 200, Text: `{"result": {"isError": true}}`}} {
+		site := &scripted{answer: func(context.Context, string) (ports.WebResponse, error) { return response, nil }}
+		result := newAgent(t, web.Deps{Web: site}).search(args{"query": "go"})
+		harness.Contains(t, result, "Error:", "free rate limit", "EXA_API_KEY")
+	}
+}
+
+func TestSearXNGWithSilentEnginesIsAnAnswerThatSaysSo(t *testing.T) {
+	const endpoint = "https://search.test/search"
+	profile := chain(ports.SearchCustom, ports.SearchExa)
+	profile.WebSearch.Providers[string(ports.SearchCustom)] = ports.SearchProvider{
+		Type: ports.SearchCustom, Preset: "searxng", Endpoint: endpoint,
+	}
+	for engines, noted := range map[string]bool{`[]`: false, `[["brave", "timeout"], ["google", "CAPTCHA"]]`: true} {
+		site := serving(`{"results": [], "unresponsive_engines": ` + engines + `}`)
+		a := newAgent(t, web.Deps{Web: site, Profile: profile},
+			"tools.web_search.custom_endpoints", `[{"url": "`+endpoint+`"}]`)
+
+		result := a.search(args{"query": "go"})
+
+		harness.Contains(t, result, `"results":[]`)
+		harness.Equal(t, "noted", strings.Contains(result, "2 of the server's engines did not answer"), noted)
+		harness.Equal(t, "requests", site.count(), 1)
+	}
+}

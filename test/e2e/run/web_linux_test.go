@@ -115,7 +115,7 @@ func TestWebSearchSpeaksToEachProvider(t *testing.T) {
 		"type: tavily, api_key_env: MY_KEY":  `"title":"go","url":"https://go.dev/doc","snippet":"[8 [go.dev]]"`,
 		"type: exa, api_key_env: MY_KEY":     `"title":"go","url":"https://go.dev/doc","snippet":"[8 [go.dev]]"`,
 		"type: brave, api_key_env: MY_KEY":   `"title":"go site:go.dev","url":"https://go.dev/doc","snippet":"[8]"`,
-		"type: custom_http, preset: serpapi": `"title":"go site:go.dev","url":"https://go.dev/doc","snippet":"[8]"`,
+		"type: custom_http, preset: serpapi": `"title":"go site:go.dev","url":"https://go.dev/doc","snippet":"[]"`,
 		"type: custom_http, preset: searxng, endpoint: 'https://search.test/search'": `"title":"go site:go.dev","url":"https://go.dev/doc"`,
 	} {
 		t.Run(provider, func(t *testing.T) {
