@@ -3,6 +3,7 @@ package otel
 import (
 	"bytes"
 	"cmp"
+	"compress/gzip"
 	"context"
 	"encoding/binary"
 	"errors"
@@ -11,48 +12,83 @@ import (
 	"net/http"
 	"net/url"
 	"slices"
-	"time"
+	"strings"
 )
 
 const (
-	sendTimeout      = 10 * time.Second
 	maxResponseBytes = 64 << 10
+	grpcType         = "application/grpc"
 )
 
 // refusal is an answer that sending the same again would not change.
 type refusal struct{ error }
+
+func (r refusal) Unwrap() error { return r.error }
+
+// understood is a failure that only a collector of the right protocol reports.
+type understood struct{ error }
+
+// undecided sends to a collector whose protocol is not known, and keeps to the first that works.
+type undecided struct{ candidates []*collector }
+
+func (u *undecided) String() string {
+	if len(u.candidates) == 1 {
+		return u.candidates[0].String()
+	}
+	return u.candidates[0].String() + " or " + u.candidates[1].protocol
+}
+
+func (u *undecided) send(ctx context.Context, sessionID string, export message) (first error) {
+	for i, candidate := range u.candidates {
+		err := candidate.send(ctx, sessionID, export)
+		if _, spoken := errors.AsType[understood](err); spoken || err == nil {
+			u.candidates = u.candidates[i : i+1]
+			return err
+		}
+		first = cmp.Or(first, err)
+	}
+	return first
+}
 
 // collector sends one signal to an OTLP receiver.
 type collector struct {
 	target   *url.URL
 	protocol string
 	header   http.Header
+	gzip     bool
 	client   *http.Client
 }
 
-func newCollector(target *url.URL, protocol string, header http.Header, network func(*http.Transport)) *collector {
-	transport := &http.Transport{ForceAttemptHTTP2: true, IdleConnTimeout: time.Minute}
-	if network != nil {
-		network(transport)
-	}
+func newCollector(e endpoint, protocol string) *collector {
+	target, header, transport := new(*e.address), e.header.Clone(), e.transport.Clone()
+	encoding := "Content-Encoding"
 	switch protocol {
 	case protocolGRPC:
+		target.Path, target.RawQuery = "/opentelemetry.proto.collector."+e.signal.service+"/Export", ""
 		transport.Protocols = &http.Protocols{}
 		transport.Protocols.SetHTTP2(true)
 		if target.Scheme == "http" {
 			transport.Protocols.SetUnencryptedHTTP2(true)
 			transport.Proxy = nil // a proxy carries HTTP/2 only inside TLS
 		}
-		header.Set("Content-Type", "application/grpc")
+		header.Set("Content-Type", grpcType)
 		header.Set("Te", "trailers")
+		encoding = "Grpc-Encoding"
 	case protocolJSON:
 		header.Set("Content-Type", "application/json")
 	default:
 		header.Set("Content-Type", "application/x-protobuf")
 	}
+	if protocol != protocolGRPC && !e.whole {
+		target = target.JoinPath("v1", e.signal.name)
+	}
+	if e.gzip {
+		header.Set(encoding, "gzip")
+	}
 	// A redirect would take the headers and the data somewhere that the user did not name.
 	stay := func(*http.Request, []*http.Request) error { return http.ErrUseLastResponse }
-	return &collector{target, protocol, header, &http.Client{Transport: transport, CheckRedirect: stay, Timeout: sendTimeout}}
+	client := &http.Client{Transport: transport, CheckRedirect: stay, Timeout: e.timeout}
+	return &collector{target: target, protocol: protocol, header: header, gzip: e.gzip, client: client}
 }
 
 func (c *collector) String() string { return c.target.Host + " over " + c.protocol }
@@ -70,25 +106,43 @@ func (c *collector) send(ctx context.Context, _ string, export message) error {
 		return err
 	}
 	defer response.Body.Close()
-	if _, err := io.Copy(io.Discard, io.LimitReader(response.Body, maxResponseBytes)); err != nil { // trailers follow the body
+	body, err := io.ReadAll(io.LimitReader(response.Body, maxResponseBytes)) // trailers follow the body
+	if err != nil {
 		return err
 	}
-	return c.verdict(response)
+	return cmp.Or(c.verdict(response), readPartialSuccess(c.protocol, body).err())
 }
 
 func (c *collector) encode(export message) []byte {
+	var body []byte
 	if c.protocol == protocolJSON {
-		return export.appendJSON(nil)
+		body = export.appendJSON(nil)
+	} else {
+		body = export.proto()
 	}
-	body := export.proto()
+	var compressed byte
+	if c.gzip {
+		body, compressed = compress(body), 1
+	}
 	if c.protocol == protocolGRPC { // a message is framed by a flag for compression, and its length
-		return append(binary.BigEndian.AppendUint32([]byte{0}, uint32(len(body))), body...)
+		return append(binary.BigEndian.AppendUint32([]byte{compressed}, uint32(len(body))), body...)
 	}
 	return body
 }
 
+func compress(body []byte) []byte {
+	var packed bytes.Buffer
+	writer := gzip.NewWriter(&packed)
+	_, _ = writer.Write(body) // a buffer takes everything
+	_ = writer.Close()
+	return packed.Bytes()
+}
+
 // verdict tells the failures that OTLP says to retry from those that it says not to.
 func (c *collector) verdict(response *http.Response) error {
+	if c.protocol != protocolGRPC && strings.HasPrefix(response.Header.Get("Content-Type"), grpcType) {
+		return refusal{errors.New("it speaks gRPC")}
+	}
 	if response.StatusCode >= http.StatusMultipleChoices {
 		err := fmt.Errorf("it answered HTTP %d", response.StatusCode)
 		if slices.Contains([]int{http.StatusTooManyRequests, http.StatusBadGateway, http.StatusServiceUnavailable, http.StatusGatewayTimeout}, response.StatusCode) {
@@ -101,8 +155,11 @@ func (c *collector) verdict(response *http.Response) error {
 	if c.protocol != protocolGRPC || status == "0" {
 		return nil
 	}
+	if status == "" {
+		return refusal{errors.New("it does not speak gRPC")}
+	}
 	reason, _ := url.PathUnescape(trailer("Grpc-Message")) // the status says enough without it
-	err := fmt.Errorf("it answered gRPC status %s %.200q", cmp.Or(status, "none"), reason)
+	err := understood{fmt.Errorf("it answered gRPC status %s %.200q", status, reason)}
 	const cancelled, deadlineExceeded, aborted, outOfRange, unavailable, dataLoss = "1", "4", "10", "11", "14", "15"
 	if slices.Contains([]string{cancelled, deadlineExceeded, aborted, outOfRange, unavailable, dataLoss}, status) {
 		return err

@@ -63,7 +63,7 @@ func (m model) Generate(ctx context.Context, request ports.Request, onDelta func
 	}
 	var content repeated
 	if m.telemetry.sensitive {
-		content = conversation(request, reply)
+		content = conversation(request, reply, m.telemetry.textLimit)
 	}
 	s.end("gen_ai.client.inference.operation.details", problem, explanation, content)
 	return reply, err
@@ -112,11 +112,11 @@ type chatPart struct {
 	Response  string `json:"response,omitempty"`
 }
 
-func conversation(request ports.Request, reply ports.Reply) repeated {
+func conversation(request ports.Request, reply ports.Reply, textLimit int) repeated {
 	var input []chatMessage
 	size := 0
 	for _, m := range slices.Backward(request.Messages) {
-		converted, bytes := chatMessageOf(m)
+		converted, bytes := chatMessageOf(m, textLimit)
 		if size += bytes; size > maxInputBytes && len(input) > 0 {
 			break
 		}
@@ -124,11 +124,11 @@ func conversation(request ports.Request, reply ports.Reply) repeated {
 	}
 	slices.Reverse(input)
 	attributes := repeated{
-		jsonAttr("gen_ai.system_instructions", []chatPart{{Type: "text", Content: clip.Head(request.System, maxTextBytes)}}),
+		jsonAttr("gen_ai.system_instructions", []chatPart{{Type: "text", Content: clip.Head(request.System, textLimit)}}),
 		jsonAttr("gen_ai.input.messages", input),
 	}
 	if len(reply.Parts) > 0 {
-		output, _ := chatMessageOf(ports.Message{Role: ports.RoleAssistant, Parts: reply.Parts})
+		output, _ := chatMessageOf(ports.Message{Role: ports.RoleAssistant, Parts: reply.Parts}, textLimit)
 		output.FinishReason = finishReason(reply)
 		attributes = append(attributes, jsonAttr("gen_ai.output.messages", []chatMessage{output}))
 	}
@@ -136,13 +136,13 @@ func conversation(request ports.Request, reply ports.Reply) repeated {
 }
 
 // chatMessageOf leaves out images and what only a provider can read.
-func chatMessageOf(m ports.Message) (converted chatMessage, bytes int) {
+func chatMessageOf(m ports.Message, textLimit int) (converted chatMessage, bytes int) {
 	converted = chatMessage{Role: m.Role, Parts: []chatPart{}}
 	for _, p := range m.Parts {
-		part := chatPart{Type: string(p.Kind), Content: clip.Head(p.Text, maxTextBytes)}
+		part := chatPart{Type: string(p.Kind), Content: clip.Head(p.Text, textLimit)}
 		switch {
 		case p.Call != nil:
-			part = chatPart{Type: "tool_call", ID: p.Call.ID, Name: p.Call.Name, Arguments: clip.Head(p.Call.Arguments, maxTextBytes)}
+			part = chatPart{Type: "tool_call", ID: p.Call.ID, Name: p.Call.Name, Arguments: clip.Head(p.Call.Arguments, textLimit)}
 		case p.Text == "":
 			continue
 		case m.Role == ports.RoleTool:

@@ -15,8 +15,7 @@ import (
 )
 
 const (
-	warningCode   = "telemetry"
-	flushInterval = 5 * time.Second
+	warningCode = "telemetry"
 	// lastFlush is the longest that the exit waits for a collector.
 	lastFlush = time.Second
 )
@@ -24,6 +23,8 @@ const (
 // Telemetry implements ports.Tracer. Work only ever adds to its queues.
 type Telemetry struct {
 	sensitive       bool
+	textLimit       int
+	sampledShare    float64
 	resource, scope message
 	streams         [3]*stream // by signal
 	meter           meter
@@ -39,19 +40,25 @@ type Telemetry struct {
 // wrongly configured is dropped, with a warning.
 func Start(o Options) *Telemetry {
 	ctx, abandon := context.WithCancel(context.Background())
+	o.Warn = withoutRepeats(o.Warn)
 	t := &Telemetry{
-		sensitive: o.Settings.Bool(ports.TelemetrySensitive),
-		resource:  o.resource(),
-		scope:     message{{1, "name", text("icode")}, {2, "version", text(o.Version)}},
-		meter:     meter{started: time.Now(), series: map[string]*series{}},
-		warn:      o.Warn,
-		closing:   make(chan struct{}),
-		abandon:   abandon,
+		textLimit:    o.textLimit(),
+		sampledShare: o.sampledShare(),
+		sensitive:    o.Settings.Bool(ports.TelemetrySensitive),
+		resource:     o.resource(),
+		scope:        message{{1, "name", text("icode")}, {2, "version", text(o.Version)}},
+		meter:        meter{started: time.Now(), series: map[string]*series{}},
+		warn:         o.Warn,
+		closing:      make(chan struct{}),
+		abandon:      abandon,
 	}
 	local := true
 	for i, s := range signals() {
 		collector, err := o.collector(s)
 		local = local && collector == nil && err == nil
+		if !o.exports(s) {
+			continue
+		}
 		if err != nil {
 			t.complain("Telemetry is not sent: %v.", err)
 		} else if collector != nil {
@@ -59,18 +66,30 @@ func Start(o Options) *Telemetry {
 		}
 	}
 	for i, s := range signals() {
-		if local && i != metrics {
+		if local && i != metrics && o.exports(s) {
 			t.streams[i] = &stream{signal: s, sink: file{s.name + ".jsonl", o.Folder}}
 		}
 		if t.streams[i] != nil {
-			t.senders.Go(func() { t.keepSending(ctx, t.streams[i]) })
+			pause := o.pause(s)
+			t.senders.Go(func() { t.keepSending(ctx, t.streams[i], pause) })
 		}
 	}
 	return t
 }
 
-func (t *Telemetry) keepSending(ctx context.Context, s *stream) {
-	ticker := time.NewTicker(flushInterval)
+// withoutRepeats is for the variables that all three signals read.
+func withoutRepeats(warn func(ports.Warning)) func(ports.Warning) {
+	var given sync.Map
+	return func(warning ports.Warning) {
+		_, repeated := given.LoadOrStore(warning, true)
+		if !repeated {
+			warn(warning)
+		}
+	}
+}
+
+func (t *Telemetry) keepSending(ctx context.Context, s *stream, pause time.Duration) {
+	ticker := time.NewTicker(pause)
 	defer ticker.Stop()
 	for last := false; !last; {
 		select {

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"crypto/rand"
+	"encoding/binary"
 	"time"
 
 	"icode/domain/clip"
@@ -19,7 +20,7 @@ const (
 	severityError = enum(17)
 )
 
-// maxTextBytes is how much of one prompt, reply, argument or result is recorded.
+// maxTextBytes is the most of one prompt, reply, argument or result that is recorded.
 const maxTextBytes = 32 << 10
 
 type span struct {
@@ -55,7 +56,7 @@ func (s *span) set(attributes ...value) { s.attributes = append(s.attributes, at
 // reveal records a text only if the user has asked for sensitive data.
 func (s *span) reveal(key, content string) {
 	if s.telemetry.sensitive && content != "" {
-		s.set(textAttr(key, clip.Head(content, maxTextBytes)))
+		s.set(textAttr(key, clip.Head(content, s.telemetry.textLimit)))
 	}
 }
 
@@ -83,11 +84,19 @@ func (s *span) end(event, problem, explanation string, spanOnly repeated) {
 		{5, "body", message{textValue(summary)}}, {6, "attributes", s.attributes},
 		{9, "traceId", s.trace}, {10, "spanId", s.id}, {11, "observedTimeUnixNano", now}, {12, "eventName", text(event)},
 	})
+	if !s.sampled() {
+		return
+	}
 	s.telemetry.streams[traces].add(s.sessionID, message{
 		{1, "traceId", s.trace}, {2, "spanId", s.id}, {4, "parentSpanId", s.parent}, {5, "name", text(s.name)}, {6, "kind", s.kind},
 		{7, "startTimeUnixNano", instant(s.started)}, {8, "endTimeUnixNano", now},
 		{9, "attributes", append(spanOnly, s.attributes...)}, {15, "status", status},
 	})
+}
+
+// sampled goes by the trace's random id, so that all its spans share one fate.
+func (s *span) sampled() bool {
+	return float64(binary.BigEndian.Uint32(s.trace))/(1<<32) < s.telemetry.sampledShare
 }
 
 // Turn implements ports.Tracer.

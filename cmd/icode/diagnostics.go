@@ -20,7 +20,7 @@ func (w *wiring) diagnostics() (ports.Connector, ports.Tracer) {
 		record = log.Wrap
 	}
 	connector := w.modelServers(record)
-	if !settings.Bool(ports.TelemetryEnabled) {
+	if !settings.Bool(ports.TelemetryEnabled) || otel.Disabled(w.getenv) {
 		return connector, nil
 	}
 	telemetry := otel.Start(otel.Options{

@@ -226,8 +226,8 @@ func diagnosticFields() []Field {
 				"Unset: traces and logs go to the session's folder.",
 		},
 		{
-			Key: string(ports.TelemetryProtocol), Type: Text, Default: "grpc",
-			Choices: []string{"grpc", "http/protobuf", "http/json"},
+			Key: string(ports.TelemetryProtocol), Type: Text, Default: "auto",
+			Choices: []string{"auto", "grpc", "http/protobuf", "http/json"},
 			Env:     "CHRYS_OTEL_PROTOCOL", Applies: Restart,
 			Label: "Telemetry protocol",
 			Help:  "How telemetry is sent to the collector.",

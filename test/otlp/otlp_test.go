@@ -114,8 +114,8 @@ func TestEveryProtocolCarriesAllThreeSignalsAndNoSecrets(t *testing.T) {
 func TestWithoutAnEndpointTracesAndLogsGoToTheSessionsFolder(t *testing.T) {
 	w, r := world(t), newReceiver(t)
 	w.Setenv("CHRYS_OTEL_SENSITIVE_DATA", "true")
-	w.Setenv("OTEL_SERVICE_NAME", "weaker")
-	w.Setenv("OTEL_RESOURCE_ATTRIBUTES", "service.name=stronger,team=a%2Cb")
+	w.Setenv("OTEL_SERVICE_NAME", "stronger")
+	w.Setenv("OTEL_RESOURCE_ATTRIBUTES", "service.name=weaker,team=a%2Cb")
 	id := run(w).Answer().SessionID
 	folder := filepath.Join(w.Config, "sessions", id, "otel")
 	for _, signal := range []string{"traces", "logs"} {
@@ -183,12 +183,12 @@ func TestABadCollectorCostsOneWarningAndNothingElse(t *testing.T) {
 			r.refuse = func() error { return status.Error(codes.Unauthenticated, "wrong key") }
 			return r.serveGRPC()
 		},
-		"over grpc": func(t *testing.T) string { // it speaks only HTTP/1
+		"over http/protobuf or grpc: it answered HTTP 404": func(t *testing.T) string {
 			listener, url := listen(t)
 			go func() { _ = http.Serve(listener, http.NotFoundHandler()) }()
 			return url
 		},
-		"must start with http://": func(*testing.T) string { return "no scheme" },
+		"must be an address": func(*testing.T) string { return "no scheme" },
 	} {
 		t.Run(complaint, func(t *testing.T) {
 			w := world(t)

@@ -1,6 +1,7 @@
 package otlp
 
 import (
+	"compress/gzip"
 	"context"
 	"encoding/base64"
 	"encoding/hex"
@@ -22,6 +23,7 @@ import (
 	metrics "go.opentelemetry.io/proto/otlp/metrics/v1"
 	trace "go.opentelemetry.io/proto/otlp/trace/v1"
 	"google.golang.org/grpc"
+	_ "google.golang.org/grpc/encoding/gzip" // lets the server take compressed requests
 	"google.golang.org/grpc/metadata"
 	"google.golang.org/protobuf/encoding/protojson"
 	"google.golang.org/protobuf/proto"
@@ -34,6 +36,8 @@ type receiver struct {
 	t *testing.T
 	// refuse, if set, may answer a gRPC request with an error in place of taking it.
 	refuse func() error
+	// rejects is how many spans of each request it says that it has dropped.
+	rejects int64
 
 	mu       sync.Mutex
 	spans    []*trace.Span
@@ -42,6 +46,7 @@ type receiver struct {
 	resource map[string]string
 	tenants  map[string]string // the header X-Tenant, by signal
 	all      strings.Builder
+	gzipped  bool // over HTTP
 }
 
 func newReceiver(t *testing.T) *receiver {
@@ -88,7 +93,12 @@ type traceService struct {
 }
 
 func (s traceService) Export(ctx context.Context, request *tracepb.ExportTraceServiceRequest) (*tracepb.ExportTraceServiceResponse, error) {
-	return &tracepb.ExportTraceServiceResponse{}, s.takeGRPC(ctx, request)
+	return s.traceResponse(), s.takeGRPC(ctx, request)
+}
+
+func (r *receiver) traceResponse() *tracepb.ExportTraceServiceResponse {
+	partial := &tracepb.ExportTracePartialSuccess{RejectedSpans: r.rejects, ErrorMessage: "too old"}
+	return &tracepb.ExportTraceServiceResponse{PartialSuccess: partial}
 }
 
 type logsService struct {
@@ -148,16 +158,37 @@ func newRequest(signal string) proto.Message {
 }
 
 func (r *receiver) serveHTTP() string {
+	server := httptest.NewServer(r.httpHandler())
+	r.t.Cleanup(server.Close)
+	return server.URL
+}
+
+func (r *receiver) readBody(post *http.Request) ([]byte, error) {
+	if post.Header.Get("Content-Encoding") != "gzip" {
+		return io.ReadAll(post.Body)
+	}
+	r.mu.Lock()
+	r.gzipped = true
+	r.mu.Unlock()
+	unpacked, err := gzip.NewReader(post.Body)
+	if err != nil {
+		return nil, err
+	}
+	return io.ReadAll(unpacked)
+}
+
+func (r *receiver) httpHandler() http.Handler {
 	mux := http.NewServeMux()
 	mux.HandleFunc("POST /v1/{signal}", func(w http.ResponseWriter, post *http.Request) {
 		request := newRequest(post.PathValue("signal"))
-		body, err := io.ReadAll(post.Body)
+		body, err := r.readBody(post)
+		marshal := proto.Marshal
 		switch kind := post.Header.Get("Content-Type"); {
 		case err != nil:
 		case kind == "application/x-protobuf":
 			err = proto.Unmarshal(body, request)
 		case kind == "application/json":
-			err = fromJSON(string(body), request)
+			marshal, err = protojson.Marshal, fromJSON(string(body), request)
 		default:
 			r.t.Errorf("the content type is %q", kind)
 		}
@@ -167,10 +198,12 @@ func (r *receiver) serveHTTP() string {
 			return
 		}
 		r.take(request, post.Header.Get("X-Tenant"))
+		if post.PathValue("signal") == "traces" {
+			response, _ := marshal(r.traceResponse())
+			_, _ = w.Write(response)
+		}
 	})
-	server := httptest.NewServer(mux)
-	r.t.Cleanup(server.Close)
-	return server.URL
+	return mux
 }
 
 // fromJSON reads OTLP's JSON, which differs from protobuf's in having hexadecimal ids.
