@@ -29,7 +29,7 @@ type Program struct {
 	ctx    context.Context
 	stop   context.CancelCauseFunc
 	getenv func(string) string
-	posted chan func()
+	posted chan func() (paint bool)
 
 	screen    tcell.Screen
 	theme     *theme.Theme
@@ -49,7 +49,7 @@ type Program struct {
 // New makes a program that has not touched the terminal yet. It handles signals
 // itself, since a Ctrl+C meant for the user's editor must not end it.
 func New(ctx context.Context, getenv func(string) string) *Program {
-	p := &Program{getenv: getenv, posted: make(chan func(), backlog)}
+	p := &Program{getenv: getenv, posted: make(chan func() bool, backlog)}
 	p.ctx, p.stop = context.WithCancelCause(context.WithoutCancel(ctx))
 	p.stack.env = ui.Env{Catalogue: ui.NewCatalogue(), Loop: p, Layers: p}
 	return p
@@ -122,8 +122,7 @@ func (p *Program) serve(events <-chan tcell.Event, signals <-chan os.Signal) {
 			p.handle(event)
 			urgent = len(events) == 0
 		case callback := <-p.posted:
-			callback()
-			p.dirty = true
+			p.dirty = callback() || p.dirty
 		case <-due:
 			due, urgent = nil, true
 		case <-quiet.C:
@@ -249,6 +248,14 @@ func (p *Program) Exit(err error) { p.stop(err) }
 // Post runs a callback on the UI's goroutine. It is for other goroutines, and
 // makes them wait while the UI is behind.
 func (p *Program) Post(callback func()) {
+	p.Update(func() bool {
+		callback()
+		return true
+	})
+}
+
+// Update is Post for a callback that says whether it has changed the screen.
+func (p *Program) Update(callback func() (paint bool)) {
 	select {
 	case p.posted <- callback:
 	case <-p.ctx.Done():

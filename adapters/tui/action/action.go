@@ -24,6 +24,8 @@ type Action struct {
 	Cedes []string
 	Usage string // its arguments, such as "[title]"
 	Keys  []string
+	// CedesKeys leaves a key to another action that the user's file gives it to, with no complaint.
+	CedesKeys bool
 	// Yields lets the focused widget have the keys first.
 	Yields bool
 

@@ -62,6 +62,7 @@ func (t Table) Rebind(file ports.Node) (rebound Table, faults []error) {
 		// A key that the user has chosen must not be lost to the composer.
 		rebound[i].Keys, rebound[i].Yields = keys, t[i].Yields && slices.Equal(keys, t[i].Keys)
 	}
+	rebound.cedeKeys(entries)
 	if faults = append(faults, rebound.clashes(entries)...); len(faults) > 0 {
 		return t, faults
 	}
@@ -79,6 +80,18 @@ func (t Table) unknown(field ports.Field) error {
 		return field.Value.Errorf("there is no such action; did you mean %s?", near)
 	}
 	return field.Value.Errorf("there is no such action; /help keys lists them")
+}
+
+func (t Table) cedeKeys(entries map[int]ports.Node) {
+	var taken []string
+	for i := range entries {
+		taken = append(taken, t[i].Keys...)
+	}
+	for i, a := range t {
+		if _, named := entries[i]; a.CedesKeys && !named {
+			t[i].Keys = slices.DeleteFunc(slices.Clone(a.Keys), func(key string) bool { return slices.Contains(taken, key) })
+		}
+	}
 }
 
 // clashes reports each key that an entry shares with another action, once.

@@ -42,8 +42,10 @@ type Host struct {
 	// Open tries again to open a session, for a chat that has none.
 	Open         func(ports.OpenOptions)
 	OfferToLeave func()
-	// StartWith replaces the session with a new one that has a persona, or ports.NoPersona.
-	StartWith func(persona string)
+	// Start opens a session in a new chat. This one goes on.
+	Start func(Opening)
+	// Others counts the other chats.
+	Others func() Tally
 	// DrawSidebarFoot draws at the foot of the sidebar, and returns the room above.
 	DrawSidebarFoot func(ui.Canvas) ui.Canvas
 
@@ -53,6 +55,19 @@ type Host struct {
 	SettingsChanged func()
 	// SubjectChanged says that State.Subject may have changed.
 	SubjectChanged func()
+}
+
+// Opening is a session for a new chat. The zero value is that of /new.
+type Opening struct {
+	// Resume selects a stored or a live session in place of a new one. If a chat has it already, that is used.
+	Resume string
+	// Adjust, if set, changes the options, off the UI's goroutine. They start as
+	// those of /new, or with Resume as only that and this chat's mode.
+	Adjust func(*ports.OpenOptions)
+	// Prompt, if set, is entered once the session is open.
+	Prompt string
+	// Behind leaves the new chat hidden.
+	Behind bool
 }
 
 // New makes a chat that has no session yet. It does no I/O.
@@ -94,7 +109,7 @@ func (c *Chat) buildSwitches(deps Deps) *sharedCommands {
 	}
 	shared := &sharedCommands{
 		env: c.env, state: c.State, conn: c.Conn, transcript: c.transcript,
-		commands: c.commands, config: c.Config, table: deps.Slash, startWith: c.host.StartWith,
+		commands: c.commands, config: c.Config, table: deps.Slash, start: c.host.Start,
 	}
 	c.Pickers = &Pickers{
 		env: c.env, state: c.State, shared: shared,
@@ -126,7 +141,7 @@ func (c *Chat) buildInput(deps Deps) {
 		EditOutside: c.host.Edit,
 	})
 	c.sender.composer, c.Pickers.composer = c.composer, c.composer
-	c.questions = question.NewQueue(c.env, question.Deps{
+	c.Questions = question.NewQueue(c.env, question.Deps{
 		Answer:    func(answer ports.Answer) { c.Conn.send(answer) },
 		Interrupt: func() { c.Conn.send(ports.Cancel{}) },
 		TypeAhead: func(input ui.Input) { c.composer.Handle(input) },
@@ -160,7 +175,7 @@ func (c *Chat) buildFeatures(deps Deps, shared *sharedCommands, agents *subAgent
 		effortPicker{env: env, state: state, shared: shared}.actions(),
 		c.Workdir.actions(),
 		turns.actions(),
-		questionActions(c.questions),
+		questionActions(c.Questions),
 		agents.actions(),
 		c.jobs.actions(),
 		copier{env: env, transcript: view}.actions(),
@@ -168,12 +183,14 @@ func (c *Chat) buildFeatures(deps Deps, shared *sharedCommands, agents *subAgent
 		side.actions(),
 		composerKeys(c.composer),
 	)))
+	busy := &activity{env: env, state: state, questions: c.Questions, agents: agents, commands: c.commands}
+	c.Outline = &Outline{env: env, chat: c, activity: busy, lines: lineCount{changes: deps.Changes}}
 	c.layout = layout{
-		env: env, transcript: view, composer: c.composer, questions: c.questions, sidebar: side,
-		activity: &activity{env: env, state: state, questions: c.questions, agents: agents, commands: c.commands},
+		env: env, transcript: view, composer: c.composer, questions: c.Questions, sidebar: side,
+		activity: busy,
 		bars: bars{
-			env: env, state: state, commands: c.commands, place: c.place, questions: c.questions,
-			userHome:  deps.UserHome,
+			env: env, state: state, commands: c.commands, place: c.place, questions: c.Questions,
+			userHome: deps.UserHome, others: c.host.Others,
 			cycleMode: approval.cycleMode, pickAgent: c.Pickers.pickAgent, showDetails: figures.showDetails,
 		},
 	}

@@ -19,17 +19,18 @@ import (
 // Chat is a session on the screen. It is a ui.Widget. The exported parts are those
 // that the shell's features work with.
 type Chat struct {
-	State   *State
-	Conn    *Connection
-	Config  *Config
-	Pickers *Pickers
-	Workdir *Workdir
+	State     *State
+	Conn      *Connection
+	Config    *Config
+	Pickers   *Pickers
+	Workdir   *Workdir
+	Outline   *Outline
+	Questions *question.Queue
 
 	env        ui.Env
 	host       Host
 	transcript *transcript.View
 	composer   *composer.Composer
-	questions  *question.Queue
 	commands   *commandList
 	sender     *sender
 	place      *place
@@ -40,6 +41,8 @@ type Chat struct {
 
 	// shown is the session on the screen, which trails the connection's for a moment.
 	shown ports.Session
+	// unwatch ends the events of the session that was attached last. It belongs to queued work.
+	unwatch func()
 	// early are the warnings that came before the first session.
 	early []ports.Warning
 }
@@ -62,6 +65,10 @@ func (c *Chat) Phase() string { return c.layout.activity.phase() }
 // and show is its part for the UI's goroutine.
 func (c *Chat) Attach(ctx context.Context, session ports.Session) (show func()) {
 	closeErr := c.Conn.replace(session)
+	if c.unwatch != nil {
+		c.unwatch()
+	}
+	ctx, c.unwatch = context.WithCancel(ctx)
 	snapshot, events := session.Watch(ctx)
 	settings := c.Config.read(snapshot.Info.Dir)
 	return func() {
@@ -89,13 +96,14 @@ func (c *Chat) follow(session ports.Session, events iter.Seq[ports.Event]) {
 func (c *Chat) load(snapshot ports.Snapshot) {
 	snapshot.Warnings, c.early = append(c.early, snapshot.Warnings...), nil
 	c.State.load(snapshot)
+	c.Outline.load(snapshot)
 	c.transcript.Load(snapshot)
 	if persona := snapshot.Info.Persona; persona.Greeting != "" {
 		c.transcript.Note(ui.Info, persona.Name+": "+persona.Greeting)
 	}
-	c.questions.Clear()
+	c.Questions.Clear()
 	for _, event := range snapshot.Running {
-		c.questions.Apply(event)
+		c.Questions.Apply(event)
 	}
 	c.refreshPlace()
 }
@@ -115,8 +123,9 @@ func (c *Chat) refreshPlace() {
 func (c *Chat) Apply(event ports.Event) {
 	before, jobsBefore := c.State.Info, c.State.jobs
 	c.State.apply(event)
+	c.Outline.apply(event)
 	c.transcript.Apply(event)
-	c.questions.Apply(event)
+	c.Questions.Apply(event)
 	c.host.Observe(event)
 	switch event := event.(type) {
 	case ports.SessionInfo:
@@ -159,7 +168,7 @@ func (c *Chat) Handle(input ui.Input) bool {
 }
 
 func (c *Chat) focusHandles(input ui.Input) bool {
-	if card := c.questions.Inline(); card != nil {
+	if card := c.Questions.Inline(); card != nil {
 		return c.transcript.Handle(input) || card.Handle(input)
 	}
 	if c.composer.Active() {
@@ -174,18 +183,46 @@ func (c *Chat) Stop() bool {
 	case c.composer.Text() != "" || c.composer.Active():
 		c.composer.SetText("")
 	case c.State.Running:
-		c.Conn.send(ports.Cancel{})
+		c.Interrupt()
 	default:
 		return false
 	}
 	return true
 }
 
+// Interrupt cancels the turn.
+func (c *Chat) Interrupt() { c.Conn.send(ports.Cancel{}) }
+
 // Enter sends a text as if the user had typed it. With no session open, it is left as the draft.
-func (c *Chat) Enter(text string) {
-	draft := composer.Submission{Text: text}
+func (c *Chat) Enter(text string) { c.Submit(composer.Submission{Text: text}) }
+
+// Submit is Enter for a draft that may have images.
+func (c *Chat) Submit(draft composer.Submission) {
 	if !c.State.IsOpen() || !c.sender.submit(draft) {
 		c.composer.Restore(draft)
+	}
+}
+
+// Keep puts a text ahead of the draft.
+func (c *Chat) Keep(text string) {
+	if text != "" {
+		c.composer.Restore(composer.Submission{Text: text})
+	}
+}
+
+// Draft is what has been typed and not sent.
+func (c *Chat) Draft() string { return c.composer.Text() }
+
+// IsBlank reports whether closing the chat would lose nothing.
+func (c *Chat) IsBlank() bool { return c.Outline.Status() == Unused && c.Draft() == "" }
+
+// SetVisible says whether the chat is on the screen. A question that comes back takes no
+// key that was on its way, and a hidden chat keeps no rows and offers no leaving.
+func (c *Chat) SetVisible(visible bool) {
+	c.Questions.Reappear()
+	if !visible {
+		c.escape.forget()
+		c.transcript.Rest()
 	}
 }
 
@@ -206,13 +243,18 @@ func (c *Chat) Reword() { c.transcript.Reword() }
 // Close interrupts the turn and lets go of the session.
 func (c *Chat) Close() error { return c.Conn.close() }
 
-// Farewell is what to leave in the terminal: the unsent draft, and the way back.
-func (c *Chat) Farewell() (lines []string) {
+// Farewell is what to leave in the terminal: the unsent draft, and the way back, which among several has the title.
+func (c *Chat) Farewell(amongSeveral bool) (lines []string) {
 	if draft := c.composer.Text(); draft != "" {
 		lines = append(lines, c.env.T("Your unsent draft:"), draft, "")
 	}
-	if len(c.State.turns) > 0 {
-		lines = append(lines, c.env.T("To continue this session: icode -s %s", ports.ShortID(c.State.Info.ID)))
+	switch id := ports.ShortID(c.State.Info.ID); {
+	case len(c.State.turns) == 0:
+	case amongSeveral:
+		title := ui.Line{{Text: c.Outline.Title()}}.Truncate(40).String()
+		lines = append(lines, c.env.T("To continue “%s”: icode -s %s", title, id))
+	default:
+		lines = append(lines, c.env.T("To continue this session: icode -s %s", id))
 	}
 	return lines
 }

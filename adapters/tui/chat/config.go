@@ -37,8 +37,8 @@ func (c *Config) Adopt(settings ports.Settings) {
 	c.changed()
 }
 
-// reread adopts the settings as they are on disk.
-func (c *Config) reread() {
+// Reread adopts the settings as they are on disk.
+func (c *Config) Reread() {
 	dir := c.state.Dir()
 	c.conn.Queue(func(context.Context) func() {
 		settings := c.read(dir)
@@ -58,7 +58,7 @@ func (c *Config) Reconfigure(change ports.Reconfigure) {
 	}
 	c.conn.sendThen(change, func(accepted bool) {
 		if accepted {
-			c.reread()
+			c.Reread()
 		}
 	})
 }

@@ -3,6 +3,7 @@ package chat
 import (
 	"context"
 	"sync"
+	"sync/atomic"
 
 	"icode/adapters/tui/ui"
 	"icode/ports"
@@ -14,6 +15,8 @@ type Connection struct {
 	env     ui.Env
 	state   *State
 	waiting []func(context.Context) (then func())
+	paused  bool
+	shared  atomic.Bool
 
 	// mu is held by the work that is running, and guards the rest.
 	mu      sync.Mutex
@@ -24,10 +27,24 @@ type Connection struct {
 // Queue runs work after all that was queued before it, and after what that returned.
 func (c *Connection) Queue(work func(context.Context) (then func())) {
 	c.waiting = append(c.waiting, work)
-	if len(c.waiting) == 1 {
+	if len(c.waiting) == 1 && !c.paused {
 		c.next()
 	}
 }
+
+// Pause keeps the work of a connection that has had none yet waiting, until resume is called.
+func (c *Connection) Pause() (resume func()) {
+	c.paused = true
+	return func() {
+		c.paused = false
+		if len(c.waiting) > 0 {
+			c.next()
+		}
+	}
+}
+
+// Share says that another chat has the session too, so that closing this one interrupts nothing.
+func (c *Connection) Share() { c.shared.Store(true) }
 
 func (c *Connection) idle() bool { return len(c.waiting) == 0 }
 
@@ -111,7 +128,9 @@ func (c *Connection) replace(session ports.Session) error {
 	if old == nil {
 		return nil
 	}
-	_, _ = old.Do(context.Background(), ports.Cancel{}) // no screen would show its turn; a closed session has none
+	if _, onlooking := old.(ports.LiveSession); !onlooking && !c.shared.Load() {
+		_, _ = old.Do(context.Background(), ports.Cancel{}) // no screen would show its turn; a closed session has none
+	}
 	return old.Close()
 }
 

@@ -42,7 +42,7 @@ func (l layout) draw(c ui.Canvas) {
 	}
 	l.bars.drawHeader(c.Sub(0, 0, width, 1).Inset(2, 0))
 	if roomy {
-		l.bars.drawFooter(take(1))
+		DrawFooter(l.env, take(1), l.bars.commands.actions.Footer())
 	}
 	l.bars.drawStatus(take(1).Inset(2, 0))
 	input, activity := l.input(), l.activity.lines(width-4)

@@ -22,7 +22,7 @@ type sharedCommands struct {
 	commands   *commandList
 	config     *Config
 	table      ports.Slash
-	startWith  func(persona string)
+	start      func(Opening)
 }
 
 // addTo completes a table with the shared commands. One that has an entry there
@@ -104,7 +104,7 @@ func (s *sharedCommands) showResult(call ports.SlashCall, result ports.SlashResu
 		s.noteTrust(call.Confirms != "")
 	case view.Rollback != nil, view.JobStopped: // the session's events show these
 	case view.Switched != nil:
-		s.config.reread()
+		s.config.Reread()
 	case view.Rebuilt:
 		s.transcript.Note(ui.Info, s.env.T("The context is rebuilt from the files on disk. The conversation is kept."))
 	case view.Preview != nil:
@@ -118,6 +118,12 @@ func (s *sharedCommands) showResult(call ports.SlashCall, result ports.SlashResu
 	}
 }
 
+// startWith opens a session with a persona, or ports.NoPersona, and its agent.
+func (s *sharedCommands) startWith(persona string) {
+	launched := s.state.Wanted.Agent
+	s.start(Opening{Adjust: func(options *ports.OpenOptions) { options.Persona, options.Agent = persona, launched }})
+}
+
 func (s *sharedCommands) offerTrust(review ports.TrustReview, again bool) {
 	if again {
 		s.env.Toast(ui.Caution, s.env.T("The project's files changed meanwhile. Look at them again."))
@@ -127,7 +133,7 @@ func (s *sharedCommands) offerTrust(review ports.TrustReview, again bool) {
 }
 
 func (s *sharedCommands) noteTrust(granted bool) {
-	s.config.reread()
+	s.config.Reread()
 	if granted {
 		s.transcript.Note(ui.Info, s.env.T("This project is trusted, and what it brings is loaded."))
 	} else {

@@ -4,6 +4,7 @@ import (
 	"slices"
 	"time"
 
+	"icode/adapters/tui/action"
 	"icode/adapters/tui/details"
 	"icode/adapters/tui/question"
 	"icode/adapters/tui/theme"
@@ -20,6 +21,7 @@ type bars struct {
 	place     *place
 	questions *question.Queue
 	userHome  string
+	others    func() Tally
 
 	cycleMode   func()
 	pickAgent   func()
@@ -66,6 +68,9 @@ func (b bars) drawStatus(c ui.Canvas) {
 	if info.Effort != "" {
 		segments = append(segments, segment{line: label(theme.Muted, info.Effort), click: b.commands.click("effort")})
 	}
+	if others := b.others().Busy(b.env.Catalogue); len(others) > 0 {
+		segments = append(segments, segment{line: others, click: b.commands.click("dashboard"), right: true})
+	}
 	if running := len(b.state.RunningJobs()); running > 0 {
 		segments = append(segments, segment{
 			line:  label(theme.Accent, b.env.N(running, "%d job", "%d jobs")),
@@ -106,14 +111,14 @@ func (b bars) modeLabel() ui.Line {
 	return line
 }
 
-// drawFooter offers the keys that can run now, and drops the least needed where room is short.
-func (b bars) drawFooter(c ui.Canvas) {
+// DrawFooter offers keys, and drops the least needed where room is short.
+func DrawFooter(env ui.Env, c ui.Canvas, offered action.Table) {
 	var segments []segment
-	for _, a := range b.commands.actions.Footer() {
+	for _, a := range offered {
 		key := ui.Span{Text: ui.KeyLabel(a.Keys[0]), Style: ui.Style{Fg: theme.FooterKeyText, Bg: theme.FooterKey}}
 		segments = append(segments, segment{
-			line:  ui.Line{key, ui.Ink(theme.FooterText, " "+b.env.T(a.Footer))},
-			click: func() { a.Try(b.env, "") },
+			line:  ui.Line{key, ui.Ink(theme.FooterText, " "+env.T(a.Footer))},
+			click: func() { a.Try(env, "") },
 			spare: a.Spare,
 		})
 	}

@@ -8,11 +8,13 @@ import (
 )
 
 // actionsFor joins the shell's actions to those of a chat. A new screen adds its feature here.
-func (s *Shell) actionsFor(c *chat.Chat) action.Table {
+func (s *Shell) actionsFor(p *pane) action.Table {
+	c := p.Chat
 	settings := s.settingsFor(c)
 	return inOrder(slices.Concat(
 		c.Actions(),
-		s.sessionsFor(c).actions(),
+		sessions{opener: s.openerFor(p), userHome: s.deps.Chat.UserHome}.actions(),
+		s.board.actions(),
 		s.editorsFor(c).actions(),
 		themePicker{themes: s.themes}.actions(),
 		settings.actions(),
@@ -27,7 +29,7 @@ func (s *Shell) actionsFor(c *chat.Chat) action.Table {
 // inOrder puts the everyday actions first, for completion and /man. The others keep their order.
 func inOrder(table action.Table) action.Table {
 	first := []string{
-		"new", "sessions", "resume", "rename", "clear", "compact", "fork", "export", "usage", "rollback", "diff",
+		"new", "dashboard", "sessions", "resume", "rename", "clear", "compact", "fork", "export", "usage", "rollback", "diff",
 		"shift+tab", "approval", "model", "effort", "agent", "rebuild", "prompt", "setup", "chdir", "runtime",
 		"agents", "models",
 	}
@@ -43,14 +45,14 @@ func inOrder(table action.Table) action.Table {
 	return table
 }
 
-func (s *Shell) sessionsFor(c *chat.Chat) sessions {
-	return sessions{
+func (s *Shell) openerFor(p *pane) opener {
+	return opener{
 		SessionDeps: s.deps.Sessions,
 		env:         s.env,
-		chat:        c,
-		setUp:       s.editorsFor(c).setUp,
+		roster:      s.roster,
+		chat:        p,
+		setUp:       s.editorsFor(p.Chat).setUp,
 		exit:        s.terminal.Exit,
-		userHome:    s.deps.Chat.UserHome,
 	}
 }
 
@@ -73,6 +75,7 @@ func (s *Shell) settingsFor(c *chat.Chat) settingsScreen {
 		state:        c.State,
 		conn:         c.Conn,
 		config:       c.Config,
+		reload:       s.roster.reload,
 		read:         s.deps.Chat.Settings,
 		profiles:     s.deps.Chat.Profiles,
 		themes:       s.themes,

@@ -1,24 +1,36 @@
 package shell
 
 import (
-	"icode/adapters/tui/chat"
+	"icode/adapters/tui/action"
 	"icode/ports"
 )
 
-// bind gives a chat its actions, with the user's keys.
-func (s *Shell) bind(c *chat.Chat) {
-	actions := s.actionsFor(c)
-	var faults []error
-	if file, err := s.deps.Keys(); err != nil {
-		faults = []error{err}
-	} else {
-		actions, faults = actions.Rebind(file)
-	}
-	c.Bind(actions)
-	for _, fault := range faults[:min(len(faults), maxKeyFaults)] {
-		c.Warn(ports.Warnf("invalid_file", "%s", s.env.T("The default keys are in use. %v", fault)))
-	}
-}
-
 // maxKeyFaults keeps a file of another kind from filling the screen.
 const maxKeyFaults = 5
+
+// userKeys is the user's file of keys. It is read once, and the first chat reports its faults.
+type userKeys struct {
+	read bool
+	file ports.Node
+}
+
+// bind gives a chat its actions, with the user's keys.
+func (k *userKeys) bind(p *pane, actions action.Table, read func() (ports.Node, error)) {
+	first := !k.read
+	var err error
+	if first {
+		k.read = true
+		k.file, err = read()
+	}
+	actions, faults := actions.Rebind(k.file)
+	if err != nil {
+		faults = []error{err}
+	}
+	p.Bind(actions)
+	if !first {
+		return
+	}
+	for _, fault := range faults[:min(len(faults), maxKeyFaults)] {
+		p.Warn(ports.Warnf("invalid_file", "%s", p.outer.T("The default keys are in use. %v", fault)))
+	}
+}

@@ -28,6 +28,7 @@ type settingsScreen struct {
 	state    *chat.State
 	conn     *chat.Connection
 	config   *chat.Config
+	reload   func()
 	read     func(dir string) ports.Settings
 	profiles chat.Profiles
 	themes   *themeedit.Switcher
@@ -72,7 +73,7 @@ func (s settingsScreen) openSettings(where string) {
 			}
 		},
 		Save:     s.saveSetting,
-		Reload:   s.config.Reload,
+		Reload:   s.reload,
 		Launched: s.launched,
 		UserHome: s.userHome,
 		Busy:     func() bool { return s.state.Running },

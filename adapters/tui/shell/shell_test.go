@@ -35,6 +35,7 @@ type stage struct {
 func (s *stage) Open(context.Context, ports.OpenOptions) (ports.Session, error) { return s, nil }
 func (s *stage) Close() error                                                   { return nil }
 func (s *stage) Post(callback func())                                           { callback() }
+func (s *stage) Update(callback func() bool)                                    { callback() }
 func (s *stage) Exit(error)                                                     { s.exited = true }
 func (s *stage) Leave()                                                         { s.Exit(nil) }
 func (s *stage) Suspend()                                                       {}
@@ -55,6 +56,13 @@ func (s *stage) State() ports.SessionState {
 }
 
 func (s *stage) sent() string { return fmt.Sprintf("%+v", s.commands) }
+
+// alone is a hub with no other clients. Watching a real one would never return to the test's one goroutine.
+type alone struct{ ports.Hub }
+
+func (alone) WatchLive(context.Context) iter.Seq[ports.LiveChange] {
+	return slices.Values([]ports.LiveChange{})
+}
 
 // anyFolder is a disk on which every path is a folder.
 type anyFolder struct{ ports.Files }
@@ -87,7 +95,7 @@ func prepare(t testing.TB, width, height, turns int) *stage {
 	}
 	sessions := hub.New(s, nil, nil)
 	s.shell = New(s.Env, s, Deps{
-		Sessions: SessionDeps{Hub: sessions, Switcher: sessions},
+		Sessions: SessionDeps{Hub: alone{sessions}, Switcher: sessions},
 		Notifier: &notify.Notifier{},
 		Keys:     func() (ports.Node, error) { return ports.Node{}, nil },
 		Chat: chat.Deps{
@@ -96,7 +104,7 @@ func prepare(t testing.TB, width, height, turns int) *stage {
 			Branch:   func(context.Context, string) string { return "main" },
 		},
 	}, Launch{OpenOptions: ports.OpenOptions{Reconfigure: ports.Reconfigure{Dir: "/home/me/shop"}}})
-	s.chat = s.shell.shown
+	s.chat = s.shell.roster.current.Chat
 	return s
 }
 
@@ -282,22 +290,6 @@ func TestEverySizeDrawsWithAnyText(t *testing.T) {
 			s.Want("icode", "bypass", "last", "Esc takes")
 		}
 	}
-}
-
-func TestEachChatKeepsItsOwnDraftAndTurn(t *testing.T) {
-	s := show(t, 80, 24, 1)
-	s.startTurn()
-	s.Type("first draft")
-	s.shell.start(Launch{})
-	s.Settle()
-	s.Type("second draft")
-	s.Want("› second draft")
-	s.WantNot("first draft", "Fixing it")
-
-	s.shell.show(s.chat)
-	s.Settle()
-	s.Want("› first draft", "Fixing it")
-	s.WantNot("second draft")
 }
 
 func BenchmarkFrame(b *testing.B) {

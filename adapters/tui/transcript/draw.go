@@ -9,6 +9,9 @@ import (
 // Draw paints the rows that are in view.
 func (v *View) Draw(c ui.Canvas) {
 	width, height := c.Size()
+	if v.glimpsedAt != 0 {
+		v.Rest()
+	}
 	if v.search != nil {
 		height--
 		v.search.drawBar(c.Sub(0, height, width, 1))

@@ -44,6 +44,8 @@ type View struct {
 	folded   bool     // how groups start
 	detailed bool     // how reasoning and output start
 	ticking  bool
+	// glimpsedAt is the width of the rows that DrawEnd has left, or 0.
+	glimpsedAt int
 }
 
 // New returns an empty transcript.

@@ -128,8 +128,8 @@ func TestChatInterruptsAndRetries(t *testing.T) {
 	chat := openChat(w)
 	chat.Type("Go", enter)
 	chat.See("Half")
-	slash(chat, "/new")
-	chat.See("Wait for the turn to end", "› /new")
+	slash(chat, "/clear")
+	chat.See("Wait for the turn to end", "› /clear")
 
 	chat.Type(harness.Ctrl('c'), harness.Esc)
 	chat.See("Interrupted")

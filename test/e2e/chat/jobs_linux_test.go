@@ -46,7 +46,7 @@ func TestLeavingWithAJobRunningAsksFirst(t *testing.T) {
 	pid := e2e.SleeperID(t, w)
 
 	const question = "Leaving stops 1 running job"
-	for _, keys := range []string{"/new\r", "/resume\r", "/clear\r", "/exit\r", harness.Esc, "\x04", "\x03\x03"} {
+	for _, keys := range []string{"/clear\r", "/exit\r", harness.Esc, "\x04", "\x03\x03"} {
 		chat.Type(keys)
 		chat.See(question)
 		chat.Type("n")

@@ -93,6 +93,7 @@ func TestAThemeIsEditedBesideTheConversation(t *testing.T) {
 	file := w.WriteConfig("themes/sea.yaml", seaTheme)
 	w.Run("config", "set", "ui.theme", "sea").OK()
 	chat := openChat(w)
+	chat.Resize(100, 24) // a narrower footer has no room for it
 	chat.Click("F9 Themes")
 	chat.Click("Edit themes…")
 	chat.See("Theme editor")

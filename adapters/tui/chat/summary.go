@@ -1,0 +1,244 @@
+package chat
+
+import (
+	"cmp"
+	"strings"
+	"time"
+
+	"icode/adapters/tui/language"
+	"icode/adapters/tui/theme"
+	"icode/adapters/tui/ui"
+	"icode/ports"
+)
+
+// Status is what a session is at.
+type Status int
+
+// The statuses. An Unused session has had no turn.
+const (
+	Unused Status = iota
+	Working
+	Waiting
+	Done
+	Failed
+	Interrupted
+)
+
+// Summary is a session in a few words, for a list of them.
+type Summary struct {
+	Status Status
+	Title  string
+	// Step is what it does, what it asks or how it ended.
+	Step        string
+	Dir, Branch string
+	// Took and Cost are ready to show, or "".
+	Took, Cost string
+	// Lines has the counts of what it has changed, as last measured.
+	Lines ports.DiffView
+}
+
+// Tally counts sessions by what they are at.
+type Tally struct {
+	Waiting, Working, Done, Failed int
+
+	cost float64
+}
+
+// Add counts a chat.
+func (t *Tally) Add(c *Chat) {
+	t.cost += c.State.usage.Session.Cost
+	switch c.Outline.Status() {
+	case Waiting:
+		t.Waiting++
+	case Working:
+		t.Working++
+	case Done:
+		t.Done++
+	case Failed:
+		t.Failed++
+	default:
+	}
+}
+
+// Cost is what they have spent together, or "".
+func (t Tally) Cost() string { return costIfAny(t.cost) }
+
+func costIfAny(cost float64) string {
+	if cost == 0 {
+		return ""
+	}
+	return dollars(cost)
+}
+
+// Busy names those that wait or work, and is empty if none does.
+func (t Tally) Busy(words ui.Catalogue) (line ui.Line) {
+	if t.Waiting > 0 {
+		line = append(line, ui.Strong(theme.Warning, "● "+words.T("%d waiting", t.Waiting)))
+	}
+	if t.Waiting > 0 && t.Working > 0 {
+		line = append(line, ui.Ink(theme.Faint, " · "))
+	}
+	if t.Working > 0 {
+		line = append(line, ui.Ink(theme.Primary, words.T("%d working", t.Working)))
+	}
+	return line
+}
+
+// Outline is a chat as a screen of many sees it.
+type Outline struct {
+	env      ui.Env
+	chat     *Chat
+	activity *activity
+	lines    lineCount
+
+	// call is the latest step if that is a call, and said if it is a reply.
+	call    ports.Title
+	said    string
+	writing ports.PartKind // of the reply that is being streamed
+}
+
+func (o *Outline) load(snapshot ports.Snapshot) {
+	o.call, o.said, o.writing, o.lines.stale = ports.Title{}, "", "", len(snapshot.Items) > 0
+	if n := len(snapshot.Items); n > 0 {
+		o.stored(snapshot.Items[n-1])
+	}
+	for _, event := range snapshot.Running {
+		o.apply(event)
+	}
+}
+
+func (o *Outline) apply(event ports.Event) {
+	switch event := event.(type) {
+	case ports.TurnStarted:
+		o.call, o.said, o.writing = ports.Title{}, "", ""
+	case ports.Delta:
+		o.writing = event.Kind
+	case ports.CallStarted:
+		o.call, o.writing = event.Title, ""
+	case ports.SubAgentEvent:
+		if call, started := event.Event.(ports.CallStarted); started {
+			o.apply(call)
+		}
+	case ports.ItemStored:
+		o.stored(event.Item)
+	case ports.TurnEnded, ports.JobsChanged:
+		o.lines.stale = true
+	default:
+	}
+}
+
+func (o *Outline) stored(item ports.Item) {
+	switch {
+	case item.Ended() != nil:
+		o.call, o.lines.stale = item.Ended().Title, true
+	case item.Reply != nil:
+		unmarked := strings.NewReplacer("**", "", "`", "").Replace(firstLine(item.Reply.Text()))
+		o.call, o.said, o.writing = ports.Title{}, strings.TrimLeft(unmarked, "# "), ""
+	case item.Failure() != nil:
+		o.call, o.said = ports.Title{}, firstLine(item.Failure().Message)
+	}
+}
+
+// Status is cheap enough to ask of every chat for every frame.
+func (o *Outline) Status() Status {
+	state := o.chat.State
+	switch {
+	case state.Running && o.activity.waits():
+		return Waiting
+	case state.Running, len(state.last.Late) > 0:
+		return Working
+	case state.last.Outcome == ports.TurnFailed:
+		return Failed
+	case state.last.Outcome == ports.TurnInterrupted, o.chat.transcript.CanRetry():
+		return Interrupted
+	case len(state.turns) > 0:
+		return Done
+	}
+	return Unused
+}
+
+// Title is the session's own, or else its first prompt.
+func (o *Outline) Title() string {
+	state := o.chat.State
+	if state.Info.Title == "" && len(state.turns) > 0 {
+		return state.turns[0].label
+	}
+	return cmp.Or(state.Info.Title, o.env.T("New session"))
+}
+
+// Summary reads nothing from the disk: see Measure.
+func (o *Outline) Summary() Summary {
+	state := o.chat.State
+	s := Summary{
+		Status: o.Status(), Title: o.Title(), Dir: state.Dir(), Branch: o.chat.place.branch,
+		Cost: costIfAny(state.usage.Session.Cost), Lines: o.lines.total,
+	}
+	s.Step = o.step(s.Status)
+	took := time.Duration(state.last.DurationMS) * time.Millisecond
+	if s.Status == Working {
+		took = o.env.Now().Sub(state.started)
+	}
+	if took >= time.Second && s.Status != Waiting {
+		s.Took = elapsed(took)
+	}
+	return s
+}
+
+func (o *Outline) step(status Status) string {
+	state := o.chat.State
+	switch {
+	case status == Waiting:
+		return o.asked()
+	case status == Failed && state.last.Error != nil:
+		return firstLine(state.last.Error.Message)
+	case status == Interrupted:
+		return o.env.T("Interrupted")
+	case !state.IsOpen() && !o.chat.Conn.idle():
+		return o.env.T("Opening…")
+	case status == Unused:
+		return o.env.T("Nothing asked yet")
+	case status == Working && state.compacting:
+		return o.activity.doing()
+	case status == Working && o.writing == ports.PartReasoning:
+		return o.env.T("Thinking…")
+	case status == Working && o.writing == ports.PartText:
+		return o.env.T("Writing…")
+	case o.call.Verb != "":
+		return o.describe(o.call)
+	case status == Working:
+		return cmp.Or(o.said, o.activity.doing())
+	}
+	return o.said
+}
+
+func (o *Outline) describe(call ports.Title) string {
+	return language.Phrase(o.env.Catalogue, call.Verb) + " " + firstLine(call.Subject)
+}
+
+func (o *Outline) asked() string {
+	switch question := o.chat.Questions.Current(); {
+	case question.Approval != nil:
+		return o.describe(question.Approval.Call.Title)
+	case question.Plan != nil:
+		return o.env.T("Carry out this plan?")
+	case question.Form != nil && len(question.Form.Fields) > 0:
+		return firstLine(question.Form.Fields[0].Question)
+	}
+	return o.env.T("A sub-agent has failed")
+}
+
+// DrawEnd draws the end of the conversation, wherever the user has scrolled to.
+func (o *Outline) DrawEnd(c ui.Canvas) { o.chat.transcript.DrawEnd(c) }
+
+// Setup names the mode, the agent and the model, which a session started from this one gets too.
+func (o *Outline) Setup() ui.Line {
+	state := o.chat.State
+	if !state.IsOpen() {
+		return nil
+	}
+	mode, dot := describeMode(state.Mode()), ui.Ink(theme.Faint, " · ")
+	return ui.Line{
+		ui.Strong(mode.colour, "● "+o.env.T(mode.label)),
+		dot, ui.Ink(theme.Text, state.Info.AgentLabel), dot, ui.Ink(theme.Text, state.Info.ModelLabel),
+	}
+}
