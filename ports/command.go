@@ -56,7 +56,7 @@ type (
 		Text   string  `json:"text,omitempty"`
 		Images []Image `json:"images,omitempty"`
 	}
-	// Withdraw takes back the messages that are still queued.
+	// Withdraw takes back the user's messages that are still queued.
 	Withdraw struct{}
 	// Skip ends a sleep, or the wait before a retry, at once.
 	Skip struct{}
@@ -73,6 +73,8 @@ type (
 		// From names the sender, unless that is the user. Such a message is never
 		// the user's word: it invokes no prompt command, and the judge does not see it.
 		From string `json:"from,omitempty"`
+		// Envelope, beside From, limits the work that the message causes.
+		Envelope *Envelope `json:"envelope,omitempty"`
 	}
 	// RunShell runs the user's own command, unasked, and adds its output to the conversation:
 	// beside the running turn, which then ends no sooner, or else in a turn that calls no model.
@@ -107,6 +109,8 @@ type Reconfigure struct {
 	AgentFile string `json:"agent_file,omitempty"`
 	// Persona is a card's id, or NoPersona. Only a session with no conversation yet can take another.
 	Persona string `json:"persona,omitempty"`
+	// Room, beside a new Persona, makes the session that persona's in a room.
+	Room string `json:"room,omitempty"`
 	// AddDir is an absolute folder that joins the workspace until the session closes.
 	AddDir string `json:"add_dir,omitempty"`
 	// Rebuild takes the agent's profile and instructions from disk again.

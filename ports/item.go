@@ -77,6 +77,8 @@ type UserMessage struct {
 	Injected bool `json:"injected,omitempty"`
 	// From names the sender, unless that is the user.
 	From string `json:"from,omitempty"`
+	// Envelope is set for a message from another agent.
+	Envelope *Envelope `json:"envelope,omitempty"`
 }
 
 // Notice is a remark from icode to the model. Notices are appended, so that

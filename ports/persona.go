@@ -34,6 +34,9 @@ type Persona struct {
 	// HomeWorkspace is the working directory of its standing conversation. It is absolute.
 	HomeWorkspace string `json:"home_workspace,omitempty"`
 
+	// Room is set in a session's own copy, if the session is a member of that room.
+	Room string `json:"room,omitempty"`
+
 	Identity string `json:"identity"`
 	// Examples is as much of the sample dialogue as reaches the prompt.
 	Examples string `json:"examples,omitempty"`

@@ -70,4 +70,7 @@ type SlashView struct {
 	AddedDir    string
 	// StartWith is the persona, or NoPersona, with which the chat is to start a new session.
 	StartWith string
+	// Resume is a session for the chat to go to, and Room a room for it to show and then close.
+	Resume string
+	Room   OpenRoom
 }

@@ -37,6 +37,8 @@ type ToolEntry struct {
 	Helper bool
 	// ReadsFile makes whatever restricts Read restrict this tool too.
 	ReadsFile bool
+	// MainOnly keeps it from sub-agents, whatever the standing of its family.
+	MainOnly bool
 	// Approval, if set, replaces the family's.
 	Approval DefaultApproval
 }

@@ -15,6 +15,7 @@ type View struct {
 	Todo      *TodoView      `json:"todo,omitempty"`
 	Countdown *CountdownView `json:"countdown,omitempty"`
 	Agent     *AgentView     `json:"agent,omitempty"`
+	Message   *MessageView   `json:"message,omitempty"`
 }
 
 // Diffs lists the changes to files that a view holds.

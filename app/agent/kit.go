@@ -61,7 +61,9 @@ type Inbox interface {
 
 // Modes is the approval mode, which people change while a turn runs.
 type Modes interface {
+	// Mode is the narrower of the session's own and that of the messages that it works for.
 	Mode() ports.ApprovalMode
+	Cause() ports.Cause
 	// LeavePlan ends plan mode, for the given mode or else the one before it.
 	LeavePlan(ports.ApprovalMode)
 }

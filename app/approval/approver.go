@@ -6,6 +6,7 @@ import (
 	"context"
 	"encoding/json"
 	"errors"
+	"slices"
 	"strings"
 	"time"
 
@@ -19,6 +20,7 @@ import (
 type Host interface {
 	ports.Person
 	Mode() ports.ApprovalMode
+	Cause() ports.Cause
 	Emit(ports.Event)
 }
 
@@ -89,14 +91,29 @@ func (a *Approver) Withheld(root string) func(path string) bool {
 func needsAnswer(d policy.Decision) bool { return d.Verdict == policy.Ask || d.Verdict == policy.Judge }
 
 func (a *Approver) decide(ctx context.Context, call toolrun.Call) policy.Decision {
-	return a.Policy.Decide(call.CallInfo, a.Host.Mode(), func() []string {
+	rules, senders := a.Policy, a.Host.Cause().Dirs
+	rules.Visiting = a.anyElsewhere(senders)
+	return rules.Decide(call.CallInfo, a.Host.Mode(), func() []string {
 		project := a.Saved.projectOf(a.Policy.Dir, a.Policy.UserHome)
 		saved, err := a.Saved.rulesIn(ctx, project)
 		if err != nil && a.State.firstComplaint() {
 			a.Host.Emit(ports.Warnf("approval_rules", "%v", err))
 		}
-		return append(saved, a.State.rulesOf(project.ID)...)
+		all := slices.Concat(saved, a.State.rulesOf(project.ID))
+		switch {
+		case len(senders) == 0:
+			return all
+		case rules.Visiting:
+			return a.State.confirmedOf(all)
+		}
+		return append(saved, a.State.confirmedOf(all)...) // the senders have the project's rules too
 	})
+}
+
+// anyElsewhere reports whether a directory belongs to another project than the agent's.
+func (a *Approver) anyElsewhere(dirs []string) bool {
+	project := func(dir string) string { return a.Saved.projectOf(dir, a.Policy.UserHome).ID }
+	return slices.ContainsFunc(dirs, func(dir string) bool { return project(dir) != project(a.Policy.Dir) })
 }
 
 func (a *Approver) ask(ctx context.Context, call toolrun.Call, decision policy.Decision) (json.RawMessage, error) {
@@ -164,6 +181,9 @@ func (a *Approver) obey(ctx context.Context, approval *ports.Approval, answer po
 	}
 	if answer.Verdict == ports.AllowOnce || len(rules) == 0 {
 		return nil, nil
+	}
+	if len(a.Host.Cause().Dirs) > 0 {
+		a.State.confirm(rules)
 	}
 	project := a.Saved.projectOf(a.Policy.Dir, a.Policy.UserHome).ID
 	if answer.Verdict == ports.AllowForProject {

@@ -35,6 +35,7 @@ func (p *person) Ask(_ context.Context, question ports.Question) (ports.Answer, 
 }
 func (p *person) Revise(ports.Question)    {}
 func (p *person) Mode() ports.ApprovalMode { return p.mode }
+func (*person) Cause() ports.Cause         { return ports.Cause{} }
 func (p *person) Emit(event ports.Event)   { p.warnings = append(p.warnings, event.(ports.Warning)) }
 
 func approver(t *testing.T, host *person) *approval.Approver {

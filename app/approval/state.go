@@ -14,6 +14,8 @@ type State struct {
 
 	mu    sync.Mutex
 	rules map[string][]string // by project
+	// confirmed is the rules that the user gave while the session worked for another agent's message.
+	confirmed []string
 }
 
 // NewState returns the state of a session in which nothing is allowed yet.
@@ -52,4 +54,17 @@ func (s *State) forget(project, rule string) (found bool) {
 	found = slices.Contains(s.rules[project], rule)
 	s.rules[project] = slices.DeleteFunc(s.rules[project], func(other string) bool { return other == rule })
 	return found
+}
+
+func (s *State) confirm(rules []string) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	s.confirmed = append(s.confirmed, rules...)
+}
+
+// confirmedOf keeps those of the rules in force that hold for another agent's message.
+func (s *State) confirmedOf(rules []string) []string {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	return slices.DeleteFunc(rules, func(rule string) bool { return !slices.Contains(s.confirmed, rule) })
 }

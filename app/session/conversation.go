@@ -3,6 +3,7 @@ package session
 import (
 	"slices"
 
+	"icode/domain/thread"
 	"icode/ports"
 )
 
@@ -17,6 +18,8 @@ type conversation struct {
 	lastReply     ports.Usage
 	compacted     bool
 	trimmed       int // how many of the first items have been trimmed
+	cause         ports.Cause
+	begun         int // the Seq of the latest message that started a turn
 }
 
 func (c *conversation) add(item ports.Item) {
@@ -24,6 +27,11 @@ func (c *conversation) add(item ports.Item) {
 	c.turn, c.lastSeq = max(c.turn, item.Turn), max(c.lastSeq, item.Seq)
 	c.spent = c.spent.Plus(item.Usage())
 	switch {
+	case item.User != nil:
+		c.cause = thread.After(c.cause, *item.User)
+		if !item.User.Injected {
+			c.begun = item.Seq
+		}
 	case item.Compaction != nil:
 		c.compacted, c.contextTokens = true, item.Compaction.TokensAfter
 	case item.Reply != nil:

@@ -63,7 +63,7 @@ func (m *messages) compose(send ports.Send) (message ports.UserMessage, invocati
 	}
 	err = cmp.Or(err, m.check(message))
 	if err == nil && send.From != "" {
-		message.From = send.From
+		message.From, message.Envelope = send.From, send.Envelope
 		message.Text = "This message is from " + clip.Line(send.From, senderChars) +
 			", not from the user:\n\n" + send.Text
 	}
@@ -110,8 +110,30 @@ func (m *messages) takeQueue() []ports.UserMessage {
 	return queue
 }
 
-// splitBySender cuts a queue before the first message of a second sender.
+// withdraw takes back what the user has queued.
+func (m *messages) withdraw() []ports.UserMessage {
+	queue := m.takeQueue()
+	m.enqueue(slices.DeleteFunc(slices.Clone(queue), isFromUser)...)
+	return fromUser(queue)
+}
+
+func isFromUser(message ports.UserMessage) bool { return message.From == "" }
+
+// fromUser keeps others' words out of what goes back into the user's draft, where they would become the user's.
+func fromUser(queue []ports.UserMessage) (own []ports.UserMessage) {
+	for _, message := range queue {
+		if isFromUser(message) {
+			own = append(own, message)
+		}
+	}
+	return own
+}
+
+// splitBySender cuts a queue before the first message of a second sender. One in an envelope goes alone.
 func splitBySender(queue []ports.UserMessage) (first, rest []ports.UserMessage) {
+	if len(queue) > 0 && queue[0].Envelope != nil {
+		return queue[:1], queue[1:]
+	}
 	if i := slices.IndexFunc(queue, func(m ports.UserMessage) bool { return m.From != queue[0].From }); i >= 0 {
 		return queue[:i], queue[i:]
 	}
@@ -120,7 +142,7 @@ func splitBySender(queue []ports.UserMessage) (first, rest []ports.UserMessage) 
 
 // merge makes one prompt of one sender's messages.
 func merge(messages []ports.UserMessage) ports.UserMessage {
-	merged := ports.UserMessage{From: messages[0].From}
+	merged := ports.UserMessage{From: messages[0].From, Envelope: messages[0].Envelope}
 	var texts []string
 	for _, message := range messages {
 		texts, merged.Images = append(texts, message.Text), append(merged.Images, message.Images...)

@@ -1,6 +1,12 @@
 package session
 
-import "icode/ports"
+import (
+	"cmp"
+	"strconv"
+
+	"icode/domain/thread"
+	"icode/ports"
+)
 
 // modes is the approval mode, and the one that an accepted plan returns to.
 type modes struct {
@@ -25,7 +31,17 @@ func (s *session) setMode(mode ports.ApprovalMode) error {
 }
 
 func (h host) Mode() ports.ApprovalMode {
-	return read(h.session, func() ports.ApprovalMode { return h.modes.current })
+	return read(h.session, func() ports.ApprovalMode {
+		return thread.Narrower(h.modes.current, h.conversation.cause.Mode)
+	})
+}
+
+func (h host) Cause() ports.Cause {
+	return read(h.session, func() ports.Cause {
+		cause := h.conversation.cause
+		cause.Chain = cmp.Or(cause.Chain, h.record.ID+"/"+strconv.Itoa(h.conversation.begun))
+		return cause
+	})
 }
 
 func (h host) LeavePlan(mode ports.ApprovalMode) {
@@ -33,6 +49,7 @@ func (h host) LeavePlan(mode ports.ApprovalMode) {
 		if !mode.Valid() || mode == ports.ModePlan {
 			mode = h.modes.beforePlan
 		}
-		_ = h.setMode(mode) // it is valid by now
+		h.conversation.cause.Rights = ports.Rights{} // the user has made the plan their own
+		_ = h.setMode(mode)                          // it is valid by now
 	})
 }

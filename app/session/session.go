@@ -154,7 +154,7 @@ func (s *session) dispatch(ctx context.Context, command ports.Command, receipt *
 	case ports.Steer:
 		return s.messages.steer(ctx, command)
 	case ports.Withdraw:
-		receipt.Withdrawn = s.messages.takeQueue()
+		receipt.Withdrawn = s.messages.withdraw()
 		return nil
 	case ports.Skip:
 		s.pause.skip()

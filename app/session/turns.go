@@ -260,7 +260,7 @@ func (t *turns) end(end ports.TurnEnded) {
 		end.Late, queued = splitBySender(end.Unsent)
 		end.Unsent = nil
 	}
-	end.Serial = t.serial
+	end.Serial, end.Unsent = t.serial, fromUser(end.Unsent)
 	s.feed.publish(end)
 	t.dismiss(ended.guest)
 	close(ended.done)

@@ -33,6 +33,8 @@ type Policy struct {
 	Filter ports.ShellFilter
 	// ReadOnly refuses, in every mode, what plan mode does.
 	ReadOnly bool
+	// Visiting is set for work that an agent of another project has asked for, and could not write here unasked.
+	Visiting bool
 	// DenyCommands and DenyPaths are the user's rules, as written.
 	DenyCommands, DenyPaths []string
 
@@ -197,7 +199,7 @@ func (r *review) effect(call ports.CallInfo, effect ports.Effect) {
 	default:
 		r.commandLine(call, effect)
 	}
-	heldBack := r.planning && r.changes != ""
+	heldBack := (r.planning || r.Visiting) && r.changes != ""
 	if effect.Confined && !heldBack && len(r.needs) > before {
 		r.needs, r.excuse = r.needs[:before], "it runs in the sandbox"
 	}
@@ -208,6 +210,8 @@ func (r *review) write(path string) {
 	n := exactly("write: "+filepath.ToSlash(real), "it writes "+r.name(real))
 	r.changes = cmp.Or(r.changes, n.reason)
 	switch folder := r.folderOf(real); {
+	case r.Visiting:
+		n.reason += ", for an agent of another project"
 	case folder != "" && r.repositoryOf(folder) != "":
 		r.excuse = "it writes inside the repository"
 		return

@@ -32,7 +32,7 @@ func GetsTool(tools ports.ToolCatalog, agent ports.AgentProfile, role Role, tool
 	})
 	byKind := !selection.AllKinds && family.Selectable() && !isShortcut(agent, tool)
 	switch {
-	case !declared, denied, role.Sub && family.Standing == ports.ForMainAgent:
+	case !declared, denied, role.Sub && (family.Standing == ports.ForMainAgent || entry.MainOnly):
 		return false
 	case family.Grant == ports.GrantAlways:
 		return !groupOff
