@@ -15,6 +15,7 @@ func TestMigrationsAreNumberedAndNeverChange(t *testing.T) {
 		"a475b7d6ca74227312952a10cfb80480cddb3aff5a46dd4c7dcf0fa10f372656",
 		"5084aae2b476a4089c8864a77cd4c72855294692cb361bb2743c560adf463f15",
 		"2670c154b98b6ebc86be3900e31c080fbf9a6a026b3595ca132a1106b5930646",
+		"628e45e52c11ad3e8601669d99aae3692534aef90f63588b52af748dad7b33bf",
 	}
 	scripts, err := Scripts()
 	if err != nil || len(scripts) != len(checksums) {

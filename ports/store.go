@@ -2,6 +2,7 @@ package ports
 
 import (
 	"context"
+	"encoding/json"
 	"strings"
 	"time"
 )
@@ -79,6 +80,9 @@ type Binding struct {
 	Effort string `json:"effort,omitempty"`
 }
 
+// Kept is what a session keeps beside its conversation, as JSON by topic. A fork has none of it.
+type Kept map[string]json.RawMessage
+
 // SessionQuery selects sessions, newest first. Zero fields select everything.
 type SessionQuery struct {
 	Dir      string
@@ -117,6 +121,9 @@ type SessionLog interface {
 	Spend(ctx context.Context, usage Usage) error
 	// Save replaces the binding, and the record's fields that are not derived.
 	Save(ctx context.Context, record SessionRecord, binding Binding) error
+	// Keep replaces what is kept under a topic; nil removes it.
+	Keep(ctx context.Context, topic string, value json.RawMessage) error
+	Kept(ctx context.Context) (Kept, error)
 	// Rewind changes which items are in force. The store reads only those.
 	Rewind(ctx context.Context, rewind Rewind) error
 	// LastSeq is the highest Seq ever appended.

@@ -13,6 +13,7 @@ import (
 type journal struct {
 	session *session
 	log     ports.SessionLog // nil until a new session's first turn
+	kept    ports.Kept       // as the session opened
 	unsaved bool             // the record or the binding differs from the store's
 }
 
@@ -77,6 +78,9 @@ func (j *journal) restore(ctx context.Context, selector string) (err error) {
 		return err
 	}
 	if s.conversation.lastSeq, err = j.log.LastSeq(ctx); err != nil {
+		return err
+	}
+	if j.kept, err = j.log.Kept(ctx); err != nil {
 		return err
 	}
 	items, err := store.Items(ctx, s.record.ID)
