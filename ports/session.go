@@ -45,6 +45,8 @@ type OpenOptions struct {
 	ExtraDirs []string
 	// MCPServers are the front end's own, beside those that the user has configured.
 	MCPServers []MCPServer
+	// Node is set if the session does the work of a workflow's node.
+	Node *NodeOptions
 
 	isCommand struct{} //nolint:unused // hides the method of Reconfigure, which would make these options a Command
 }

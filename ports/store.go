@@ -15,6 +15,8 @@ const (
 	SurfaceTUI Surface = "tui"
 	SurfaceCLI Surface = "cli"
 	SurfaceACP Surface = "acp"
+	// SurfaceWorkflow is that of a session in which a workflow's agent worked.
+	SurfaceWorkflow Surface = "workflow"
 )
 
 // SessionRecord is what is known of a session without reading its conversation.

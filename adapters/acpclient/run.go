@@ -44,11 +44,16 @@ func (c Client) Run(ctx context.Context, task ports.ExternalTask) ports.TurnEnde
 	}
 	var response sdk.PromptResponse
 	session, err := l.handshake(ctx, c.Version)
-	if err == nil {
+	opened := err == nil
+	if opened {
 		response, err = l.prompt(ctx, session)
 	}
 	if err != nil {
-		err = l.explain(err)
+		failure := l.explain(err)
+		if opened && !needsLogin(err) {
+			failure.Failure = ports.FailureTransient
+		}
+		err = failure
 	} else if response.StopReason != sdk.StopReasonEndTurn {
 		err = ports.Errorf(ports.CodeTurnFailed, "It stopped early: %.40s.", response.StopReason)
 	}
@@ -121,7 +126,7 @@ func (l *link) awaitExit() bool {
 }
 
 // explain finds the cause of a failed request, of which the request's own error may only be a sign.
-func (l *link) explain(err error) error {
+func (l *link) explain(err error) *ports.Error {
 	failure := ports.Errorf(ports.CodeTurnFailed, "%s", refusal(err))
 	switch {
 	case l.life.Err() != nil: // first, since giving up also ends the connection and the program
@@ -152,6 +157,11 @@ func refusal(err error) string {
 		return strings.TrimSuffix(clip.Line(failure.Message, 500), ".") + "."
 	}
 	return fmt.Sprintf("%.700s", err)
+}
+
+func needsLogin(err error) bool {
+	failure, refused := errors.AsType[*sdk.RequestError](err)
+	return refused && failure.Code == sdk.NewAuthRequired(nil).Code
 }
 
 func usage(counted *sdk.Usage) ports.Usage {

@@ -69,7 +69,7 @@ func (i Invocation) NeedsTurn() bool { return i.Prompt.Runs() || i.Command.Agent
 func (a *Agent) Expand(message string) (Invocation, error) {
 	plain := Invocation{Prompt: commands.Prompt{{Text: message}}}
 	name, argument, slash := commands.Split(message)
-	if !slash {
+	if !slash || a.kit.Options.Node != nil { // a node's input may be a model's words
 		return plain, nil
 	}
 	command, found := commands.Find(a.Runtime().Commands, name)

@@ -41,6 +41,9 @@ func (a *Agent) Run(ctx context.Context, input Input) ports.TurnEnded {
 	} else if err != nil {
 		return ports.TurnEnded{Outcome: ports.TurnFailed, Error: ports.AsError(err)}
 	}
+	if a.Profile.ACP != nil && a.kit.Options.Node != nil {
+		return r.runExternal(ctx)
+	}
 	loop := r.loop()
 	loop.MaxSteps = input.MaxSteps
 	loop.RemindOfTodos = !a.kit.Options.Attended && a.kit.Host.Mode() != ports.ModePlan

@@ -37,15 +37,14 @@ func (r *Runner) CloseSession() {
 	}
 	p := r.pool
 	defer p.stop()
-	if p.opened == nil {
-		return
+	if p.opened != nil {
+		opening, cancel := context.WithTimeout(p.ctx, r.set.ShutdownGrace)
+		defer cancel()
+		context.AfterFunc(opening, p.stopOpening)
+		<-p.opened
+		p.survive(func() { r.Fire(p.ctx, hooks.SessionEnd, nil) })
 	}
-	opening, cancel := context.WithTimeout(p.ctx, r.set.ShutdownGrace)
-	defer cancel()
-	context.AfterFunc(opening, p.stopOpening)
-	<-p.opened
 
-	p.survive(func() { r.Fire(p.ctx, hooks.SessionEnd, nil) })
 	p.waitForAsync(p.ctx)
 	grace, cancel := context.WithTimeout(p.ctx, r.set.ShutdownGrace)
 	defer cancel()

@@ -11,7 +11,9 @@ import (
 
 // Latest implements ports.SessionSwitcher.
 func (h *Hub) Latest(ctx context.Context, dir string) (string, error) {
-	return h.newest(ctx, ports.SessionQuery{Dir: dir}, "")
+	// A workflow's agent is nobody's conversation to continue.
+	surfaces := []ports.Surface{ports.SurfaceTUI, ports.SurfaceCLI, ports.SurfaceACP}
+	return h.newest(ctx, ports.SessionQuery{Dir: dir, Surfaces: surfaces}, "")
 }
 
 // PreviousChat implements ports.SessionSwitcher.

@@ -24,6 +24,7 @@ type setup struct {
 	workspace *workspace.Workspace
 	config    ports.Config
 	extraDirs []string
+	node      *ports.NodeOptions // set for a workflow's agent
 	// warnedOfChange is set once the user knows that the agent's file has changed.
 	warnedOfChange bool
 }
@@ -122,7 +123,7 @@ func (b *binder) bindAgent(change ports.Reconfigure) error {
 	bound := b.binding.Agent
 	selector := cmp.Or(change.Agent, bound.Name)
 	onDisk, err := b.config.Agent(selector)
-	if err == nil && (onDisk.SubAgentOnly || onDisk.External) {
+	if err == nil && b.node == nil && (onDisk.SubAgentOnly || onDisk.External) {
 		err = ports.Errorf(ports.CodeAgentNotFound,
 			"The agent %s works only as a sub-agent. Run `icode agents` and choose another.", onDisk.Name)
 	}
@@ -154,6 +155,9 @@ func (b *binder) bindPrompt(machine prompt.Machine) {
 		b.project.GitState = b.binding.GitState
 		b.binding.System = prompt.System(b.binding.Agent, b.binding.Prompting, machine, b.project, b.now)
 		b.binding.System = persona.Prompt(b.binding.Persona, b.binding.System)
+		if b.node != nil && b.node.Instructions != "" {
+			b.binding.System += "\n\n" + b.node.Instructions
+		}
 		b.binding.Built = b.now
 	case b.binding.InstructionsDigest != b.project.Digest():
 		b.notices = append(b.notices, ports.Notice{
@@ -165,10 +169,13 @@ func (b *binder) bindPrompt(machine prompt.Machine) {
 	b.binding.InstructionsDigest = b.project.Digest()
 }
 
-// chooseModel takes the first that there is of: the agent's own model, the one
+// chooseModel takes the first that there is of: a workflow node's model, the agent's own, the one
 // asked for, the one that the user last picked for this session, the persona's,
 // the agent's pin, the active one.
 func (b *binder) chooseModel(selector string) (ports.ModelProfile, error) {
+	if b.node != nil && b.node.Model != "" {
+		return b.config.Model(b.node.Model)
+	}
 	if agent := b.binding.Agent; agent.Model != "" {
 		profile, err := b.config.Model(agent.Model)
 		if !isModelMissing(err) {

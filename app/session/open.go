@@ -30,7 +30,7 @@ func (v *Service) Open(ctx context.Context, options ports.OpenOptions) (ports.Se
 		if err := s.journal.restore(ctx, options.Resume); err != nil {
 			return err
 		}
-		s.record.Surface, s.extraDirs = options.Surface, options.ExtraDirs
+		s.record.Surface, s.extraDirs, s.node = options.Surface, options.ExtraDirs, options.Node
 		s.binding.ExtraDirs = options.ExtraDirs
 		s.unlisten = v.Workspaces.Reloader.Listen(s.agentsChanged)
 		if err := s.configure(ctx, options.Reconfigure); err != nil || !options.StoreAtOnce || s.journal.log != nil {
@@ -41,6 +41,8 @@ func (v *Service) Open(ctx context.Context, options ports.OpenOptions) (ports.Se
 	if err != nil {
 		return nil, errors.Join(err, s.Close())
 	}
-	s.agent.Hooks().OpenSession(options.Resume != "")
+	if options.Node == nil { // to hooks, the session is the whole workflow
+		s.agent.Hooks().OpenSession(options.Resume != "")
+	}
 	return s, nil
 }

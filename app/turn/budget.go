@@ -13,6 +13,9 @@ import (
 // Budget is the money that a task may spend, with its judge and its sub-agents.
 // The zero value has no limit. It is safe for concurrent use.
 type Budget struct {
+	// Shared, if set, counts in its place, together with other sessions. It is set before any turn.
+	Shared ports.CostMeter
+
 	mu           sync.Mutex
 	limit, spent float64
 }
@@ -66,6 +69,9 @@ func price(model ports.ModelProfile, request ports.Request, reply ports.Reply) p
 }
 
 func (b *Budget) spend(cost float64) {
+	if b.Shared != nil {
+		b.Shared.Spend(cost)
+	}
 	b.mu.Lock()
 	defer b.mu.Unlock()
 	b.spent += cost
@@ -75,6 +81,9 @@ func (b *Budget) spend(cost float64) {
 func (b *Budget) permit(model ports.ModelProfile) error {
 	b.mu.Lock()
 	defer b.mu.Unlock()
+	if b.Shared != nil {
+		b.spent, b.limit = b.Shared.Spent()
+	}
 	switch {
 	case b.limit <= 0:
 	case model.Price == ports.Price{} && model.Provider != ports.ProviderOpenRouter: // which reports each reply's cost

@@ -29,17 +29,15 @@ const (
 	SubAgentStart     Event = "sub_agent_start"
 	SubAgentEnd       Event = "sub_agent_end"
 	PreCompact        Event = "pre_compact"
-
-	// A file shared with iCode may name these. They never happen here.
-	workflowStart Event = "workflow_run_start"
-	workflowEnd   Event = "workflow_run_end"
+	WorkflowStart     Event = "workflow_run_start"
+	WorkflowEnd       Event = "workflow_run_end"
 )
 
 func events() []Event {
 	return []Event{
 		SessionStart, SessionRestored, SessionEnd, PromptSubmit, Interrupt, BeforeTurn, AfterTurn,
 		BeforeToolCall, AfterToolCall, ToolError, ApprovalRequested, ApprovalResolved,
-		SubAgentStart, SubAgentEnd, PreCompact, workflowStart, workflowEnd,
+		SubAgentStart, SubAgentEnd, PreCompact, WorkflowStart, WorkflowEnd,
 	}
 }
 

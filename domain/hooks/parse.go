@@ -75,7 +75,7 @@ func (p *parser) hook(n ports.Node) (hook Hook, usable bool) {
 	hook.Run = p.run(n.Get("run"))
 	p.execution(n.Get("execution"), &hook)
 	hook.Match, usable = p.match(n.Get("match"), hook.Event)
-	return hook, p.Bool(n.Get("enabled"), true) && usable && hook.Event != workflowStart && hook.Event != workflowEnd
+	return hook, p.Bool(n.Get("enabled"), true) && usable
 }
 
 func (p *parser) run(n ports.Node) Run {

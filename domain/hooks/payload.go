@@ -51,6 +51,9 @@ func (o Occasion) Payload(scope Scope, now time.Time) ([]byte, error) {
 		"schema": 1, "event": o.Event, "timestamp": now.UTC().Format("2006-01-02T15:04:05.000000-07:00"),
 		"session_id": scope.SessionID, "profile": scope.Profile, "cwd": scope.Dir,
 	}
+	if scope.Workflow != "" {
+		fields["session_kind"], fields["workflow_id"] = "workflow", scope.Workflow
+	}
 	maps.Copy(fields, o.Fields)
 	if o.Tool != nil {
 		fields["tool"] = o.Tool

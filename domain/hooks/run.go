@@ -20,6 +20,7 @@ type Run struct {
 type Scope struct {
 	SessionID string
 	Profile   string
+	Workflow  string // its id, if the session is that of a workflow's runs
 	Dir       string // the working directory
 	Home      string // icode's own folder
 	UserHome  string
