@@ -10,6 +10,7 @@ import (
 	"path/filepath"
 	"strings"
 	"sync"
+	"sync/atomic"
 	"unicode/utf8"
 
 	sdk "github.com/coder/acp-go-sdk"
@@ -25,7 +26,8 @@ const maxBufferBytes = 4 << 20
 // protocol cannot carry, or the editor has no business with, stays on disk.
 type buffers struct {
 	ports.Files
-	session *session
+	// session is nil while it opens.
+	session atomic.Pointer[session]
 	offered sdk.FileSystemCapabilities
 	// dropped holds, by path, the marks that the editor left out when it last handed the file over.
 	dropped sync.Map
@@ -40,8 +42,9 @@ func (b *buffers) Open(ctx context.Context, path string) (io.ReadCloser, error) 
 	if !inside || !text {
 		return b.Files.Open(ctx, path)
 	}
-	response, err := sdk.SendRequest[sdk.ReadTextFileResponse](b.session.server.conn, ctx, sdk.ClientMethodFsReadTextFile,
-		sdk.ReadTextFileRequest{SessionId: sdk.SessionId(b.session.id), Path: known})
+	out := b.session.Load().out
+	response, err := sdk.SendRequest[sdk.ReadTextFileResponse](out.client.conn, ctx, sdk.ClientMethodFsReadTextFile,
+		sdk.ReadTextFileRequest{SessionId: out.id, Path: known})
 	switch {
 	case !onDisk && response.Content == "": // clients say "no such file" in many ways, an empty buffer among them
 		return b.Files.Open(ctx, path)
@@ -73,8 +76,9 @@ func (b *buffers) Write(ctx context.Context, path string, content []byte, mode f
 	}
 	loaded, _ := b.dropped.Load(path)
 	dropped, _ := loaded.(marks)
-	_, err := sdk.SendRequest[none](b.session.server.conn, ctx, sdk.ClientMethodFsWriteTextFile,
-		sdk.WriteTextFileRequest{SessionId: sdk.SessionId(b.session.id), Path: known, Content: dropped.strip(string(content))})
+	out := b.session.Load().out
+	_, err := sdk.SendRequest[none](out.client.conn, ctx, sdk.ClientMethodFsWriteTextFile,
+		sdk.WriteTextFileRequest{SessionId: out.id, Path: known, Content: dropped.strip(string(content))})
 	if err != nil {
 		reason, _ := clientError(err)
 		return errors.New("the editor did not write it: " + reason)
@@ -91,8 +95,12 @@ func (b *buffers) Write(ctx context.Context, path string, content []byte, mode f
 // editorPath spells a path in the workspace as the editor does. The tools follow
 // links, and an editor that opened its project through one knows no other name.
 func (b *buffers) editorPath(path string) (known string, inside bool) {
-	for _, root := range b.session.roots(b.session.core.State().Info) {
-		if rel, err := filepath.Rel(b.session.server.resolved(root), path); err == nil && filepath.IsLocal(rel) {
+	s := b.session.Load()
+	if s == nil {
+		return "", false
+	}
+	for _, root := range s.roots(s.core.State().Info) {
+		if rel, err := filepath.Rel(s.server.resolved(root), path); err == nil && filepath.IsLocal(rel) {
 			return filepath.Join(root, rel), true
 		}
 	}

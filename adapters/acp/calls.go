@@ -25,15 +25,21 @@ const (
 type calls struct {
 	uses    map[string]int // some models give the calls of every reply the same ids
 	running map[string]*call
+	// terminals is set if the client draws the output of commands in terminals.
+	terminals bool
 }
 
 type call struct {
-	id      sdk.ToolCallId
-	preview ports.View
-	output  string
+	id       sdk.ToolCallId
+	preview  ports.View
+	tool     string
+	output   string
+	terminal *terminal // nil unless one shows its output
 }
 
-func newCalls() calls { return calls{uses: map[string]int{}, running: map[string]*call{}} }
+func newCalls(c *client) calls {
+	return calls{uses: map[string]int{}, running: map[string]*call{}, terminals: c.offersExtension(terminalOutput)}
+}
 
 // number gives a new call an id that is unique in the session, and the same in a replay.
 func (c calls) number(id string) sdk.ToolCallId {
@@ -51,9 +57,14 @@ func (c calls) id(id string) sdk.ToolCallId {
 	return sdk.ToolCallId(id)
 }
 
+// tool is the name of a running call's tool.
+func (c calls) tool(id string) string { return cmp.Or(c.running[id], &call{}).tool }
+
 func (c calls) start(started ports.CallStarted) sdk.SessionUpdate {
-	c.running[started.ID] = &call{id: c.number(started.ID), preview: started.Preview}
-	return sdk.SessionUpdate{ToolCall: &sdk.SessionUpdateToolCall{
+	running := &call{id: c.number(started.ID), tool: started.Tool, preview: started.Preview}
+	c.running[started.ID] = running
+	update := &sdk.SessionUpdateToolCall{
+		Name:       optional(started.Tool),
 		ToolCallId: c.id(started.ID),
 		Title:      title(started.CallInfo),
 		Kind:       kind(started.Kind),
@@ -61,13 +72,21 @@ func (c calls) start(started ports.CallStarted) sdk.SessionUpdate {
 		Locations:  locations(started.CallInfo, started.Preview),
 		Content:    diffs(started.Preview),
 		RawInput:   rawInput(started.Arguments),
-	}}
+	}
+	if command := started.Preview.Terminal; command != nil && c.terminals {
+		running.terminal = &terminal{id: running.id}
+		running.terminal.open(update, command.Dir)
+	}
+	return sdk.SessionUpdate{ToolCall: update}
 }
 
-func (c calls) output(more ports.CallOutput) (update sdk.SessionUpdate, running bool) {
+func (c calls) output(more ports.CallOutput) (update sdk.SessionUpdate, news bool) {
 	call := c.running[more.CallID]
 	if call == nil {
 		return update, false
+	}
+	if call.terminal != nil {
+		return call.terminal.print(more.Text)
 	}
 	call.output = clip.Tail(call.output+more.Text, liveBytes)
 	return sdk.UpdateToolCall(call.id, sdk.WithUpdateContent(verbatim(termtext.Plain(call.output)))), true
@@ -80,7 +99,11 @@ func (c calls) end(result ports.ToolResult) sdk.SessionUpdate {
 		status = sdk.ToolCallStatusCompleted
 	}
 	view := result.View
-	if call := c.running[result.ID]; call != nil && slices.EqualFunc(call.preview.Diffs(), view.Diffs(), sameChange) {
+	call := c.running[result.ID]
+	if call != nil && call.terminal != nil {
+		return call.terminal.close(result, status)
+	}
+	if call != nil && slices.EqualFunc(call.preview.Diffs(), view.Diffs(), sameChange) {
 		view = call.preview
 	}
 	content := diffs(view)

@@ -116,7 +116,7 @@ func (s *session) choose(ctx context.Context, option, value string) error {
 	case option == optionMode:
 		return s.do(ctx, ports.SetMode{Mode: ports.ApprovalMode(value)})
 	case option == optionAgent:
-		return s.do(ctx, ports.Reconfigure{Agent: value})
+		return s.loadAgent(ctx, "switch", ports.Reconfigure{Agent: value})
 	case option == optionEffort:
 		return s.do(ctx, ports.Reconfigure{Effort: value})
 	case option != optionModel:
@@ -132,15 +132,15 @@ type choiceParams struct {
 	Value  string `json:"value"`
 }
 
-func (s *session) setMode(ctx context.Context, params choiceParams) (none, error) {
+func setMode(ctx context.Context, s *session, params choiceParams) (none, error) {
 	return none{}, s.choose(ctx, optionMode, params.Mode)
 }
 
-func (s *session) setModel(ctx context.Context, params choiceParams) (none, error) {
+func setModel(ctx context.Context, s *session, params choiceParams) (none, error) {
 	return none{}, s.choose(ctx, optionModel, params.Model)
 }
 
-func (s *session) setOption(ctx context.Context, params choiceParams) (sdk.SetSessionConfigOptionResponse, error) {
+func setOption(ctx context.Context, s *session, params choiceParams) (sdk.SetSessionConfigOptionResponse, error) {
 	if err := s.choose(ctx, params.Option, params.Value); err != nil {
 		return sdk.SetSessionConfigOptionResponse{}, err
 	}

@@ -9,9 +9,9 @@ import (
 
 func (s *server) rollbackExtensions() map[string]handler {
 	return map[string]handler{
-		"session/rollback":  inSession(s, (*session).rollBack),
-		"session/mutations": inSession(s, (*session).mutations),
-		"session/diff":      inSession(s, (*session).diff),
+		"session/rollback":  inSession(s, rollBack),
+		"session/mutations": inSession(s, listMutations),
+		"session/diff":      inSession(s, showDiff),
 	}
 }
 
@@ -26,7 +26,7 @@ type rollbackParams struct {
 	Undo             bool     `json:"undo"`
 }
 
-func (s *session) rollBack(ctx context.Context, params rollbackParams) (object, error) {
+func rollBack(ctx context.Context, s *session, params rollbackParams) (object, error) {
 	command := ports.Rollback{
 		Conversation: !params.KeepConversation, Files: params.Revert && (params.Paths == nil || len(params.Paths) > 0),
 		Paths: params.Paths, Except: params.Except, Also: params.Also, Undo: params.Undo,
@@ -36,18 +36,18 @@ func (s *session) rollBack(ctx context.Context, params rollbackParams) (object, 
 	} else if !params.Undo {
 		return nil, missing("targetTurn")
 	}
-	report, err := s.goBack(ctx, command)
+	report, err := goBack(ctx, s, command)
 	if err != nil {
 		return nil, err
 	}
 	if report.Turns > 0 {
-		s.replay()
+		replay(s.out, s.items())
 	}
-	return s.signed(rollbackResult(report)), nil
+	return s.out.signed(rollbackResult(report)), nil
 }
 
 // goBack tells the client of a rollback before the reply to its request.
-func (s *session) goBack(ctx context.Context, command ports.Rollback) (ports.RollbackReport, error) {
+func goBack(ctx context.Context, s *session, command ports.Rollback) (ports.RollbackReport, error) {
 	if err := s.checkIdle(); err != nil {
 		return ports.RollbackReport{}, err
 	}
@@ -55,14 +55,8 @@ func (s *session) goBack(ctx context.Context, command ports.Rollback) (ports.Rol
 	if err != nil {
 		return ports.RollbackReport{}, err
 	}
-	s.tellRollback(*receipt.Rollback)
+	s.mirror.tellRollback(*receipt.Rollback)
 	return *receipt.Rollback, nil
-}
-
-func (s *session) tellRollback(report ports.RollbackReport) {
-	s.notify("rollback_result", rollbackResult(report))
-	s.update(plan(s.core.State().Todos))
-	s.tellChanges()
 }
 
 func rollbackResult(report ports.RollbackReport) object {
@@ -80,7 +74,7 @@ func rollbackResult(report ports.RollbackReport) object {
 	}
 }
 
-func (s *session) mutations(ctx context.Context, _ none) (object, error) {
+func listMutations(ctx context.Context, s *session, _ none) (object, error) {
 	log, err := s.server.Changes.Log(ctx, s.id)
 	if err != nil {
 		return nil, err
@@ -92,7 +86,7 @@ func (s *session) mutations(ctx context.Context, _ none) (object, error) {
 			available = append(available, turn.Turn-1)
 		}
 	}
-	return s.signed(object{
+	return s.out.signed(object{
 		"currentTurn": current, "availableRollbackTurns": available, "canUndo": log.CanUndo,
 		"turns": each(log.Turns, func(turn ports.TurnChanges) object {
 			return object{"turn": turn.Turn, "userText": turn.Prompt, "files": append([]string{}, turn.Files...)}
@@ -110,7 +104,7 @@ type diffParams struct {
 	Turn *int   `json:"turn"`
 }
 
-func (s *session) diff(ctx context.Context, params diffParams) (object, error) {
+func showDiff(ctx context.Context, s *session, params diffParams) (object, error) {
 	turn := 0
 	if params.Turn != nil {
 		turn = *params.Turn
@@ -120,7 +114,7 @@ func (s *session) diff(ctx context.Context, params diffParams) (object, error) {
 	files = slices.DeleteFunc(files, func(file ports.ChangedFile) bool {
 		return params.Path != "" && params.Path != file.Path && named != file.Name
 	})
-	return s.signed(object{"turn": params.Turn, "entries": each(files, func(file ports.ChangedFile) object {
+	return s.out.signed(object{"turn": params.Turn, "entries": each(files, func(file ports.ChangedFile) object {
 		entry := changedFile(file)
 		if entry["unified"], entry["beforeText"], entry["afterText"] = file.Unified, nil, nil; file.Whole != nil {
 			entry["beforeText"], entry["afterText"] = file.Whole.Before, file.Whole.After

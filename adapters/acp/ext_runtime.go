@@ -17,8 +17,8 @@ func (s *server) runtimeExtensions() map[string]handler {
 
 // describes answers with one shape of a session's state.
 func (s *server) describes(shape func(ports.SessionState) object) handler {
-	return inSession(s, func(open *session, ctx context.Context, _ none) (object, error) {
+	return inSession(s, func(ctx context.Context, open *session, _ none) (object, error) {
 		err := open.do(ctx, ports.RefreshRuntime{})
-		return open.signed(shape(open.core.State())), err
+		return open.out.signed(shape(open.core.State())), err
 	})
 }

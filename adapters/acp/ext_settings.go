@@ -11,8 +11,8 @@ import (
 func (s *server) settingsExtensions() map[string]handler {
 	return map[string]handler{
 		"settings/options":          takes(s.listSettings),
-		"settings/reload":           inSession(s, (*session).reload),
-		"session/set_config_option": inSession(s, (*session).saveSetting),
+		"settings/reload":           inSession(s, reload),
+		"session/set_config_option": inSession(s, saveSetting),
 	}
 }
 
@@ -34,7 +34,7 @@ func (s *server) listSettings(_ context.Context, params sessionParams) (object, 
 	for i, setting := range session.settings().List() {
 		options[i]["sessionValue"], options[i]["sessionSource"] = chrys.Typed(setting.Value), setting.Source
 	}
-	return session.signed(object{"options": options}), nil
+	return session.out.signed(object{"options": options}), nil
 }
 
 type settingParams struct {
@@ -43,7 +43,7 @@ type settingParams struct {
 }
 
 // saveSetting is refused during a turn, since the session could not take the change.
-func (s *session) saveSetting(ctx context.Context, params settingParams) (object, error) {
+func saveSetting(ctx context.Context, s *session, params settingParams) (object, error) {
 	field, err := chrys.FindSetting(params.Key)
 	if err != nil {
 		return nil, err
@@ -64,9 +64,9 @@ func (s *session) saveSetting(ctx context.Context, params settingParams) (object
 	if err != nil {
 		return nil, err
 	}
-	s.warn(settings.Overridden(setting)...)
+	s.out.warn(settings.Overridden(setting)...)
 	if err := s.do(ctx, ports.Reconfigure{}); err != nil {
-		s.warn(ports.Warnf("reload_failed", "The setting is saved, but this session goes on as it was: %v", err))
+		s.out.warn(ports.Warnf("reload_failed", "The setting is saved, but this session goes on as it was: %v", err))
 	}
-	return s.signed(chrys.Setting(field, setting)), nil
+	return s.out.signed(chrys.Setting(field, setting)), nil
 }

@@ -3,6 +3,7 @@ package acp
 import (
 	"cmp"
 	"context"
+	"errors"
 	"fmt"
 	"strings"
 
@@ -21,15 +22,15 @@ type inputResponse struct {
 
 // requestInput puts the agent's questions to one of iCode's clients. Those do
 // not say that they take the request, so the only way to know is to send it.
-func (s *session) requestInput(ctx context.Context, asked ports.Question) ports.Answer {
+func (a asker) requestInput(ctx context.Context, asked ports.Question) ports.Answer {
 	questions := each(asked.Form.Fields, func(field ports.FormField) object {
 		options := each(field.Options, func(option ports.FormOption) object {
 			return object{"label": option.Label, "description": option.Description}
 		})
 		return object{"question": field.Question, "header": field.Header, "multiSelect": field.MultiSelect, "options": options}
 	})
-	response, err := sdk.SendRequest[inputResponse](s.server.conn, ctx, "_chrys/request_input",
-		s.signed(object{"requestId": asked.ID, "callerName": asked.Agent, "questions": questions}))
+	response, err := requestExtension[inputResponse](ctx, a.session.out.client, "_chrys/request_input",
+		a.session.out.signed(object{"requestId": asked.ID, "callerName": asked.Agent, "questions": questions}))
 	if err != nil || response.Cancelled {
 		return unanswered(err)
 	}
@@ -45,15 +46,16 @@ func unanswered(err error) ports.Answer {
 		return ports.Answer{Reason: "The user dismissed them."}
 	}
 	text, code := clientError(err)
-	if code == rpcMethodNotFound {
-		return ports.Answer{Reason: "The user's editor cannot show questions, so do not call this tool again."}
+	if code == rpcMethodNotFound || errors.Is(err, errDropped) {
+		return ports.Answer{Reason: "The user's editor cannot show questions, so they have seen none. " +
+			"Do not call this tool again: put them, with their options, in your reply."}
 	}
 	return ports.Answer{Reason: "The user's editor failed to show them: " + text + "."}
 }
 
 // elicit puts the questions as a standard form. One with options gets a second
 // property, for an answer in the user's own words or a note.
-func (s *session) elicit(ctx context.Context, asked ports.Question) ports.Answer {
+func (a asker) elicit(ctx context.Context, asked ports.Question) ports.Answer {
 	properties := map[string]sdk.ElicitationPropertySchema{}
 	for i, field := range asked.Form.Fields {
 		main, other := propertyNames(i)
@@ -65,11 +67,12 @@ func (s *session) elicit(ctx context.Context, asked ports.Question) ports.Answer
 	if len(asked.Form.Fields) == 1 {
 		message = asked.Form.Fields[0].Question
 	}
-	response, err := sdk.SendRequest[sdk.CreateElicitationResponse](s.server.conn, ctx, sdk.ClientMethodElicitationCreate,
+	response, err := sdk.SendRequest[sdk.CreateElicitationResponse](a.session.out.client.conn, ctx,
+		sdk.ClientMethodElicitationCreate,
 		sdk.CreateElicitationRequest{Form: &sdk.CreateElicitationForm{
 			Message:         message,
 			RequestedSchema: sdk.ElicitationSchema{Type: sdk.ElicitationSchemaTypeObject, Properties: properties},
-			Session:         &sdk.ElicitationSessionScope{SessionId: sdk.SessionId(s.id)},
+			Session:         &sdk.ElicitationSessionScope{SessionId: a.session.out.id},
 		}})
 	if err != nil || response.Accept == nil {
 		return unanswered(err)

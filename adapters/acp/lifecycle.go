@@ -4,15 +4,12 @@ import (
 	"cmp"
 	"context"
 	"path/filepath"
-	"strconv"
-	"time"
 
 	sdk "github.com/coder/acp-go-sdk"
 
+	"icode/adapters/acp/chrys"
 	"icode/ports"
 )
-
-const pageSize = 50
 
 // openParams is what session/new, session/load and session/resume take. Unlike
 // the SDK's types, it lets a client leave out its directory and its servers.
@@ -33,61 +30,70 @@ func (s *server) newSession(ctx context.Context, params openParams) (object, err
 	if err != nil {
 		return nil, err
 	}
-	session, err := s.start(ctx, options)
+	session, _, err := s.start(ctx, options)
 	if err != nil {
 		return nil, err
 	}
-	result := session.introduce(ctx)
+	result := session.introduce(ctx, "startup")
 	result["sessionId"] = session.id
 	return result, nil
 }
 
 func (s *server) loadSession(ctx context.Context, params openParams) (object, error) {
-	session, err := s.restore(ctx, params)
+	session, items, err := s.restore(ctx, params)
 	if err != nil {
 		return nil, err
 	}
-	session.replay()
-	return session.introduce(ctx), nil
+	replay(session.out, items)
+	return session.introduce(ctx, "restore"), nil
 }
 
 func (s *server) resumeSession(ctx context.Context, params openParams) (object, error) {
-	session, err := s.restore(ctx, params)
+	session, _, err := s.restore(ctx, params)
 	if err != nil {
 		return nil, err
 	}
-	return session.introduce(ctx), nil
+	return session.introduce(ctx, "restore"), nil
 }
 
-// restore opens a stored session. One that is open already stays as it is, unless
-// the client now gives it other servers or folders.
-func (s *server) restore(ctx context.Context, params openParams) (*session, error) {
+// restore opens a stored session, and returns its conversation too.
+func (s *server) restore(ctx context.Context, params openParams) (*session, []ports.Item, error) {
 	options, err := s.openOptions(params)
 	if err != nil {
-		return nil, err
+		return nil, nil, err
 	}
 	record, err := s.find(ctx, params.id(), options.Dir)
 	if err != nil {
-		return nil, err
+		return nil, nil, err
 	}
-	session, err := s.session(record.ID)
-	open := err == nil
-	if open {
-		if err = session.checkIdle(); err == nil && !session.has(options) {
-			open, err = false, session.end()
-		}
-		if err != nil {
-			return nil, err
-		}
-	}
-	if !open {
-		options.Resume, options.Reconfigure = record.ID, ports.Reconfigure{}
-		session, err = s.start(ctx, options)
-	}
+	options.Resume, options.Reconfigure = record.ID, ports.Reconfigure{}
+	session, items, err := s.reopen(ctx, options)
 	if err == nil {
-		session.notify("session_restored", object{})
+		session.out.notify("session_restored", chrys.Restored(session.core.State().Info, items))
 	}
-	return session, err
+	return session, items, err
+}
+
+// reopen leaves a session that is open as it is, unless the client now gives it other servers or folders.
+func (s *server) reopen(ctx context.Context, options ports.OpenOptions) (*session, []ports.Item, error) {
+	session, err := s.session(options.Resume)
+	if err != nil {
+		return s.start(ctx, options)
+	}
+	if err := session.checkIdle(); err != nil {
+		return nil, nil, err
+	}
+	if session.has(options) {
+		return session, session.items(), nil
+	}
+	if err := session.end(); err != nil {
+		return nil, nil, err
+	}
+	return s.start(ctx, options)
+}
+
+func closeSession(_ context.Context, s *session, _ none) (later, error) {
+	return func() (any, error) { return none{}, s.end() }, nil
 }
 
 // find takes only a whole id, and refuses a session of another directory than dir, if that is set.
@@ -165,61 +171,6 @@ func mcpServer(server sdk.McpServer) (ports.MCPServer, error) {
 		return ports.MCPServer{Name: server.Http.Name, Source: "editor", MCPEndpoint: ports.MCPEndpoint{URL: server.Http.Url, Headers: pairs}}, nil
 	}
 	return ports.MCPServer{}, invalid("An MCP server must use stdio or http. Remove the others from mcpServers.")
-}
-
-type listParams struct {
-	Cwd    string `json:"cwd"`
-	Cursor string `json:"cursor"`
-}
-
-func (s *server) listSessions(ctx context.Context, params listParams) (response sdk.ListSessionsResponse, err error) {
-	query := ports.SessionQuery{Dir: s.Defaults.Dir, Limit: pageSize + 1}
-	if params.Cwd != "" {
-		if !filepath.IsAbs(params.Cwd) { // it need not exist: sessions outlive their directories
-			return response, invalid("cwd must be an absolute path, not %.200q.", params.Cwd)
-		}
-		query.Dir = filepath.Clean(params.Cwd)
-	}
-	if query.Offset, err = strconv.Atoi(cmp.Or(params.Cursor, "0")); err != nil || query.Offset < 0 {
-		return response, invalid("The cursor %.80q did not come from session/list.", params.Cursor)
-	}
-	records, err := s.Store.List(ctx, query)
-	if len(records) > pageSize {
-		records, response.NextCursor = records[:pageSize], new(strconv.Itoa(query.Offset+pageSize))
-	}
-	for _, record := range records {
-		response.Sessions = append(response.Sessions, sdk.SessionInfo{
-			SessionId: sdk.SessionId(record.ID),
-			Cwd:       record.Dir,
-			Title:     optional(record.Title),
-			UpdatedAt: new(record.Updated.Format(time.RFC3339Nano)),
-		})
-	}
-	return response, err
-}
-
-// deleteIfStored takes a session that is gone already for a success, as the protocol asks.
-func (s *server) deleteIfStored(ctx context.Context, params storedParams) (later, error) {
-	return func() (any, error) {
-		_, err := s.deleteSession(ctx, params)
-		if err != nil && ports.AsError(err).Code == ports.CodeSessionNotFound {
-			err = nil
-		}
-		return none{}, err
-	}, nil
-}
-
-func (s *server) deleteSession(ctx context.Context, params storedParams) (none, error) {
-	record, err := s.find(ctx, params.id(), params.Cwd)
-	if err != nil {
-		return none{}, err
-	}
-	if session, err := s.session(record.ID); err == nil {
-		if err := session.end(); err != nil {
-			return none{}, err
-		}
-	}
-	return none{}, s.Hub.Delete(ctx, record.ID)
 }
 
 // optional leaves a zero value out of a message.

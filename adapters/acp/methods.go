@@ -33,12 +33,13 @@ func (s *server) standardMethods() map[string]handler {
 		"session/fork":                        takes(s.forkSession),
 		sdk.AgentMethodSessionList:            takes(s.listSessions),
 		sdk.AgentMethodSessionDelete:          takes(s.deleteIfStored),
-		sdk.AgentMethodSessionClose:           inSession(s, (*session).close),
-		sdk.AgentMethodSessionPrompt:          inSession(s, (*session).prompt),
-		sdk.AgentMethodSessionCancel:          inSession(s, (*session).cancel),
-		sdk.AgentMethodSessionSetMode:         inSession(s, (*session).setMode),
-		sdk.AgentMethodSessionSetConfigOption: inSession(s, (*session).setOption),
-		"session/set_model":                   inSession(s, (*session).setModel),
+		sdk.AgentMethodSessionSetTitle:        takes(s.setTitle),
+		sdk.AgentMethodSessionClose:           inSession(s, closeSession),
+		sdk.AgentMethodSessionPrompt:          inSession(s, prompt),
+		sdk.AgentMethodSessionCancel:          inSession(s, cancelTurn),
+		sdk.AgentMethodSessionSetMode:         inSession(s, setMode),
+		sdk.AgentMethodSessionSetConfigOption: inSession(s, setOption),
+		"session/set_model":                   inSession(s, setModel),
 	}
 }
 
@@ -83,14 +84,14 @@ type sessionParams struct {
 func (p sessionParams) id() string { return cmp.Or(p.Camel, p.Snake) }
 
 // inSession is takes for a method of an open session.
-func inSession[P, R any](s *server, do func(*session, context.Context, P) (R, error)) handler {
+func inSession[P, R any](s *server, do func(context.Context, *session, P) (R, error)) handler {
 	return func(ctx context.Context, raw json.RawMessage) (any, error) {
 		return takes(func(ctx context.Context, named sessionParams) (any, error) {
 			session, err := s.session(named.id())
 			if err != nil {
 				return nil, err
 			}
-			return takes(func(ctx context.Context, params P) (R, error) { return do(session, ctx, params) })(ctx, raw)
+			return takes(func(ctx context.Context, params P) (R, error) { return do(ctx, session, params) })(ctx, raw)
 		})(ctx, raw)
 	}
 }
@@ -107,39 +108,6 @@ func (s *server) session(id string) (*session, error) {
 	return nil, ports.Errorf(ports.CodeSessionNotFound, "The session %.80q is not open. Start one with session/new, or restore it with session/load.", id)
 }
 
-// initialize answers every protocol version with the one that icode speaks.
-func (s *server) initialize(_ context.Context, request sdk.InitializeRequest) (sdk.InitializeResponse, error) {
-	s.mu.Lock()
-	s.client = request.ClientCapabilities
-	s.mu.Unlock()
-	return sdk.InitializeResponse{
-		ProtocolVersion: sdk.ProtocolVersionNumber,
-		AgentInfo:       &sdk.Implementation{Name: "icode", Version: s.Version},
-		AgentCapabilities: sdk.AgentCapabilities{
-			McpCapabilities:    sdk.McpCapabilities{Http: true},
-			LoadSession:        true,
-			PromptCapabilities: sdk.PromptCapabilities{EmbeddedContext: true, Image: s.launchModelSees()},
-			SessionCapabilities: sdk.SessionCapabilities{
-				List:                  &sdk.SessionListCapabilities{},
-				Fork:                  &sdk.SessionForkCapabilities{},
-				Resume:                &sdk.SessionResumeCapabilities{},
-				Close:                 &sdk.SessionCloseCapabilities{},
-				Delete:                &sdk.SessionDeleteCapabilities{},
-				AdditionalDirectories: &sdk.SessionAdditionalDirectoriesCapabilities{},
-			},
-		},
-	}, nil
-}
-
-// launchModelSees reports whether a new session would take images. Why there
-// may be no such model is for session/new to say.
-func (s *server) launchModelSees() bool {
-	config := s.Config(s.Defaults.Dir)
-	agent, _ := config.Agent(s.Defaults.Agent)
-	model, _ := config.Model(cmp.Or(agent.Model, s.Defaults.Model))
-	return model.Vision
-}
-
 func invalid(format string, args ...any) error {
 	return ports.Errorf(ports.CodeInvalidInput, format, args...)
 }
@@ -153,6 +121,7 @@ const (
 	rpcMethodNotFound = -32601
 	rpcInvalidParams  = -32602
 	rpcInternal       = -32603
+	rpcAuthRequired   = -32000
 	rpcNotFound       = -32002
 )
 

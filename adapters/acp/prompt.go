@@ -2,17 +2,29 @@ package acp
 
 import (
 	"context"
+	"errors"
+	"sync/atomic"
 
 	sdk "github.com/coder/acp-go-sdk"
 
 	"icode/ports"
 )
 
+// turns answers the client's prompts.
+type turns struct {
+	session    *session
+	unprompted *unprompted
+	// compacting is set while the latest prompt is the user's own request for a summary.
+	compacting atomic.Bool
+}
+
+func newTurns(s *session) *turns { return &turns{session: s, unprompted: newUnprompted(s.out)} }
+
 type promptParams struct {
 	Prompt []sdk.ContentBlock `json:"prompt"`
 }
 
-func (s *session) prompt(ctx context.Context, params promptParams) (later, error) {
+func prompt(ctx context.Context, s *session, params promptParams) (later, error) {
 	if err := s.checkIdle(); err != nil {
 		return nil, err
 	}
@@ -20,54 +32,91 @@ func (s *session) prompt(ctx context.Context, params promptParams) (later, error
 	if err != nil {
 		return nil, err
 	}
+	s.turns.unprompted.catchUp()
 	if call, found := s.server.Slash.Find(prompt.Text); found && len(prompt.Images) == 0 {
-		return s.runCommand(ctx, call)
+		return s.turns.runCommand(ctx, call)
 	}
-	return s.takeTurn(ctx, prompt)
+	return s.turns.take(ctx, prompt)
 }
 
-// checkIdle also counts a turn that has ended but has updates on their way.
-func (s *session) checkIdle() error {
-	if s.follower.Busy() {
-		return ports.Errorf(ports.CodeTurnRunning,
-			"A prompt is still running in this session. Wait for its reply, or send session/cancel.")
-	}
-	return nil
+func cancelTurn(_ context.Context, s *session, _ none) (none, error) {
+	s.interrupt()
+	return none{}, nil
 }
 
-// takeTurn starts a turn. Its reply comes after all its updates.
-func (s *session) takeTurn(ctx context.Context, command ports.Command) (later, error) {
-	wait, err := s.follower.Run(ctx, command)
+// take starts a turn. Its reply comes after all its updates.
+func (t *turns) take(ctx context.Context, command ports.Command) (later, error) {
+	prompt, isPrompt := command.(ports.Prompt)
+	if isPrompt {
+		prompt.MaxSteps = t.session.server.MaxSteps
+		command = prompt
+	}
+	_, isCompact := command.(ports.Compact)
+	t.compacting.Store(isCompact)
+	before := t.session.core.State().Turn
+	wait, err := t.session.follower.Run(ctx, command)
+	switch {
+	case err != nil && isPrompt && ports.AsError(err).Code == ports.CodeTurnRunning:
+		return t.join(ctx, prompt)
+	case err != nil:
+		return nil, err
+	}
+	return func() (any, error) {
+		end := wait()
+		t.compacting.Store(false)
+		if end.Turn == before+1 && t.dropIfRefused(ctx, end) {
+			return t.reply(sdk.StopReasonRefusal), nil
+		}
+		return t.conclude(end)
+	}, nil
+}
+
+// join adds a prompt to a turn that the session has started by itself, and ends with that.
+func (t *turns) join(ctx context.Context, prompt ports.Prompt) (later, error) {
+	wait, err := t.session.follower.Run(ctx, ports.Send{Text: prompt.Text, Images: prompt.Images})
 	if err != nil {
 		return nil, err
 	}
-	return func() (any, error) { return s.conclude(wait()) }, nil
+	t.unprompted.join()
+	return func() (any, error) { return t.conclude(wait()) }, nil
 }
 
-func (s *session) conclude(end ports.TurnEnded) (any, error) {
-	s.knownMu.Lock()
-	known := s.known
-	s.knownMu.Unlock()
-	usage := usageOf(known.Usage.Session)
-	response := sdk.PromptResponse{StopReason: sdk.StopReasonEndTurn, Usage: &usage}
+// dropIfRefused takes a turn that a content filter stopped out of the conversation,
+// as the stop reason "refusal" promises. One that has done some work stays, and fails.
+func (t *turns) dropIfRefused(ctx context.Context, end ports.TurnEnded) bool {
+	if end.Error == nil || end.Error.Failure != ports.FailureFiltered || end.ToolCalls > 0 {
+		return false
+	}
+	if t.session.do(ctx, ports.Rollback{Keep: end.Turn - 1, Conversation: true}) != nil {
+		return false
+	}
+	t.session.out.say(t.session.out.tellFailure(end.Error) + "\n\nThis prompt is left out of the conversation.")
+	return true
+}
+
+func (t *turns) conclude(end ports.TurnEnded) (any, error) {
 	switch {
 	case end.Outcome == ports.TurnInterrupted:
-		response.StopReason = sdk.StopReasonCancelled
-	case end.Outcome == ports.TurnOK && known.CutOff:
-		response.StopReason = sdk.StopReasonMaxTokens
-	case end.Error != nil:
-		message := explain(end.Error)
-		s.notify("error", object{"code": end.Error.Code, "message": message, "recoverable": true})
-		return nil, sdk.NewRequestError(rpcInternal, message, object{
-			"code":    end.Error.Code,
-			"message": message,
-			"usage":   usage,
-		})
+		return t.reply(sdk.StopReasonCancelled), nil
+	case end.Outcome == ports.TurnOK && t.session.mirror.told().CutOff:
+		return t.reply(sdk.StopReasonMaxTokens), nil
+	case end.Error == nil:
+		return t.reply(sdk.StopReasonEndTurn), nil
+	case end.Error.Code == ports.CodeMaxSteps:
+		t.session.out.say(end.Error.Message)
+		return t.reply(sdk.StopReasonMaxTurnRequests), nil
 	}
-	return response, nil
+	message := t.session.out.tellFailure(end.Error)
+	data := object{"code": end.Error.Code, "message": message, "usage": t.usage()}
+	return nil, sdk.NewRequestError(rpcInternal, message, data)
 }
 
-func usageOf(usage ports.Usage) sdk.Usage {
+func (t *turns) reply(reason sdk.StopReason) sdk.PromptResponse {
+	return sdk.PromptResponse{StopReason: reason, Usage: new(t.usage())}
+}
+
+func (t *turns) usage() sdk.Usage {
+	usage := t.session.mirror.told().Usage.Session
 	return sdk.Usage{
 		InputTokens:       int64(usage.Input),
 		OutputTokens:      int64(usage.Output),
@@ -75,5 +124,38 @@ func usageOf(usage ports.Usage) sdk.Usage {
 		CachedReadTokens:  optional(int64(usage.CacheRead)),
 		CachedWriteTokens: optional(int64(usage.CacheWrite)),
 		ThoughtTokens:     optional(int64(usage.Reasoning)),
+	}
+}
+
+// runCommand answers a prompt with a command's turn, or with words that the model never sees.
+func (t *turns) runCommand(ctx context.Context, call ports.SlashCall) (later, error) {
+	s := t.session
+	result, err := s.server.Slash.Run(ctx, s.core, call)
+	switch {
+	case err != nil:
+		return nil, err
+	case result.Turn != nil:
+		return t.take(ctx, result.Turn)
+	case result.Aside != nil:
+		return t.answerAside(ctx, result.Aside), nil
+	case result.View.Rollback != nil:
+		s.mirror.tellRollback(*result.View.Rollback)
+	}
+	s.mirror.tellChanges()
+	s.out.say(result.Text)
+	return func() (any, error) { return t.reply(sdk.StopReasonEndTurn), nil }, nil
+}
+
+func (t *turns) answerAside(ctx context.Context, aside ports.Aside) later {
+	return func() (any, error) {
+		answer, err := aside(ctx)
+		if errors.Is(err, context.Canceled) {
+			return t.reply(sdk.StopReasonCancelled), nil
+		} else if err != nil {
+			return nil, err
+		}
+		t.session.mirror.tellChanges()
+		t.session.out.say(answer)
+		return t.reply(sdk.StopReasonEndTurn), nil
 	}
 }

@@ -1,7 +1,6 @@
 package acp
 
 import (
-	"context"
 	"fmt"
 	"time"
 
@@ -12,23 +11,27 @@ import (
 
 // relay turns one session's events into updates. It belongs to one goroutine.
 type relay struct {
-	*session
-	calls     calls
-	questions map[string]*question
-	subAgents map[string]*subAgent
-	// streamed says which kinds of the coming reply's text the client has already.
+	session     *session
+	out         outbox
+	calls       calls
+	questions   map[string]*question
+	subAgents   map[string]*subAgent
+	compactions compactions
+	// message is the id of the coming reply, and streamed says which kinds of its text the client has already.
+	message  sdk.MessageId
 	streamed map[ports.PartKind]bool
-	// summary is the compaction that is being written, if one is.
-	summary sdk.ToolCallId
 }
 
 func newRelay(s *session, earlier []ports.Item) *relay {
 	r := &relay{
-		session:   s,
-		calls:     newCalls(),
-		questions: map[string]*question{},
-		subAgents: map[string]*subAgent{},
-		streamed:  map[ports.PartKind]bool{},
+		session:     s,
+		out:         s.out,
+		compactions: compactions{session: s},
+		message:     newMessageID(),
+		calls:       newCalls(s.out.client),
+		questions:   map[string]*question{},
+		subAgents:   map[string]*subAgent{},
+		streamed:    map[ports.PartKind]bool{},
 	}
 	for _, item := range earlier {
 		if result := item.Ended(); result != nil {
@@ -42,12 +45,13 @@ func (r *relay) tell(event ports.Event) {
 	switch event := event.(type) {
 	case ports.Delta:
 		r.streamed[event.Kind] = true
-		r.write(event.Kind, event.Text)
+		r.out.write(r.message, event.Kind, event.Text)
 	case ports.CallStarted:
-		r.update(r.calls.start(event))
+		r.out.update(r.calls.start(event))
 	case ports.CallOutput:
-		if update, running := r.calls.output(event); running {
-			r.update(update)
+		update, news := r.calls.output(event)
+		if news {
+			r.out.update(update)
 		}
 	case ports.ItemStored:
 		r.stored(event.Item)
@@ -60,16 +64,21 @@ func (r *relay) tell(event ports.Event) {
 	case ports.Retrying:
 		r.retrying(event)
 	case ports.Compacting:
-		r.compacting(event)
+		r.compactions.started(event)
 	case ports.Warning:
-		r.warn(event)
+		r.out.warn(event)
+		r.compactions.warned(event)
 	case ports.SessionInfo, ports.Runtime, ports.UsageTotals:
-		r.tellChanges()
+		r.session.mirror.tellChanges()
 	case ports.AgentsChanged:
-		r.offerAgents()
+		r.session.mirror.offerAgents()
+	case ports.TurnStarted:
+		if !r.session.follower.Busy() {
+			r.out.client.probe() // whether it needs to catch up on this turn
+		}
 	case ports.TurnEnded:
 		r.ended(event)
-	case ports.TurnStarted, ports.Waiting, ports.Queued, ports.AgentView: // the protocol has no place for these
+	case ports.Waiting, ports.Queued, ports.AgentView: // the protocol has no place for these
 	case ports.JobsChanged: // /jobs shows them
 	case ports.RolledBack: // the request that asked for it tells the client
 	}
@@ -78,80 +87,90 @@ func (r *relay) tell(event ports.Event) {
 func (r *relay) stored(item ports.Item) {
 	switch result := item.Ended(); {
 	case result != nil:
-		r.update(r.calls.end(*result))
+		r.out.update(r.calls.end(*result))
 		if result.View.Todo != nil {
-			r.update(plan(result.View.Todo.Todos))
+			r.out.update(plan(result.View.Todo.Todos))
 		}
 	case item.Reply != nil:
 		for _, part := range item.Reply.Parts {
 			if !r.streamed[part.Kind] {
-				r.write(part.Kind, part.Text)
+				r.out.write(r.message, part.Kind, part.Text)
 			}
 		}
-		clear(r.streamed)
+		r.nextMessage()
 	case item.Compaction != nil:
-		r.compacted(*item.Compaction)
-	case item.User != nil && item.User.Injected:
-		r.notify("user_inject_result", object{"text": item.User.Text, "consumed": true})
+		r.compactions.stored(item)
+	case item.User != nil:
+		r.received(*item.User)
+	}
+}
+
+// received shows a message that the client has not sent itself.
+func (r *relay) received(message ports.UserMessage) {
+	switch {
+	case message.From == "" && message.Injected:
+		r.tellInjected([]ports.UserMessage{message}, true)
+	case message.From != "" || !r.session.follower.Busy():
+		r.out.quote(message)
+	}
+}
+
+func (r *relay) tellInjected(messages []ports.UserMessage, consumed bool) {
+	for _, message := range messages {
+		if message.From == "" {
+			r.out.notify("user_inject_result", object{"text": message.Text, "consumed": consumed})
+		}
 	}
 }
 
 // retrying marks the place where a reply starts over, since text cannot be taken back.
 func (r *relay) retrying(retry ports.Retrying) {
 	wait := (time.Duration(retry.WaitMS) * time.Millisecond).Round(100 * time.Millisecond)
-	r.warn(ports.Warnf("retrying", "%s Trying again in %s (%d of %d).", retry.Reason, wait, retry.Attempt, retry.Max))
+	r.out.warn(ports.Warnf("retrying", "%s Trying again in %s (%d of %d).", retry.Reason, wait, retry.Attempt, retry.Max))
 	if r.streamed[ports.PartText] {
-		r.write(ports.PartText, fmt.Sprintf("\n\n*(The reply broke off. Starting again in %s.)*\n\n", wait))
+		r.out.write(r.message, ports.PartText, fmt.Sprintf("\n\n*(The reply broke off. Starting again in %s.)*\n\n", wait))
 	}
-	clear(r.streamed)
+	r.nextMessage()
 }
 
 func (r *relay) ended(end ports.TurnEnded) {
+	r.nextMessage()
+	r.compactions.abandoned(end)
+	r.tellInjected(end.Unsent, false)
+	r.tellInjected(end.Late, true)
+	if !r.session.follower.Busy() {
+		r.session.turns.unprompted.ended(end)
+	}
+}
+
+// nextMessage keeps the text that follows apart from what has been sent.
+func (r *relay) nextMessage() {
+	r.message = newMessageID()
 	clear(r.streamed)
-	r.endSummary(sdk.ToolCallStatusFailed, "")
-	for _, message := range end.Unsent {
-		r.notify("user_inject_result", object{"text": message.Text, "consumed": false})
-	}
-	for _, message := range end.Late {
-		r.notify("user_inject_result", object{"text": message.Text, "consumed": true})
-	}
 }
 
-// write sends the agent's words or thoughts.
-func (s *session) write(kind ports.PartKind, text string) {
-	switch {
-	case text == "":
-	case kind == ports.PartText:
-		s.update(sdk.UpdateAgentMessageText(text))
-	case kind == ports.PartReasoning:
-		s.update(sdk.UpdateAgentThoughtText(text))
-	}
-}
-
-// replay sends the whole conversation as the client saw it happen.
-func (s *session) replay() {
-	ctx, stop := context.WithCancel(context.Background())
-	now, _ := s.core.Watch(ctx)
-	stop()
-	calls, arguments := newCalls(), map[string]string{}
-	for _, item := range now.Items {
+// replay sends a whole conversation as the client saw it happen.
+func replay(out outbox, items []ports.Item) {
+	calls, arguments := newCalls(out.client), map[string]string{}
+	for _, item := range items {
 		switch result := item.Ended(); {
 		case result != nil:
-			s.update(calls.start(ports.CallStarted{CallInfo: result.CallInfo, Arguments: arguments[result.ID]}))
-			s.update(calls.end(*result))
+			out.update(calls.start(ports.CallStarted{
+				CallInfo:  result.CallInfo,
+				Arguments: arguments[result.ID],
+				Preview:   ports.View{Terminal: result.View.Terminal},
+			}))
+			out.update(calls.end(*result))
 		case item.Reply != nil:
+			message := newMessageID()
 			for _, part := range item.Reply.Parts {
-				if s.write(part.Kind, part.Text); part.Call != nil {
+				out.write(message, part.Kind, part.Text)
+				if part.Call != nil {
 					arguments[part.Call.ID] = part.Call.Arguments
 				}
 			}
 		case item.User != nil:
-			if item.User.Text != "" {
-				s.update(sdk.UpdateUserMessageText(item.User.Text))
-			}
-			for _, image := range item.User.Images {
-				s.update(sdk.UpdateUserMessage(imageBlock(image)))
-			}
+			out.quote(*item.User)
 		}
 	}
 }

@@ -48,6 +48,10 @@ type Deps struct {
 	// Warn writes to the log that a client keeps of its agent.
 	Warn    func(...ports.Warning)
 	Version string
+	// Program is icode's own path, and SetupFlag makes `icode acp` set up a model and exit.
+	Program, SetupFlag string
+	// MaxSteps limits the model's replies to one prompt; 0 is no limit.
+	MaxSteps int
 	// Defaults is what sessions open with. Its Dir serves a client that sends
 	// none, and its Agent and Model apply only to new sessions.
 	Defaults ports.OpenOptions
@@ -55,20 +59,19 @@ type Deps struct {
 
 type server struct {
 	Deps
-	conn     *sdk.Connection
+	client   *client
 	inlet    *inlet
 	methods  map[string]handler
 	inFlight sync.WaitGroup
 
 	mu       sync.Mutex
-	client   sdk.ClientCapabilities
 	sessions map[string]*session
 }
 
 // Serve answers one client until its input or the context ends, and then lets
 // go of every session.
 func Serve(ctx context.Context, deps Deps, in io.Reader, out io.Writer) error {
-	s := &server{Deps: deps, sessions: map[string]*session{}}
+	s := &server{Deps: deps, client: newClient(deps.Warn), sessions: map[string]*session{}}
 	s.methods = s.standardMethods()
 	for _, topic := range s.extensions() {
 		for name, handle := range topic {
@@ -79,8 +82,8 @@ func Serve(ctx context.Context, deps Deps, in io.Reader, out io.Writer) error {
 	checked, pipe := io.Pipe()
 	defer pipe.Close()
 	s.inlet = &inlet{connection: pipe, client: output, load: newLoad(), admitted: make(chan struct{}, 1)}
-	s.conn = sdk.NewConnection(s.handle, output, checked)
-	s.conn.SetLogger(slog.New(slog.DiscardHandler))
+	s.client.conn = sdk.NewConnection(s.handle, output, checked)
+	s.client.conn.SetLogger(slog.New(slog.DiscardHandler))
 
 	ended := make(chan error, 1)
 	go func() { ended <- s.inlet.run(in) }()
@@ -126,12 +129,6 @@ func (s *server) open() []*session {
 	return slices.Collect(maps.Values(s.sessions))
 }
 
-func (s *server) capabilities() sdk.ClientCapabilities {
-	s.mu.Lock()
-	defer s.mu.Unlock()
-	return s.client
-}
-
 // handle runs a standard method before the next message is read, so that a
 // cancel never overtakes its prompt. Extensions, and what a method leaves for
 // later, run beside the messages that follow.
@@ -155,6 +152,7 @@ func (s *server) handle(ctx context.Context, method string, params json.RawMessa
 		return nil, sdk.NewMethodNotFound(method)
 	}
 	if strings.HasPrefix(method, "_") {
+		s.client.markAttentive() // whoever speaks iCode's extensions takes its questions too
 		admit()
 	}
 	result, err := handle(ctx, params)

@@ -2,18 +2,20 @@ package acp
 
 import (
 	"context"
-	"encoding/json"
+	"crypto/rand"
 	"fmt"
+	"time"
 
 	sdk "github.com/coder/acp-go-sdk"
 
+	"icode/adapters/acp/chrys"
 	"icode/ports"
 )
 
 func (s *server) subAgentExtensions() map[string]handler {
 	return map[string]handler{
-		"sub_agent/retry": inSession(s, (*session).retrySubAgent),
-		"sub_agent/abort": inSession(s, (*session).abortSubAgent),
+		"sub_agent/retry": inSession(s, retrySubAgent),
+		"sub_agent/abort": inSession(s, abortSubAgent),
 	}
 }
 
@@ -21,7 +23,7 @@ type subAgentParams struct {
 	ID string `json:"invocationId"`
 }
 
-func (s *session) retrySubAgent(ctx context.Context, params subAgentParams) (none, error) {
+func retrySubAgent(ctx context.Context, s *session, params subAgentParams) (none, error) {
 	for _, asked := range s.core.State().Questions {
 		if asked.Failure != nil && asked.SubAgent == params.ID {
 			return none{}, s.do(ctx, ports.Answer{QuestionID: asked.ID, Verdict: ports.AllowOnce})
@@ -30,7 +32,7 @@ func (s *session) retrySubAgent(ctx context.Context, params subAgentParams) (non
 	return none{}, invalid("The sub-agent %.80q is not waiting to be tried again.", params.ID)
 }
 
-func (s *session) abortSubAgent(ctx context.Context, params subAgentParams) (none, error) {
+func abortSubAgent(ctx context.Context, s *session, params subAgentParams) (none, error) {
 	return none{}, s.do(ctx, ports.AbortSubAgent{ID: params.ID})
 }
 
@@ -38,8 +40,11 @@ func (s *session) abortSubAgent(ctx context.Context, params subAgentParams) (non
 type subAgent struct {
 	ports.SubAgent
 	// call is the client's id of the call that started it, which in the background ends first.
-	call               sdk.ToolCallId
-	paused, compacting bool
+	call   sdk.ToolCallId
+	paused bool
+	// compaction names the summary that it is writing, if any.
+	compaction      string
+	compactingSince time.Time
 }
 
 // delegated shows a sub-agent's calls as tool calls, which every client can
@@ -49,23 +54,28 @@ func (r *relay) delegated(event ports.SubAgentEvent) {
 	if agent == nil {
 		agent = &subAgent{SubAgent: event.SubAgent, call: r.calls.id(event.CallID)}
 		r.subAgents[event.ID] = agent
-		r.notifyOf(agent, "invocation_start", object{"parentCallId": agent.call, "depth": event.Depth})
+		r.notifyOf(agent, "invocation_start", object{
+			"parentCallId": agent.call, "toolName": r.calls.tool(event.CallID), "depth": event.Depth,
+		})
 	}
 	switch inner := event.Event.(type) {
 	case ports.CallStarted:
 		update := r.calls.start(inner)
 		update.ToolCall.Title = "↳ " + event.Agent + ": " + update.ToolCall.Title
-		origin, _ := json.Marshal(object{"parentToolCallId": agent.call, "invocationId": event.ID, "agentName": event.Agent}) // strings always marshal
-		update.ToolCall.Meta = sdk.Meta{"chrys": origin}
-		r.update(update)
+		update.ToolCall.Meta = withMeta(update.ToolCall.Meta, "chrys",
+			object{"parentToolCallId": agent.call, "invocationId": event.ID, "agentName": event.Agent})
+		r.out.update(update)
 		r.notifyOf(agent, "tool_call_start", object{"callId": r.calls.id(inner.ID), "toolName": inner.Tool, "args": rawInput(inner.Arguments)})
 	case ports.ItemStored:
 		r.storedBy(agent, inner.Item)
 	case ports.Retrying:
-		r.notifyOf(agent, "retry_attempt", object{"attempt": inner.Attempt, "maxAttempts": inner.Max, "delayMs": inner.WaitMS, "message": inner.Reason})
+		r.notifyOf(agent, "retry_attempt", object{
+			"attempt": inner.Attempt, "maxAttempts": inner.Max, "message": inner.Reason,
+			"delayMs": inner.WaitMS, "delaySeconds": float64(inner.WaitMS) / 1000,
+		})
 	case ports.Compacting:
-		agent.compacting = true
-		r.notifyOf(agent, "compaction_started", object{"tokens": inner.Tokens})
+		agent.compaction, agent.compactingSince = rand.Text(), time.Now()
+		r.notifyOf(agent, "compaction_started", chrys.CompactionStarted(agent.compaction, inner))
 	case ports.AgentView:
 		r.progressed(agent, inner)
 	default:
@@ -75,24 +85,32 @@ func (r *relay) delegated(event ports.SubAgentEvent) {
 func (r *relay) storedBy(agent *subAgent, item ports.Item) {
 	if result := item.Result; result != nil {
 		id := r.calls.id(result.ID)
-		r.update(r.calls.end(*result))
-		r.notifyOf(agent, "tool_call_result", object{"callId": id, "toolName": result.Tool, "status": result.Status, "result": result.Text, "durationMs": result.DurationMS})
+		r.out.update(r.calls.end(*result))
+		r.notifyOf(agent, "tool_call_result", object{
+			"callId": id, "toolName": result.Tool, "status": result.Status, "result": result.Text,
+			"durationMs": result.DurationMS, "metadata": object{},
+		})
 	} else if done := item.Compaction; done != nil {
-		r.endCompaction(agent, true)
+		r.endCompaction(agent, done.Summary, "")
 		r.notifyOf(agent, "compaction_committed", object{"tokensBefore": done.TokensBefore, "tokensAfter": done.TokensAfter})
 	}
 }
 
-func (r *relay) endCompaction(agent *subAgent, ok bool) {
-	if agent.compacting {
-		agent.compacting = false
-		r.notifyOf(agent, "compaction_finished", object{"ok": ok})
+func (r *relay) endCompaction(agent *subAgent, summary, failure string) {
+	if agent.compaction != "" {
+		took := time.Since(agent.compactingSince)
+		r.notifyOf(agent, "compaction_finished", chrys.CompactionFinished(agent.compaction, took, summary, failure))
+		agent.compaction = ""
 	}
 }
 
 func (r *relay) progressed(agent *subAgent, view ports.AgentView) {
-	r.endCompaction(agent, false)
-	r.notifyOf(agent, "progress", object{"state": view.State, "toolCalls": view.ToolCalls, "totalTokens": view.Usage.Input + view.Usage.Output})
+	r.endCompaction(agent, "", "The sub-agent stopped first.")
+	tokens := view.Usage.Input + view.Usage.Output
+	r.notifyOf(agent, "progress", object{
+		"state": view.State, "toolCalls": view.ToolCalls, "toolCallCount": view.ToolCalls,
+		"totalTokens": tokens, "totalUsageTokens": tokens,
+	})
 	switch view.State {
 	case ports.AgentRunning:
 		if agent.paused {
@@ -120,22 +138,23 @@ func (r *relay) paused(asked ports.Question, open *question) {
 		r.notifyOf(agent, "paused", object{"code": asked.Failure.Error.Code, "message": explain(asked.Failure.Error)})
 	}
 	open.call, open.ifAllowed, open.ifDeclined = r.calls.number(asked.ID), sdk.ToolCallStatusCompleted, sdk.ToolCallStatusCompleted
-	r.update(sdk.StartToolCall(open.call, failureTitle(asked), sdk.WithStartKind(sdk.ToolKindOther)))
+	r.out.update(sdk.StartToolCall(open.call, failureTitle(asked), sdk.WithStartKind(sdk.ToolKindOther)))
 }
 
 func failureTitle(asked ports.Question) string {
 	return fmt.Sprintf("%s failed. Try again?", asked.Agent)
 }
 
-func (s *session) askToRetry(ctx context.Context, asked ports.Question, id sdk.ToolCallId) ports.Answer {
-	call := sdk.ToolCallUpdate{ToolCallId: id, Title: sdk.PatchSet(failureTitle(asked)), Content: sdk.PatchSet(verbatim(explain(asked.Failure.Error)))}
-	return s.askPermission(ctx, call, []offer{
-		{"allow", "Retry", sdk.PermissionOptionKindAllowOnce, ports.Answer{Verdict: ports.AllowOnce}},
-		{id: "reject", name: "Abort", kind: sdk.PermissionOptionKindRejectOnce},
-	})
+func (a asker) askToRetry(ctx context.Context, asked ports.Question, id sdk.ToolCallId) ports.Answer {
+	call := sdk.ToolCallUpdate{
+		ToolCallId: id,
+		Title:      sdk.PatchSet(failureTitle(asked)),
+		Content:    sdk.PatchSet(verbatim(explain(asked.Failure.Error))),
+	}
+	return a.askPermission(ctx, call, []offer{consent("Retry"), rejection("Abort")})
 }
 
 func (r *relay) notifyOf(agent *subAgent, name string, params object) {
 	params["agentName"], params["invocationId"] = agent.Agent, agent.ID
-	r.notify("sub_agent_"+name, params)
+	r.out.notify("sub_agent_"+name, params)
 }

@@ -3,6 +3,7 @@ package session
 import (
 	"context"
 	"errors"
+	"slices"
 
 	"github.com/google/uuid"
 
@@ -31,9 +32,10 @@ func (v *Service) Open(ctx context.Context, options ports.OpenOptions) (ports.Se
 			return err
 		}
 		s.record.Surface, s.extraDirs, s.node = options.Surface, options.ExtraDirs, options.Node
+		stored := s.journal.log != nil && slices.Equal(s.binding.ExtraDirs, options.ExtraDirs)
 		s.binding.ExtraDirs = options.ExtraDirs
 		s.unlisten = v.Workspaces.Reloader.Listen(s.agentsChanged)
-		if err := s.configure(ctx, options.Reconfigure); err != nil || !options.StoreAtOnce || s.journal.log != nil {
+		if err := s.configure(ctx, options.Reconfigure); err != nil || !options.StoreAtOnce || stored {
 			return err
 		}
 		return s.journal.save(ctx)

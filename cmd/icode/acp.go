@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"errors"
+	"fmt"
 	"math"
 	"os"
 	"os/signal"
@@ -15,6 +16,8 @@ import (
 
 	"icode/adapters/acp"
 	"icode/adapters/osfs"
+	"icode/adapters/tui"
+	"icode/adapters/tui/shell"
 	"icode/app/picture"
 	"icode/ports"
 )
@@ -28,6 +31,8 @@ type acpCmd struct {
 	Approval       string    `enum:"manual,auto,plan,bypass" default:"manual" placeholder:"MODE" help:"The approval mode that sessions start in: manual, auto, plan or bypass (default: manual)."`
 	Workdir        string    `short:"C" placeholder:"DIR" help:"The working directory of sessions for which the client sends none."`
 	AskUserTimeout timeLimit `placeholder:"SECONDS" help:"How long the agent waits for answers to its questions (default: no limit)."`
+	MaxSteps       uint16    `placeholder:"N" help:"Stop each prompt after N model replies (default: no limit)."`
+	Setup          bool      `help:"Set up a model on this terminal, and exit. Editors run this to sign in."`
 	sandboxFlags
 }
 
@@ -45,6 +50,9 @@ func (l *timeLimit) Decode(ctx *kong.DecodeContext) error {
 }
 
 func (c *acpCmd) Run(ctx context.Context, w *wiring) (err error) {
+	if c.Setup {
+		return setUpModel(ctx, w)
+	}
 	defaults := ports.OpenOptions{
 		Reconfigure: ports.Reconfigure{Persona: c.Persona, Model: c.Model, Effort: c.Effort},
 		Mode:        ports.ApprovalMode(c.Approval),
@@ -64,21 +72,46 @@ func (c *acpCmd) Run(ctx context.Context, w *wiring) (err error) {
 	}
 	// Otherwise a write to a client that has gone ends the process before its sessions are closed.
 	signal.Notify(make(chan os.Signal, 1), syscall.SIGPIPE)
+	program, err := os.Executable()
+	if err != nil {
+		return err
+	}
 	return acp.Serve(ctx, acp.Deps{
-		Hub:      w.hub(),
-		Slash:    w.slash(),
-		Store:    w.store(),
-		Archive:  w.store(),
-		Changes:  w.changes(),
-		Disk:     osfs.Files{},
-		Agents:   w.agentProfiles(),
-		Models:   w.modelProfiles(),
-		MCP:      w.mcpManager(w.config(cmp.Or(defaults.Dir, w.home))),
-		Settings: func(dir string) ports.SettingsEditor { return w.settingsEditor(cmp.Or(dir, w.home)) },
-		Config:   func(dir string) acp.Config { return w.config(cmp.Or(dir, w.home)) },
-		Picture:  picture.Prepare,
-		Warn:     w.printer.Warn,
-		Version:  version(),
-		Defaults: defaults,
+		Hub:       w.hub(),
+		Slash:     w.slash(),
+		Store:     w.store(),
+		Archive:   w.store(),
+		Changes:   w.changes(),
+		Disk:      osfs.Files{},
+		Agents:    w.agentProfiles(),
+		Models:    w.modelProfiles(),
+		MCP:       w.mcpManager(w.config(cmp.Or(defaults.Dir, w.home))),
+		Settings:  func(dir string) ports.SettingsEditor { return w.settingsEditor(cmp.Or(dir, w.home)) },
+		Config:    func(dir string) acp.Config { return w.config(cmp.Or(dir, w.home)) },
+		Picture:   picture.Prepare,
+		Warn:      w.printer.Warn,
+		Version:   version(),
+		Program:   program,
+		SetupFlag: "--setup",
+		MaxSteps:  int(c.MaxSteps),
+		Defaults:  defaults,
 	}, os.Stdin, os.Stdout)
+}
+
+// setUpModel fails unless a model was chosen, since an editor goes by the exit status.
+func setUpModel(ctx context.Context, w *wiring) error {
+	if !isTerminal(os.Stdin) || !isTerminal(os.Stdout) {
+		return ports.Errorf(ports.CodeInvalidInput, "--setup needs a terminal. Leave it out of the editor's settings.")
+	}
+	program, deps := tui.New(ctx, w.getenv), w.shellDeps()
+	deps.Themes = w.themes(program)
+	screen := shell.NewSetupOnly(program.Env(), program, deps, w.userConfig().Settings())
+	if err := program.Run(screen); err != nil {
+		return err
+	}
+	if screen.Model == "" {
+		return ports.Errorf(ports.CodeModelNotConfigured, "No model was set up. Run `icode acp --setup` to try again.")
+	}
+	fmt.Println("The model is set up. Go back to your editor.")
+	return nil
 }

@@ -64,6 +64,8 @@ func (p *protocol) check(message Value, answers string) error {
 		return p.fits("Error", message.Get("error"))
 	case strings.HasPrefix(method, "_"), method == "" && (strings.HasPrefix(answers, "_") || answers == "session/set_model" || answers == ""):
 		return nil
+	case method == "" && answers == "session/set_title": // not yet stable
+		return nil
 	case method == "" && answers == "session/fork": // not yet stable, and answered as a new session is
 		return p.check(message, "session/new")
 	case method == "":

@@ -24,6 +24,9 @@ func Tokens(now ports.SessionState) object {
 func Runtime(now ports.SessionState) object {
 	runtime := Tokens(now)
 	runtime["modelProfileId"], runtime["runtimeDetails"] = now.Info.Model, now.Runtime
+	runtime["sessionId"], runtime["displayName"] = now.Info.ID, now.Info.AgentLabel
+	runtime["toolNames"], runtime["skillNames"] = names(now.Runtime)
+	runtime["memoryFiles"] = append([]string{}, now.Runtime.InstructionFiles...)
 	return runtime
 }
 
@@ -51,14 +54,20 @@ func Servers(now ports.SessionState) object {
 
 // AgentSwitch describes a session that has left another agent.
 func AgentSwitch(from string, now ports.SessionState) object {
+	tools, skills := names(now.Runtime)
 	return object{
 		"fromProfile":    from,
 		"toProfile":      now.Info.Agent,
 		"toDisplayName":  now.Info.AgentLabel,
 		"modelProfileId": now.Info.Model,
-		"toolNames":      each(now.Runtime.Tools, func(tool ports.ToolInfo) string { return tool.Name }),
-		"skillNames":     each(now.Runtime.Skills, func(skill ports.SkillInfo) string { return skill.Name }),
+		"toolNames":      tools,
+		"skillNames":     skills,
 	}
+}
+
+func names(runtime ports.Runtime) (tools, skills []string) {
+	return each(runtime.Tools, func(tool ports.ToolInfo) string { return tool.Name }),
+		each(runtime.Skills, func(skill ports.SkillInfo) string { return skill.Name })
 }
 
 // Message is nil for what only the model is told.

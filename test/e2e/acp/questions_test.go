@@ -3,6 +3,7 @@ package acp
 import (
 	"encoding/json"
 	"fmt"
+	"slices"
 	"strings"
 	"testing"
 
@@ -25,7 +26,7 @@ func TestACPPermissionOffersANarrowAlways(t *testing.T) {
 
 	harness.Equal(t, "requests", len(e.Sent(permission)), 1)
 	options := e.Sent(permission)[0].Get("options").List()
-	harness.List(t, "ids", harness.Texts(options, "optionId"), "allow", "allow_session", "allow_project", "reject")
+	harness.List(t, "ids", harness.Texts(options, "optionId"), "allow", "allow_project", "allow_session", "reject")
 	harness.List(t, "kinds", harness.Texts(options, "kind"), "allow_once", "allow_always", "allow_always", "reject_once")
 	harness.Contains(t, options[1].Text("name"), "git commit")
 	harness.Equal(t, "commits", w.Git("log", "--format=%s"), "two\none\n")
@@ -40,6 +41,38 @@ func TestACPPermissionOffersANarrowAlways(t *testing.T) {
 	}
 	harness.Equal(t, "tags", w.Git("tag"), "")
 	harness.Equal(t, "declined", strings.Count(fmt.Sprint(e2e.ToolResults(t, model, 5)), "did not run"), 3)
+}
+
+func TestACPSavesAProjectRuleOnlyForAClientThatMeansIt(t *testing.T) {
+	always := func(option harness.Value) bool { return option.Text("kind") == "allow_always" }
+	for name, c := range map[string]struct {
+		reverse bool
+		wanted  func(option harness.Value) bool
+		saved   bool
+	}{
+		"the first always": {wanted: always},
+		"the last always":  {wanted: always, reverse: true},
+		"the project's":    {wanted: func(o harness.Value) bool { return o.Text("optionId") == "allow_project" }, saved: true},
+	} {
+		t.Run(name, func(t *testing.T) {
+			w := harness.New(t)
+			w.Model(fake.Chat, e2e.Bash("git commit --allow-empty -m one"), fake.Say("Done."))
+			e := w.ACP(nil)
+			e.On(permission, func(params harness.Value) any {
+				options := params.Get("options").List()
+				if c.reverse {
+					slices.Reverse(options)
+				}
+				picked := options[slices.IndexFunc(options, c.wanted)]
+				return e2e.Object{"outcome": e2e.Object{"outcome": "selected", "optionId": picked.Text("optionId")}}
+			})
+
+			e.Prompt(e.NewSession(), "Commit")
+
+			harness.Equal(t, "commits", w.Git("log", "--format=%s"), "one\n")
+			harness.Equal(t, "saved", strings.Contains(w.Run("approval", "list").OK().Stdout, "git commit"), c.saved)
+		})
+	}
 }
 
 func TestACPPermissionShowsAllOfALongCommand(t *testing.T) {
@@ -198,4 +231,43 @@ func TestACPQuestionTimesOutAndIsWithdrawn(t *testing.T) {
 	harness.Equal(t, "question", asked.Text("questions.2"), `{"header":"","multiSelect":false,"options":[],"question":"What name?"}`)
 	harness.Contains(t, e2e.ToolResults(t, model, 1)[0], "ask_user_timeout")
 	e.AwaitSent("$/cancel_request")
+}
+
+const ping = "_chrys/ping"
+
+func TestACPDoesNotWaitForAClientThatDropsQuestions(t *testing.T) {
+	w := harness.New(t)
+	model := w.Model(fake.Chat, askPort(), fake.Say("Which port?"))
+	e := w.ACP(nil)
+	e.On(ping, never)
+	e.On(requestInput, never)
+
+	harness.Equal(t, "stop", e.Prompt(e.NewSession(), "Ask me"), "end_turn")
+
+	harness.Contains(t, e2e.ToolResults(t, model, 1)[0], "cannot show questions", "in your reply")
+}
+
+func TestACPGivesAPersonTimeInAClientThatAnswersRequests(t *testing.T) {
+	w := harness.New(t)
+	model := w.Model(fake.Chat, askPort(), fake.Say("Going on."))
+	e := w.ACP(nil, "--ask-user-timeout", "4") // longer than a silent client gets
+	e.On(requestInput, never)
+
+	e.Prompt(e.NewSession(), "Ask me")
+
+	harness.Contains(t, e2e.ToolResults(t, model, 1)[0], "ask_user_timeout")
+}
+
+func TestACPQuestionsReachAClientThatAnswersNothingElse(t *testing.T) {
+	w := harness.New(t)
+	model := w.Model(fake.Chat, askPort(), fake.Say("Thanks."))
+	e := w.ACP(nil)
+	e.On(ping, never)
+	e.On(requestInput, func(harness.Value) any {
+		return e2e.Object{"answers": []e2e.Object{{"values": []string{"80"}}, {}, {}}}
+	})
+
+	e.Prompt(e.NewSession(), "Ask me")
+
+	harness.Contains(t, e2e.ToolResults(t, model, 1)[0], "A: 80")
 }
