@@ -16,6 +16,7 @@ func TestMigrationsAreNumberedAndNeverChange(t *testing.T) {
 		"5084aae2b476a4089c8864a77cd4c72855294692cb361bb2743c560adf463f15",
 		"2670c154b98b6ebc86be3900e31c080fbf9a6a026b3595ca132a1106b5930646",
 		"628e45e52c11ad3e8601669d99aae3692534aef90f63588b52af748dad7b33bf",
+		"93365802855f23371fbca25d9890cbab5f28bf6bbdaf76b9710433d069991dcc",
 	}
 	scripts, err := Scripts()
 	if err != nil || len(scripts) != len(checksums) {

@@ -88,6 +88,7 @@ func (r *relay) stored(item ports.Item) {
 	switch result := item.Ended(); {
 	case result != nil:
 		r.out.update(r.calls.end(*result))
+		writeSent(r.out, result.View.Message)
 		if result.View.Todo != nil {
 			r.out.update(plan(result.View.Todo.Todos))
 		}
@@ -149,6 +150,13 @@ func (r *relay) nextMessage() {
 	clear(r.streamed)
 }
 
+// writeSent shows a persona's message to the user, if it is one, as the agent's words.
+func writeSent(out outbox, message *ports.MessageView) {
+	if message != nil && message.To == "" {
+		out.write(newMessageID(), ports.PartText, message.Text+"\n\n")
+	}
+}
+
 // replay sends a whole conversation as the client saw it happen.
 func replay(out outbox, items []ports.Item) {
 	calls, arguments := newCalls(out.client), map[string]string{}
@@ -161,6 +169,7 @@ func replay(out outbox, items []ports.Item) {
 				Preview:   ports.View{Terminal: result.View.Terminal},
 			}))
 			out.update(calls.end(*result))
+			writeSent(out, result.View.Message)
 		case item.Reply != nil:
 			message := newMessageID()
 			for _, part := range item.Reply.Parts {

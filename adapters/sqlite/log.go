@@ -31,7 +31,7 @@ type sessionLog struct {
 	lock *flock.Flock // nil once closed
 }
 
-// Append stores an item and adds it to the session's totals, both or neither.
+// Append stores an item, takes its message out of the inbox and adds to the session's totals: all or none.
 func (l *sessionLog) Append(ctx context.Context, item ports.Item) error {
 	body, err := encode(item)
 	if err != nil {
@@ -44,6 +44,9 @@ func (l *sessionLog) Append(ctx context.Context, item ports.Item) error {
 	return l.write(ctx, func(db *database, key int64) error {
 		err := db.exec("INSERT INTO items (session, seq, turn, at, body) VALUES (?, ?, ?, ?, ?)", key, item.Seq, item.Turn, at, body)
 		if err != nil {
+			return err
+		}
+		if err := takeOut(db, key, item); err != nil {
 			return err
 		}
 		return db.exec(`UPDATE sessions SET created_at = min(created_at, ?1), updated_at = ?1, turns = max(turns, ?2), bytes = bytes + ?3,

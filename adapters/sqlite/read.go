@@ -44,6 +44,7 @@ func (s *Store) Find(ctx context.Context, selector string) (ports.SessionRecord,
 // List returns sessions, the most recently active first.
 func (s *Store) List(ctx context.Context, query ports.SessionQuery) ([]ports.SessionRecord, error) {
 	filter, args := "WHERE (?1 = '' OR dir = ?1) AND parent = ?2 AND NOT "+unused, []any{query.Dir, query.Parent}
+	filter += " AND (surface != '" + string(ports.SurfaceRoom) + "' OR parent != '')"
 	if len(query.Surfaces) > 0 {
 		filter += " AND surface IN (?" + strings.Repeat(", ?", len(query.Surfaces)-1) + ")"
 		for _, surface := range query.Surfaces {

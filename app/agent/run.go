@@ -51,12 +51,18 @@ func (a *Agent) Run(ctx context.Context, input Input) ports.TurnEnded {
 	if input.Schema != nil {
 		loop.Review = checked.review
 	}
+	if a.speaksByMessage() {
+		loop.Review = r.remindingToSend(input, loop.Review)
+	}
 	if verifier != nil {
 		loop.Verify = verifier.Verify
 	}
 	r.anchor(&loop, input.Turn)
 	a.hooks.BeforeTurn(ctx, input.Turn, input.Message)
 	end := r.work(ctx, loop)
+	if a.speaksByMessage() {
+		end.Answer = r.sentToUser(input.Turn)
+	}
 	if checked.output != nil {
 		end.Answer, end.Output = string(checked.output), checked.output
 	}

@@ -85,6 +85,7 @@ func (t *toolbox) deps() catalog.Deps {
 		Spiller:       host, Store: t.kit.Store, Web: w.Web, Credential: w.Credential,
 		AskTimeout: t.askTimeout(), Pause: host.Pause, Shell: t.shellTools(), Intel: t.intel,
 	}
+	deps.Threads, deps.Messages = w.Messaging.Threads, t.messageDeps()
 	if t.kit.Options.Attended {
 		deps.Person = host
 	}

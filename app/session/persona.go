@@ -31,7 +31,8 @@ func (b *binder) bindPersona(change ports.Reconfigure) (_ ports.Reconfigure, err
 			return change, err
 		}
 	}
-	if card.Room = cmp.Or(change.Room, bound.Room); card.Room != "" {
+	card.Room = cmp.Or(change.Room, bound.Room)
+	if card.Room != "" {
 		card.Delivery = ports.DeliverMessage
 	}
 	if change.Agent == "" && b.binding.AgentFile == "" && card.Profile != bound.Profile {

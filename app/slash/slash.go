@@ -6,6 +6,8 @@ import (
 	"context"
 	"slices"
 
+	"icode/app/bot"
+	"icode/app/room"
 	"icode/domain/commands"
 	"icode/ports"
 )
@@ -25,6 +27,8 @@ type Table struct {
 	// Profiles reads those of a directory afresh.
 	Profiles func(dir string) Profiles
 	Trust    func(dir string) Trust
+	Bots     *bot.Bots
+	Rooms    *room.Rooms
 	// Git runs a git command that only reads, and reports whether it succeeded.
 	Git func(dir string, args ...string) (output string, ok bool)
 }

@@ -169,5 +169,7 @@ func table() []command {
 			},
 		},
 		personaCommand(),
+		botCommand(),
+		roomCommand(),
 	}, dailyCommands()...)
 }

@@ -41,6 +41,8 @@ type Deps struct {
 	// Credential reads a variable of the environment or the user's .env.
 	Credential func(name string) string
 
+	Messaging Messaging
+
 	External ports.ExternalAgents
 	// Depth counts the agents above this process, if it is itself a sub-agent.
 	Depth int

@@ -11,13 +11,20 @@ import (
 
 // hub owns the command's live sessions, and ends those that are left when it ends.
 func (w *wiring) hub() *hub.Hub {
-	h := hub.New(w.sessions(), w.store(), func(warning ports.Warning) { w.warn(warning) })
-	w.onClose(h.Close)
-	return h
+	if w.liveSessions == nil {
+		service := w.sessions()
+		w.liveSessions = hub.New(service, w.store(), func(warning ports.Warning) { w.warn(warning) })
+		w.onClose(w.liveSessions.Close)
+		w.messaging = newMessaging(w, w.liveSessions)
+		service.Workspaces.Messaging = w.messaging
+	}
+	return w.liveSessions
 }
 
 func (w *wiring) slash() slash.Table {
 	return slash.Table{
+		Bots:     w.messaging.Bots,
+		Rooms:    w.messaging.Rooms,
 		Archive:  w.store(),
 		Exporter: w.exporter(),
 		Changes:  w.changes(),

@@ -126,7 +126,7 @@ func (c *runCmd) Run(ctx context.Context, w *wiring) error {
 		}
 	}
 
-	return headless.Runner{
+	err = headless.Runner{
 		Printer:       w.printer,
 		Hub:           w.hub(),
 		Slash:         w.slash(),
@@ -137,6 +137,10 @@ func (c *runCmd) Run(ctx context.Context, w *wiring) error {
 			w.getenv("TERM") != "dumb" && w.getenv("TERM") != "",
 		UserHome: w.userHome,
 	}.Run(ctx, options, prompt)
+	if err != nil {
+		return err
+	}
+	return finishMessages(ctx, w)
 }
 
 func isTerminal(file *os.File) bool { return term.IsTerminal(int(file.Fd())) }

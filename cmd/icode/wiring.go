@@ -25,6 +25,7 @@ import (
 	"icode/app/buddy"
 	"icode/app/config"
 	"icode/app/gitinfo"
+	"icode/app/hub"
 	"icode/app/prompt"
 	"icode/app/session"
 	"icode/app/workspace"
@@ -55,6 +56,8 @@ type wiring struct {
 	disk         *snapshot.Disk
 	reloader     *config.Reloader // nil unless the command lives long
 	buddy        *buddy.Keeper    // set together with the sessions
+	liveSessions *hub.Hub
+	messaging    workspace.Messaging // set together with the hub
 	gitState     func(root string) string
 	closers      []func() error
 }

@@ -31,7 +31,7 @@ func subAgentFields() []Field {
 		{
 			Key: string(ports.SubAgentTools), Type: List, Applies: OnClose,
 			Label: "Extra tools",
-			Help:  "The tools, of ask_user and thread_read, that sub-agents get without naming them in their profiles.",
+			Help:  "The opt-in tools, such as ask_user and thread_read, that sub-agents get without naming them.",
 		},
 		{
 			Key: string(ports.SubAgentTimeout), Type: Int, Default: "7200000", Max: math.MaxInt32, ZeroIsOff: true,

@@ -33,6 +33,7 @@ func layout() []Tab {
 			group("Model roles", "model.role.session_title", "model.role."),
 			group("LLM", "llm.", "context."),
 			group("Sub-agents", "subagent."),
+			group("Threads, Bots and rooms", "thread_communication.", "bot."),
 			group("Other agents", "other_agents."),
 		}},
 		{"security", "Security", "Approval, trust, sandbox, diagnostics and telemetry", []Group{

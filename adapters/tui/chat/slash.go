@@ -6,6 +6,7 @@ import (
 
 	"icode/adapters/tui/action"
 	"icode/adapters/tui/details"
+	"icode/adapters/tui/room"
 	"icode/adapters/tui/theme"
 	"icode/adapters/tui/transcript"
 	"icode/adapters/tui/ui"
@@ -96,6 +97,10 @@ func (s *sharedCommands) showResult(call ports.SlashCall, result ports.SlashResu
 		details.NewPermissions(s.env, *view.Permissions, revoke).Open(s.env)
 	case view.Trust != nil:
 		s.offerTrust(*view.Trust, call.Confirms != "")
+	case view.Room != nil:
+		room.Open(s.env, view.Room, s.config.Settings)
+	case view.Resume != "":
+		s.commands.run("resume", view.Resume)
 	case view.StartWith != "":
 		s.startWith(view.StartWith)
 	case view.AddedDir != "":

@@ -239,6 +239,9 @@ func (v *View) endCall(item ports.Item) {
 		}
 	})
 	delete(v.turn.calls, result.ID)
+	if sent := result.View.Message; sent != nil && sent.To == "" { // it is the agent's answer
+		v.addProse(ports.PartText).prose.finish(sent.Text)
+	}
 }
 
 func (v *View) replaceTodos(latest *card) {

@@ -32,10 +32,14 @@ func (m *userMessage) layout(p *page) {
 	if more > 0 {
 		body = append(body, rows.Row{Text: p.more(more).Gutter})
 	}
-	bar := ui.Line{{Text: "▌ ", Style: ui.Style{Fg: theme.Primary, Bg: theme.UserBackground}}}
+	colour, fill := theme.Primary, theme.UserBackground
+	if m.From != "" { // it must not look like the user's
+		colour, fill = theme.Accent, theme.Inherit
+	}
+	bar := ui.Line{{Text: "▌ ", Style: ui.Style{Fg: colour, Bg: fill}}}
 	p.gap()
 	for _, row := range body {
-		row.Gutter, row.Fill = bar, theme.UserBackground
+		row.Gutter, row.Fill = bar, fill
 		p.add(row)
 	}
 	if more > 0 {

@@ -64,9 +64,17 @@ func families() []family {
 			Phrases: []string{"sleep"},
 		}},
 		{Make: threadTools, ToolFamily: ports.ToolFamily{
-			Kind: ports.KindThread, Label: "Read other sessions", Group: "thread", Standing: ports.OptIn,
-			Tools:   []ports.ToolEntry{{Name: "thread_read"}},
-			Phrases: []string{"session"},
+			Kind: ports.KindThread, Label: "Other sessions", Group: "thread", Standing: ports.OptIn,
+			Agents: []string{"Code"},
+			Tools: []ports.ToolEntry{
+				{Name: "thread_create"}, {Name: "thread_list"}, {Name: "thread_read"},
+				{Name: "thread_send", MainOnly: true}, {Name: "thread_wait"},
+			},
+			Phrases: []string{"session", "new thread", "threads", "message", "wait for"},
+		}},
+		{Make: messageTools, ToolFamily: ports.ToolFamily{
+			Kind: ports.KindMessage, Grant: ports.GrantUnlisted, Standing: ports.ForMainAgent,
+			Tools: []ports.ToolEntry{{Name: "send_message"}},
 		}},
 		{Make: documentTools, ToolFamily: ports.ToolFamily{
 			Kind: ports.KindDocuments, Label: "Document Converter (PDF, Office)", Group: "fsRead", Agents: everyAgent,

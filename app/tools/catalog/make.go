@@ -5,11 +5,13 @@ import (
 	"time"
 
 	"icode/app/intel"
+	threads "icode/app/thread"
 	"icode/app/tools"
 	"icode/app/tools/ask"
 	"icode/app/tools/codeintel"
 	"icode/app/tools/documents"
 	"icode/app/tools/files"
+	"icode/app/tools/message"
 	"icode/app/tools/search"
 	"icode/app/tools/sleep"
 	"icode/app/tools/thread"
@@ -49,6 +51,10 @@ type Deps struct {
 	Web           ports.Web
 	// Credential reads a variable of the environment or the user's .env.
 	Credential func(name string) string
+
+	// Threads is nil with threads off.
+	Threads  *threads.Threads
+	Messages message.Deps
 
 	// Person is nil if nobody is there to answer.
 	Person     ports.Person
@@ -100,10 +106,28 @@ func codeTools(d Deps) []ports.Tool {
 	})}
 }
 
-func shellTools(d Deps) []ports.Tool  { return d.Shell }
-func todoTools(Deps) []ports.Tool     { return []ports.Tool{todo.New()} }
-func sleepTools(d Deps) []ports.Tool  { return []ports.Tool{sleep.New(d.Pause, d.Clock)} }
-func threadTools(d Deps) []ports.Tool { return []ports.Tool{thread.New(d.Store, d.Workspace.Dir)} }
+func shellTools(d Deps) []ports.Tool { return d.Shell }
+func todoTools(Deps) []ports.Tool    { return []ports.Tool{todo.New()} }
+func sleepTools(d Deps) []ports.Tool { return []ports.Tool{sleep.New(d.Pause, d.Clock)} }
+
+// threadTools are, with threads off, only thread_read, and that only for a profile of the user's.
+func threadTools(d Deps) []ports.Tool {
+	deps := thread.Deps{Store: d.Store, Dir: d.Workspace.Dir, Sender: d.Messages.Sender}
+	if d.Settings.Bool(ports.ThreadsEnabled) {
+		deps.Threads = d.Threads
+	}
+	if deps.Threads == nil && d.Profile.Source == ports.SourceBuiltin {
+		return nil
+	}
+	return thread.New(deps)
+}
+
+func messageTools(d Deps) []ports.Tool {
+	if d.Messages.Persona.Delivery != ports.DeliverMessage || d.Messages.Bots == nil {
+		return nil
+	}
+	return []ports.Tool{message.New(d.Messages)}
+}
 
 // documentTools read from the disk even under an editor, whose buffers hold only text.
 func documentTools(d Deps) []ports.Tool {

@@ -1,101 +1,97 @@
-// Package thread is the thread_read tool, with which an agent reads what was
-// asked and answered in another session.
+// Package thread is the tools with which an agent reads, starts, messages and
+// waits for other top-level sessions.
 package thread
 
 import (
 	"context"
+	"encoding/json"
 	"errors"
 	"fmt"
-	"strings"
-	"time"
+	"strconv"
 
-	"icode/app/tools"
-	"icode/domain/clip"
+	threads "icode/app/thread"
 	"icode/ports"
 )
 
-const (
-	description  = "Read the finished turns of another session: what was asked, and the answers. Without session, list the recent sessions of this directory."
-	messageBytes = 8 << 10
-	// minIDDigits keeps sessions of other projects from being found by trial.
-	minIDDigits = 8
-)
+const maxLimit = 100
 
-type arguments struct {
-	Session string `json:"session,omitempty" jsonschema:"Its id"`
-	Limit   int    `json:"limit,omitempty" jsonschema:"How many of the latest"`
+// Deps is what the tools are made from.
+type Deps struct {
+	Store ports.SessionStore
+	Dir   string
+	// Threads is nil with threads off, which leaves only thread_read.
+	Threads *threads.Threads
+	Sender  func() ports.Sender
 }
 
-// New returns the tool for an agent that works in dir.
-func New(store ports.SessionStore, dir string) ports.Tool {
-	spec := ports.ToolSpec{Name: "thread_read", Kind: ports.KindThread, Description: description, Concurrent: true}
-	return tools.Define(spec, arguments{Limit: 20}, func(_ context.Context, args arguments) (ports.Plan, error) {
-		switch {
-		case args.Limit < 1:
-			return ports.Plan{}, errors.New("limit must be 1 or more")
-		case args.Session != "" && len(ports.ShortID(strings.TrimSpace(args.Session))) < minIDDigits:
-			return ports.Plan{}, fmt.Errorf("give at least %d digits of the session's id, or leave it out to list them", minIDDigits)
+// New returns the tools.
+func New(d Deps) []ports.Tool {
+	if d.Threads == nil {
+		return []ports.Tool{references{d.readTool()}}
+	}
+	return []ports.Tool{
+		d.createTool(), d.listTool(), references{d.readTool()}, references{d.sendTool()}, references{d.waitTool()},
+	}
+}
+
+func spec(name, description string) ports.ToolSpec {
+	return ports.ToolSpec{Name: name, Kind: ports.KindThread, Description: description}
+}
+
+// plan is a call that itself touches nothing but sessions. What it leads to there is judged there.
+func plan(verb, subject string, run func(context.Context) (string, error)) ports.Plan {
+	return ports.Plan{
+		Title:   ports.Title{Verb: verb, Subject: subject},
+		Effects: []ports.Effect{{Kind: ports.EffectSession}},
+		Run: func(ctx context.Context, _ func(string)) (ports.Output, error) {
+			text, err := run(ctx)
+			return ports.Output{Text: text}, err
+		},
+	}
+}
+
+// parseCursor gives 0 for none.
+func parseCursor(cursor string) (int, error) {
+	if cursor == "" {
+		return 0, nil
+	}
+	n, err := strconv.Atoi(cursor)
+	if err != nil || n < 0 {
+		return 0, fmt.Errorf("%.40q is no cursor; give one from an earlier result, or leave it out", cursor)
+	}
+	return n, nil
+}
+
+// references lets a tool that takes a thread's id take Kiki's reference to a thread too.
+type references struct{ ports.Tool }
+
+func (r references) Prepare(ctx context.Context, arguments json.RawMessage) (ports.Plan, error) {
+	var value any
+	if json.Unmarshal(arguments, &value) != nil {
+		return r.Tool.Prepare(ctx, arguments) // which says what is wrong
+	}
+	if err := flattenReferences(value); err != nil {
+		return ports.Plan{}, err
+	}
+	flat, _ := json.Marshal(value) // what was decoded encodes
+	return r.Tool.Prepare(ctx, flat)
+}
+
+func flattenReferences(value any) error {
+	object, _ := value.(map[string]any)
+	if reference, ok := object["thread"].(map[string]any); ok {
+		if host, _ := reference["host_id"].(string); host != "" && host != "local" {
+			return errors.New("only the threads of this icode can be reached; leave host_id out")
 		}
-		return ports.Plan{
-			Title:   ports.Title{Verb: "session", Subject: clip.Line(args.Session, 40)},
-			Effects: []ports.Effect{{Kind: ports.EffectSession}},
-			Run: func(ctx context.Context, _ func(string)) (ports.Output, error) {
-				if args.Session == "" {
-					return list(ctx, store, ports.SessionQuery{Dir: dir, Limit: args.Limit})
-				}
-				return read(ctx, store, args)
-			},
-		}, nil
-	})
-}
-
-func list(ctx context.Context, store ports.SessionStore, query ports.SessionQuery) (ports.Output, error) {
-	records, err := store.List(ctx, query)
-	var text strings.Builder
-	for _, record := range records {
-		fmt.Fprintf(&text, "%s  %s  %s: %s\n", ports.ShortID(record.ID), record.Updated.Local().Format(time.DateTime), record.Agent, record.Title)
+		object["thread"] = reference["session_id"]
 	}
-	return ports.Output{Text: text.String()}, err
-}
-
-func read(ctx context.Context, store ports.SessionStore, args arguments) (ports.Output, error) {
-	record, err := store.Find(ctx, args.Session)
-	if err != nil {
-		return ports.Output{}, err
-	}
-	items, err := store.Items(ctx, record.ID)
-	turns := finishedTurns(items)
-	shown := turns[max(0, len(turns)-args.Limit):]
-	head := fmt.Sprintf("%s (%s, in %s): %d of %d finished turns\n", record.Title, record.Agent, record.Dir, len(shown), len(turns))
-	return ports.Output{Text: head + strings.Join(shown, "")}, err
-}
-
-// finishedTurns writes out each turn that ended with an answer.
-func finishedTurns(items []ports.Item) (turns []string) {
-	asked, answer := "", ""
-	for i, item := range items {
-		switch reply := item.Reply; {
-		case item.User != nil:
-			asked, answer = asked+"User: "+shorten(item.User.Text)+"\n", ""
-		case reply != nil && len(reply.Calls()) == 0 && reply.Stop != ports.StopInterrupted && reply.Stop != ports.StopPaused:
-			answer = "Agent: " + shorten(reply.Text()) + "\n"
-		case reply != nil:
-			answer = ""
-		}
-		if i == len(items)-1 || items[i+1].Turn != item.Turn {
-			if answer != "" {
-				turns = append(turns, fmt.Sprintf("\nTurn %d\n%s%s", item.Turn, asked, answer))
-			}
-			asked, answer = "", ""
+	list, _ := object["threads"].([]any)
+	for i, entry := range list {
+		if id, bare := entry.(string); bare {
+			list[i] = map[string]any{"thread": id}
+		} else if err := flattenReferences(entry); err != nil {
+			return err
 		}
 	}
-	return turns
-}
-
-func shorten(text string) string {
-	if len(text) <= messageBytes {
-		return text
-	}
-	head, tail := clip.Ends(text, messageBytes)
-	return head + "\n[the middle is left out]\n" + tail
+	return nil
 }

@@ -330,14 +330,15 @@ func TestThreadReadShowsTheFinishedTurnsOfAnotherSession(t *testing.T) {
 	f.Run(e2e.Task("Second", "-s", id)...).OK()
 	f.Run(e2e.Task("Third", "-s", id)...).Exits(1)
 	read := func(args fake.Args) fake.Step { return fake.Call("thread_read", args) }
-	f.Child.Then(read(nil), read(fake.Args{"session": ports.ShortID(id), "limit": 1}), read(fake.Args{"session": "a"}), fake.Say("Read."))
+	f.Child.Then(read(nil), read(fake.Args{"session": ports.ShortID(id), "limit": 2}), read(fake.Args{"session": "a"}), fake.Say("Read."))
 
 	f.Results(nil, e2e.Delegate("reader"))
 
 	results := e2e.ToolResults(t, f.Child, 3)
 	harness.Contains(t, results[0], ports.ShortID(id), "Code: First")
-	harness.Contains(t, results[1], "1 of 2 finished turns", "User: Second\nAgent: Two.")
-	harness.Lacks(t, results[1], "One.", "private output", "Third")
+	harness.Contains(t, results[1], "2 of 3 finished turns", `cursor "2"`, "User: Second\nAgent: Two.",
+		"Turn 3, failed\nUser: Third\nError: ")
+	harness.Lacks(t, results[1], "One.", "private output")
 	harness.Contains(t, results[2], "at least 8 digits")
 }
 

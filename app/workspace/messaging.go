@@ -1,0 +1,14 @@
+package workspace
+
+import (
+	"icode/app/bot"
+	"icode/app/room"
+	"icode/app/thread"
+)
+
+// Messaging is the clients of the hub through which agents reach other sessions.
+type Messaging struct {
+	Threads *thread.Threads // nil with threads off
+	Bots    *bot.Bots
+	Rooms   *room.Rooms
+}
