@@ -6,6 +6,8 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
+	"slices"
+	"strings"
 
 	"icode/adapters/osfs"
 	"icode/adapters/tui"
@@ -22,7 +24,8 @@ import (
 )
 
 type chatCmd struct {
-	Prompt string `arg:"" optional:"" help:"The first message."`
+	Prompt string   `arg:"" optional:"" help:"The first message."`
+	Start  []string `sep:"none" placeholder:"TASK" help:"Start a task in a session of its own, and show the dashboard (repeatable)."`
 
 	Session   *string `short:"s" xor:"resume" placeholder:"ID" help:"Resume a session."`
 	Continue  bool    `short:"c" xor:"resume" help:"Resume the latest session of the working directory."`
@@ -41,6 +44,9 @@ func (c *chatCmd) Validate() error {
 	if c.Session != nil && *c.Session == "" {
 		return errors.New("--session is empty; give a session's id, or use --continue")
 	}
+	if slices.ContainsFunc(c.Start, func(task string) bool { return strings.TrimSpace(task) == "" }) {
+		return errors.New("--start is empty; give it a task, in quotes")
+	}
 	return nil
 }
 
@@ -50,7 +56,7 @@ func (c *chatCmd) Run(ctx context.Context, w *wiring) (err error) {
 			"The chat needs a terminal. In a script or a pipe, "+
 				"use: icode -p \"your task\" (see icode --help).")
 	}
-	launch := shell.Launch{Continue: c.Continue, Prompt: c.Prompt, Settings: w.userConfig().Settings()}
+	launch := shell.Launch{Continue: c.Continue, Prompt: c.Prompt, Tasks: c.Start, Settings: w.userConfig().Settings()}
 	launch.Resume, launch.Mode = deref(c.Session), c.Approval
 	launch.Reconfigure = ports.Reconfigure{Agent: c.Agent, Persona: c.Persona, Model: c.Model, Effort: c.Effort}
 	if c.Workdir != "" || c.Session == nil {

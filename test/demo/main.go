@@ -50,6 +50,9 @@ func run(binary string) error {
 
 	signal.Notify(make(chan os.Signal, 1), os.Interrupt, syscall.SIGHUP) // these are for icode; stay to clean up
 	icode := exec.Command(binary)
+	for _, play := range plays() {
+		icode.Args = append(icode.Args, "--start", play.task)
+	}
 	icode.Dir, icode.Env = dir, environment(home)
 	icode.Stdin, icode.Stdout, icode.Stderr = os.Stdin, os.Stdout, os.Stderr
 	defer fmt.Println("The demo's repository and sessions are deleted.")
@@ -58,19 +61,28 @@ func run(binary string) error {
 
 func furnish(home, dir, url string) error {
 	for name, content := range map[string]string{
-		".chrys/settings.yaml":    "model:\n  profile:\n    active: demo\nui:\n  chat:\n    tool_groups_expanded: true\n",
-		".chrys/models/demo.yaml": "name: Scripted demo\nprovider: openai\nmodel_id: scripted\napi_key: none\nbase_url: " + url + "/v1\n",
-		"shop/go.mod":             "module shop\n\ngo 1.22\n",
-		"shop/price.go":           priceSource,
-		"shop/price_test.go":      priceTest,
+		".chrys/settings.yaml": "model:\n  profile:\n    active: demo\nui:\n  chat:\n    tool_groups_expanded: true\n",
+		".chrys/models/demo.yaml": "name: Scripted demo\nprovider: openai\nmodel_id: scripted\napi_key: none\n" +
+			"price: {input: 3, output: 15}\nbase_url: " + url + "/v1\n",
+		"shop/go.mod":        "module shop\n\ngo 1.22\n",
+		"shop/price.go":      priceSource,
+		"shop/price_test.go": priceTest,
 	} {
 		path := filepath.Join(home, name)
 		if err := errors.Join(os.MkdirAll(filepath.Dir(path), 0o700), os.WriteFile(path, []byte(content), 0o600)); err != nil {
 			return err
 		}
 	}
-	if output, err := exec.Command("git", "init", "--quiet", "--initial-branch=main", dir).CombinedOutput(); err != nil {
-		return fmt.Errorf("git init: %w\n%s", err, output)
+	for _, command := range []string{
+		"init --quiet --initial-branch=main", "add .",
+		"-c user.name=Demo -c user.email=demo@example.com commit --quiet --message=Start",
+	} {
+		git := exec.Command("git", strings.Fields(command)...)
+		git.Dir, git.Env = dir, environment(home)
+		output, err := git.CombinedOutput()
+		if err != nil {
+			return fmt.Errorf("git %s: %w\n%s", command, err, output)
+		}
 	}
 	return nil
 }

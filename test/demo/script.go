@@ -31,29 +31,61 @@ const summary = "`Discount` divided by 100 **before** multiplying, so the odd ce
 	"| 15% off | Before | After |\n|---|--:|--:|\n| $19.99 | $17.14 | $16.99 |\n| $0.99 | $0.99 | $0.84 |\n"
 
 const afterwards = "This model is **scripted**, and its script has ended. Everything else is real, so try:\n\n" +
-	"- `/` for commands, `@` for files, `!` for a shell command\n- `/new` to play the script again\n\n" +
+	"- `/` for commands, `@` for files, `!` for a shell command\n" +
+	"- F12 for the dashboard, where any new task plays the bug fix again\n\n" +
 	"To use a real model, leave with Ctrl+Q and run `icode`."
 
-// answer plays one bug fix, whatever is asked, by counting the replies so far.
-func answer(request fake.Request) fake.Step {
-	if len(request.Tools) == 0 { // it asks for a title, or a summary
-		return fake.Say("Fix the rounding of discounts")
+// play is a task, and the replies that carry it out.
+type play struct {
+	task, title string
+	pace        time.Duration // between the pieces of a reply
+	steps       func(shell string) []fake.Step
+}
+
+// plays are the sessions that the demo starts with. The first also answers any other task.
+func plays() []play {
+	return []play{
+		{"TestDiscount fails. Find out why, and fix it.", "Fix the rounding of discounts", 12 * time.Millisecond, fixDiscount},
+		{"Add a cart that sums its lines.", "Add a shopping cart", 240 * time.Millisecond, addCart},
+		{"Add sales tax to prices.", "Add sales tax", 60 * time.Millisecond, addTax},
+		{"Review how we handle money.", "Review the handling of money", 400 * time.Millisecond, review},
+		{"Write a README for the package.", "Write a README", 15 * time.Millisecond, document},
 	}
-	script := []fake.Step{
+}
+
+// answer finds a session's play by its first message, and its place by counting the replies so far.
+func answer(request fake.Request) fake.Step {
+	all := plays()
+	said := strings.Join(request.Texts(fake.User), "\n")
+	p := all[max(0, slices.IndexFunc(all, func(p play) bool { return strings.Contains(said, p.task) }))]
+	if len(request.Tools) == 0 { // it asks for a title, or a summary
+		return fake.Say(p.title)
+	}
+	steps := append(p.steps(shellTool(request)), fake.Say(afterwards))
+	return fake.Reply(fake.Pace(p.pace), steps[min(len(request.Texts(fake.Assistant)), len(steps)-1)])
+}
+
+func fixDiscount(shell string) []fake.Step {
+	return []fake.Step{
 		fake.Reply(
 			fake.Think("A test fails. I should read the code before I change it."),
-			fake.Say("I am a scripted model, so whatever you ask, I fix the failing test."),
+			fake.Say("I will start with the function that the failing test calls."),
 			todos("in_progress", "pending", "pending"),
-			fake.Call("read_file", fake.Args{"path": "price.go"}),
+			read("price.go"),
 		),
-		fake.Call("edit_file", fake.Args{"path": "price.go", "old_string": "cents/100*percent", "new_string": "(cents*percent+50)/100"}),
-		fake.Call(shellTool(request), fake.Args{"command": "go test ./..."}),
+		fake.Call("edit_file", fake.Args{
+			"path": "price.go", "old_string": "cents/100*percent", "new_string": "(cents*percent+50)/100",
+		}),
+		fake.Call(shell, fake.Args{"command": "go test ./..."}),
 		todos("completed", "completed", "completed"),
 		fake.Say(summary),
-		fake.Say(afterwards),
 	}
-	step := min(len(request.Texts(fake.Assistant)), len(script)-1)
-	return fake.Reply(fake.Pace(12*time.Millisecond), script[step])
+}
+
+func read(path string) fake.Step { return fake.Call("read_file", fake.Args{"path": path}) }
+
+func write(path, content string) fake.Step {
+	return fake.Call("write_file", fake.Args{"path": path, "content": content})
 }
 
 func todos(statuses ...string) fake.Step {

@@ -94,11 +94,13 @@ type Outline struct {
 	// call is the latest step if that is a call, and said if it is a reply.
 	call    ports.Title
 	said    string
+	failed  bool           // the conversation ends with a failure
 	writing ports.PartKind // of the reply that is being streamed
 }
 
 func (o *Outline) load(snapshot ports.Snapshot) {
-	o.call, o.said, o.writing, o.lines.stale = ports.Title{}, "", "", len(snapshot.Items) > 0
+	o.call, o.said, o.failed, o.writing = ports.Title{}, "", false, ""
+	o.lines.stale = len(snapshot.Items) > 0 || o.lines.total.Added+o.lines.total.Removed > 0
 	if n := len(snapshot.Items); n > 0 {
 		o.stored(snapshot.Items[n-1])
 	}
@@ -128,6 +130,7 @@ func (o *Outline) apply(event ports.Event) {
 }
 
 func (o *Outline) stored(item ports.Item) {
+	o.failed = item.Failure() != nil
 	switch {
 	case item.Ended() != nil:
 		o.call, o.lines.stale = item.Ended().Title, true
@@ -147,7 +150,7 @@ func (o *Outline) Status() Status {
 		return Waiting
 	case state.Running, len(state.last.Late) > 0:
 		return Working
-	case state.last.Outcome == ports.TurnFailed:
+	case state.last.Outcome == ports.TurnFailed, state.last.Outcome == "" && o.failed:
 		return Failed
 	case state.last.Outcome == ports.TurnInterrupted, o.chat.transcript.CanRetry():
 		return Interrupted

@@ -60,8 +60,12 @@ func (b *board) goToNext() {
 func (b *board) toggle() {
 	if b.roster.overview {
 		b.roster.show(b.roster.current)
-		return
+	} else {
+		b.open()
 	}
+}
+
+func (b *board) open() {
 	if b.screen == nil {
 		b.screen = b.build()
 	}

@@ -2,6 +2,7 @@ package shell
 
 import (
 	"context"
+	"strings"
 
 	"icode/adapters/tui/chat"
 	"icode/adapters/tui/ui"
@@ -47,7 +48,11 @@ func (o opener) opening(p *pane, work func(context.Context) func()) func(context
 }
 
 // launch opens the first session.
-func (o opener) launch(launch Launch) {
+func (o opener) launch(launch Launch, showDashboard func()) {
+	prompt, tasks := launch.Prompt, launch.Tasks
+	if len(tasks) > 0 && prompt == "" && launch.Resume == "" && !launch.Continue {
+		prompt, tasks = tasks[0], tasks[1:]
+	}
 	o.queue(o.chat, func(ctx context.Context) func() {
 		options := launch.OpenOptions
 		if launch.Continue {
@@ -64,8 +69,15 @@ func (o opener) launch(launch Launch) {
 				return
 			}
 			o.opened(options, show, err)
-			if launch.Prompt != "" {
-				o.chat.Enter(launch.Prompt)
+			if err != nil {
+				prompt, tasks = strings.TrimSpace(prompt+"\n\n"+strings.Join(tasks, "\n\n")), nil
+			}
+			enter(o.chat, prompt)
+			for _, task := range tasks {
+				o.start(chat.Opening{Prompt: task, Behind: true})
+			}
+			if err == nil && len(launch.Tasks) > 0 {
+				showDashboard()
 			}
 			if launch.Continue && options.Resume == "" {
 				o.env.Toast(ui.Info, o.env.T("This directory has no earlier session, so this is a new one."))

@@ -55,6 +55,8 @@ type Launch struct {
 	Continue bool
 	// Prompt is the first message. It stays a draft if no session opens.
 	Prompt string
+	// Tasks each get a session, and the dashboard shows them.
+	Tasks []string
 	// Settings holds until the session is open, so that the first frame looks as later ones do.
 	Settings ports.Settings
 }
@@ -107,7 +109,7 @@ func New(env ui.Env, terminal Terminal, deps Deps, launch Launch) *Shell {
 	if launch.Settings != nil {
 		first.Config.Adopt(launch.Settings)
 	}
-	s.openerFor(first).launch(launch)
+	s.openerFor(first).launch(launch, s.board.open)
 	s.guests.watch(terminal)
 	s.buddy.pet.Refresh()
 	return s
