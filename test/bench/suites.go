@@ -6,6 +6,7 @@ const e2eACP, e2eChat, e2eRun = "test/e2e/acp", "test/e2e/chat", "test/e2e/run"
 func suites() []suite {
 	return []suite{
 		{"chat", "The chat", append(chatFigures(), widgetFigures()...)},
+		{"live", "Fifty sessions in one chat", liveFigures()},
 		{"acp", "The ACP server", acpFigures()},
 		{"agents", "Agents and skills", agentFigures()},
 		{"documents", "Web pages and documents", documentFigures()},

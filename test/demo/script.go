@@ -37,19 +37,19 @@ const afterwards = "This model is **scripted**, and its script has ended. Everyt
 
 // play is a task, and the replies that carry it out.
 type play struct {
-	task, title string
-	pace        time.Duration // between the pieces of a reply
-	steps       func(shell string) []fake.Step
+	task  string
+	pace  time.Duration // between the pieces of a reply
+	steps func(shell string) []fake.Step
 }
 
 // plays are the sessions that the demo starts with. The first also answers any other task.
 func plays() []play {
 	return []play{
-		{"TestDiscount fails. Find out why, and fix it.", "Fix the rounding of discounts", 12 * time.Millisecond, fixDiscount},
-		{"Add a cart that sums its lines.", "Add a shopping cart", 240 * time.Millisecond, addCart},
-		{"Add sales tax to prices.", "Add sales tax", 60 * time.Millisecond, addTax},
-		{"Review how we handle money.", "Review the handling of money", 400 * time.Millisecond, review},
-		{"Write a README for the package.", "Write a README", 15 * time.Millisecond, document},
+		{"Fix the rounding of discounts", 12 * time.Millisecond, fixDiscount},
+		{"Add a shopping cart", 400 * time.Millisecond, addCart},
+		{"Add sales tax", 60 * time.Millisecond, addTax},
+		{"Review how we handle money", 500 * time.Millisecond, review},
+		{"Write a README", 15 * time.Millisecond, document},
 	}
 }
 
@@ -59,7 +59,7 @@ func answer(request fake.Request) fake.Step {
 	said := strings.Join(request.Texts(fake.User), "\n")
 	p := all[max(0, slices.IndexFunc(all, func(p play) bool { return strings.Contains(said, p.task) }))]
 	if len(request.Tools) == 0 { // it asks for a title, or a summary
-		return fake.Say(p.title)
+		return fake.Say(p.task)
 	}
 	steps := append(p.steps(shellTool(request)), fake.Say(afterwards))
 	return fake.Reply(fake.Pace(p.pace), steps[min(len(request.Texts(fake.Assistant)), len(steps)-1)])

@@ -30,6 +30,13 @@ func (l *commandList) builtin(name string) (action.Action, bool) {
 	return a, found && !commands.Keeps(l.state.runtime, a.Cedes, name)
 }
 
+// IsOwnCommand reports whether a text is a command for the screen, which gives a session no work.
+func (c *Chat) IsOwnCommand(text string) bool {
+	name, _, slash := commands.Split(text)
+	a, found := c.commands.builtin(name)
+	return slash && found && !a.Shared
+}
+
 func (l *commandList) isCeded(name string) bool {
 	_, found := l.builtin(name)
 	return !found

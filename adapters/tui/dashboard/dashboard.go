@@ -107,11 +107,7 @@ func (s *Screen) Handle(input ui.Input) bool {
 		return true
 	}
 	if s.card != nil {
-		used := s.card.Handle(input)
-		if !used && name == "esc" {
-			s.card, used = nil, true
-		}
-		return used
+		return s.card.Handle(input)
 	}
 	if s.task.Active() {
 		return s.task.Handle(input)
@@ -160,11 +156,10 @@ func (s *Screen) submit(inWorktree bool) {
 func (s *Screen) answer() {
 	c := s.list.nextWaiting()
 	s.Select(c)
-	if s.card = c.Questions.Copy(s.env, func() { s.deps.Open(c) }); s.card == nil {
+	s.card = c.Questions.Copy(s.env, func() { s.deps.Open(c) }, func() { s.card = nil })
+	if s.card == nil {
 		s.deps.Open(c) // a failed sub-agent is answered in the conversation
-		return
 	}
-	s.card.Dock()
 }
 
 // measure counts changed lines for one session at a time.

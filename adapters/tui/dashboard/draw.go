@@ -38,10 +38,13 @@ func (s *Screen) Draw(c ui.Canvas) {
 		top++
 	}
 	beside := width+2 >= besideFrom
-	if s.card != nil && !beside {
+	switch {
+	case s.card != nil && beside:
+		s.drawBody(c.Sub(0, top, width, bottom-top), beside)
+	case s.card != nil:
 		s.card.Draw(take(min(s.card.Height(width), bottom-top-rowHeight)))
 		s.list.draw(c.Sub(0, top, width, bottom-top))
-	} else {
+	default:
 		s.drawFoot(take, width, height)
 		body := c.Sub(0, top, width, bottom-top)
 		s.drawBody(body, beside)
@@ -75,13 +78,11 @@ func (s *Screen) drawHeader(c ui.Canvas, tally chat.Tally) {
 
 // drawFoot stacks the keys, what a task would run with, and the field for it.
 func (s *Screen) drawFoot(take func(rows int) ui.Canvas, width, height int) {
-	if footer := take(1); s.card == nil {
-		chat.DrawFooter(s.env, footer, s.actions())
-	}
+	chat.DrawFooter(s.env, take(1), s.actions())
 	current := s.deps.Current()
 	dir := ui.Line{ui.Ink(theme.Muted, widget.ShortPath(current.State.Dir(), s.deps.UserHome, width/3))}
 	take(1).Line(2, 0, widget.Spread(current.Outline.Setup(), dir, width-4)...)
-	s.task.Placeholder, s.task.Focused = s.env.T("Start a task in a new session"), s.card == nil
+	s.task.Placeholder = s.env.T("Start a task in a new session")
 	s.task.Draw(take(min(s.task.Height(width), height/3)))
 }
 

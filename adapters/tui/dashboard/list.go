@@ -41,7 +41,7 @@ func groupOf(status chat.Status) group {
 
 func (g group) heading() (ui.Msg, theme.Token) {
 	return [...]ui.Msg{"Waiting for you", "Working", "Done", "New"}[g],
-		[...]theme.Token{theme.Warning, theme.Primary, theme.Success, theme.Muted}[g]
+		[...]theme.Token{theme.Warning, theme.Secondary, theme.Success, theme.Muted}[g]
 }
 
 type row struct {
@@ -201,7 +201,7 @@ func (l *list) look(status chat.Status) (mark ui.Span, step theme.Token) {
 	case chat.Waiting:
 		return ui.Ink(theme.Warning, "●"), theme.Warning
 	case chat.Working:
-		return ui.Spinner(l.env.Now()), theme.Muted
+		return ui.Ink(theme.Secondary, ui.Spinner(l.env.Now()).Text), theme.Muted
 	case chat.Done:
 		return ui.Ink(theme.Success, "✓"), theme.Muted
 	case chat.Failed:

@@ -1,7 +1,10 @@
 package question
 
 import (
+	"slices"
+
 	"icode/adapters/tui/ui"
+	"icode/adapters/tui/widget"
 	"icode/ports"
 )
 
@@ -21,8 +24,9 @@ func (q *Queue) Reappear() {
 }
 
 // Copy is a second card for the current question, to be answered on a screen other
-// than the chat's. It is nil if there is none. ReadChat goes to the chat.
-func (q *Queue) Copy(env ui.Env, readChat func()) *Card {
+// than the chat's. It is nil if there is none. It fills the canvas that it is drawn on.
+// ReadChat goes to the chat, and putAway is for Esc, which answers nothing here.
+func (q *Queue) Copy(env ui.Env, readChat, putAway func()) *Card {
 	if q.card == nil {
 		return nil
 	}
@@ -34,6 +38,17 @@ func (q *Queue) Copy(env ui.Env, readChat func()) *Card {
 			q.setAside()
 		}
 		readChat()
+	}
+	card.dialog.Docked = true
+	refresh := card.refresh
+	card.refresh = func() {
+		refresh()
+		isEsc := func(hint widget.Hint) bool { return hint.Key == "esc" }
+		if card.question.Approval != nil && slices.ContainsFunc(card.dialog.Hints, isEsc) {
+			return // it leaves the editor of the call
+		}
+		back := widget.Hint{Key: "esc", Label: env.T("back"), Do: putAway}
+		card.dialog.Hints = append(slices.DeleteFunc(card.dialog.Hints, isEsc), back)
 	}
 	return card
 }
@@ -47,6 +62,3 @@ func (q *Queue) Refresh(copied *Card) bool {
 	copied.waiting = q.card.waiting
 	return true
 }
-
-// Dock makes a Copy fill the canvas that it is drawn on.
-func (c *Card) Dock() { c.dialog.Docked = true }

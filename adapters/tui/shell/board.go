@@ -103,6 +103,11 @@ func (b *board) list() []dashboard.Session {
 }
 
 func (b *board) start(task dashboard.Task) {
+	if current := b.roster.current; !task.Shell && current.IsOwnCommand(task.Text) {
+		b.roster.show(current)
+		current.Submit(task.Submission)
+		return
+	}
 	o := b.opener()
 	opening := chat.Opening{Adjust: func(options *ports.OpenOptions) {}}
 	o.run(errand{options: o.optionsFor(opening), behind: true, ended: func(p *pane) {

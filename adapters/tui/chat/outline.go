@@ -8,6 +8,7 @@ import (
 	"icode/adapters/tui/language"
 	"icode/adapters/tui/theme"
 	"icode/adapters/tui/ui"
+	"icode/domain/clip"
 	"icode/ports"
 )
 
@@ -37,53 +38,6 @@ type Summary struct {
 	Lines ports.DiffView
 }
 
-// Tally counts sessions by what they are at.
-type Tally struct {
-	Waiting, Working, Done, Failed int
-
-	cost float64
-}
-
-// Add counts a chat.
-func (t *Tally) Add(c *Chat) {
-	t.cost += c.State.usage.Session.Cost
-	switch c.Outline.Status() {
-	case Waiting:
-		t.Waiting++
-	case Working:
-		t.Working++
-	case Done:
-		t.Done++
-	case Failed:
-		t.Failed++
-	default:
-	}
-}
-
-// Cost is what they have spent together, or "".
-func (t Tally) Cost() string { return costIfAny(t.cost) }
-
-func costIfAny(cost float64) string {
-	if cost == 0 {
-		return ""
-	}
-	return dollars(cost)
-}
-
-// Busy names those that wait or work, and is empty if none does.
-func (t Tally) Busy(words ui.Catalogue) (line ui.Line) {
-	if t.Waiting > 0 {
-		line = append(line, ui.Strong(theme.Warning, "● "+words.T("%d waiting", t.Waiting)))
-	}
-	if t.Waiting > 0 && t.Working > 0 {
-		line = append(line, ui.Ink(theme.Faint, " · "))
-	}
-	if t.Working > 0 {
-		line = append(line, ui.Ink(theme.Primary, words.T("%d working", t.Working)))
-	}
-	return line
-}
-
 // Outline is a chat as a screen of many sees it.
 type Outline struct {
 	env      ui.Env
@@ -92,10 +46,11 @@ type Outline struct {
 	lines    lineCount
 
 	// call is the latest step if that is a call, and said if it is a reply.
-	call    ports.Title
-	said    string
-	failed  bool           // the conversation ends with a failure
-	writing ports.PartKind // of the reply that is being streamed
+	call      ports.Title
+	said      string
+	failed    bool           // the conversation ends with a failure
+	writing   ports.PartKind // of the reply that is being streamed
+	lineEnded bool
 }
 
 func (o *Outline) load(snapshot ports.Snapshot) {
@@ -114,7 +69,10 @@ func (o *Outline) apply(event ports.Event) {
 	case ports.TurnStarted:
 		o.call, o.said, o.writing = ports.Title{}, "", ""
 	case ports.Delta:
-		o.writing = event.Kind
+		o.stream(event)
+	case ports.Retrying:
+		o.said, o.writing = cause(event.Reason), ""
+		o.call = ports.Title{}
 	case ports.CallStarted:
 		o.call, o.writing = event.Title, ""
 	case ports.SubAgentEvent:
@@ -129,16 +87,46 @@ func (o *Outline) apply(event ports.Event) {
 	}
 }
 
+// stream keeps the start of the last line that has any text.
+func (o *Outline) stream(delta ports.Delta) {
+	const enough = 400 // bytes
+	if o.writing != delta.Kind {
+		o.writing, o.said, o.lineEnded = delta.Kind, "", false
+	}
+	for line := range strings.Lines(delta.Text) {
+		if o.lineEnded && strings.TrimSpace(line) != "" {
+			o.said, o.lineEnded = "", false
+		}
+		if len(o.said) < enough {
+			o.said += clip.Head(line, enough)
+		}
+		o.lineEnded = o.lineEnded || strings.HasSuffix(line, "\n")
+	}
+}
+
+// unmarked is a line of Markdown without its commonest marks.
+func unmarked(line string) string {
+	return strings.TrimLeft(strings.ReplaceAll(strings.ReplaceAll(firstLine(line), "**", ""), "`", ""), "# ")
+}
+
+// cause leaves out the address at the start of a server's refusal, which would fill a row.
+func cause(message string) string {
+	message = firstLine(message)
+	if _, rest, found := strings.Cut(message, ": "); found && strings.HasPrefix(message, "http") {
+		return rest
+	}
+	return message
+}
+
 func (o *Outline) stored(item ports.Item) {
 	o.failed = item.Failure() != nil
 	switch {
 	case item.Ended() != nil:
 		o.call, o.lines.stale = item.Ended().Title, true
 	case item.Reply != nil:
-		unmarked := strings.NewReplacer("**", "", "`", "").Replace(firstLine(item.Reply.Text()))
-		o.call, o.said, o.writing = ports.Title{}, strings.TrimLeft(unmarked, "# "), ""
+		o.call, o.said, o.writing = ports.Title{}, firstLine(item.Reply.Text()), ""
 	case item.Failure() != nil:
-		o.call, o.said = ports.Title{}, firstLine(item.Failure().Message)
+		o.call, o.said = ports.Title{}, cause(item.Failure().Message)
 	}
 }
 
@@ -193,7 +181,7 @@ func (o *Outline) step(status Status) string {
 	case status == Waiting:
 		return o.asked()
 	case status == Failed && state.last.Error != nil:
-		return firstLine(state.last.Error.Message)
+		return cause(state.last.Error.Message)
 	case status == Interrupted:
 		return o.env.T("Interrupted")
 	case !state.IsOpen() && !o.chat.Conn.idle():
@@ -205,13 +193,13 @@ func (o *Outline) step(status Status) string {
 	case status == Working && o.writing == ports.PartReasoning:
 		return o.env.T("Thinking…")
 	case status == Working && o.writing == ports.PartText:
-		return o.env.T("Writing…")
+		return cmp.Or(unmarked(o.said), o.activity.doing())
 	case o.call.Verb != "":
 		return o.describe(o.call)
 	case status == Working:
-		return cmp.Or(o.said, o.activity.doing())
+		return cmp.Or(unmarked(o.said), o.activity.doing())
 	}
-	return o.said
+	return unmarked(o.said)
 }
 
 func (o *Outline) describe(call ports.Title) string {
@@ -221,7 +209,7 @@ func (o *Outline) describe(call ports.Title) string {
 func (o *Outline) asked() string {
 	switch question := o.chat.Questions.Current(); {
 	case question.Approval != nil:
-		return o.describe(question.Approval.Call.Title)
+		return o.env.T("Allow: %s", o.describe(question.Approval.Call.Title))
 	case question.Plan != nil:
 		return o.env.T("Carry out this plan?")
 	case question.Form != nil && len(question.Form.Fields) > 0:
