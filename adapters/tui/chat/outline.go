@@ -2,6 +2,7 @@ package chat
 
 import (
 	"cmp"
+	"net/url"
 	"strings"
 	"time"
 
@@ -109,13 +110,13 @@ func unmarked(line string) string {
 	return strings.TrimLeft(strings.ReplaceAll(strings.ReplaceAll(firstLine(line), "**", ""), "`", ""), "# ")
 }
 
-// cause leaves out the address at the start of a server's refusal, which would fill a row.
+// cause shortens the address at the start of a server's refusal, which would fill a row.
 func cause(message string) string {
-	message = firstLine(message)
-	if _, rest, found := strings.Cut(message, ": "); found && strings.HasPrefix(message, "http") {
-		return rest
+	word, rest, _ := strings.Cut(firstLine(message), " ")
+	if address, err := url.Parse(word); err == nil && address.Host != "" {
+		return address.Host + " " + rest
 	}
-	return message
+	return firstLine(message)
 }
 
 func (o *Outline) stored(item ports.Item) {

@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"os"
 	"regexp"
+	"slices"
 	"strconv"
 	"strings"
 	"testing"
@@ -18,7 +19,8 @@ func fiftyStreaming(b *testing.B) *harness.Terminal {
 	w := harness.New(b)
 	passage := strings.Repeat("Some **prose** about the `code`, long enough to wrap. ", 10) +
 		"\n\n```go\nfunc main() {\n\tfmt.Println(1)\n}\n```\n\n"
-	w.Model(fake.Chat).Otherwise(fake.Reply(fake.Pace(20*time.Millisecond), fake.Say(strings.Repeat(passage, 200))))
+	reply := fake.Reply(slices.Repeat([]fake.Step{fake.Say(passage)}, 300)...) // for five minutes
+	w.Model(fake.Chat).Otherwise(fake.Reply(fake.Pace(20*time.Millisecond), reply))
 	var args []string
 	for n := range 50 {
 		args = append(args, "--start", fmt.Sprint("Task ", n))
@@ -54,11 +56,14 @@ func BenchmarkFiftySessions(b *testing.B) {
 	b.Run("dashboard echo", echo("Start a task"))
 	b.Run("switch", func(b *testing.B) {
 		var times []time.Duration
-		for b.Loop() {
-			times = append(times, timeKey(chat, harness.Down+enter, "%")) // of the context, which only a chat shows
+		for n := 0; b.Loop(); n = (n + 1) % 50 {
+			chat.See(fmt.Sprintf("╭─ Task %d ", n))
+			times = append(times, timeKey(chat, enter, "%")) // of the context, which only a chat shows
 			chat.See("49 working")
-			chat.Type(dashboardKey)
-			chat.See("50 working")
+			chat.Type(dashboardKey, harness.Down)
+			if n == 49 {
+				chat.Type(strings.Repeat(harness.Up, 49))
+			}
 		}
 		reportMedian(b, times)
 	})

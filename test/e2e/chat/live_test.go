@@ -121,7 +121,7 @@ func TestTheDashboardStartsTasksAndAnswersThem(t *testing.T) {
 	chat := w.Chat("-m", "priced", "--start", "Alpha", "--start", "Beta")
 	chat.See(onDashboard, "1 waiting", "1 failed")
 	seeRow(chat, "Alpha", "Allow: shell ./check", "+2 -1", "$1.0", "main")
-	seeRow(chat, "Beta", "No such luck")
+	seeRow(chat, "Beta", "rejected the request for")
 
 	chat.Type(harness.Tab)
 	chat.See("Approval Required", "Esc back")
