@@ -68,6 +68,8 @@ type SlashView struct {
 	Permissions *Permissions
 	Trust       *TrustReview // for the person to agree to
 	AddedDir    string
+	Memory      *MemoryListing
+	Remembered  *MemoryResult
 	// StartWith is the persona, or NoPersona, with which the chat is to start a new session.
 	StartWith string
 	// Resume is a session for the chat to go to, and Room a room for it to show and then close.

@@ -57,7 +57,8 @@ type Binding struct {
 	// Persona is the card as it was when System was first built. A fork keeps it.
 	Persona Persona `json:"persona,omitzero"`
 	// Terms is set for a sub-agent.
-	Terms Terms `json:"terms,omitzero"`
+	Terms      Terms      `json:"terms,omitzero"`
+	Remembered Remembered `json:"remembered,omitzero"`
 	// GitState is what System says of the repository as the session found it. A rebuild keeps it.
 	GitState string `json:"git_state,omitempty"`
 	// Built is when System was put together.

@@ -68,6 +68,9 @@ type AgentView struct {
 	// Usage includes that of its own sub-agents.
 	Usage Usage `json:"usage"`
 
+	// ReadOutside says that it has had content from outside, such as the web, or may have.
+	ReadOutside bool `json:"read_outside,omitempty"`
+
 	// The rest is set once it has ended.
 	Answer     string      `json:"answer,omitempty"`
 	Problem    string      `json:"problem,omitempty"`

@@ -125,6 +125,8 @@ type Output struct {
 	Problem string `json:"problem,omitempty"`
 	// Lasting marks instructions that compaction must keep.
 	Lasting bool `json:"lasting,omitempty"`
+	// FromOutside marks text that neither the user nor the project wrote, from a tool that mostly has none.
+	FromOutside bool `json:"from_outside,omitempty"`
 	// Seen lists the files whose content the model now knows.
 	Seen []FileStamp `json:"seen,omitempty"`
 	// Revisions is what the call did to the text of files, for the check of edits, which takes it out.

@@ -20,12 +20,14 @@ func (p Printer) Personas(cards []ports.Persona, skipped []ports.SkippedFile) {
 	}
 	rows := [][]string{{"ID", "Name", "Title", "Agent", "Model"}}
 	for _, card := range cards {
-		rows = append(rows, []string{card.ID, clip.Line(card.Name, 40), clip.Line(card.Title, 60), card.Profile, card.Model})
+		rows = append(rows, []string{
+			card.ID, clip.Line(card.Name, 40), clip.Line(card.Title, 60), card.Profile, card.Model,
+		})
 	}
 	if len(cards) > 0 {
 		p.table(rows)
 	} else {
-		writeLine(p.Out, `There are no personas. Make one with: icode personas add scribe "You keep release notes short."`)
+		writeLine(p.Out, `No personas. Make one with: icode personas add scribe "You keep release notes short."`)
 	}
 	p.skipped(skipped)
 }
@@ -63,4 +65,13 @@ func (p Printer) Persona(card ports.Persona) {
 // fields writes the pairs of a label and a value, less those with no value.
 func (p Printer) fields(pairs [][]string) {
 	p.table(slices.DeleteFunc(pairs, func(pair []string) bool { return pair[1] == "" }))
+}
+
+// PersonaDeleted confirms a deletion.
+func (p Printer) PersonaDeleted(id string) {
+	if p.JSON {
+		writeJSON(p.Out, map[string]string{"deleted": id})
+	} else {
+		writeLine(p.Out, "Deleted "+id+" and its memory.")
+	}
 }

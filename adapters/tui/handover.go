@@ -53,9 +53,9 @@ func (p *Program) SetTitle(title string) { p.screen.SetTitle(termtext.SafeLine(t
 
 // Edit opens text in the user's editor, and calls done if that ends well.
 func (p *Program) Edit(text string, done func(edited string)) {
-	editor := cmp.Or(p.getenv("VISUAL"), p.getenv("EDITOR"), defaultEditor)
+	editor := Editor(p.getenv)
 	p.handOver(func() func() {
-		edited, err := editText(p.ctx, editor, text)
+		edited, err := EditText(p.ctx, editor, text)
 		if err != nil {
 			return func() {
 				const text = "The editor %s failed (%v), so the text is unchanged. Set EDITOR to choose another."
@@ -66,7 +66,13 @@ func (p *Program) Edit(text string, done func(edited string)) {
 	})
 }
 
-func editText(ctx context.Context, editor, text string) (string, error) {
+// Editor is the command that starts the user's editor.
+func Editor(getenv func(string) string) string {
+	return cmp.Or(getenv("VISUAL"), getenv("EDITOR"), defaultEditor)
+}
+
+// EditText runs an editor on a text, in the process's own terminal.
+func EditText(ctx context.Context, editor, text string) (string, error) {
 	file, err := os.CreateTemp("", "icode-*.md")
 	if err != nil {
 		return "", err

@@ -27,6 +27,8 @@ type Binding struct {
 	Seen []ports.FileStamp
 	// Compacted says that the conversation has been compacted before.
 	Compacted bool
+
+	Remembered ports.Remembered
 }
 
 // basis is the arguments of Build, what follows from them alone, and what is learned of the window.

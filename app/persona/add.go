@@ -26,8 +26,21 @@ func (l Library) Add(ctx context.Context, id, name, identity string) (ports.Pers
 	}
 	quoted, _ := json.Marshal(name) // a string always encodes, and YAML reads it
 	path := filepath.Join(l.Home, folderName, id, cardName)
-	if err := l.Files.Write(ctx, path, fmt.Appendf(nil, "---\nname: %s\n---\n%s\n", quoted, identity), 0o600); err != nil {
+	content := fmt.Appendf(nil, "---\nname: %s\n---\n%s\n", quoted, identity)
+	if err := l.Files.Write(ctx, path, content, 0o600); err != nil {
 		return ports.Persona{}, ports.Errorf(ports.CodeStorage, "Cannot save %s: %w.", path, err)
 	}
 	return l.read(id, path)
+}
+
+// OwnFolder is that of a persona in the icode home, even if its card is broken.
+func (l Library) OwnFolder(id string) (string, error) {
+	switch path := l.find(id); path {
+	case "":
+		return "", errNotFound(id)
+	case filepath.Join(l.Home, folderName, id, cardName):
+		return filepath.Dir(path), nil
+	default:
+		return "", ports.Errorf(ports.CodeInvalidInput, "%s is Kiki's, and icode changes nothing there.", path)
+	}
 }

@@ -13,6 +13,7 @@ import (
 	"icode/app/frontmatter"
 	"icode/app/textfile"
 	"icode/app/userfile"
+	"icode/domain/clip"
 	"icode/domain/persona"
 	"icode/ports"
 )
@@ -119,9 +120,20 @@ func (l Library) read(id, path string) (card ports.Persona, err error) {
 	}
 	if examples := filepath.Join(folder, examplesName); l.exists(examples) {
 		text, err = l.text(examples, persona.MaxExamplesBytes)
-		card.Examples = persona.Examples(text)
+		card.Examples = firstExamples(text)
 	}
 	return card, err
+}
+
+// firstExamples is the start of a sample dialogue that fits in the prompt, cut at a line's end if it can be.
+func firstExamples(text string) string {
+	const exampleTokens = 1500
+	text = strings.TrimSpace(text)
+	head := clip.Head(text, exampleTokens*ports.BytesPerToken)
+	if end := strings.LastIndexByte(head, '\n'); head != text && end > len(head)/2 {
+		return strings.TrimSpace(head[:end])
+	}
+	return head
 }
 
 func (l Library) text(path string, limit int) (string, error) {

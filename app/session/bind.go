@@ -114,7 +114,9 @@ func (v *Service) bindProject(ctx context.Context, b *binder, dir string) {
 		ctx, files, v.Workspaces.Machine, dir, b.config.OtherInstructions(), b.binding.Agent.Memory)
 	b.project.ExtraDirs, b.warnings = b.extraDirs, append(b.warnings, warnings...)
 	b.project.Plugins = b.config.Plugins()
+	briefing, kept := v.brief(b, dir), b.binding.System // while git is still at work
 	b.bindPrompt(v.Workspaces.Machine)
+	b.bindMemory(briefing, b.binding.System != kept)
 }
 
 // bindAgent keeps the session's own copy of its agent, even if the file has

@@ -78,6 +78,8 @@ func (s *session) build(b *binder) (*agent.Agent, error) {
 		Project:   b.project,
 		Seen:      s.conversation.seen(),
 		Compacted: s.conversation.compacted,
+
+		Remembered: b.binding.Remembered,
 	})
 }
 

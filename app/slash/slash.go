@@ -29,6 +29,7 @@ type Table struct {
 	Trust    func(dir string) Trust
 	Bots     *bot.Bots
 	Rooms    *room.Rooms
+	Memory   Memory
 	// Git runs a git command that only reads, and reports whether it succeeded.
 	Git func(dir string, args ...string) (output string, ok bool)
 }

@@ -171,5 +171,6 @@ func table() []command {
 		personaCommand(),
 		botCommand(),
 		roomCommand(),
+		memoryCommand(),
 	}, dailyCommands()...)
 }

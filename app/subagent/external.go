@@ -22,6 +22,7 @@ type External struct {
 type external struct{ *run }
 
 func (e *external) attempt(ctx context.Context) ports.TurnEnded {
+	e.view.ReadOutside = true // another program need not say what it reads
 	end := e.External.Agents.Run(ctx, ports.ExternalTask{
 		Agent:     *e.child.Binding.Agent.ACP,
 		Prompt:    e.call.Prompt,

@@ -2,8 +2,10 @@ package subagent
 
 import (
 	"context"
+	"slices"
 
 	"icode/app/hub"
+	"icode/domain/memory"
 	"icode/ports"
 )
 
@@ -45,7 +47,8 @@ func (n *nested) open(ctx context.Context) error {
 		return err
 	}
 	n.session, n.asking = session, map[string]context.CancelFunc{}
-	_, events := session.Watch(ctx)
+	earlier, events := session.Watch(ctx)
+	n.view.ReadOutside = slices.ContainsFunc(earlier.Items, memory.FromOutside)
 	n.follower = hub.Follow(session, events, func(event ports.Event) { n.observe(ctx, event) })
 	return nil
 }

@@ -3,6 +3,7 @@ package subagent
 import (
 	"strings"
 
+	"icode/domain/memory"
 	"icode/ports"
 )
 
@@ -33,6 +34,7 @@ func (r *run) relay(event ports.Event) {
 func (r *run) stored(item ports.Item) {
 	view := &r.view
 	view.Usage = view.Usage.Plus(item.Usage())
+	view.ReadOutside = view.ReadOutside || memory.FromOutside(item)
 	switch {
 	case item.Result != nil:
 		result := *item.Result

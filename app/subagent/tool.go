@@ -35,13 +35,13 @@ type Call struct {
 	Profile          string   `json:"profile,omitempty" jsonschema:"Which agent"`
 	ProfileFile      string   `json:"profile_file,omitempty" jsonschema:"A Markdown profile in the workspace"`
 	Name             string   `json:"name,omitempty" jsonschema:"To resume it by; a-z, 0-9, _"`
-	Background       bool     `json:"background,omitempty" jsonschema:"Go on meanwhile; its report arrives by itself"`
+	Background       bool     `json:"background,omitempty" jsonschema:"Do not wait; its report follows"`
 	ModelAlias       string   `json:"model_alias,omitempty" jsonschema:"Another model to run it on"`
 	Effort           string   `json:"effort,omitempty" jsonschema:"How hard it thinks, such as low or high"`
 	Route            string   `json:"route,omitempty" jsonschema:"A listed variant of a profile"`
 	Tools            []string `json:"tools,omitempty" jsonschema:"Only these of its tools"`
 	DisallowedTools  []string `json:"disallowed_tools,omitempty" jsonschema:"Not these of its tools"`
-	Resume           string   `json:"resume,omitempty" jsonschema:"Name or id of an earlier sub-agent to continue"`
+	Resume           string   `json:"resume,omitempty" jsonschema:"Name or id of one to continue"`
 	AllowModelChange bool     `json:"allow_model_change,omitempty" jsonschema:"Let a resumed one take another model"`
 }
 
@@ -49,7 +49,7 @@ func (d *Dispatcher) runTool() ports.Tool {
 	spec := ports.ToolSpec{Name: ToolName, Kind: ports.KindSubAgent, Description: description, Concurrent: true}
 	return tools.Define(spec, Call{}, func(ctx context.Context, call Call) (ports.Plan, error) {
 		return d.prepare(ctx, call, ports.Shortcut{Tool: ToolName})
-	}, d.unconfigured()...)
+	}, append(d.unconfigured(), "disallowed_tools")...) // tools can say the same
 }
 
 // unconfigured lists the parameters for which the configuration offers no value. A model would only invent one.

@@ -23,6 +23,7 @@ func allCommands() []command {
 		{"agents", &agentsCmd{}, "List, show and check the agents."},
 		{"models", &modelsCmd{}, "List the model profiles."},
 		{"personas", &personasCmd{}, "List, show, add and delete personas."},
+		{"memory", &memoryCmd{}, "List, change and review what agents remember."},
 		{"skills", &skillsCmd{}, "List the skills."},
 		{"mcp", &mcpCmd{}, "List, add, remove, test and sign in to MCP servers."},
 		{"plugins", &pluginsCmd{}, "List, add and remove plugins."},

@@ -30,6 +30,7 @@ func (w *wiring) slash() slash.Table {
 		Changes:  w.changes(),
 		Profiles: func(dir string) slash.Profiles { return w.config(dir) },
 		Trust:    func(dir string) slash.Trust { return projectTrust{w.config(dir)} },
+		Memory:   slashMemory(w),
 		Git:      func(dir string, args ...string) (string, bool) { return w.approval().AskGit(dir, args...) },
 	}
 }

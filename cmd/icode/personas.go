@@ -5,14 +5,16 @@ import (
 	"context"
 	"slices"
 
+	"icode/app/userfile"
 	"icode/ports"
 )
 
 type personasCmd struct {
-	JSON bool            `help:"Write JSON."`
-	List personasListCmd `cmd:"" default:"withargs" help:"List the personas, and the cards that were skipped."`
-	Show personasShowCmd `cmd:"" help:"Show a persona's card."`
-	Add  personasAddCmd  `cmd:"" help:"Write a new card."`
+	JSON   bool              `help:"Write JSON."`
+	List   personasListCmd   `cmd:"" default:"withargs" help:"List the personas, and the cards that were skipped."`
+	Show   personasShowCmd   `cmd:"" help:"Show a persona's card."`
+	Add    personasAddCmd    `cmd:"" help:"Write a new card."`
+	Delete personasDeleteCmd `cmd:"" help:"Delete a persona and its memory."`
 }
 
 // AfterApply is called by kong.
@@ -27,7 +29,8 @@ type personasListCmd struct {
 
 func (c personasListCmd) Run(w *wiring) error { //nolint:unparam // kong wants the error
 	cards, skipped := w.userConfig().Personas().List()
-	w.printer.Personas(slices.DeleteFunc(cards, func(card ports.Persona) bool { return card.Archived && !c.All }), skipped)
+	hidden := func(card ports.Persona) bool { return card.Archived && !c.All }
+	w.printer.Personas(slices.DeleteFunc(cards, hidden), skipped)
 	return nil
 }
 
@@ -55,4 +58,29 @@ func (c personasAddCmd) Run(ctx context.Context, w *wiring) error {
 		w.printer.Persona(card)
 	}
 	return err
+}
+
+type personasDeleteCmd struct {
+	ID  string `arg:"" help:"The persona's id."`
+	Yes bool   `short:"y" help:"Delete it without asking."`
+}
+
+// Run deletes the memory first, so that a later persona of the same id never inherits any.
+func (c personasDeleteCmd) Run(ctx context.Context, w *wiring) error {
+	cfg := w.userConfig()
+	folder, err := cfg.PersonaLibrary().OwnFolder(c.ID)
+	if err != nil {
+		return err
+	}
+	if !c.Yes && !agrees(ctx, "Delete "+c.ID+" and all that it remembers, for good?") {
+		return ports.Errorf(ports.CodeInvalidInput, "Nothing was deleted. Answer yes in a terminal, or pass --yes.")
+	}
+	if err := memoryStore(w, cfg).DeletePersona(ctx, c.ID); err != nil {
+		return err
+	}
+	if err := userfile.RemoveAll(cfg.Deps.Files, folder); err != nil {
+		return err
+	}
+	w.printer.PersonaDeleted(c.ID)
+	return nil
 }

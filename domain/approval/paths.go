@@ -143,6 +143,9 @@ const (
 func (r *review) touch(path string, how access) (real string) {
 	real = r.resolve(path)
 	for _, spelling := range slices.Compact([]string{filepath.Clean(path), real}) {
+		if how == writing && r.inMemory(spelling) {
+			r.flagMemory()
+		}
 		switch rule := r.denyRule(spelling); {
 		case rule != "":
 			r.deny("the user's rule %q denies %s", rule, r.name(spelling))

@@ -90,13 +90,15 @@ func (p Policy) Decide(call ports.CallInfo, mode ports.ApprovalMode, remembered 
 func (p Policy) decide(call ports.CallInfo, mode ports.ApprovalMode, remembered func() []string) Decision {
 	escapes := slices.ContainsFunc(call.Effects, func(e ports.Effect) bool { return e.Escapes })
 	bypassed := Decision{Verdict: Allow, Reason: "approval is bypassed"}
-	if mode == ports.ModeBypass && !escapes && !p.ReadOnly && len(p.DenyCommands)+len(p.DenyPaths)+len(p.Filter.Programs) == 0 {
+	limited := p.ReadOnly || len(p.DenyCommands)+len(p.DenyPaths)+len(p.Filter.Programs) > 0
+	if mode == ports.ModeBypass && !escapes && !limited && !slices.ContainsFunc(call.Effects, p.mayChangeMemory) {
 		return bypassed
 	}
 	r := p.review()
 	r.planning = mode == ports.ModePlan
 	for _, effect := range call.Effects {
 		r.effect(call, effect)
+		r.checkMemory(effect)
 	}
 	ask := Ask
 	if mode == ports.ModeAuto {
@@ -107,6 +109,8 @@ func (p Policy) decide(call ports.CallInfo, mode ports.ApprovalMode, remembered 
 		return Decision{Verdict: Deny, Reason: r.denied}
 	case p.ReadOnly && r.changes != "":
 		return Decision{Verdict: Deny, Reason: "this agent may only read, and " + r.changes, OnlyReading: true}
+	case r.altersMemory && !r.planning:
+		return Decision{Verdict: Ask, Reason: changesMemory}
 	case r.planning && r.changes != "":
 		return r.whilePlanning(call, remembered)
 	case escapes:
@@ -149,6 +153,8 @@ type review struct {
 	budget    int // how much more may be looked at
 	// planning is set in plan mode, where the sandbox excuses no change: it lets the project be written.
 	planning bool
+	// altersMemory is set if the call may change the memory.
+	altersMemory bool
 	// onlyChanges is set if nobody asks what the call may reveal.
 	onlyChanges bool
 }

@@ -6,7 +6,6 @@ import (
 	"slices"
 	"strings"
 
-	"icode/domain/clip"
 	"icode/ports"
 )
 
@@ -15,7 +14,6 @@ const (
 	MaxCardBytes     = 1 << 20
 	MaxExamplesBytes = 256 << 10
 	maxIDBytes       = 64
-	exampleTokens    = 1500
 )
 
 // ValidID reports whether an id is words of a-z and 0-9, joined by single dashes.
@@ -53,16 +51,6 @@ func Decode(fields ports.Node, body string) (ports.Persona, error) {
 		d.Fail(ports.Node{File: fields.File}, "the card has no text; say below the frontmatter who the persona is")
 	}
 	return card, d.Err
-}
-
-// Examples is the start of a sample dialogue that fits in the prompt, cut at a line's end if it can be.
-func Examples(text string) string {
-	text = strings.TrimSpace(text)
-	head := clip.Head(text, exampleTokens*ports.BytesPerToken)
-	if end := strings.LastIndexByte(head, '\n'); head != text && end > len(head)/2 {
-		return strings.TrimSpace(head[:end])
-	}
-	return head
 }
 
 type decoder struct{ ports.Decoder }

@@ -11,7 +11,7 @@ import (
 // What other agents have and icode lacks, folded. A profile may name these without a warning.
 const (
 	absentTools = `notebookread notebookedit todoread lsp codesearch slashcommand enterplanmode exitplanmode
-		cron memorywrite goal`
+		cron goal`
 	absentGroups = "cron goal board toolselect"
 )
 

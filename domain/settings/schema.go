@@ -15,7 +15,7 @@ func Schema() []Field {
 		agentFields(), approvalFields(), trustFields(), appearanceFields(), sandboxFields(),
 		titleFields(), diagnosticFields(), storageFields(), toolFields(),
 		subAgentFields(), webFields(), languageServerFields(), notificationFields(), checkFields(),
-		threadFields(),
+		threadFields(), memoryFields(),
 	)
 }
 

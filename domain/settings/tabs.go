@@ -48,6 +48,7 @@ func layout() []Tab {
 			group("Location", "storage."),
 			group("Checks", "check."),
 			group("Rollback", "rollback.", "mutations."),
+			group("Memory", "memory."),
 		}},
 		{"tools", "Tools", "Search, the web, questions, display and notices", []Group{
 			group("File search", "tools.search."),

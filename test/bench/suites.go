@@ -63,6 +63,7 @@ func acpFigures() []figure {
 
 func agentFigures() []figure {
 	files := benchmark{e2eRun, "RunWithAgentFiles", "20x"}
+	memory := benchmark{e2eRun, "RunWithMemory", "100x"}
 	skills := benchmark{dir: "app/skills", name: "500Skills"}
 	return []figure{
 		{label: "Eight sub-agents at once, against one", of: benchmark{e2eRun, "EightSubAgents", "2x"}.metric("", "eight/one"), unit: "×", target: 1.3},
@@ -70,6 +71,14 @@ func agentFigures() []figure {
 		{
 			label: "400 agent files add to the first request",
 			of:    files.metric("400", "request-bytes"), less: files.metric("0", "request-bytes"), unit: "bytes", target: 4096,
+		},
+		{
+			label: "1,200 entries of memory add to a run",
+			of:    memory.took("1200"), less: memory.took("0"), unit: "ms", target: 3,
+		},
+		{
+			label: "The first request with them",
+			of:    memory.metric("1200", "request-bytes"), unit: "bytes", target: 14 << 10,
 		},
 		ms("From saving an agent file to its offer in an editor", benchmark{e2eACP, "AgentReload", "5x"}.took(""), 200),
 		ms("500 skills of 4 KB: reading them as a session opens", skills.took("open"), 15),

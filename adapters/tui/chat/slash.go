@@ -101,6 +101,10 @@ func (s *sharedCommands) showResult(call ports.SlashCall, result ports.SlashResu
 		room.Open(s.env, view.Room, s.config.Settings)
 	case view.Resume != "":
 		s.commands.run("resume", view.Resume)
+	case view.Memory != nil:
+		s.showMemory(*view.Memory)
+	case view.Remembered != nil:
+		s.noteMemory(*view.Remembered)
 	case view.StartWith != "":
 		s.startWith(view.StartWith)
 	case view.AddedDir != "":

@@ -29,10 +29,11 @@ func (g *group) hides(p *page, c *card) bool {
 }
 
 // keepsRow reports whether a card stays in view in a folded group: the user's own
-// command, or an edit, made or failed.
+// command, a write to the memory, or an edit, made or failed.
 func (c *card) keepsRow(p *page) bool {
 	failedEdit := c.result != nil && c.result.Kind == ports.KindWrite && c.result.Status == ports.CallFailed
-	return c.own || c.keepsDiff(p) || p.view.display.Diffs && failedEdit && !c.brief
+	remembers := c.result != nil && c.result.Kind == ports.KindMemoryWrite
+	return c.own || remembers || c.keepsDiff(p) || p.view.display.Diffs && failedEdit && !c.brief
 }
 
 // keepsDiff reports whether a card shows its change though its group is folded.

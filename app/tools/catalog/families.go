@@ -76,6 +76,18 @@ func families() []family {
 			Kind: ports.KindMessage, Grant: ports.GrantUnlisted, Standing: ports.ForMainAgent,
 			Tools: []ports.ToolEntry{{Name: "send_message"}},
 		}},
+		{Make: memoryReadTools, ToolFamily: ports.ToolFamily{
+			Kind: ports.KindMemoryRead, Label: "Read memory", Group: "memory",
+			Agents:  []string{"Code", "Explore", "General"},
+			Tools:   []ports.ToolEntry{{Name: "memory_search"}, {Name: "memory_read"}},
+			Phrases: []string{"search memory", "read memory", "%d entry", "%d entries"},
+		}},
+		{Make: memoryWriteTools, ToolFamily: ports.ToolFamily{
+			Kind: ports.KindMemoryWrite, Label: "Write memory", Group: "memory", Agents: []string{"Code"},
+			Standing: ports.ForMainAgent,
+			Tools:    []ports.ToolEntry{{Name: "memory_write"}},
+			Phrases:  []string{"remember", "forget", "saved", "unchanged", "proposed; /memory keeps it"},
+		}},
 		{Make: documentTools, ToolFamily: ports.ToolFamily{
 			Kind: ports.KindDocuments, Label: "Document Converter (PDF, Office)", Group: "fsRead", Agents: everyAgent,
 			Tools:   []ports.ToolEntry{{Name: "convert_document", WholeKind: true, ReadsFile: true}},

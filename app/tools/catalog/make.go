@@ -11,6 +11,7 @@ import (
 	"icode/app/tools/codeintel"
 	"icode/app/tools/documents"
 	"icode/app/tools/files"
+	"icode/app/tools/memory"
 	"icode/app/tools/message"
 	"icode/app/tools/search"
 	"icode/app/tools/sleep"
@@ -62,6 +63,8 @@ type Deps struct {
 	Pause      sleep.Pause
 	// Shell comes ready-made, since its jobs outlive the agent.
 	Shell []ports.Tool
+
+	Memory memory.Deps
 }
 
 // Make makes the built-in tools, in an order that never depends on the profile.
@@ -128,6 +131,9 @@ func messageTools(d Deps) []ports.Tool {
 	}
 	return []ports.Tool{message.New(d.Messages)}
 }
+
+func memoryReadTools(d Deps) []ports.Tool  { return memory.Reading(d.Memory) }
+func memoryWriteTools(d Deps) []ports.Tool { return memory.Writing(d.Memory) }
 
 // documentTools read from the disk even under an editor, whose buffers hold only text.
 func documentTools(d Deps) []ports.Tool {

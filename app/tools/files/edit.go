@@ -25,8 +25,8 @@ const maxEchoBytes = 1500
 
 type editArgs struct {
 	Path       string `json:"path" jsonschema:"The file"`
-	OldString  string `json:"old_string" jsonschema:"Text that is in it now"`
-	NewString  string `json:"new_string" jsonschema:"Text to put in its place"`
+	OldString  string `json:"old_string" jsonschema:"Text in it now"`
+	NewString  string `json:"new_string" jsonschema:"Its replacement"`
 	ReplaceAll bool   `json:"replace_all,omitempty" jsonschema:"Replace every match"`
 }
 

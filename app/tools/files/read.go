@@ -33,7 +33,7 @@ const (
 )
 
 type readArgs struct {
-	Path      string `json:"path" jsonschema:"Absolute, or from the working directory"`
+	Path      string `json:"path" jsonschema:"Absolute or relative"`
 	MaxTokens int    `json:"max_tokens,omitempty" jsonschema:"Most to return"`
 	LineRange []int  `json:"line_range,omitempty" jsonschema:"[first, last], from 1; -1 is the end"`
 }

@@ -27,12 +27,12 @@ const (
 )
 
 type commandArgs struct {
-	Command    string  `json:"command" jsonschema:"May have several lines"`
+	Command    string  `json:"command" jsonschema:"One line or more"`
 	Reason     string  `json:"reason,omitempty" jsonschema:"Why, in a few words"`
 	Timeout    float64 `json:"timeout,omitempty" jsonschema:"Seconds"`
 	WorkingDir string  `json:"working_dir,omitempty" jsonschema:"Where to run it"`
 	MaxTokens  int     `json:"max_tokens,omitempty" jsonschema:"Most output to return"`
-	Background bool    `json:"background,omitempty" jsonschema:"For servers: a job with no timeout. See shell_job"`
+	Background bool    `json:"background,omitempty" jsonschema:"For servers: a job with no timeout"`
 	TTY        bool    `json:"tty,omitempty" jsonschema:"For prompts and REPLs: a job with a terminal"`
 }
 

@@ -21,7 +21,7 @@ type jobArgs struct {
 	Action string  `json:"action" enum:"read write stop list" jsonschema:"What to do"`
 	Job    int     `json:"job,omitempty" jsonschema:"Job number"`
 	Input  string  `json:"input,omitempty" jsonschema:"\\n is Enter, \\u0003 Ctrl+C"`
-	Wait   float64 `json:"wait,omitempty" jsonschema:"Seconds to wait for output or exit"`
+	Wait   float64 `json:"wait,omitempty" jsonschema:"Seconds, for output or exit"`
 }
 
 func (t *Tools) jobTool() ports.Tool {

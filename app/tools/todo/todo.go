@@ -28,7 +28,7 @@ type arguments struct {
 type entry struct {
 	Content    string           `json:"content" jsonschema:"The step"`
 	Status     ports.TodoStatus `json:"status,omitempty" enum:"pending in_progress completed" jsonschema:"By default pending"`
-	ActiveForm string           `json:"active_form,omitempty" jsonschema:"Shown while in progress, e.g. Running tests"`
+	ActiveForm string           `json:"active_form,omitempty" jsonschema:"Such as Running tests"`
 }
 
 // New returns the tool.

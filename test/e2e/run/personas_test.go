@@ -18,7 +18,8 @@ func TestAPersonaGivesTheIdentityAndItsProfileTheRest(t *testing.T) {
 
 	w.Run("run", "Go", "--persona", "scribe").OK()
 	request := e2e.LastRequest(model)
-	harness.Contains(t, request.System, "<persona name=\"SCRIBE\" title=\"Keeper\">\nYou speak as scribe does.\n</persona>",
+	harness.Contains(t, request.System,
+		"<persona name=\"SCRIBE\" title=\"Keeper\">\nYou speak as scribe does.\n</persona>",
 		"<examples>\nQ: first", "and so on\n</examples>", "You are read-only", "apply: a, b.")
 	harness.Lacks(t, request.System+e2e.AllText(request), "You are icode", "Filing", "Q: last", "Well met.")
 	harness.List(t, "tools", e2e.Offered(request, "write_file"))
