@@ -9,6 +9,7 @@ import (
 	"slices"
 	"sync"
 
+	"icode/app/crash"
 	"icode/ports"
 )
 
@@ -64,7 +65,11 @@ func (h *Hub) Open(ctx context.Context, options ports.OpenOptions) (ports.Sessio
 	h.mu.Unlock()
 
 	options.Resume = id
-	session, err := h.opener.Open(ctx, options)
+	var session ports.Session
+	err = crash.Guard("Opening the session", func() (err error) {
+		session, err = h.opener.Open(ctx, options)
+		return err
+	})
 	if err != nil {
 		h.forget(e)
 		return nil, err
@@ -132,7 +137,7 @@ func (h *Hub) shut(e *entry) error {
 	e.pending = make(chan struct{})
 	h.mu.Unlock()
 	defer h.forget(e)
-	return e.session.Close()
+	return crash.Guard("Closing the session", e.session.Close)
 }
 
 // Delete implements ports.Hub. It interrupts a turn that nobody holds.

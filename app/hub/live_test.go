@@ -6,6 +6,7 @@ import (
 	"iter"
 	"testing"
 
+	"icode/app/hub"
 	"icode/ports"
 	"icode/test/harness"
 )
@@ -54,4 +55,34 @@ func TestAnOnlookerWaitsForNewsUntilItsContextEnds(t *testing.T) {
 	cancel()
 	_, more := next()
 	harness.Equal(t, "more", more, false)
+}
+
+// faulty opens sessions that panic as they close, and panics itself for the agent Bug.
+type faulty struct{ hub.Opener }
+
+type panicsInClose struct{ ports.Session }
+
+func (s panicsInClose) Close() error { panic(s.Session.Close()) }
+
+func (f faulty) Open(ctx context.Context, options ports.OpenOptions) (ports.Session, error) {
+	if options.Agent == "Bug" {
+		panic("the bug")
+	}
+	session, err := f.Opener.Open(ctx, options)
+	return panicsInClose{session}, err
+}
+
+func TestAPanicInOpeningOrClosingIsThatSessionsAlone(t *testing.T) {
+	b := start(t)
+	b.hub = hub.New(faulty{b}, b.Service.Store, func(w ports.Warning) { t.Error(w.Message) })
+	session, id := b.open("")
+	wantCode(t, session.Close(), ports.CodeTurnFailed)
+
+	options := b.Options
+	options.Resume, options.Agent = id, "Bug"
+	_, err := b.hub.Open(t.Context(), options)
+	wantCode(t, err, ports.CodeTurnFailed)
+	session, _ = b.open(id)
+	harness.List(t, "live", b.liveIDs(), id)
+	wantCode(t, session.Close(), ports.CodeTurnFailed)
 }

@@ -3,6 +3,8 @@ package rollback
 import (
 	"context"
 	"time"
+
+	"icode/app/crash"
 )
 
 // Commands wait for the first copyPatience of the copying. After copyNoticeAfter the user is told why.
@@ -19,7 +21,7 @@ func (t *Tracker) startCopying() {
 	t.copied = waiting.Done()
 	t.background.Go(func() {
 		defer stopWaiting()
-		t.complain(t.scout.Prepare(t.ctx))
+		t.complain(crash.Guard("Copying the workspace", func() error { return t.scout.Prepare(t.ctx) }))
 		t.mu.Lock()
 		defer t.mu.Unlock()
 		t.copied = nil

@@ -7,6 +7,7 @@ import (
 	"sync/atomic"
 	"time"
 
+	"icode/app/crash"
 	rules "icode/domain/rollback"
 	"icode/ports"
 )
@@ -91,7 +92,7 @@ func (t *Tracker) queue(job func(), latest ...*chan struct{}) (done chan struct{
 	go func() {
 		defer close(done)
 		<-previous
-		job()
+		t.complain(crash.Catch("Recording the changes", job))
 	}()
 	return done
 }

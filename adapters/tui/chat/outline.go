@@ -46,6 +46,7 @@ type Outline struct {
 	activity *activity
 	lines    lineCount
 
+	askedAt time.Time
 	// call is the latest step if that is a call, and said if it is a reply.
 	call      ports.Title
 	said      string
@@ -76,6 +77,8 @@ func (o *Outline) apply(event ports.Event) {
 		o.call = ports.Title{}
 	case ports.CallStarted:
 		o.call, o.writing = event.Title, ""
+	case ports.QuestionOpened:
+		o.askedAt = o.env.Now()
 	case ports.SubAgentEvent:
 		if call, started := event.Event.(ports.CallStarted); started {
 			o.apply(call)
@@ -167,11 +170,15 @@ func (o *Outline) Summary() Summary {
 	}
 	s.Step = o.step(s.Status)
 	took := time.Duration(state.last.DurationMS) * time.Millisecond
-	if s.Status == Working {
+	switch s.Status {
+	case Working:
 		took = o.env.Now().Sub(state.started)
+	case Waiting:
+		took = o.askedAt.Sub(state.started)
+	default:
 	}
-	if took >= time.Second && s.Status != Waiting {
-		s.Took = elapsed(took)
+	if took > 0 {
+		s.Took = elapsed(max(took, time.Second))
 	}
 	return s
 }

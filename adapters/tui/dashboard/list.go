@@ -131,7 +131,7 @@ func (l *list) draw(c ui.Canvas) {
 	c.OnMouse(l.wheel)
 	for i, r := range l.rows {
 		y := starts[i] - l.top
-		if y+rowHeight <= 0 || y > height {
+		if y < 0 || y+rowHeight > height {
 			continue
 		}
 		if l.opensGroup(i) {

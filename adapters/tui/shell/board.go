@@ -129,7 +129,10 @@ func (b *board) askToClose(p *pane) {
 		b.env.Toast(ui.Info, b.env.T("Another session or command has this one open, and closes it when it is done."))
 		return
 	}
-	id := p.guest.id
+	id := p.State.Info.ID
+	if p.State.Running && p.guest.id == "" {
+		id = "" // it stays live for a moment, until its turn has ended
+	}
 	closeIt := func() { b.roster.drop(p, func() { b.guests.readmit(id) }) }
 	lost := loss(b.env, []*pane{p})
 	if p.Draft() != "" {

@@ -52,7 +52,7 @@ func (g *guests) hear(change ports.LiveChange) {
 
 // paneOf also finds a guest whose session is still being read.
 func (g *guests) paneOf(id string) *pane {
-	return g.roster.first(func(p *pane) bool { return p.State.Info.ID == id || p.guest.id == id })
+	return g.roster.first(func(p *pane) bool { return p.State.Info.ID == id || p.guest.unheld && p.guest.id == id })
 }
 
 func (g *guests) admit() {

@@ -62,10 +62,14 @@ func (s sessions) actions() action.Table {
 }
 
 func (s sessions) browse() {
+	current := s.chat.State.Info.ID
+	if s.roster.overview {
+		current = "" // there is a way to go even to that one
+	}
 	browser.New(s.env, browser.Deps{
 		Store:    s.storeForBrowser(),
 		Search:   s.Archive.Search,
-		Current:  s.chat.State.Info.ID,
+		Current:  current,
 		Dir:      s.chat.State.Dir(),
 		UserHome: s.userHome,
 		Resume:   func(record ports.SessionRecord) { s.resume(record.ID) },
