@@ -11,19 +11,23 @@ import (
 
 	sdk "github.com/coder/acp-go-sdk"
 
+	"icode/adapters/acp/chrys"
 	"icode/domain/clip"
 	"icode/ports"
 )
 
 const pageSize = 50
 
+// archive answers the requests about stored sessions, which need not be open.
+type archive struct{ server *server }
+
 type listParams struct {
 	Cwd    string `json:"cwd"`
 	Cursor string `json:"cursor"`
 }
 
-func (s *server) listSessions(ctx context.Context, params listParams) (response sdk.ListSessionsResponse, err error) {
-	query := ports.SessionQuery{Dir: s.Defaults.Dir, Limit: pageSize + 1, ExtraDirs: true}
+func (a archive) listSessions(ctx context.Context, params listParams) (response sdk.ListSessionsResponse, err error) {
+	query := ports.SessionQuery{Dir: a.server.Defaults.Dir, Limit: pageSize + 1, ExtraDirs: true}
 	if params.Cwd != "" {
 		if !filepath.IsAbs(params.Cwd) { // it need not exist: sessions outlive their directories
 			return response, invalid("cwd must be an absolute path, not %.200q.", params.Cwd)
@@ -33,7 +37,7 @@ func (s *server) listSessions(ctx context.Context, params listParams) (response 
 	if query.Offset, err = strconv.Atoi(cmp.Or(params.Cursor, "0")); err != nil || query.Offset < 0 {
 		return response, invalid("The cursor %.80q did not come from session/list.", params.Cursor)
 	}
-	records, err := s.Store.List(ctx, query)
+	records, err := a.server.Store.List(ctx, query)
 	if len(records) > pageSize {
 		records, response.NextCursor = records[:pageSize], new(strconv.Itoa(query.Offset+pageSize))
 	}
@@ -50,9 +54,9 @@ func (s *server) listSessions(ctx context.Context, params listParams) (response 
 }
 
 // deleteIfStored takes a session that is gone already for a success, as the protocol asks.
-func (s *server) deleteIfStored(ctx context.Context, params storedParams) (later, error) {
+func (a archive) deleteIfStored(ctx context.Context, params storedParams) (later, error) {
 	return func() (any, error) {
-		_, err := s.deleteSession(ctx, params)
+		_, err := a.deleteSession(ctx, params)
 		if err != nil && ports.AsError(err).Code == ports.CodeSessionNotFound {
 			err = nil
 		}
@@ -60,17 +64,17 @@ func (s *server) deleteIfStored(ctx context.Context, params storedParams) (later
 	}, nil
 }
 
-func (s *server) deleteSession(ctx context.Context, params storedParams) (none, error) {
-	record, err := s.find(ctx, params.id(), params.Cwd)
+func (a archive) deleteSession(ctx context.Context, params storedParams) (none, error) {
+	record, err := a.server.find(ctx, params.id(), params.Cwd)
 	if err != nil {
 		return none{}, err
 	}
-	if session, err := s.session(record.ID); err == nil {
+	if session, err := a.server.session(record.ID); err == nil {
 		if err := session.end(); err != nil {
 			return none{}, err
 		}
 	}
-	return none{}, s.Hub.Delete(ctx, record.ID)
+	return none{}, a.server.Hub.Delete(ctx, record.ID)
 }
 
 type titleParams struct {
@@ -79,15 +83,15 @@ type titleParams struct {
 }
 
 // setTitle names any stored session, and starts no agent for one that is not open.
-func (s *server) setTitle(ctx context.Context, params titleParams) (object, error) {
+func (a archive) setTitle(ctx context.Context, params titleParams) (object, error) {
 	if strings.TrimSpace(params.Title) == "" {
 		return nil, missing("title")
 	}
-	if session, err := s.session(params.id()); err == nil {
+	if session, err := a.server.session(params.id()); err == nil {
 		err := session.do(ctx, ports.Rename{Title: params.Title})
 		return object{"title": session.core.State().Info.Title}, err
 	}
-	record, err := s.find(ctx, params.id(), "")
+	record, err := a.server.find(ctx, params.id(), "")
 	if err != nil {
 		failure := rpcError(err)
 		if ports.AsError(err).Code == ports.CodeSessionNotFound {
@@ -95,7 +99,7 @@ func (s *server) setTitle(ctx context.Context, params titleParams) (object, erro
 		}
 		return nil, failure
 	}
-	log, binding, err := s.Store.Claim(ctx, record.ID)
+	log, binding, err := a.server.Store.Claim(ctx, record.ID)
 	if err != nil {
 		return nil, err
 	}
@@ -103,35 +107,34 @@ func (s *server) setTitle(ctx context.Context, params titleParams) (object, erro
 	return object{"title": record.Title}, errors.Join(log.Save(ctx, record, binding), log.Close())
 }
 
-// forkSession copies a session, and opens the copy.
-func (s *server) forkSession(ctx context.Context, params openParams) (object, error) {
-	options, err := s.openOptions(params)
-	if err != nil {
-		return nil, err
-	}
-	record, err := s.find(ctx, params.id(), options.Dir)
-	if err != nil {
-		return nil, err
-	}
-	if record, err = s.Archive.Fork(ctx, record.ID); err != nil {
-		return nil, err
-	}
-	params.sessionParams = sessionParams{Camel: record.ID}
-	result, err := s.resumeSession(ctx, params)
-	if err == nil {
-		result["sessionId"] = record.ID
-	}
-	return result, err
-}
-
 type searchParams struct {
 	Text string `json:"text"`
 	Cwd  string `json:"cwd"`
 }
 
-func (s *server) searchSessions(ctx context.Context, params searchParams) (object, error) {
-	hits, err := s.Archive.Search(ctx, ports.SessionSearch{Text: params.Text, Dir: params.Cwd, Limit: pageSize, Excerpts: true})
+func (a archive) searchSessions(ctx context.Context, params searchParams) (object, error) {
+	search := ports.SessionSearch{Text: params.Text, Dir: params.Cwd, Limit: pageSize, Excerpts: true}
+	hits, err := a.server.Archive.Search(ctx, search)
 	return object{"sessions": each(hits, func(hit ports.SessionHit) object {
-		return object{"sessionId": hit.ID, "cwd": hit.Dir, "title": hit.Title, "updatedAt": hit.Updated, "turn": hit.Turn, "excerpt": hit.Excerpt}
+		return object{
+			"sessionId": hit.ID, "cwd": hit.Dir, "title": hit.Title, "updatedAt": hit.Updated,
+			"turn": hit.Turn, "excerpt": hit.Excerpt,
+		}
 	})}, err
+}
+
+func (a archive) history(ctx context.Context, params storedParams) (object, error) {
+	record, err := a.server.find(ctx, params.id(), params.Cwd)
+	if err != nil {
+		return nil, err
+	}
+	items, err := a.server.Store.Items(ctx, record.ID)
+	messages := []object{}
+	for _, item := range items {
+		if message := chrys.Message(item); message != nil {
+			message["turn"] = item.Turn
+			messages = append(messages, message)
+		}
+	}
+	return object{"sessionId": record.ID, "messages": messages}, err
 }

@@ -148,7 +148,9 @@ const planTitle = "Carry out this plan?"
 
 // planCall needs no content: the plan ends the reply just above it.
 func planCall(id sdk.ToolCallId) sdk.ToolCallUpdate {
-	return sdk.ToolCallUpdate{ToolCallId: id, Title: sdk.PatchSet(planTitle), Kind: sdk.PatchSet(sdk.ToolKindSwitchMode)}
+	return sdk.ToolCallUpdate{
+		ToolCallId: id, Title: sdk.PatchSet(planTitle), Kind: sdk.PatchSet(sdk.ToolKindSwitchMode),
+	}
 }
 
 func planOffers() []offer { return []offer{consent("Carry it out"), rejection("Keep planning")} }

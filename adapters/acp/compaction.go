@@ -52,7 +52,8 @@ func (c *compactions) stored(item ports.Item) {
 		c.session.out.notify("tool_compacted", chrys.Masked(item, c.session.items()))
 		return
 	}
-	c.session.out.notify("context_compressed", chrys.Summarised(item, c.session.items(), c.session.turns.compacting.Load()))
+	asked := c.session.turns.compacting.Load()
+	c.session.out.notify("context_compressed", chrys.Summarised(item, c.session.items(), asked))
 	update := c.endCall(sdk.ToolCallStatusCompleted,
 		fmt.Sprintf("From about %d tokens to %d.\n\n%s", done.TokensBefore, done.TokensAfter, done.Summary))
 	if c.native() {
@@ -83,7 +84,8 @@ func (c *compactions) endCall(status sdk.ToolCallStatus, text string) sdk.Sessio
 func (c *compactions) finish(update sdk.SessionUpdate, summary, failure string) {
 	if c.id != "" {
 		c.session.out.update(update)
-		c.session.out.notify("compaction_finished", chrys.CompactionFinished(c.id, time.Since(c.began), summary, failure))
+		took := time.Since(c.began)
+		c.session.out.notify("compaction_finished", chrys.CompactionFinished(c.id, took, summary, failure))
 		c.id = ""
 	}
 }

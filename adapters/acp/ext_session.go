@@ -9,30 +9,14 @@ import (
 
 func (s *server) sessionExtensions() map[string]handler {
 	return map[string]handler{
-		"session/delete":        takes(s.deleteSession),
-		"session/history":       takes(s.history),
-		"session/search":        takes(s.searchSessions),
+		"session/delete":        takes(archive{s}.deleteSession),
+		"session/history":       takes(archive{s}.history),
+		"session/search":        takes(archive{s}.searchSessions),
 		"session/inject":        inSession(s, inject),
 		"session/skip_sleep":    inSession(s, skipSleep),
 		"session/switch_agent":  inSession(s, switchAgent),
 		"session/set_workspace": inSession(s, setWorkspace),
 	}
-}
-
-func (s *server) history(ctx context.Context, params storedParams) (object, error) {
-	record, err := s.find(ctx, params.id(), params.Cwd)
-	if err != nil {
-		return nil, err
-	}
-	items, err := s.Store.Items(ctx, record.ID)
-	messages := []object{}
-	for _, item := range items {
-		if message := chrys.Message(item); message != nil {
-			message["turn"] = item.Turn
-			messages = append(messages, message)
-		}
-	}
-	return object{"sessionId": record.ID, "messages": messages}, err
 }
 
 type injectParams struct {

@@ -56,6 +56,27 @@ func (s *server) resumeSession(ctx context.Context, params openParams) (object, 
 	return session.introduce(ctx, "restore"), nil
 }
 
+// forkSession copies a session, and opens the copy.
+func (s *server) forkSession(ctx context.Context, params openParams) (object, error) {
+	options, err := s.openOptions(params)
+	if err != nil {
+		return nil, err
+	}
+	record, err := s.find(ctx, params.id(), options.Dir)
+	if err != nil {
+		return nil, err
+	}
+	if record, err = s.Archive.Fork(ctx, record.ID); err != nil {
+		return nil, err
+	}
+	params.sessionParams = sessionParams{Camel: record.ID}
+	result, err := s.resumeSession(ctx, params)
+	if err == nil {
+		result["sessionId"] = record.ID
+	}
+	return result, err
+}
+
 // restore opens a stored session, and returns its conversation too.
 func (s *server) restore(ctx context.Context, params openParams) (*session, []ports.Item, error) {
 	options, err := s.openOptions(params)

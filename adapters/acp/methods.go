@@ -26,14 +26,14 @@ type none struct{}
 
 func (s *server) standardMethods() map[string]handler {
 	return map[string]handler{
-		sdk.AgentMethodInitialize:             takes(s.initialize),
+		sdk.AgentMethodInitialize:             takes(handshake{s}.initialize),
 		sdk.AgentMethodSessionNew:             takes(s.newSession),
 		sdk.AgentMethodSessionLoad:            takes(s.loadSession),
 		sdk.AgentMethodSessionResume:          takes(s.resumeSession),
 		"session/fork":                        takes(s.forkSession),
-		sdk.AgentMethodSessionList:            takes(s.listSessions),
-		sdk.AgentMethodSessionDelete:          takes(s.deleteIfStored),
-		sdk.AgentMethodSessionSetTitle:        takes(s.setTitle),
+		sdk.AgentMethodSessionList:            takes(archive{s}.listSessions),
+		sdk.AgentMethodSessionDelete:          takes(archive{s}.deleteIfStored),
+		sdk.AgentMethodSessionSetTitle:        takes(archive{s}.setTitle),
 		sdk.AgentMethodSessionClose:           inSession(s, closeSession),
 		sdk.AgentMethodSessionPrompt:          inSession(s, prompt),
 		sdk.AgentMethodSessionCancel:          inSession(s, cancelTurn),

@@ -28,7 +28,9 @@ func (r *relay) opened(asked ports.Question) {
 	}
 	if approval := asked.Approval; approval != nil {
 		if approval.Review != open.review && (approval.Review == ports.ReviewPassed || approval.Review == ports.ReviewFlagged) {
-			r.out.notify("approval_reviewed", object{"requestId": asked.ID, "approved": approval.Review == ports.ReviewPassed, "reason": approval.ReviewNote})
+			r.out.notify("approval_reviewed", object{
+				"requestId": asked.ID, "approved": approval.Review == ports.ReviewPassed, "reason": approval.ReviewNote,
+			})
 		}
 		open.review, open.call, open.ifAllowed = approval.Review, r.calls.id(approval.Call.ID), sdk.ToolCallStatusInProgress
 	}

@@ -127,9 +127,11 @@ func (r *relay) tellInjected(messages []ports.UserMessage, consumed bool) {
 // retrying marks the place where a reply starts over, since text cannot be taken back.
 func (r *relay) retrying(retry ports.Retrying) {
 	wait := (time.Duration(retry.WaitMS) * time.Millisecond).Round(100 * time.Millisecond)
-	r.out.warn(ports.Warnf("retrying", "%s Trying again in %s (%d of %d).", retry.Reason, wait, retry.Attempt, retry.Max))
+	r.out.warn(ports.Warnf("retrying", "%s Trying again in %s (%d of %d).",
+		retry.Reason, wait, retry.Attempt, retry.Max))
 	if r.streamed[ports.PartText] {
-		r.out.write(r.message, ports.PartText, fmt.Sprintf("\n\n*(The reply broke off. Starting again in %s.)*\n\n", wait))
+		r.out.write(r.message, ports.PartText,
+			fmt.Sprintf("\n\n*(The reply broke off. Starting again in %s.)*\n\n", wait))
 	}
 	r.nextMessage()
 }

@@ -38,7 +38,7 @@ func (s *server) start(ctx context.Context, options ports.OpenOptions) (*session
 	options.Files = files
 	core, err := s.Hub.Open(ctx, options)
 	if err != nil {
-		return nil, nil, s.offerSetup(err)
+		return nil, nil, handshake{s}.offerSetup(err)
 	}
 	snapshot, events := core.Watch(context.WithoutCancel(ctx))
 	opened := &session{

@@ -94,7 +94,8 @@ func newCollector(e endpoint, protocol string) *collector {
 func (c *collector) String() string { return c.target.Host + " over " + c.protocol }
 
 func (c *collector) send(ctx context.Context, _ string, export message) error {
-	request, err := http.NewRequestWithContext(ctx, http.MethodPost, c.target.String(), bytes.NewReader(c.encode(export)))
+	content := bytes.NewReader(c.encode(export))
+	request, err := http.NewRequestWithContext(ctx, http.MethodPost, c.target.String(), content)
 	if err != nil {
 		return refusal{err}
 	}

@@ -48,7 +48,8 @@ func readPartialJSON(body []byte) partialSuccess {
 		return partialSuccess{}
 	}
 	p := response.PartialSuccess
-	rejected, _ := strconv.ParseUint(cmp.Or(p.RejectedSpans, p.RejectedLogRecords, p.RejectedDataPoints).String(), 10, 64)
+	count := cmp.Or(p.RejectedSpans, p.RejectedLogRecords, p.RejectedDataPoints)
+	rejected, _ := strconv.ParseUint(count.String(), 10, 64)
 	return partialSuccess{rejected, p.ErrorMessage}
 }
 

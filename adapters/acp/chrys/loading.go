@@ -32,7 +32,8 @@ func ServerProgress(servers []ports.ServerInfo) object {
 	return object{
 		"phase": "mcp", "serverName": awaited,
 		"message": fmt.Sprintf("%d of %d MCP servers are ready.", count[ports.ServerReady], len(servers)),
-		"current": len(servers) - count[ports.ServerStarting], "total": len(servers), "failed": count[ports.ServerFailed],
+		"current": len(servers) - count[ports.ServerStarting], "total": len(servers),
+		"failed": count[ports.ServerFailed],
 	}
 }
 
