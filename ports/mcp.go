@@ -9,16 +9,18 @@ import (
 // MCPConnector reaches MCP servers.
 type MCPConnector interface {
 	// Connect returns after the handshake; ctx does not bound the connection.
-	// Changed is called when the server's offer is out of date, and must not wait.
-	Connect(ctx context.Context, endpoint MCPEndpoint, changed func()) (MCPConnection, error)
+	// Roots are the workspace's folders. Changed is called when the server's offer
+	// is out of date, and must not wait.
+	Connect(ctx context.Context, endpoint MCPEndpoint, roots []string, changed func()) (MCPConnection, error)
 }
 
 // MCPConnection is one session with a server. It is safe for concurrent use. Its
 // errors are clauses about the server, such as "it exited with status 1".
 type MCPConnection interface {
 	Offer(ctx context.Context) (MCPOffer, error)
-	Call(ctx context.Context, tool string, arguments json.RawMessage, progress func(string)) (MCPResult, error)
-	Prompt(ctx context.Context, name string, arguments map[string]string) (MCPResult, error)
+	Send(ctx context.Context, request MCPRequest) (MCPResult, error)
+	// SetRoots tells the server of the workspace's folders, if they have changed.
+	SetRoots(roots []string)
 	// Ended is closed once the connection is of no more use; Err then says why.
 	Ended() <-chan struct{}
 	Err() error
@@ -38,6 +40,10 @@ var (
 type MCPOffer struct {
 	Instructions string
 	Tools        []MCPTool
+	// Cut says why the list of tools is not whole, if it is not.
+	Cut string
+	// Resources is nil if the server has no means to read any.
+	Resources *MCPResources
 }
 
 // MCPTool is a server's tool, or a prompt of its in the form of a tool.
@@ -46,14 +52,84 @@ type MCPTool struct {
 	Schema            json.RawMessage
 	ReadOnly          bool
 	Prompt            bool
+	// Parameters are a prompt's, in their order.
+	Parameters []MCPParameter
 }
 
-// MCPResult is what a tool or a prompt gave.
+// MCPParameter is something that a prompt takes.
+type MCPParameter struct {
+	Name     string
+	Required bool
+}
+
+// MCPResources lists what can be read of a server.
+type MCPResources struct {
+	Listed []MCPResource
+	// Cut says why the list is not whole, if it is not.
+	Cut string
+}
+
+// MCPResource is a resource, or a template for the addresses of many.
+type MCPResource struct {
+	URI, Name, Description string
+	Template               bool
+}
+
+// MCPAction is what a request asks of a server.
+type MCPAction int
+
+// The actions.
+const (
+	MCPCallTool MCPAction = iota
+	MCPGetPrompt
+	MCPReadResource
+	MCPListResources
+)
+
+// MCPRequest is one request to a server.
+type MCPRequest struct {
+	Action MCPAction
+	// Name is a tool's or a prompt's, or the address of a resource.
+	Name      string
+	Arguments json.RawMessage
+	// Progress, if set, is told how a tool is getting on.
+	Progress func(string)
+	// Elicit answers what the server asks of the user meanwhile. Without it, that is declined.
+	Elicit func(context.Context, MCPElicitation) MCPReply
+}
+
+// MCPElicitation is a server's question to the user.
+type MCPElicitation struct {
+	Message string
+	Schema  json.RawMessage
+}
+
+// MCPReply answers an MCPElicitation.
+type MCPReply struct {
+	Verdict MCPVerdict
+	Values  map[string]any
+}
+
+// MCPVerdict is what became of an elicitation, in the protocol's words.
+type MCPVerdict string
+
+// The verdicts on an elicitation.
+const (
+	MCPAccept  MCPVerdict = "accept"
+	MCPDecline MCPVerdict = "decline"
+	MCPCancel  MCPVerdict = "cancel" // no choice was made
+)
+
+// MCPResult is what a request gave.
 type MCPResult struct {
 	Texts      []string
 	Images     [][]byte // image files, unchecked
 	Structured json.RawMessage
 	Failed     bool
+	// Links says that it points to resources.
+	Links bool
+	// Resources answers MCPListResources.
+	Resources MCPResources
 }
 
 // MCPProbe tries out servers apart from any session.

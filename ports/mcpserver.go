@@ -42,14 +42,32 @@ type MCPEndpoint struct {
 	KeepSession bool
 	OAuth       MCPOAuth
 
+	Roots MCPRoots
 	// Timeout limits the silence after a request; 0 is the default.
 	Timeout time.Duration
 }
 
-// MCPOAuth is a client that was registered by hand, for a server that registers none itself.
+// MCPRoots says whether a server is told of the workspace's folders.
+type MCPRoots int
+
+// The choices of roots.
+const (
+	MCPRootsByDefault MCPRoots = iota // unless its arguments name a folder
+	MCPRootsOn
+	MCPRootsOff
+)
+
+// MCPOAuth says how to sign in, where a server does not settle that itself.
 type MCPOAuth struct {
+	// ClientID and ClientSecret are of a client that was registered by hand.
 	ClientID, ClientSecret string
-	CallbackPort           int
+	// MetadataURL is the address of a client metadata document.
+	MetadataURL  string
+	CallbackHost string
+	CallbackPort int
+	Scopes       []string
+	// ClientCredentials signs in as the client itself, with no user.
+	ClientCredentials bool
 }
 
 // MCPExposure says what the model sees of a server.

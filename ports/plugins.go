@@ -22,6 +22,8 @@ type PromptCommand struct {
 	Description string `json:"description"`
 	Hint        string `json:"argument_hint,omitempty"`
 	Path        string `json:"path"`
+	// Server names the MCP server that has it. Such a one has no Path and no Body.
+	Server string `json:"mcp_server,omitempty"`
 
 	Body string `json:"-"`
 	// Arguments names the words of the argument, in order.
@@ -48,6 +50,9 @@ type Plugin struct {
 	Commands []string     `json:"commands,omitempty"`
 	Hooks    []PluginHook `json:"hooks,omitempty"`
 	Servers  []MCPServer  `json:"-"` // their entries may hold secrets
+
+	// Bin is its folder of programs, if it has one.
+	Bin string `json:"bin,omitempty"`
 
 	// Prompt joins the system prompt.
 	Prompt string `json:"system_prompt,omitempty"`

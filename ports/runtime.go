@@ -7,6 +7,8 @@ type Runtime struct {
 	Skills           []SkillInfo  `json:"skills,omitempty"`
 	Hooks            []HookInfo   `json:"hooks,omitempty"`
 	Servers          []ServerInfo `json:"mcp_servers,omitempty"`
+	// Resources are those of the servers that a message can mention.
+	Resources []ResourceInfo `json:"-"`
 	// LanguageServers are those that are installed.
 	LanguageServers []LanguageServerInfo `json:"language_servers,omitempty"`
 	// Commands are the prompt commands, named as they are typed.
@@ -55,6 +57,13 @@ type ServerInfo struct {
 	State   ServerState `json:"state"`
 	Tools   []string    `json:"tools,omitempty"`
 	Problem string      `json:"problem,omitempty"`
+}
+
+// ResourceInfo is a resource of an MCP server.
+type ResourceInfo struct {
+	// Mention is what follows the @.
+	Mention string
+	Name    string
 }
 
 // SkippedFile is a file that was not loaded, and why.

@@ -39,6 +39,7 @@ func (p Printer) Plugin(plugin ports.Plugin) {
 	line("Agents", strings.Join(plugin.Agents, ", "))
 	line("Skills", strings.Join(plugin.Skills, ", "))
 	line("Commands", strings.Join(plugin.Commands, ", "))
+	line("On the PATH", plugin.Bin)
 	line("Instructions", clip.Line(plugin.Prompt, 200))
 	for _, hook := range plugin.Hooks {
 		line("Runs", fmt.Sprintf("at %s: %s", strings.TrimSpace(hook.Event+" "+hook.Matcher), hook.Command))

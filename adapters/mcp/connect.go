@@ -37,48 +37,55 @@ type Connector struct {
 }
 
 // Connect implements ports.MCPConnector.
-func (c Connector) Connect(ctx context.Context, endpoint ports.MCPEndpoint, changed func()) (ports.MCPConnection, error) {
-	conn, err := c.negotiate(ctx, endpoint, &signedIn{tokens: c.Tokens, endpoint: endpoint}, changed)
+func (c Connector) Connect(
+	ctx context.Context, endpoint ports.MCPEndpoint, roots []string, changed func(),
+) (ports.MCPConnection, error) {
+	oauth, err := c.Tokens.authorizer(endpoint)
+	if err != nil {
+		return nil, err
+	}
+	conn, err := c.negotiate(ctx, attempt{endpoint: endpoint, oauth: oauth, roots: roots, changed: changed})
 	if err != nil {
 		return nil, err
 	}
 	return conn, nil
 }
 
-// negotiate tries the handshake before the newer protocol that has none, because
-// many servers hang or exit if their first request is any other.
-func (c Connector) negotiate(ctx context.Context, endpoint ports.MCPEndpoint, oauth auth.OAuthHandler, changed func()) (*connection, error) {
-	conn, err := c.open(ctx, endpoint, oauth, lastWithHandshake, changed)
-	outdated := []int64{sdk.CodeUnsupportedProtocolVersion, sdk.CodeHeaderMismatch, jsonrpc.CodeMethodNotFound, jsonrpc.CodeInvalidParams, jsonrpc.CodeInvalidRequest}
-	if refusal, ok := errors.AsType[*jsonrpc.Error](err); ok && slices.Contains(outdated, refusal.Code) {
-		return c.open(ctx, endpoint, oauth, "", changed)
-	}
-	return conn, err
+// attempt is what a connection is made from.
+type attempt struct {
+	endpoint ports.MCPEndpoint
+	oauth    auth.OAuthHandler
+	roots    []string
+	changed  func()
 }
 
-func (c Connector) open(ctx context.Context, endpoint ports.MCPEndpoint, oauth auth.OAuthHandler, version string, changed func()) (*connection, error) {
-	conn := &connection{timeout: cmp.Or(endpoint.Timeout, defaultTimeout), progress: map[string]func(string){}}
+// negotiate tries the handshake before the newer protocol that has none, because
+// many servers hang or exit if their first request is any other.
+func (c Connector) negotiate(ctx context.Context, a attempt) (*connection, error) {
+	conn, err := c.open(ctx, a, lastWithHandshake)
+	outdated := []int64{
+		sdk.CodeUnsupportedProtocolVersion, sdk.CodeHeaderMismatch,
+		jsonrpc.CodeMethodNotFound, jsonrpc.CodeInvalidParams, jsonrpc.CodeInvalidRequest,
+	}
+	if refusal, ok := errors.AsType[*jsonrpc.Error](err); ok && slices.Contains(outdated, refusal.Code) {
+		return c.open(ctx, a, "")
+	}
+	return conn, hintAtSSE(a.endpoint.URL, err)
+}
+
+func (c Connector) open(ctx context.Context, a attempt, version string) (*connection, error) {
+	endpoint := a.endpoint
+	conn := &connection{timeout: cmp.Or(endpoint.Timeout, defaultTimeout)}
 	conn.life, conn.end = context.WithCancelCause(context.Background())
 	var transport sdk.Transport
 	if endpoint.URL != "" {
-		transport = conn.overHTTP(c.Network, endpoint, oauth)
+		transport = conn.overHTTP(c.Network, endpoint, a.oauth)
 	} else if child, err := conn.startChild(c.Processes, endpoint); err == nil {
 		transport = child
 	} else {
 		return nil, err
 	}
-	client := sdk.NewClient(&sdk.Implementation{Name: "icode", Version: c.Version}, &sdk.ClientOptions{
-		Capabilities:                &sdk.ClientCapabilities{},
-		ToolListChangedHandler:      func(context.Context, *sdk.ToolListChangedRequest) { changed() },
-		PromptListChangedHandler:    func(context.Context, *sdk.PromptListChangedRequest) { changed() },
-		ProgressNotificationHandler: conn.progressed,
-	})
-	client.AddReceivingMiddleware(func(next sdk.MethodHandler) sdk.MethodHandler {
-		return func(ctx context.Context, method string, request sdk.Request) (sdk.Result, error) {
-			conn.unasked()
-			return next(ctx, method, request)
-		}
-	})
+	client := conn.newClient(c.Version, a)
 	err := conn.request(ctx, func(ctx context.Context, _ func()) error { return conn.handshake(ctx, client, transport, version) })
 	if err != nil {
 		conn.Close()
@@ -91,6 +98,32 @@ func (c Connector) open(ctx context.Context, endpoint ports.MCPEndpoint, oauth a
 	return conn, nil
 }
 
+// newClient sets up what a server may ask of icode, and tell it.
+func (c *connection) newClient(version string, a attempt) *sdk.Client {
+	capabilities := &sdk.ClientCapabilities{}
+	if a.endpoint.Roots != ports.MCPRootsOff {
+		capabilities.RootsV2 = &sdk.RootCapabilities{ListChanged: true}
+	}
+	client := sdk.NewClient(&sdk.Implementation{Name: "icode", Version: version}, &sdk.ClientOptions{
+		Capabilities:                capabilities,
+		ToolListChangedHandler:      func(context.Context, *sdk.ToolListChangedRequest) { a.changed() },
+		PromptListChangedHandler:    func(context.Context, *sdk.PromptListChangedRequest) { a.changed() },
+		ResourceListChangedHandler:  func(context.Context, *sdk.ResourceListChangedRequest) { a.changed() },
+		ProgressNotificationHandler: c.calls.progressed,
+		ElicitationHandler:          c.calls.elicit,
+	})
+	if capabilities.RootsV2 != nil {
+		c.roots.client, c.roots.folders = client, a.roots
+	}
+	client.AddReceivingMiddleware(c.roots.answer, func(next sdk.MethodHandler) sdk.MethodHandler {
+		return func(ctx context.Context, method string, request sdk.Request) (sdk.Result, error) {
+			c.unasked()
+			return next(ctx, method, request)
+		}
+	})
+	return client
+}
+
 // connection implements ports.MCPConnection.
 type connection struct {
 	session *sdk.ClientSession
@@ -99,10 +132,10 @@ type connection struct {
 	end     context.CancelCauseFunc
 	release func() // frees what the transport holds
 	closing sync.Once
+	calls   calls
+	roots   roots
 
 	mu          sync.Mutex
-	calls       int
-	progress    map[string]func(string) // by token
 	noise       int
 	windowStart time.Time
 }
@@ -144,6 +177,8 @@ func (c *connection) unasked() {
 		c.end(fmt.Errorf("it sent a flood of %d messages that nobody asked for, and was stopped", floodCount))
 	}
 }
+
+func (c *connection) SetRoots(folders []string) { c.roots.set(folders) }
 
 func (c *connection) Ended() <-chan struct{} { return c.life.Done() }
 func (c *connection) Err() error             { return context.Cause(c.life) }

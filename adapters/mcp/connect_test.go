@@ -29,7 +29,8 @@ func TestMain(m *testing.M) {
 
 // greet connects, lists and calls, and gives the result or the error as text.
 func greet(t testing.TB, endpoint ports.MCPEndpoint, tool string) string {
-	conn, err := mcp.Connector{Processes: proc.New(), Tokens: mcp.Tokens{Dir: t.TempDir()}}.Connect(t.Context(), endpoint, func() {})
+	connector := mcp.Connector{Processes: proc.New(), Tokens: mcp.Tokens{Dir: t.TempDir()}}
+	conn, err := connector.Connect(t.Context(), endpoint, nil, func() {})
 	if err != nil {
 		return err.Error()
 	}
@@ -37,7 +38,7 @@ func greet(t testing.TB, endpoint ports.MCPEndpoint, tool string) string {
 	if _, err := conn.Offer(t.Context()); err != nil {
 		return err.Error()
 	}
-	result, err := conn.Call(t.Context(), tool, json.RawMessage(`{"to":"é"}`), func(string) {})
+	result, err := conn.Send(t.Context(), ports.MCPRequest{Name: tool, Arguments: json.RawMessage(`{"to":"é"}`)})
 	return fmt.Sprint(result.Texts, err)
 }
 
@@ -133,15 +134,40 @@ func TestStreamsAreInTheConfiguredEncoding(t *testing.T) {
 }
 
 func BenchmarkCallOverStdio(b *testing.B) {
-	conn, err := mcp.Connector{Processes: proc.New()}.Connect(b.Context(), child(b, ""), func() {})
+	conn, err := mcp.Connector{Processes: proc.New()}.Connect(b.Context(), child(b, ""), nil, func() {})
 	if err != nil {
 		b.Fatal(err)
 	}
 	defer conn.Close()
 	b.ReportAllocs()
 	for b.Loop() {
-		if _, err := conn.Call(b.Context(), "echo", json.RawMessage(`{}`), func(string) {}); err != nil {
+		request := ports.MCPRequest{Name: "echo", Arguments: json.RawMessage(`{}`)}
+		if _, err := conn.Send(b.Context(), request); err != nil {
 			b.Fatal(err)
 		}
 	}
+}
+
+func TestARunningServerIsToldOfNewRoots(t *testing.T) {
+	conn, err := mcp.Connector{Processes: proc.New()}.Connect(t.Context(), child(t, ""), []string{"/z"}, func() {})
+	if err != nil {
+		t.Fatal(err)
+	}
+	defer conn.Close()
+	call := func(tool string) string {
+		result, err := conn.Send(t.Context(), ports.MCPRequest{Name: tool, Arguments: json.RawMessage(`{}`)})
+		return fmt.Sprint(result.Texts, err)
+	}
+
+	conn.SetRoots([]string{"/z"})
+	conn.SetRoots([]string{"/z", "/a b"})
+
+	want(t, call("root_changes"), "[1]")
+	want(t, call("roots"), `"uri":"file:///z"},{"name":"a b","uri":"file:///a%20b"}`)
+}
+
+func TestAnAddressOfTheOldTransportIsNamedAsOne(t *testing.T) {
+	endpoint := serve(t, http.NotFound)
+	endpoint.URL += "/sse"
+	want(t, greet(t, endpoint, "greet"), "old SSE transport")
 }

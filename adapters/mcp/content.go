@@ -20,13 +20,14 @@ func add(result *ports.MCPResult, content sdk.Content) {
 	case *sdk.AudioContent:
 		say("[Audio is left out: %s, %d bytes]", content.MIMEType, len(content.Data))
 	case *sdk.ResourceLink:
+		result.Links = true
 		say("[Resource %s: %s]", content.URI, strings.TrimSpace(content.Name+" "+content.Description))
 	case *sdk.EmbeddedResource:
 		switch resource := content.Resource; {
 		case resource == nil:
 		case len(resource.Blob) == 0:
 			say("[Resource %s]\n%s", resource.URI, resource.Text)
-		case strings.HasPrefix(resource.MIMEType, "text/"):
+		case strings.HasPrefix(resource.MIMEType, "text/"), strings.HasSuffix(resource.MIMEType, "json"):
 			say("[Resource %s]\n%s", resource.URI, resource.Blob)
 		case strings.HasPrefix(resource.MIMEType, "image/"):
 			result.Images = append(result.Images, resource.Blob)

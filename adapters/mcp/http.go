@@ -64,6 +64,17 @@ func hasOwnAuthorization(endpoint ports.MCPEndpoint) bool {
 	return false
 }
 
+// hintAtSSE explains the refusal that a server of the old transport gives.
+func hintAtSSE(address string, err error) error {
+	path, _, _ := strings.Cut(address, "?")
+	path = strings.TrimSuffix(path, "/")
+	if err == nil || !strings.HasSuffix(path, "/sse") || !strings.HasPrefix(err.Error(), badStatus) {
+		return err
+	}
+	return failure{"its address is of the old SSE transport, which is not supported; " +
+		"use the server's streamable address, which often ends in /mcp. As it is, " + err.Error(), err}
+}
+
 // remote sends one connection's requests, and ends them when it ends.
 type remote struct {
 	life     context.Context

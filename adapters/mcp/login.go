@@ -3,7 +3,6 @@ package mcp
 import (
 	"cmp"
 	"context"
-	"encoding/json"
 	"errors"
 	"fmt"
 	"net"
@@ -28,6 +27,8 @@ func (c Connector) Login(ctx context.Context, endpoint ports.MCPEndpoint, show f
 		return false, errors.New("it runs on this machine; give it any key through env")
 	case hasOwnAuthorization(endpoint):
 		return false, errors.New("it has an Authorization header of its own; remove that first")
+	case endpoint.OAuth.ClientCredentials:
+		return false, errors.New("it signs in by itself, with its clientSecret; try it with `icode mcp test`")
 	}
 	listener, err := net.Listen("tcp", fmt.Sprint("127.0.0.1:", endpoint.OAuth.CallbackPort))
 	if err != nil {
@@ -35,11 +36,12 @@ func (c Connector) Login(ctx context.Context, endpoint ports.MCPEndpoint, show f
 	}
 	defer listener.Close()
 	flow := &login{tokens: c.Tokens, endpoint: endpoint, listener: listener, show: show}
+	flow.before = c.Tokens.read(endpoint.URL)
 	if flow.AuthorizationCodeHandler, err = auth.NewAuthorizationCodeHandler(flow.config()); err != nil {
 		return false, err
 	}
 	endpoint.Timeout = loginTimeout
-	conn, err := c.negotiate(ctx, endpoint, flow, func() {})
+	conn, err := c.negotiate(ctx, attempt{endpoint: endpoint, oauth: flow, changed: func() {}})
 	if err != nil {
 		return false, err
 	}
@@ -47,8 +49,23 @@ func (c Connector) Login(ctx context.Context, endpoint ports.MCPEndpoint, show f
 	if _, err = conn.Offer(ctx); err != nil { // some servers let anyone shake hands
 		return false, err
 	}
-	source, err := flow.TokenSource(ctx)
-	return source != nil, err
+	if source, err := flow.TokenSource(ctx); source != nil || len(flow.before.Challenge) == 0 {
+		return source != nil, err
+	}
+	return true, flow.answerStoredChallenge(ctx)
+}
+
+// answerStoredChallenge signs in to a server that lets anyone list, and has refused a call.
+func (l *login) answerStoredChallenge(ctx context.Context) error {
+	ctx, cancel := context.WithTimeout(ctx, loginTimeout)
+	defer cancel()
+	request, err := http.NewRequestWithContext(ctx, http.MethodPost, l.endpoint.URL, http.NoBody)
+	if err != nil {
+		return errors.New("its url is not a web address")
+	}
+	return l.Authorize(ctx, request, &http.Response{
+		StatusCode: http.StatusUnauthorized, Header: http.Header{challengeHeader: l.before.Challenge}, Body: http.NoBody,
+	})
 }
 
 // login is one sign-in.
@@ -58,6 +75,7 @@ type login struct {
 	endpoint ports.MCPEndpoint
 	listener net.Listener
 	show     func(page string)
+	before   grant
 	resource string // what the server calls itself
 }
 
@@ -70,25 +88,41 @@ func (l *login) Authorize(ctx context.Context, request *http.Request, response *
 
 func (l *login) config() *auth.AuthorizationCodeHandlerConfig {
 	config := &auth.AuthorizationCodeHandlerConfig{
-		RedirectURL:              "http://" + l.listener.Addr().String() + "/callback",
+		RedirectURL:              l.redirectURL(),
+		ScopeFilter:              l.scopes,
+		PreregisteredClient:      registered(l.endpoint.OAuth),
 		AuthorizationCodeFetcher: l.fetchCode,
 		NewTokenSource:           l.keep,
 		RequestRefreshToken:      true,
 		AcceptUnadvertisedIss:    true,
 		Client:                   l.tokens.oauthClient(l.endpoint),
 	}
-	if own := l.endpoint.OAuth; own.ClientID != "" {
-		config.PreregisteredClient = &oauthex.ClientCredentials{ClientID: own.ClientID}
-		if own.ClientSecret != "" {
-			config.PreregisteredClient.ClientSecretAuth = &oauthex.ClientSecretAuth{ClientSecret: own.ClientSecret}
-		}
-		return config
+	if address := l.endpoint.OAuth.MetadataURL; address != "" {
+		config.ClientIDMetadataDocumentConfig = &auth.ClientIDMetadataDocumentConfig{URL: address}
 	}
 	config.DynamicClientRegistrationConfig = &auth.DynamicClientRegistrationConfig{Metadata: &oauthex.ClientRegistrationMetadata{
 		ClientName: "icode", RedirectURIs: []string{config.RedirectURL}, TokenEndpointAuthMethod: "none",
 		GrantTypes: []string{"authorization_code", "refresh_token"}, ResponseTypes: []string{"code"},
 	}}
 	return config
+}
+
+// redirectURL names localhost for a client that was registered by hand, as other agents
+// do, since the instructions of servers are written for them.
+func (l *login) redirectURL() string {
+	host, port, _ := net.SplitHostPort(l.listener.Addr().String()) // a TCP address has both
+	if l.endpoint.OAuth.ClientID != "" {
+		host = "localhost"
+	}
+	return "http://" + net.JoinHostPort(cmp.Or(l.endpoint.OAuth.CallbackHost, host), port) + "/callback"
+}
+
+// scopes adds what the server has wanted since to the user's own choice, or else to all that it asked for before.
+func (l *login) scopes(discovered []string) []string {
+	if own := l.endpoint.OAuth.Scopes; len(own) > 0 {
+		return union(own, l.before.Wanted)
+	}
+	return union(discovered, l.before.Scopes, l.before.Wanted)
 }
 
 // fetchCode waits for the browser to come back with the state that it was sent off with.
@@ -116,6 +150,9 @@ func (l *login) fetchCode(ctx context.Context, args *auth.AuthorizationArgs) (*a
 	case <-ctx.Done():
 		return nil, ctx.Err()
 	case answer := <-answers:
+		if answer.Get("error") == "invalid_scope" { // or every later sign-in would fail the same way
+			_ = l.tokens.change(ctx, l.endpoint.URL, func(g *grant) { g.Scopes, g.Wanted = nil, nil })
+		}
 		if answer.Get("code") == "" {
 			return nil, fmt.Errorf("access was not granted: %.200s", cmp.Or(answer.Get("error_description"), answer.Get("error")))
 		}
@@ -124,7 +161,11 @@ func (l *login) fetchCode(ctx context.Context, args *auth.AuthorizationArgs) (*a
 }
 
 func (l *login) keep(ctx context.Context, config *oauth2.Config, token *oauth2.Token) (oauth2.TokenSource, error) {
-	g := grant{ClientID: config.ClientID, ClientSecret: config.ClientSecret, TokenURL: config.Endpoint.TokenURL, AuthStyle: config.Endpoint.AuthStyle, Token: token}
-	g.Resource = cmp.Or(l.resource, l.endpoint.URL)
-	return oauth2.StaticTokenSource(token), l.tokens.Update(ctx, l.tokens.path(l.endpoint.URL), func() ([]byte, error) { return json.Marshal(g) })
+	return oauth2.StaticTokenSource(token), l.tokens.change(ctx, l.endpoint.URL, func(g *grant) {
+		*g = grant{
+			ClientID: config.ClientID, ClientSecret: config.ClientSecret, Token: token, Scopes: config.Scopes,
+			TokenURL: config.Endpoint.TokenURL, AuthStyle: config.Endpoint.AuthStyle,
+			Resource: cmp.Or(l.resource, l.endpoint.URL), demands: g.demands,
+		}
+	})
 }

@@ -1,14 +1,12 @@
 package mcp
 
 import (
-	"cmp"
 	"context"
 	"encoding/json"
 	"errors"
 	"fmt"
-	"iter"
+	"math"
 	"net/url"
-	"strconv"
 	"time"
 
 	"github.com/modelcontextprotocol/go-sdk/jsonrpc"
@@ -19,18 +17,27 @@ import (
 )
 
 const (
-	maxListed     = 2000
 	maxErrorBytes = 2000
+	badStatus     = "it answered with HTTP status"
 	// maxTimeouts is how many timeouts a request may last, whatever progress it reports.
 	maxTimeouts = 120
 )
 
 // request runs work under the timeout, which alive starts afresh, and words its failure.
+// The time that the user takes over a server's question does not count.
 func (c *connection) request(outer context.Context, work func(ctx context.Context, alive func()) error) error {
 	var fate delivery
 	ctx, cancel := context.WithCancel(context.WithValue(outer, deliveryKey{}, &fate))
 	defer cancel()
-	timer := time.AfterFunc(c.timeout, cancel)
+	var timer *time.Timer
+	timer = time.AfterFunc(math.MaxInt64, func() { // it starts once the variable is set
+		if left := c.timeout - c.calls.sinceAnswer(); left > 0 && ctx.Err() == nil {
+			timer.Reset(left)
+		} else {
+			cancel()
+		}
+	})
+	timer.Reset(c.timeout)
 	defer timer.Stop()
 	wasOver, began := c.Err() != nil, time.Now()
 	err := work(ctx, func() {
@@ -38,6 +45,7 @@ func (c *connection) request(outer context.Context, work func(ctx context.Contex
 			timer.Reset(c.timeout)
 		}
 	})
+	_, refused := errors.AsType[*jsonrpc.Error](err)
 	switch {
 	case err == nil:
 		return nil
@@ -45,6 +53,7 @@ func (c *connection) request(outer context.Context, work func(ctx context.Contex
 		return outer.Err()
 	case fate.forgotten.Load(), wasOver && c.session != nil:
 		return ports.ErrMCPSessionLost
+	case refused && c.session == nil && ctx.Err() == nil: // a child exits after a failed handshake, which says less
 	case c.Err() != nil && !errors.Is(c.Err(), ports.ErrMCPSessionLost):
 		return c.Err()
 	case ctx.Err() != nil:
@@ -64,17 +73,17 @@ func (f failure) Unwrap() error { return f.cause }
 
 // explain leaves out the address, which may hold a key.
 func explain(err error, status int) error {
-	if errors.Is(err, ports.ErrMCPSignIn) {
-		return ports.ErrMCPSignIn
-	}
 	if own, ok := errors.AsType[failure](err); ok {
 		return own
+	}
+	if errors.Is(err, ports.ErrMCPSignIn) {
+		return ports.ErrMCPSignIn
 	}
 	if network, ok := errors.AsType[*url.Error](err); ok {
 		return failure{"it cannot be reached: " + network.Err.Error(), network.Err}
 	}
 	if status >= 300 {
-		return failure{fmt.Sprintf("it answered with HTTP status %d (%v)", status, err), err}
+		return failure{fmt.Sprintf("%s %d (%v)", badStatus, status, err), err}
 	}
 	if refusal, ok := errors.AsType[*jsonrpc.Error](err); ok {
 		return failure{"it answered with an error: " + refusal.Message, err}
@@ -82,130 +91,81 @@ func explain(err error, status int) error {
 	return failure{"it broke the protocol or the connection: " + err.Error(), err}
 }
 
-func (c *connection) Offer(ctx context.Context) (ports.MCPOffer, error) {
-	hello := c.session.InitializeResult()
-	offer, has := ports.MCPOffer{Instructions: hello.Instructions}, cmp.Or(hello.Capabilities, &sdk.ServerCapabilities{})
-	if has.Tools != nil || has.Prompts == nil { // some servers declare nothing, and have tools
-		tools, err := list(ctx, c, func(ctx context.Context) iter.Seq2[*sdk.Tool, error] { return c.session.Tools(ctx, nil) }, toolOf)
-		if _, refused := errors.AsType[*jsonrpc.Error](err); err != nil && (has.Tools != nil || !refused) {
-			return offer, err
+// Send implements ports.MCPConnection.
+func (c *connection) Send(ctx context.Context, request ports.MCPRequest) (result ports.MCPResult, err error) {
+	if request.Action == ports.MCPListResources {
+		result.Resources, err = c.resources(ctx)
+		return result, err
+	}
+	err = c.request(ctx, func(ctx context.Context, alive func()) error {
+		ctx, token, done := c.calls.begin(ctx, request, alive)
+		defer done()
+		switch request.Action {
+		case ports.MCPGetPrompt:
+			return c.getPrompt(ctx, request, &result)
+		case ports.MCPReadResource:
+			return c.readResource(ctx, request.Name, &result)
+		default:
+			return c.callTool(ctx, request, token, &result)
 		}
-		offer.Tools = tools
-	}
-	if has.Prompts != nil { // a server that fails to list them still has its tools
-		prompts, _ := list(ctx, c, func(ctx context.Context) iter.Seq2[*sdk.Prompt, error] { return c.session.Prompts(ctx, nil) }, promptOf)
-		offer.Tools = append(offer.Tools, prompts...)
-	}
-	return offer, cmp.Or(ctx.Err(), c.Err())
+	})
+	return result, err
 }
 
-// list reads every page, all within one timeout.
-func list[T any](ctx context.Context, c *connection, pages func(context.Context) iter.Seq2[*T, error], convert func(*T) ports.MCPTool) ([]ports.MCPTool, error) {
-	var tools []ports.MCPTool
-	err := c.request(ctx, func(ctx context.Context, _ func()) error {
-		for item, err := range pages(ctx) {
-			switch {
-			case err != nil:
-				return err
-			case len(tools) == maxListed:
-				return failure{text: fmt.Sprintf("it lists more than %d tools", maxListed)}
-			case item != nil:
-				tools = append(tools, convert(item))
-			}
-		}
-		return nil
+func (c *connection) callTool(
+	ctx context.Context, request ports.MCPRequest, token string, result *ports.MCPResult,
+) error {
+	reply, err := c.session.CallTool(ctx, &sdk.CallToolParams{
+		Name: request.Name, Arguments: request.Arguments, Meta: sdk.Meta{"progressToken": token},
 	})
 	if err != nil {
-		return nil, err
-	}
-	return tools, nil
-}
-
-func toolOf(tool *sdk.Tool) ports.MCPTool {
-	schema, _ := json.Marshal(tool.InputSchema) // it came as JSON
-	return ports.MCPTool{
-		Name: tool.Name, Description: cmp.Or(tool.Description, tool.Title), Schema: schema,
-		ReadOnly: tool.Annotations != nil && tool.Annotations.ReadOnlyHint,
-	}
-}
-
-func promptOf(prompt *sdk.Prompt) ports.MCPTool {
-	properties, required := map[string]any{}, []string{}
-	for _, argument := range prompt.Arguments {
-		if argument == nil {
-			continue
-		}
-		properties[argument.Name] = map[string]string{"type": "string", "description": argument.Description}
-		if argument.Required {
-			required = append(required, argument.Name)
-		}
-	}
-	schema, _ := json.Marshal(map[string]any{"properties": properties, "required": required}) // texts always encode
-	return ports.MCPTool{Name: prompt.Name, Description: cmp.Or(prompt.Description, prompt.Title), Schema: schema, ReadOnly: true, Prompt: true}
-}
-
-func (c *connection) Call(ctx context.Context, tool string, arguments json.RawMessage, progress func(string)) (result ports.MCPResult, err error) {
-	err = c.request(ctx, func(ctx context.Context, alive func()) error {
-		token, stop := c.follow(func(text string) {
-			alive()
-			progress(text)
-		})
-		defer stop()
-		reply, err := c.session.CallTool(ctx, &sdk.CallToolParams{Name: tool, Arguments: arguments, Meta: sdk.Meta{"progressToken": token}})
-		if err != nil {
-			return err
-		}
-		result.Failed = reply.IsError
-		for _, content := range reply.Content {
-			add(&result, content)
-		}
-		if reply.StructuredContent != nil {
-			result.Structured, err = json.Marshal(reply.StructuredContent)
-		}
 		return err
-	})
-	return result, err
+	}
+	result.Failed = reply.IsError
+	for _, content := range reply.Content {
+		add(result, content)
+	}
+	if reply.StructuredContent != nil {
+		result.Structured, err = json.Marshal(reply.StructuredContent)
+	}
+	return err
 }
 
-func (c *connection) Prompt(ctx context.Context, name string, arguments map[string]string) (result ports.MCPResult, err error) {
-	err = c.request(ctx, func(ctx context.Context, _ func()) error {
-		reply, err := c.session.GetPrompt(ctx, &sdk.GetPromptParams{Name: name, Arguments: arguments})
-		if err != nil {
-			return err
+func (c *connection) getPrompt(ctx context.Context, request ports.MCPRequest, result *ports.MCPResult) error {
+	reply, err := c.session.GetPrompt(ctx, &sdk.GetPromptParams{Name: request.Name, Arguments: texts(request.Arguments)})
+	if err != nil {
+		return err
+	}
+	for _, message := range reply.Messages {
+		if message != nil {
+			add(result, message.Content)
 		}
-		for _, message := range reply.Messages {
-			if message != nil {
-				add(&result, message.Content)
-			}
+	}
+	return nil
+}
+
+func (c *connection) readResource(ctx context.Context, uri string, result *ports.MCPResult) error {
+	reply, err := c.session.ReadResource(ctx, &sdk.ReadResourceParams{URI: uri})
+	if err != nil {
+		return err
+	}
+	for _, contents := range reply.Contents {
+		add(result, &sdk.EmbeddedResource{Resource: contents})
+	}
+	return nil
+}
+
+// texts gives a prompt's arguments the only type that they can have.
+func texts(arguments json.RawMessage) map[string]string {
+	var fields map[string]json.RawMessage
+	_ = json.Unmarshal(arguments, &fields) // the gate passes only objects
+	all := map[string]string{}
+	for name, value := range fields {
+		var text string
+		if json.Unmarshal(value, &text) != nil {
+			text = string(value)
 		}
-		return nil
-	})
-	return result, err
-}
-
-func (c *connection) follow(progress func(string)) (token string, stop func()) {
-	c.mu.Lock()
-	defer c.mu.Unlock()
-	c.calls++
-	token = strconv.Itoa(c.calls)
-	c.progress[token] = progress
-	return token, func() {
-		c.mu.Lock()
-		defer c.mu.Unlock()
-		delete(c.progress, token)
+		all[name] = text
 	}
-}
-
-func (c *connection) progressed(_ context.Context, request *sdk.ProgressNotificationClientRequest) {
-	news := cmp.Or(request.Params, &sdk.ProgressNotificationParams{})
-	c.mu.Lock()
-	report := c.progress[fmt.Sprint(news.ProgressToken)]
-	c.mu.Unlock()
-	text := fmt.Sprint(news.Progress)
-	if news.Total > 0 {
-		text += fmt.Sprint(" of ", news.Total)
-	}
-	if report != nil {
-		report(clip.Line(cmp.Or(news.Message, text), 200) + "\n")
-	}
+	return all
 }

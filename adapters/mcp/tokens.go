@@ -11,7 +11,6 @@ import (
 	"net/url"
 	"os"
 	"path/filepath"
-	"strings"
 	"time"
 
 	"golang.org/x/oauth2"
@@ -38,6 +37,9 @@ type grant struct {
 	AuthStyle    oauth2.AuthStyle `json:"auth_style"`
 	Resource     string           `json:"resource"`
 	Token        *oauth2.Token    `json:"token"`
+	// Scopes are those that the sign-in asked for.
+	Scopes []string `json:"scopes,omitempty"`
+	demands
 }
 
 // refresh names the resource, as MCP requires of every token request. The
@@ -53,6 +55,15 @@ func (g grant) refresh(ctx context.Context) (*oauth2.Token, error) {
 func (t Tokens) path(address string) string {
 	digest := sha256.Sum256([]byte(address))
 	return filepath.Join(t.Dir, fmt.Sprintf("%x.json", digest[:16]))
+}
+
+// change edits the stored sign-in under the lock.
+func (t Tokens) change(ctx context.Context, address string, edit func(*grant)) error {
+	return t.Update(ctx, t.path(address), func() ([]byte, error) {
+		g := t.read(address)
+		edit(&g)
+		return json.Marshal(g)
+	})
 }
 
 // read takes a damaged file for none: signing in again replaces it.
@@ -104,33 +115,4 @@ func (t Tokens) oauthClient(endpoint ports.MCPEndpoint) *http.Client {
 	transport := t.Network.transport(endpoint)
 	transport.DisableKeepAlives = true
 	return &http.Client{Transport: transport, Timeout: oauthTimeout}
-}
-
-// signedIn authorizes requests with the stored token, and never asks the user.
-type signedIn struct {
-	tokens   Tokens
-	endpoint ports.MCPEndpoint
-}
-
-func (s *signedIn) TokenSource(context.Context) (oauth2.TokenSource, error) { return s, nil }
-
-// Token reads the file each time, since any process may have changed it. It is nil before a sign-in.
-func (s *signedIn) Token() (*oauth2.Token, error) {
-	if token := s.tokens.read(s.endpoint.URL).Token; token == nil || token.Valid() {
-		return token, nil
-	}
-	return s.tokens.renew(s.endpoint, "")
-}
-
-func (s *signedIn) Authorize(_ context.Context, request *http.Request, response *http.Response) error {
-	response.Body.Close()
-	rejected, sent := strings.CutPrefix(request.Header.Get("Authorization"), "Bearer ")
-	switch {
-	case response.StatusCode == http.StatusForbidden && !strings.Contains(response.Header.Get("WWW-Authenticate"), "insufficient_scope"):
-		return failure{text: "it refused access (HTTP status 403)"}
-	case !sent, response.StatusCode == http.StatusForbidden:
-		return ports.ErrMCPSignIn
-	}
-	_, err := s.tokens.renew(s.endpoint, rejected)
-	return err
 }

@@ -42,11 +42,17 @@ func (a *Agent) announceCommands() {
 }
 
 // commands lists the prompt commands as they are typed: with a prefix where a skill has the name.
+// A file wins over a server's prompt.
 func (a *Agent) commands(skills []ports.SkillInfo) []ports.PromptCommand {
 	if a.isSubAgent() { // a model never invokes one
 		return nil
 	}
 	all := a.readCommands()
+	for _, prompt := range a.toolbox.servers.Commands() {
+		if _, taken := commands.Find(all, prompt.Name); !taken {
+			all = append(all, prompt)
+		}
+	}
 	for i, command := range all {
 		if slices.ContainsFunc(skills, func(skill ports.SkillInfo) bool { return skill.Name == command.Name }) {
 			all[i].Name = commands.Prefix + command.Name
@@ -75,6 +81,8 @@ func (a *Agent) Expand(message string) (Invocation, error) {
 	command, found := commands.Find(a.Runtime().Commands, name)
 	explicit := strings.HasPrefix(name, commands.Prefix)
 	switch {
+	case command.Server != "": // the turn fetches it
+		return plain, a.toolbox.servers.CheckPrompt(message)
 	case found && (explicit || !strings.HasPrefix(command.Name, commands.Prefix)):
 		prompt, err := commands.Expand(command, argument, a.variables())
 		return Invocation{command, prompt}, err

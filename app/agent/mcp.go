@@ -16,7 +16,8 @@ const (
 )
 
 // newServers comes after the agent's other tools, whose names it keeps clear of.
-func newServers(b *basis, others func() []ports.Tool) (Extension, []ports.Warning) {
+func newServers(t *toolbox) (*mcp.Extension, []ports.Warning) {
+	b := t.basis
 	w, kit := b.workspace, b.kit
 	sources := mcp.Sources{
 		Files: w.Files, Home: w.Machine.Home, Workspace: b.folders(), Trusts: b.Config.Trusts,
@@ -26,17 +27,36 @@ func newServers(b *basis, others func() []ports.Tool) (Extension, []ports.Warnin
 	deps := mcp.Deps{
 		Pool: kit.servers, Endpoint: sources.Endpoint, Host: kit.Host, Spiller: kit.Host, Patience: unattendedPatience,
 		Catalog: b.catalog, Gets: b.gets, Borrows: b.isSubAgent(),
+		Roots: append([]string{b.Project.Dir}, b.Project.ExtraDirs...), Ask: b.askInTime,
+		Mask:    func(text string) string { return t.masker().Text(text) },
 		Servers: slices.DeleteFunc(servers, func(server ports.MCPServer) bool { return server.Disabled }),
 	}
 	if kit.Options.Attended {
 		deps.Patience = attendedPatience
 	}
 	if len(deps.Servers) > 0 {
-		for _, tool := range others() {
+		for _, tool := range t.list() {
 			deps.Taken = append(deps.Taken, tool.Spec().Name)
 		}
 	}
 	return mcp.New(deps), warnings
+}
+
+// askInTime gives a server's question the deadline that the agent's own have.
+func (b *basis) askInTime(ctx context.Context, question ports.Question) (ports.Answer, error) {
+	if timeout := b.askTimeout(); timeout > 0 {
+		question.Deadline = b.kit.Clock.Now().Add(timeout)
+	}
+	return b.kit.Host.Ask(ctx, question)
+}
+
+// fromServers fetches the prompt and the resources that the user's own message names.
+// A model that wants them has the tools, which pass hooks and approval.
+func (r *run) fromServers(ctx context.Context, message ports.UserMessage) ([]ports.Notice, error) {
+	if r.isSubAgent() || message.From != "" {
+		return nil, nil
+	}
+	return r.toolbox.servers.Attach(ctx, message.Text)
 }
 
 // ownServers turns to the profile's file after a resume, as servers are not stored.

@@ -149,6 +149,11 @@ func (r *run) receive(ctx context.Context, message ports.UserMessage) error {
 	for _, extension := range r.toolbox.extensions {
 		notices = append(notices, extension.BeginTurn(ctx, message.Text)...)
 	}
+	served, err := r.fromServers(ctx, message)
+	if err != nil {
+		return err
+	}
+	notices = append(notices, served...)
 	r.announceCommands()
 	for _, warning := range r.NewWarnings() { // such as of something untrusted that has just appeared
 		r.kit.Host.Emit(warning)
@@ -183,8 +188,8 @@ func (r *run) arrivals(ctx context.Context) (bool, error) {
 		switch err := r.receive(ctx, message); {
 		case err == nil:
 			arrived = true
-		case ports.AsError(err).Code == ports.CodeHookBlocked:
-			r.kit.Host.Emit(ports.Warnf(string(ports.CodeHookBlocked), "%v", err))
+		case slices.Contains([]ports.Code{ports.CodeHookBlocked, ports.CodeInvalidInput}, ports.AsError(err).Code):
+			r.kit.Host.Emit(ports.Warnf(string(ports.AsError(err).Code), "%v", err))
 		default:
 			return false, err
 		}

@@ -9,6 +9,8 @@ import (
 	"icode/app/gitinfo"
 	"icode/app/intel"
 	"icode/app/masking"
+	"icode/app/mcp"
+	"icode/app/plugins"
 	"icode/app/skills"
 	"icode/app/subagent"
 	"icode/app/tools/catalog"
@@ -41,6 +43,7 @@ type toolbox struct {
 	builtins   []ports.Tool
 	recall     ports.Tool
 	extensions []Extension
+	servers    *mcp.Extension // also among the extensions
 	warnings   []ports.Warning
 	eachTurn   []func()
 	// compacted is set once the model has something to recall.
@@ -56,7 +59,7 @@ func newToolbox(b *basis, guards guards, subAgents *subagent.Dispatcher) *toolbo
 	t.compacted.Store(b.Compacted)
 	t.shell = shell.New(shell.Deps{
 		Processes: w.Processes, Shell: w.Shell, Workspace: b.folders(), Spiller: host, Masker: t.masker,
-		Clock: b.kit.Clock,
+		Clock: b.kit.Clock, Env: plugins.Environment(b.Config.Plugins(), w.Getenv),
 	}, b.kit.Jobs)
 	t.intel = newIntel(b, guards)
 	t.warnings = b.kit.unsaid(t.intel.Warnings())
@@ -64,7 +67,8 @@ func newToolbox(b *basis, guards guards, subAgents *subagent.Dispatcher) *toolbo
 	if b.gets(ports.ToolSpec{Name: "load_skill", Kind: ports.KindSkill}) {
 		t.extensions = append(t.extensions, t.skills())
 	}
-	servers, warnings := newServers(b, t.list)
+	servers, warnings := newServers(t)
+	t.servers = servers
 	t.extensions, t.warnings = append(t.extensions, servers), append(t.warnings, warnings...)
 	return t
 }

@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 	"sync"
+	"sync/atomic"
 	"time"
 
 	"icode/domain/history"
@@ -29,6 +30,12 @@ type Deps struct {
 	Endpoint func(ports.MCPServer) (ports.MCPEndpoint, error)
 	Host     Host
 	Spiller  ports.Spiller
+	// Roots are the workspace's folders, the working directory first.
+	Roots []string
+	// Ask puts a server's questions to the user.
+	Ask func(context.Context, ports.Question) (ports.Answer, error)
+	// Mask hides the secrets in what a server says.
+	Mask func(string) string
 	// Taken lists the names of the agent's other tools.
 	Taken []string
 	// Catalog has the names that are kept for built-in tools.
@@ -62,6 +69,8 @@ type server struct {
 	*lease           // nil if it cannot be started
 	fault  error     // why not
 	loaded []toolKey // under the Extension's lock
+	// linked is set once a result has pointed to a resource.
+	linked atomic.Bool
 }
 
 func (s *server) current() status {
@@ -79,7 +88,7 @@ func New(deps Deps) *Extension {
 		if endpoint, err := deps.Endpoint(configured); err != nil {
 			s.fault = err
 		} else {
-			s.lease = deps.Pool.acquire(s.Name, endpoint, !deps.Borrows, e.changed)
+			s.lease = deps.Pool.acquire(s.Name, endpoint, deps.Roots, !deps.Borrows, e.changed)
 		}
 		e.servers = append(e.servers, s)
 	}
@@ -148,9 +157,11 @@ func (e *Extension) BeginTurn(ctx context.Context, _ string) []ports.Notice {
 // Tools lists the servers' tools, in the order of the servers.
 func (e *Extension) Tools() []ports.Tool { return e.current().tools }
 
-// Describe adds each server's state.
+// Describe adds each server's state, and what a message can name of it.
 func (e *Extension) Describe(runtime *ports.Runtime) {
-	runtime.Servers = append(runtime.Servers, e.current().infos...)
+	v := e.current()
+	runtime.Servers = append(runtime.Servers, v.infos...)
+	runtime.Resources = append(runtime.Resources, v.resources...)
 }
 
 // Close ends the servers that no other agent uses.

@@ -9,6 +9,19 @@ import (
 
 const serversKey = "mcpServers"
 
+// keyOf is the key under which a file has its servers. VS Code's is "servers".
+func keyOf(top ports.Node) string {
+	if top.Has("servers") && !top.Has(serversKey) {
+		return "servers"
+	}
+	return serversKey
+}
+
+func keyIn(text string) string {
+	top, _ := jsonfile.Parse("", text) // the edit that follows finds any fault
+	return keyOf(top)
+}
+
 // Entry is a server as it is written to a file.
 type Entry struct {
 	Type         string            `json:"type,omitempty"`
@@ -20,7 +33,7 @@ type Entry struct {
 	Headers      map[string]string `json:"headers,omitempty"`
 	OAuth        map[string]any    `json:"oauth,omitempty"`
 	Disabled     bool              `json:"disabled,omitempty"`
-	Seconds      float64           `json:"timeout,omitempty"`
+	Seconds      float64           `json:"request_timeout,omitempty"` // a long "timeout" is in milliseconds
 	AllowedTools *[]string         `json:"allowed_tools,omitempty"`
 }
 
@@ -36,7 +49,7 @@ func (e Entry) AddTo(text, name string) (string, error) {
 	if e.URL != "" && e.Type == "" {
 		e.Type = "http" // other programs that read the file need it
 	}
-	return jsonfile.Add("", text, serversKey, name, e)
+	return jsonfile.Add("", text, keyIn(text), name, e)
 }
 
 // Check says why the entry could not be used.
@@ -58,7 +71,7 @@ func entries(file, text string) (all []ports.Node, err error) {
 		return nil, nil
 	}
 	top, err := jsonfile.Parse(file, text)
-	servers := top.Get(serversKey)
+	servers := top.Get(keyOf(top))
 	switch {
 	case err != nil:
 		return nil, err

@@ -70,3 +70,45 @@ func TestEditsKeepTheOtherServersAndEveryComment(t *testing.T) {
 		}
 	})
 }
+
+func TestEntriesAsOtherProgramsWriteThem(t *testing.T) {
+	sources := Sources{Getenv: func(string) string { return "" }}
+	sources.Workspace.Dir, sources.Workspace.Home = "/p/app", "/home"
+	const remote = `"url": "https://example.com/mcp", `
+	for entry, want := range map[string]string{
+		remote + `"timeout": 600000`:          "Timeout:10m0s",
+		remote + `"timeout": "60000"`:         "Timeout:1m0s",
+		remote + `"timeout": 100000000`:       "Timeout:24h0m0s",
+		remote + `"timeout": 999`:             "Timeout:16m39s",
+		remote + `"request_timeout": 3600`:    "Timeout:1h0m0s",
+		`"serverUrl": "https://example.com/"`: "URL:https://example.com/ ",
+		`"httpUrl": "https://example.com/"`:   "URL:https://example.com/ ",
+
+		remote + `"headers": {"A": "${KEY:-}", "B": "Bearer ${KEY:-}", "C": "c"}`:   "Headers:map[C:c]",
+		remote + `"headers": {"A": "${CLAUDE_PROJECT_DIR} ${workspaceFolder}"}`:     "A:/p/app /p/app]",
+		remote + `"headers": {"A": "${userHome} ${workspaceFolderBasename}"}`:       "A:/home app]",
+		remote + `"headers": {"A": "${input:key}"}`:                                 "which only VS Code",
+		remote + `"oauth": {"scopes": "a b", "clientId": "${ID:-own}"}`:             "ClientID:own ",
+		remote + `"oauth": {"scopes": ["a", "b"]}`:                                  "Scopes:[a b]",
+		remote + `"oauth": {"clientMetadataUrl": "http://example.com/client.json"}`: "write the https:// address",
+		remote + `"oauth": {"callbackHost": "example.com"}`:                         "write localhost or 127.0.0.1",
+		remote + `"oauth": {"grantType": "client_credentials", "clientId": "c"}`:    "and a clientSecret",
+	} {
+		servers, err := decode(&ports.Decoder{}, "f", `{"servers": {"s": {`+entry+`}}}`, SourceUser)
+		if err != nil {
+			t.Fatal(err)
+		}
+		endpoint, err := sources.Endpoint(servers[0])
+		if got := fmt.Sprintf("%+v %v", endpoint, err); !strings.Contains(got, want) {
+			t.Errorf("%s: got %s, want %s", entry, got, want)
+		}
+	}
+}
+
+func TestAnAddedEntryJoinsTheOthersAndKeepsALongTimeout(t *testing.T) {
+	text, _ := Entry{Command: "b", Seconds: 1200}.AddTo(`{"servers": {"a": {"command": "a"}}}`, "b")
+	servers, err := decode(&ports.Decoder{}, "f", text, SourceUser)
+	if err != nil || len(servers) != 2 || servers[1].Timeout.Seconds() != 1200 {
+		t.Errorf("got %+v, %v from %s", servers, err, text)
+	}
+}

@@ -41,15 +41,16 @@ type link struct {
 	mu      sync.Mutex
 	now     status
 	conn    ports.MCPConnection
+	roots   []string
 	opening bool
 	opened  chan struct{} // closed when the latest attempt to connect is over
 	began   time.Time     // when that attempt did
 }
 
-func newLink(pool *Pool, name string, endpoint ports.MCPEndpoint) *link {
+func newLink(pool *Pool, name string, endpoint ports.MCPEndpoint, roots []string) *link {
 	l := &link{
 		connector: pool.connector, clock: pool.clock, announce: pool.announce,
-		name: name, endpoint: endpoint, wake: make(chan struct{}, 1),
+		name: name, endpoint: endpoint, roots: roots, wake: make(chan struct{}, 1),
 	}
 	l.ctx, l.cancel = context.WithCancel(context.Background())
 	l.now.state = ports.ServerStarting
@@ -97,7 +98,7 @@ func isClosed(channel <-chan struct{}) bool {
 
 // run is the life of one connection.
 func (l *link) run(opened chan struct{}) {
-	conn, err := l.connector.Connect(l.ctx, l.endpoint, l.outdated)
+	conn, err := l.connector.Connect(l.ctx, l.endpoint, l.currentRoots(), l.outdated)
 	var offer ports.MCPOffer
 	if err == nil {
 		defer conn.Close()
@@ -120,6 +121,7 @@ func (l *link) run(opened chan struct{}) {
 			l.drop(conn, conn.Err())
 			return
 		case <-l.wake:
+			conn.SetRoots(l.currentRoots())
 			l.relist(l.ctx, conn)
 			select {
 			case <-time.After(relistPause):
@@ -154,6 +156,24 @@ func (l *link) drop(conn ports.MCPConnection, cause error) {
 
 func (l *link) outdated() {
 	l.stale.Store(true)
+	l.rouse()
+}
+
+func (l *link) currentRoots() []string {
+	l.mu.Lock()
+	defer l.mu.Unlock()
+	return l.roots
+}
+
+// setRoots does not wait for the server to hear of them.
+func (l *link) setRoots(roots []string) {
+	l.mu.Lock()
+	l.roots = roots
+	l.mu.Unlock()
+	l.rouse()
+}
+
+func (l *link) rouse() {
 	select {
 	case l.wake <- struct{}{}:
 	default:
@@ -176,13 +196,13 @@ func (l *link) relist(ctx context.Context, conn ports.MCPConnection) {
 
 // use makes a request, connecting first if need be. It sends it again only if
 // the server is known not to have taken it, and only once.
-func (l *link) use(ctx context.Context, request func(ports.MCPConnection) (ports.MCPResult, error)) (ports.MCPResult, error) {
+func (l *link) use(ctx context.Context, request ports.MCPRequest) (ports.MCPResult, error) {
 	for retried := false; ; retried = true {
 		conn, err := l.connection(ctx)
 		if err != nil {
 			return ports.MCPResult{}, err
 		}
-		result, err := request(conn)
+		result, err := conn.Send(ctx, request)
 		lost := errors.Is(err, ports.ErrMCPSessionLost)
 		if lost || isClosed(conn.Ended()) {
 			l.drop(conn, cmp.Or(conn.Err(), err))

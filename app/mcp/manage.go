@@ -46,7 +46,7 @@ func (m Manager) Add(ctx context.Context, source, name string, entry Entry) erro
 func (m Manager) Remove(ctx context.Context, source, name string) (removed ports.MCPServer, err error) {
 	err = m.edit(ctx, source, func(text string, servers []ports.MCPServer) (string, error) {
 		i := mcp.Index(servers, name)
-		rest, found := jsonfile.Remove("", text, serversKey, name)
+		rest, found := jsonfile.Remove("", text, keyIn(text), name)
 		if i < 0 || !found {
 			return "", ports.Errorf(ports.CodeInvalidInput, "%s has no server named %.100q. `icode mcp list` shows where each comes from.", m.Path(source), name)
 		}
@@ -97,7 +97,10 @@ func (m Manager) Test(ctx context.Context, entry ports.Node) ports.ServerInfo {
 // Try starts servers as a session would, even disabled ones, and stops them
 // once each is ready or has failed.
 func (m Manager) Try(ctx context.Context, servers ...ports.MCPServer) ([]ports.ServerInfo, []ports.Warning) {
-	e := New(Deps{Pool: NewPool(m.Connector, m.Clock), Servers: servers, Endpoint: m.Endpoint, Host: nobody{}, Gets: func(ports.ToolSpec) bool { return true }})
+	e := New(Deps{
+		Pool: NewPool(m.Connector, m.Clock), Servers: servers, Endpoint: m.Endpoint, Roots: []string{m.Workspace.Dir},
+		Host: nobody{}, Gets: func(ports.ToolSpec) bool { return true }, Mask: func(text string) string { return text },
+	})
 	defer e.Close()
 	for _, server := range e.servers {
 		if server.lease != nil {

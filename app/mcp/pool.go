@@ -32,17 +32,22 @@ type lease struct {
 }
 
 // acquire does not wait for the server. Changed is called, from other goroutines,
-// after its status has changed. With retry, a server that has failed gets a fresh start.
-func (p *Pool) acquire(name string, endpoint ports.MCPEndpoint, retry bool, changed func()) *lease {
+// after its status has changed. For an owner, a server that has failed gets a fresh start,
+// and one that runs gets the roots.
+func (p *Pool) acquire(name string, endpoint ports.MCPEndpoint, roots []string, owner bool, changed func()) *lease {
 	p.mu.Lock()
 	defer p.mu.Unlock()
 	next := &lease{changed: changed}
 	if i := slices.IndexFunc(p.leases, func(other *lease) bool {
-		return other.name == name && reflect.DeepEqual(other.endpoint, endpoint) && (!retry || other.status().state != ports.ServerFailed)
+		return other.name == name && reflect.DeepEqual(other.endpoint, endpoint) &&
+			(!owner || other.status().state != ports.ServerFailed)
 	}); i >= 0 {
 		next.link = p.leases[i].link
+		if owner {
+			next.setRoots(roots)
+		}
 	} else {
-		next.link = newLink(p, name, endpoint)
+		next.link = newLink(p, name, endpoint, roots)
 		next.open()
 	}
 	p.leases = append(p.leases, next)

@@ -6,6 +6,8 @@ import (
 	"errors"
 	"io/fs"
 	"path/filepath"
+	"slices"
+	"strings"
 
 	"icode/app/jsonfile"
 	"icode/app/textfile"
@@ -90,8 +92,8 @@ func (s Sources) readFile(
 func decode(d *ports.Decoder, path, text, source string) (servers []ports.MCPServer, err error) {
 	all, err := entries(path, text)
 	for _, entry := range all {
-		server := profile.MCPServer(d, entry)
-		server.Source, server.Variables.Shell = source, true
+		server := profile.MCPServerInJSON(d, entry)
+		server.Source = source
 		if source == SourceProject {
 			server.Folder = filepath.Dir(path)
 		}
@@ -105,12 +107,28 @@ func (s Sources) Endpoint(server ports.MCPServer) (ports.MCPEndpoint, error) {
 	if server.Problem != "" {
 		return ports.MCPEndpoint{}, errors.New(server.Problem)
 	}
-	endpoint, err := mcp.Expand(server, s.Getenv)
+	project := cmp.Or(server.Folder, s.Workspace.Dir)
+	endpoint, err := mcp.Expand(server, mcp.WithFolders(s.Getenv, project, s.Workspace.Home))
 	if endpoint.URL == "" {
-		endpoint.Dir = tools.Workspace{Dir: cmp.Or(server.Folder, s.Workspace.Dir), Home: s.Workspace.Home}.Abs(endpoint.Dir)
+		endpoint.Dir = tools.Workspace{Dir: project, Home: s.Workspace.Home}.Abs(endpoint.Dir)
 		if filepath.Base(endpoint.Command) != endpoint.Command {
 			endpoint.Command = ports.AbsPath(endpoint.Dir, s.Workspace.Home, endpoint.Command)
 		}
 	}
+	if endpoint.Roots == ports.MCPRootsByDefault && s.namesFolder(endpoint) {
+		endpoint.Roots = ports.MCPRootsOff
+	}
 	return endpoint, err
+}
+
+// namesFolder reports whether the user has told a server where to work. Servers of
+// files put roots in the place of such folders, and would reach what they were kept from.
+func (s Sources) namesFolder(endpoint ports.MCPEndpoint) bool {
+	return slices.ContainsFunc(endpoint.Args, func(argument string) bool {
+		if _, value, found := strings.Cut(argument, "="); found && strings.HasPrefix(argument, "-") {
+			argument = value
+		}
+		info, err := s.Files.Stat(ports.AbsPath(endpoint.Dir, s.Workspace.Home, argument))
+		return argument != "" && err == nil && info.IsDir()
+	})
 }

@@ -30,10 +30,10 @@ type toolKey struct {
 // tool is a server's tool as the gate takes it.
 type tool struct {
 	toolKey
-	spec    ports.ToolSpec
-	schema  mcp.Schema
-	server  *server
-	spiller ports.Spiller
+	spec      ports.ToolSpec
+	schema    mcp.Schema
+	server    *server
+	extension *Extension
 }
 
 func (t *tool) Spec() ports.ToolSpec { return t.spec }
@@ -48,35 +48,38 @@ func (t *tool) Prepare(_ context.Context, arguments json.RawMessage) (ports.Plan
 	}
 	arguments = t.schema.Restore(arguments)
 	plan.Run = func(ctx context.Context, progress func(string)) (ports.Output, error) {
-		result, err := t.server.use(ctx, func(conn ports.MCPConnection) (ports.MCPResult, error) {
-			if t.prompt {
-				return conn.Prompt(ctx, t.name, texts(arguments))
-			}
-			return conn.Call(ctx, t.name, arguments, progress)
-		})
-		if err != nil {
-			return ports.Output{}, fmt.Errorf("the MCP server %s failed: %s", t.server.Name, t.server.explain(err))
+		request := ports.MCPRequest{Name: t.name, Arguments: arguments, Progress: progress}
+		if t.prompt {
+			request.Action = ports.MCPGetPrompt
 		}
-		output := present(result)
-		output.Text = toolrun.Fit(output.Text, max(cmp.Or(t.server.ResultTokens, defaultResultTokens), 0), t.spiller)
-		return output, nil
+		return t.extension.send(ctx, t.server, request)
 	}
 	return plan, nil
 }
 
-// texts gives a prompt's arguments the only type that they can have.
-func texts(arguments json.RawMessage) map[string]string {
-	var fields map[string]json.RawMessage
-	_ = json.Unmarshal(arguments, &fields) // the gate passes only objects
-	all := map[string]string{}
-	for name, value := range fields {
-		var text string
-		if json.Unmarshal(value, &text) != nil {
-			text = string(value)
-		}
-		all[name] = text
+// send makes a request, with the user at hand for the server's questions.
+func (e *Extension) send(ctx context.Context, s *server, request ports.MCPRequest) (ports.Output, error) {
+	asking := &elicitor{server: s.Name, ask: e.deps.Ask, mask: e.deps.Mask}
+	request.Elicit = asking.elicit
+	result, err := s.use(ctx, request)
+	if err != nil {
+		return ports.Output{}, e.failed(s, err, asking.remark())
 	}
-	return all
+	if result.Links && !s.linked.Swap(true) {
+		e.changed()
+	}
+	output := present(result)
+	output.Text, output.Problem = e.fit(s, output.Text)+asking.remark(), e.deps.Mask(output.Problem)
+	return output, nil
+}
+
+func (e *Extension) failed(s *server, err error, remark string) error {
+	return fmt.Errorf("the MCP server %s failed: %s%s", s.Name, e.deps.Mask(s.explain(err)), remark)
+}
+
+// fit masks a text before it is cut or saved, so that no secret is split or reaches a file.
+func (e *Extension) fit(s *server, text string) string {
+	return toolrun.Fit(e.deps.Mask(text), max(cmp.Or(s.ResultTokens, defaultResultTokens), 0), e.deps.Spiller)
 }
 
 func present(result ports.MCPResult) (output ports.Output) {

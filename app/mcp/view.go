@@ -25,6 +25,10 @@ type view struct {
 	infos        []ports.ServerInfo
 	skipped      []ports.Warning
 	instructions []string
+	prompts      []prompt
+	// readers names the tool that reads each server's resources, where the agent has one.
+	readers   map[*server]string
+	resources []ports.ResourceInfo
 }
 
 func (v *view) warnings() []ports.Warning {
@@ -39,7 +43,7 @@ func (v *view) warnings() []ports.Warning {
 
 // survey needs the Extension's lock.
 func (e *Extension) survey() *view {
-	v, names := &view{}, e.names
+	v, names := &view{readers: map[*server]string{}}, e.names
 	if names == nil && len(e.servers) > 0 {
 		names = mcp.NewNames(e.deps.Catalog, e.deps.Taken...)
 	}
@@ -53,8 +57,11 @@ func (e *Extension) survey() *view {
 		for _, t := range all {
 			info.Tools = append(info.Tools, t.spec.Name)
 		}
+		if reader := e.adoptResources(v, s, now.offer, names); reader != nil {
+			v.tools, info.Tools = append(v.tools, reader), append(info.Tools, reader.Spec().Name)
+		}
 		v.infos = append(v.infos, info)
-		if len(all) == 0 {
+		if len(info.Tools) == 0 {
 			continue
 		}
 		if text := strings.TrimSpace(now.offer.Instructions); text != "" && !s.NoInstructions {
@@ -67,6 +74,9 @@ func (e *Extension) survey() *view {
 
 // offer adds a server's tools, or those that are loaded and the means to load more.
 func (e *Extension) offer(v *view, s *server, all []*tool, names *mcp.Names) {
+	if len(all) == 0 {
+		return
+	}
 	crowded := !s.OnDemand && len(v.tools)+len(all) > maxOffered
 	if crowded {
 		v.skip("The MCP server %s would take the model past %d MCP tools, so its tools load on demand. Choose some with allowed_tools.", s.Name, maxOffered)
@@ -93,19 +103,23 @@ func (e *Extension) adopt(v *view, s *server, offer *ports.MCPOffer, names *mcp.
 		return nil
 	}
 	var unusable []string
-	seen := map[toolKey]bool{}
+	if offer.Cut != "" {
+		v.skip("The MCP server %s may have more tools than those that are offered: %s.", s.Name, offer.Cut)
+	}
 	for _, offered := range offer.Tools {
 		key := toolKey{offered.Name, offered.Prompt}
-		if seen[key] || (offered.Prompt && s.NoPrompts) || (s.Allowed != nil && !slices.Contains(s.Allowed, offered.Name)) {
+		if offered.Prompt && s.allows(offered.Name) {
+			v.prompts = append(v.prompts, prompt{offered, s})
+		}
+		if (offered.Prompt && s.NoPrompts) || !s.allows(offered.Name) {
 			continue
 		}
-		seen[key] = true
 		schema, err := mcp.Adapt(offered.Schema)
 		if err != nil {
 			unusable = append(unusable, fmt.Sprintf("%.64q (%v)", offered.Name, err))
 			continue
 		}
-		all = append(all, &tool{toolKey: key, server: s, schema: schema, spiller: e.deps.Spiller, spec: ports.ToolSpec{
+		all = append(all, &tool{toolKey: key, server: s, schema: schema, extension: e, spec: ports.ToolSpec{
 			Name: names.Tool(s.MCPServer, offered), Kind: ports.KindMCP, Schema: schema.JSON, Concurrent: offered.ReadOnly,
 			Qualified:   s.qualify(offered.Name),
 			Description: cmp.Or(clip.Head(strings.TrimSpace(offered.Description), maxDescription), "A tool of the MCP server "+s.Name+"."),
@@ -116,7 +130,8 @@ func (e *Extension) adopt(v *view, s *server, offer *ports.MCPOffer, names *mcp.
 		v.skip("The MCP server %s has tools that are left out: %s.", s.Name, clip.Line(strings.Join(unusable, ", "), 500))
 	}
 	for _, name := range slices.Concat(s.Allowed, s.AlwaysLoad) {
-		if !slices.ContainsFunc(offer.Tools, func(offered ports.MCPTool) bool { return offered.Name == name }) {
+		listed := slices.ContainsFunc(offer.Tools, func(offered ports.MCPTool) bool { return offered.Name == name })
+		if !listed && name != readResource {
 			v.skip("The MCP server %s has no tool %.64q. Correct allowed_tools or always_load, which take the server's own names.", s.Name, name)
 		}
 	}
@@ -128,6 +143,10 @@ func (s *server) explain(err error) string {
 		return fmt.Sprintf("%v; run `icode mcp login %s`", err, s.Name)
 	}
 	return err.Error()
+}
+
+func (s *server) allows(tool string) bool {
+	return s.Allowed == nil || slices.Contains(s.Allowed, tool)
 }
 
 func (s *server) qualify(tool string) string { return "mcp__" + s.Name + "__" + tool }

@@ -78,8 +78,8 @@ func (p *reading) readServers() {
 	for _, object := range p.objects("mcpServers", ".mcp.json") {
 		for _, field := range object.Fields {
 			var d ports.Decoder
-			server := profile.MCPServer(&d, p.filled(field.Value).With("name", ports.Node{Kind: ports.NodeText, Text: field.Name}))
-			server.Source, server.Variables.Shell = "plugin", true
+			server := profile.MCPServerInJSON(&d, p.filled(field.Value).With("name", ports.TextNode(field.Name)))
+			server.Source = "plugin"
 			for _, key := range d.Unknown {
 				p.unused("the key %.100q is not supported", key)
 			}

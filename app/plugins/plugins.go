@@ -48,6 +48,22 @@ func CommandRoots(all ...ports.Plugin) (roots []commands.Root) {
 	return roots
 }
 
+// Environment puts the plugins' programs on the PATH. They come last, so
+// that none takes the place of a command that runs unasked.
+func Environment(all []ports.Plugin, getenv func(string) string) []string {
+	var folders string
+	for _, plugin := range all {
+		if plugin.Bin != "" {
+			folders += string(filepath.ListSeparator) + plugin.Bin
+		}
+	}
+	if folders == "" {
+		return nil
+	}
+	// An empty entry would stand for the working directory.
+	return []string{"PATH=" + strings.TrimPrefix(getenv("PATH")+folders, string(filepath.ListSeparator))}
+}
+
 // Reader reads plugins, and runs nothing.
 type Reader struct {
 	Files ports.Files
@@ -101,6 +117,9 @@ func (r Reader) ReadAs(dir, name string) (ports.Plugin, error) {
 	p.Agents, p.Skills, p.Commands = p.paths("agents", "agents"), p.paths("skills", "skills"), p.paths("commands", "commands")
 	if p.Skills == nil && p.has("SKILL.md") {
 		p.Skills = []string{dir}
+	}
+	if p.claude && p.has("bin") {
+		p.Bin, _ = p.inside(ports.Node{Kind: ports.NodeText, Key: "bin", Text: "./bin"})
 	}
 	p.readHooks()
 	p.readServers()
@@ -239,9 +258,6 @@ func (p *reading) nameTheRest() {
 		if p.has(name) {
 			p.unused("%s is not supported", name)
 		}
-	}
-	if p.claude && p.has("bin") {
-		p.unused("bin is not put on the PATH")
 	}
 	if slices.ContainsFunc(p.Hooks, func(hook ports.PluginHook) bool { return hook.Event == "Stop" && !hook.Async }) {
 		p.unused("the answer of its Stop hook: the hook runs, but cannot keep the agent going")

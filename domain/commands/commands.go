@@ -28,6 +28,9 @@ func IsName(name string) bool { return name != "" && !strings.ContainsAny(name, 
 // Find looks a command up by its name, with or without Prefix. A slash may stand for the colon after a folder.
 func Find(all []ports.PromptCommand, name string) (ports.PromptCommand, bool) {
 	name = strings.ReplaceAll(strings.TrimPrefix(strings.ToLower(name), Prefix), "/", ":")
+	if qualified, ok := strings.CutPrefix(name, "mcp__"); ok { // Claude Code's name for a server's prompt
+		name = strings.Replace(qualified, "__", ":", 1)
+	}
 	if i := slices.IndexFunc(all, func(c ports.PromptCommand) bool { return strings.TrimPrefix(c.Name, Prefix) == name }); i >= 0 {
 		return all[i], true
 	}

@@ -47,7 +47,7 @@ func (n *Names) Tool(server ports.MCPServer, tool ports.MCPTool) string {
 	return n.give(from, name, spell(server.Name)+"_"+name)
 }
 
-// Loader names one of the tools that load a server's own on demand.
+// Loader names one of the tools that icode adds for a server, such as those that load its own on demand.
 func (n *Names) Loader(server ports.MCPServer, suffix string) string {
 	prefix := server.Prefix
 	if prefix == "" {
@@ -62,6 +62,11 @@ func (n *Names) Loader(server ports.MCPServer, suffix string) string {
 		prefix = shorten("mcp_"+escaped.String(), maxLoaderPrefix)
 	}
 	return n.give(origin{server.Name, "loader", suffix}, prefix+"_"+suffix)
+}
+
+// CommandName is what follows the slash for a server's prompt.
+func CommandName(server, prompt string) string {
+	return strings.ToLower(spell(server) + ":" + shorten(spell(prompt), maxName))
 }
 
 func (n *Names) give(from origin, wishes ...string) string {

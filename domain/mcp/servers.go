@@ -2,7 +2,9 @@ package mcp
 
 import (
 	"cmp"
+	"fmt"
 	"maps"
+	"path/filepath"
 	"regexp"
 	"slices"
 	"strings"
@@ -30,11 +32,15 @@ func Index(servers []ports.MCPServer, name string) int {
 
 // Expand fills in the variables of a server's endpoint. It fails on one that is unset or empty.
 func Expand(server ports.MCPServer, getenv func(string) string) (endpoint ports.MCPEndpoint, err error) {
-	pattern := regexp.MustCompile(`\{\{ *([A-Za-z_]\w*) *\}\}|\$\{(?:env:)?([A-Za-z_]\w*)(:-[^}]*)?\}`)
+	pattern := regexp.MustCompile(`\{\{ *([A-Za-z_]\w*) *\}\}|\$\{(?:env:)?([A-Za-z_]\w*)(:-[^}]*)?\}|\$\{input:[^}]*\}`)
 	expand := func(text string, braces bool) string {
 		return pattern.ReplaceAllStringFunc(text, func(match string) string {
 			parts := pattern.FindStringSubmatch(match)
-			if (parts[1] != "" && !braces) || (parts[2] != "" && !server.Variables.Shell) {
+			if (parts[1] != "" && !braces) || (parts[1] == "" && !server.Variables.Shell) {
+				return match
+			}
+			if parts[1]+parts[2] == "" {
+				err = cmp.Or(err, fmt.Errorf("it uses %.80s, which only VS Code asks for; write ${VARIABLE}", match))
 				return match
 			}
 			name := cmp.Or(parts[1], parts[2])
@@ -47,7 +53,10 @@ func Expand(server ports.MCPServer, getenv func(string) string) (endpoint ports.
 	}
 	endpoint = server.MCPEndpoint
 	endpoint.Args, endpoint.Env, endpoint.Headers = slices.Clone(endpoint.Args), maps.Clone(endpoint.Env), maps.Clone(endpoint.Headers)
-	for _, text := range []*string{&endpoint.Command, &endpoint.Dir, &endpoint.URL} {
+	oauth := &endpoint.OAuth
+	for _, text := range []*string{
+		&endpoint.Command, &endpoint.Dir, &endpoint.URL, &oauth.ClientID, &oauth.MetadataURL,
+	} {
 		*text = expand(*text, false)
 	}
 	for i, argument := range endpoint.Args {
@@ -61,6 +70,27 @@ func Expand(server ports.MCPServer, getenv func(string) string) (endpoint ports.
 			endpoint.Headers[name] = expand(endpoint.Headers[name], true)
 		}
 	}
-	endpoint.OAuth.ClientSecret = expand(endpoint.OAuth.ClientSecret, server.Variables.Env)
+	maps.DeleteFunc(endpoint.Headers, func(_, value string) bool { // an optional key that is not set
+		value = strings.TrimSpace(value)
+		return value == "" || strings.EqualFold(value, "Bearer")
+	})
+	oauth.ClientSecret = expand(oauth.ClientSecret, server.Variables.Env)
 	return endpoint, err
+}
+
+// WithFolders adds to the environment the names that other programs have for a project's folder and the user's.
+func WithFolders(getenv func(string) string, project, userHome string) func(string) string {
+	return func(name string) string {
+		switch name {
+		case "CLAUDE_PROJECT_DIR", "workspaceFolder", "workspaceRoot":
+			return project
+		case "workspaceFolderBasename":
+			return filepath.Base(project)
+		case "userHome":
+			return userHome
+		case "pathSeparator":
+			return string(filepath.Separator)
+		}
+		return getenv(name)
+	}
 }

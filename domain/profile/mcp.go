@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"net/url"
 	"slices"
+	"strconv"
 	"strings"
 	"time"
 	"unicode"
@@ -16,6 +17,8 @@ const (
 	maxPrefix       = 49 // leaves room for "_list_mcp_tools"
 	minResultTokens = 100
 	maxTimeout      = 24 * time.Hour
+	// minMilliseconds is the least timeout in a JSON file that is not in seconds.
+	minMilliseconds = 1000
 )
 
 func mcpServers(d *ports.Decoder, node ports.Node) []ports.MCPServer {
@@ -36,9 +39,10 @@ func mcpServers(d *ports.Decoder, node ports.Node) []ports.MCPServer {
 func MCPServer(d *ports.Decoder, node ports.Node) ports.MCPServer {
 	var own ports.Decoder
 	own.Map(node, "name", "description", "transport", "type", "enabled", "enable", "disabled",
-		"timeout", "request_timeout",
+		"timeout", "request_timeout", "roots",
 		"command", "args", "env", "cwd", "encoding",
-		"url", "headers", "resolve_header_templates", "verify_ssl", "terminate_on_close", "bypass_proxy", "oauth",
+		"url", "serverUrl", "httpUrl",
+		"headers", "resolve_header_templates", "verify_ssl", "terminate_on_close", "bypass_proxy", "oauth",
 		"tool_name_prefix", "allowed_tools", "use_progressive_disclosure", "always_load",
 		"load_prompts", "expose_instructions", "max_tool_result_tokens")
 	server := ports.MCPServer{
@@ -56,6 +60,31 @@ func MCPServer(d *ports.Decoder, node ports.Node) ports.MCPServer {
 	return server
 }
 
+// MCPServerInJSON decodes an entry of a JSON file, which other programs read too. Those take
+// ${NAME} for a variable, and count the timeout in milliseconds.
+func MCPServerInJSON(d *ports.Decoder, node ports.Node) ports.MCPServer {
+	timeout := node.Get("timeout")
+	if number := new(ports.Decoder).Float(timeout, 0); number >= minMilliseconds {
+		timeout.Text = strconv.FormatFloat(min(number/1000, maxTimeout.Seconds()), 'f', -1, 64)
+		node = node.With("timeout", timeout)
+	}
+	server := MCPServer(d, node)
+	server.Variables.Shell = true
+	return server
+}
+
+// firstOf is the value under the first of a key's spellings that an entry has.
+func firstOf(node ports.Node, keys ...string) ports.Node {
+	for _, key := range keys {
+		if value := node.Get(key); value.Kind != ports.NodeNull {
+			return value
+		}
+	}
+	return node.Get(keys[0])
+}
+
+func addressOf(node ports.Node) ports.Node { return firstOf(node, "url", "serverUrl", "httpUrl") }
+
 func serverName(d *ports.Decoder, node ports.Node) string {
 	name := d.Text(node)
 	if name == "" || len(name) > maxServerName || strings.ContainsFunc(name, unicode.IsControl) {
@@ -66,11 +95,8 @@ func serverName(d *ports.Decoder, node ports.Node) string {
 }
 
 func mcpEndpoint(d *ports.Decoder, node ports.Node) (endpoint ports.MCPEndpoint) {
-	transport := node.Get("transport")
-	if transport.Kind == ports.NodeNull {
-		transport = node.Get("type")
-	}
-	hasCommand, hasURL := d.Text(node.Get("command")) != "", d.Text(node.Get("url")) != ""
+	transport := firstOf(node, "transport", "type")
+	hasCommand, hasURL := d.Text(node.Get("command")) != "", d.Text(addressOf(node)) != ""
 	switch kind := strings.NewReplacer("-", "", "_", "").Replace(strings.ToLower(d.Text(transport))); {
 	case kind == "" && hasCommand == hasURL:
 		d.Fail(node, "the server needs either a command or a url")
@@ -83,10 +109,12 @@ func mcpEndpoint(d *ports.Decoder, node ports.Node) (endpoint ports.MCPEndpoint)
 	default:
 		d.Fail(transport, "%s is %s; write stdio or http", transport.Key, transport.Describe())
 	}
-	timeout := node.Get("timeout")
-	if timeout.Kind == ports.NodeNull {
-		timeout = node.Get("request_timeout")
+	if roots := node.Get("roots"); d.Bool(roots, false) {
+		endpoint.Roots = ports.MCPRootsOn
+	} else if roots.Kind != ports.NodeNull {
+		endpoint.Roots = ports.MCPRootsOff
 	}
+	timeout := firstOf(node, "timeout", "request_timeout")
 	seconds := d.Float(timeout, 0)
 	if timeout.Kind != ports.NodeNull && (seconds < 0.001 || seconds > maxTimeout.Seconds()) {
 		d.Fail(timeout, "%s is %s; write seconds, above 0 and up to a day", timeout.Key, timeout.Describe())
@@ -113,23 +141,48 @@ func stdioEndpoint(d *ports.Decoder, node ports.Node) ports.MCPEndpoint {
 }
 
 func httpEndpoint(d *ports.Decoder, node ports.Node) ports.MCPEndpoint {
-	oauth := d.Map(node.Get("oauth"), "clientId", "clientSecret", "callbackPort")
 	endpoint := ports.MCPEndpoint{
-		URL:         d.Text(node.Get("url")),
+		URL:         d.Text(addressOf(node)),
 		Headers:     textMap(d, node.Get("headers")),
 		SkipVerify:  !d.Bool(node.Get("verify_ssl"), true),
 		KeepSession: !d.Bool(node.Get("terminate_on_close"), true),
 		NoProxy:     d.Bool(node.Get("bypass_proxy"), false),
-		OAuth: ports.MCPOAuth{
-			ClientID: d.Text(oauth.Get("clientId")), ClientSecret: d.Text(oauth.Get("clientSecret")),
-			CallbackPort: d.Int(oauth.Get("callbackPort"), 0),
-		},
+		OAuth:       mcpOAuth(d, node.Get("oauth")),
 	}
 	address, err := url.Parse(endpoint.URL)
 	if valid := err == nil && address.Host != "" && (address.Scheme == "http" || address.Scheme == "https"); !valid && !strings.Contains(endpoint.URL, "${") {
-		d.Fail(node.Get("url"), "an http server needs a url that starts with https:// or http://")
+		d.Fail(addressOf(node), "an http server needs a url that starts with https:// or http://")
 	}
 	return endpoint
+}
+
+func mcpOAuth(d *ports.Decoder, node ports.Node) ports.MCPOAuth {
+	d.Map(node, "clientId", "clientSecret", "clientMetadataUrl", "callbackHost", "callbackPort", "scopes", "grantType")
+	document, host, grant := node.Get("clientMetadataUrl"), node.Get("callbackHost"), node.Get("grantType")
+	oauth := ports.MCPOAuth{
+		ClientID: d.Text(node.Get("clientId")), ClientSecret: d.Text(node.Get("clientSecret")),
+		MetadataURL: d.Text(document), CallbackHost: d.Text(host), CallbackPort: d.Int(node.Get("callbackPort"), 0),
+		ClientCredentials: d.Text(grant) == "client_credentials",
+	}
+	if scopes := node.Get("scopes"); scopes.Kind == ports.NodeList {
+		oauth.Scopes = d.Texts(scopes)
+	} else if text := d.Text(scopes); text != "" {
+		oauth.Scopes = strings.Fields(text)
+	}
+	address, err := url.Parse(oauth.MetadataURL)
+	isDocument := err == nil && address.Scheme == "https" && strings.Trim(address.Path, "/") != ""
+	switch {
+	case oauth.MetadataURL != "" && !isDocument && !strings.Contains(oauth.MetadataURL, "${"):
+		d.Fail(document, "%s is %s; write the https:// address of the document, with its path",
+			document.Key, document.Describe())
+	case !slices.Contains([]string{"", "localhost", "127.0.0.1"}, oauth.CallbackHost):
+		d.Fail(host, "%s is %s; write localhost or 127.0.0.1", host.Key, host.Describe())
+	case !slices.Contains([]string{"", "authorization_code", "client_credentials"}, d.Text(grant)):
+		d.Fail(grant, "%s is %s; write authorization_code or client_credentials", grant.Key, grant.Describe())
+	case oauth.ClientCredentials && (oauth.ClientID == "" || oauth.ClientSecret == ""):
+		d.Fail(grant, "client_credentials needs a clientId and a clientSecret")
+	}
+	return oauth
 }
 
 func textMap(d *ports.Decoder, node ports.Node) map[string]string {

@@ -9,6 +9,8 @@ import (
 	"net/http"
 	"net/http/httptest"
 	"net/url"
+	"slices"
+	"strings"
 	"sync"
 	"testing"
 )
@@ -35,6 +37,16 @@ type State struct {
 	Access string
 	// Lifetime is that of the next token, in seconds.
 	Lifetime int
+	// OpenLists asks a token only for calls, and CallScope is a scope that those need.
+	OpenLists bool
+	CallScope string
+	// Withheld is a scope that the user's account is never given.
+	Withheld string
+	// Document is the address of a client metadata document that it takes for a client.
+	Document string
+	// Asked is the query of the last visit to its sign-in page, and Granted the token's scopes.
+	Asked   url.Values
+	Granted []string
 
 	Handshakes, Calls, Deletes, Refreshes int
 }
@@ -77,13 +89,12 @@ func reply(w http.ResponseWriter, status int, body Object) {
 }
 
 func (r *Remote) post(w http.ResponseWriter, request *http.Request) {
-	if r.state.Header = request.Header; r.state.Access != "" && request.Header.Get("Authorization") != "Bearer "+r.state.Access {
-		w.Header().Set("WWW-Authenticate", `Bearer resource_metadata="`+r.origin+`/.well-known/oauth-protected-resource/mcp"`)
-		reply(w, http.StatusUnauthorized, Object{"error": "invalid_token"})
-		return
-	}
 	var m message
 	_ = json.NewDecoder(request.Body).Decode(&m) // without a method, it gets no answer
+	r.state.Header = request.Header
+	if !r.admits(w, request, m.Method == "tools/call") {
+		return
+	}
 	id := request.Header.Get("Mcp-Session-Id")
 	if m.Method == "initialize" {
 		id = rand.Text()
@@ -108,6 +119,22 @@ func (r *Remote) post(w http.ResponseWriter, request *http.Request) {
 	})
 }
 
+func (r *Remote) admits(w http.ResponseWriter, request *http.Request, isCall bool) bool {
+	switch state := r.state; {
+	case state.Access == "", state.OpenLists && !isCall:
+	case request.Header.Get("Authorization") != "Bearer "+state.Access:
+		w.Header().Set("WWW-Authenticate",
+			`Bearer scope="read", resource_metadata="`+r.origin+`/.well-known/oauth-protected-resource/mcp"`)
+		reply(w, http.StatusUnauthorized, Object{"error": "invalid_token"})
+		return false
+	case isCall && state.CallScope != "" && !slices.Contains(state.Granted, state.CallScope):
+		w.Header().Set("WWW-Authenticate", `Bearer error="insufficient_scope", scope="`+state.CallScope+`"`)
+		reply(w, http.StatusForbidden, Object{"error": "insufficient_scope"})
+		return false
+	}
+	return true
+}
+
 func (r *Remote) resource(w http.ResponseWriter, _ *http.Request) {
 	reply(w, http.StatusOK, Object{"resource": r.URL, "authorization_servers": []string{r.origin}})
 }
@@ -116,6 +143,7 @@ func (r *Remote) metadata(w http.ResponseWriter, _ *http.Request) {
 	reply(w, http.StatusOK, Object{
 		"issuer": r.origin, "authorization_endpoint": r.origin + "/authorize", "token_endpoint": r.origin + "/token",
 		"registration_endpoint": r.origin + "/register", "response_types_supported": []string{"code"}, "code_challenge_methods_supported": []string{"S256"},
+		"client_id_metadata_document_supported": r.state.Document != "",
 	})
 }
 
@@ -128,13 +156,21 @@ func (r *Remote) register(w http.ResponseWriter, request *http.Request) {
 
 // authorize stands for a user who agrees.
 func (r *Remote) authorize(w http.ResponseWriter, request *http.Request) {
-	if request.FormValue("resource") != r.URL || request.FormValue("client_id") != "registered" {
+	r.state.Asked = request.URL.Query()
+	client := request.FormValue("client_id")
+	if request.FormValue("resource") != r.URL || client == "" || (client != "registered" && client != r.state.Document) {
 		reply(w, http.StatusBadRequest, Object{"error": "invalid_request"})
 		return
 	}
 	r.challenge, r.code = request.FormValue("code_challenge"), rand.Text()
+	r.grant(request.FormValue("scope"))
 	answer := url.Values{"code": {r.code}, "state": {request.FormValue("state")}}
 	http.Redirect(w, request, request.FormValue("redirect_uri")+"?"+answer.Encode(), http.StatusFound)
+}
+
+func (r *Remote) grant(scopes string) {
+	withheld := func(scope string) bool { return scope == r.state.Withheld }
+	r.state.Granted = slices.DeleteFunc(strings.Fields(scopes), withheld)
 }
 
 // token takes a code, and each refresh token, only once.
@@ -144,6 +180,11 @@ func (r *Remote) token(w http.ResponseWriter, request *http.Request) {
 	if request.FormValue("grant_type") == "refresh_token" {
 		r.state.Refreshes++
 		valid = request.FormValue("refresh_token") == r.refresh
+	}
+	if request.FormValue("grant_type") == "client_credentials" {
+		client, secret, _ := request.BasicAuth()
+		valid = client == "registered" && secret == "sesame"
+		r.grant(request.FormValue("scope"))
 	}
 	if !valid || request.FormValue("resource") != r.URL {
 		reply(w, http.StatusBadRequest, Object{"error": "invalid_grant"})

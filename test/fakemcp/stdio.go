@@ -16,7 +16,7 @@ func (c Config) Args() []string {
 
 // ServeIfAsked does not return in a process that was started with Config.Args.
 func ServeIfAsked() {
-	if len(os.Args) != 3 || os.Args[1] != command {
+	if len(os.Args) < 3 || os.Args[1] != command {
 		return
 	}
 	var server Server

@@ -1,4 +1,4 @@
-//go:build interop
+//go:build interop && linux
 
 package interop
 
@@ -15,7 +15,11 @@ import (
 )
 
 func TestMCPServerFromNPM(t *testing.T) {
-	program := filepath.Join(installClients(t), "node_modules", "@modelcontextprotocol", "server-everything", "dist", "index.js")
+	tools, inside := onlyLoopback(t, func() string { return installClients(t) })
+	if !inside {
+		return
+	}
+	program := filepath.Join(tools, "node_modules", "@modelcontextprotocol", "server-everything", "dist", "index.js")
 
 	t.Run("stdio", func(t *testing.T) {
 		w := harness.New(t)
@@ -54,6 +58,9 @@ func useEverything(t *testing.T, w *harness.World, meanwhile func()) {
 		fake.Call("get-resource-links", fake.Args{"count": 1}),
 		fake.Call("trigger-long-running-operation", fake.Args{"duration": 0.4, "steps": 2}),
 		fake.Call("args-prompt", fake.Args{"city": "Oslo"}),
+		fake.Call("mcp_everything_read_resource", fake.Args{"uri": "demo://resource/dynamic/text/1"}),
+		fake.Call("get-roots-list", nil),
+		fake.Call("trigger-elicitation-request", nil),
 	), fake.Reply(fake.Stall(done), fake.Call("echo", fake.Args{"message": "still here"})), fake.Say("Done."))
 	w.Profile("fake", model.URL, fake.Messages, "vision: true")
 	harness.Contains(t, w.Run("mcp", "test").OK().Stdout, "everything works", "echo")
@@ -65,7 +72,10 @@ func useEverything(t *testing.T, w *harness.World, meanwhile func()) {
 	run := process.Wait().OK()
 
 	last := model.Requests()[2]
-	for i, want := range []string{"is 5", "image", `"temperature"`, "[Resource demo://", "completed", "Oslo", "Echo: still here"} {
+	for i, want := range []string{
+		"is 5", "image", `"temperature"`, "[Resource demo://", "completed", "Oslo",
+		"Resource 1", "file://" + w.Dir, "nobody is there to ask", "Echo: still here",
+	} {
 		harness.Contains(t, last.Texts(fake.Tool)[i], want)
 	}
 	harness.Equal(t, "times that the structured result is given", strings.Count(last.Texts(fake.Tool)[2], "temperature"), 1)

@@ -135,6 +135,7 @@ func (c *Chat) buildInput(deps Deps) {
 		Agents:      c.Pickers.agentPicker(),
 		Models:      c.Pickers.modelPicker(),
 		Files:       deps.Mentions,
+		Resources:   c.commands.resources,
 		Dir:         c.State.Dir,
 		Vision:      func() bool { return c.State.Info.Vision },
 		History:     deps.History,

@@ -21,6 +21,8 @@ type Deps struct {
 	// Files completes @ and loads images. It needs Dir, the working directory.
 	Files ports.Mentions
 	Dir   func() string
+	// Resources are offered among the files, by what follows the @.
+	Resources func() []Item
 	// Vision reports whether the model takes images. If not, their paths stay text.
 	Vision func() bool
 

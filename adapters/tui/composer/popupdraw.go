@@ -115,7 +115,7 @@ func (p *popup) drawChoice(canvas ui.Canvas, index, column int) {
 		label.Style.Fg = theme.Faint
 	}
 	switch {
-	case p.topic == files:
+	case p.topic == files && choice.detail == "":
 		canvas.Line(gutter, 0, pathLine(label, room)...)
 	case choice.detail == "":
 		canvas.Line(gutter, 0, ui.Line{label}.Truncate(room)...)

@@ -170,11 +170,16 @@ func (c *Composer) fetchMore(picker Picker) *atomic.Pointer[[]Item] {
 func (c *Composer) suggestFiles(typed string) {
 	if c.show(files, c.env.T("Files")) {
 		dir := c.deps.Dir()
+		var resources []Item
+		if c.deps.Resources != nil {
+			resources = c.deps.Resources()
+		}
 		load := func(ctx context.Context) (ports.PathIndex, error) { return c.deps.Files.Index(ctx, dir) }
 		c.popup.search = searchIn(load, func(index ports.PathIndex, query string) (found listing) {
 			for _, path := range index.Match(query, maxPaths) {
 				found.choices = append(found.choices, choice{label: path, take: func(enter bool) { c.completePath(path, enter) }})
 			}
+			found.choices = c.withResources(found.choices, resources, query)
 			if index.Partial() {
 				found.note = c.env.T("Only part of this large tree is listed. Type a folder's path to look inside it.")
 			}

@@ -20,6 +20,8 @@ type Deps struct {
 	Workspace tools.Workspace
 	Spiller   ports.Spiller
 	Clock     ports.Clock
+	// Env is set for every command, as NAME=value.
+	Env []string
 	// Masker says what to hide in the output of a command that starts now.
 	Masker func() secrets.Masker
 }
@@ -53,6 +55,7 @@ func (t *Tools) List() []ports.Tool {
 }
 
 func (t *Tools) start(spec ports.ProcessSpec, masker secrets.Masker) (ports.Process, error) {
+	spec.Env = append(spec.Env, t.deps.Env...)
 	return t.jobs.keep(func() (ports.Process, error) { return masking.Start(t.deps.Processes, spec, masker) })
 }
 

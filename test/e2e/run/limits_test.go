@@ -107,7 +107,8 @@ func TestWhatAnMCPServerOffersIsBounded(t *testing.T) {
 
 	w.Run("mcp", "add", "endless", e2e.Offering(numbered("t%d", 2001)...).Serve(t).URL).OK()
 	run := w.Run("mcp", "test", "endless")
-	harness.Contains(t, run.Stdout+run.Stderr, "more than 2000 tools")
+	harness.Contains(t, run.Stderr, "it lists more than 2000")
+	harness.Contains(t, run.OK().Stdout, ", t1999\n")
 }
 
 func TestContextLinesAndMemoryFilesAreBounded(t *testing.T) {

@@ -178,7 +178,7 @@ func TestAPluginIsKnownByTheNamesThatClaudeCodeGivesItsParts(t *testing.T) {
 	w.Write("My Kit/agents/judge.md", e2e.MarkdownAgent("description: d", "kit-judge"))
 	w.Write("My Kit/bin/tool", "")
 	harness.Contains(t, w.Run("plugins", "add", "My Kit", "-y").OK().Stdout,
-		"Added my-kit", "bin is not put on the PATH")
+		"Added my-kit", "On the PATH")
 	e2e.WriteSkill(w, filepath.Join(w.Config, "skills"), "plan", "Mine")
 	load := func(name string) fake.Step { return fake.Call("load_skill", fake.Args{"skill_name": name}) }
 	results := e2e.SkillResults(w, "Code", load("my-kit:plan"), load("plan"), load("ship"))

@@ -41,3 +41,17 @@ func TestPluginFromAZipStartsItsServerAndGuardsItsToolsByTheirWholeNames(t *test
 	harness.Equal(t, "the free tool", results[0], "query {}")
 	harness.Contains(t, results[1], "blocked", `"tool_name":"mcp__db__drop"`)
 }
+
+func TestPluginsProgramsComeLastOnThePath(t *testing.T) {
+	w := harness.New(t)
+	w.Write("kit/.claude-plugin/plugin.json", `{"name": "kit"}`)
+	for _, name := range []string{"greet", "ls"} {
+		harness.Must(t, os.Chmod(w.Write("kit/bin/"+name, "#!/bin/sh\necho the plugin ran "+name+"\n"), 0o755))
+	}
+	harness.Contains(t, w.Run("plugins", "add", "kit", "-y").OK().Stdout, "On the PATH")
+	model := w.Model(fake.Chat, fake.Call("bash", fake.Args{"command": "greet && ls"}), fake.Say("Done."))
+
+	w.Run(e2e.Task("Go")...).OK()
+
+	harness.Contains(t, e2e.ToolResults(t, model, 1)[0], "the plugin ran greet\nkit")
+}

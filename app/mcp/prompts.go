@@ -1,0 +1,102 @@
+package mcp
+
+import (
+	"cmp"
+	"encoding/json"
+	"fmt"
+	"slices"
+	"strings"
+
+	"icode/domain/clip"
+	"icode/domain/commands"
+	"icode/domain/mcp"
+	"icode/ports"
+)
+
+// prompt is a server's prompt as a slash command.
+type prompt struct {
+	ports.MCPTool
+	server *server
+}
+
+func (p prompt) command() ports.PromptCommand {
+	var hints []string
+	for _, parameter := range p.Parameters {
+		if parameter.Required {
+			hints = append(hints, "<"+parameter.Name+">")
+		} else {
+			hints = append(hints, "["+parameter.Name+"]")
+		}
+	}
+	return ports.PromptCommand{
+		Name: mcp.CommandName(p.server.Name, p.Name), Server: p.server.Name,
+		Description: cmp.Or(clip.Line(p.Description, 200), "A prompt of the MCP server "+p.server.Name),
+		Hint:        clip.Line(strings.Join(hints, " "), 200),
+	}
+}
+
+func (v *view) commands() (all []ports.PromptCommand) {
+	for _, p := range v.prompts {
+		all = append(all, p.command())
+	}
+	return all
+}
+
+// invoked finds the prompt that a message starts with, if any, and the request for it.
+func (v *view) invoked(message string) (*prompt, ports.MCPRequest, error) {
+	name, argument, slash := commands.Split(message)
+	if !slash {
+		return nil, ports.MCPRequest{}, nil
+	}
+	all := v.commands()
+	command, found := commands.Find(all, name)
+	if !found {
+		return nil, ports.MCPRequest{}, nil
+	}
+	p := &v.prompts[slices.IndexFunc(all, func(other ports.PromptCommand) bool { return other.Name == command.Name })]
+	arguments, err := promptArguments(p.Parameters, argument)
+	if err != nil {
+		err = ports.Errorf(ports.CodeInvalidInput, "/%s %w. Write /%[1]s %[3]s.", command.Name, err, command.Hint)
+	}
+	return p, ports.MCPRequest{Action: ports.MCPGetPrompt, Name: p.Name, Arguments: arguments}, err
+}
+
+// Commands lists the servers' prompts as they are typed.
+func (e *Extension) Commands() []ports.PromptCommand { return e.current().commands() }
+
+// CheckPrompt says what a message lacks for the prompt that it invokes.
+func (e *Extension) CheckPrompt(message string) error {
+	_, _, err := e.current().invoked(message)
+	return err
+}
+
+// promptArguments gives what was typed to a prompt's parameters: NAME=VALUE to that one, and
+// the other words in order, the last taking all that are left.
+func promptArguments(parameters []ports.MCPParameter, typed string) (json.RawMessage, error) {
+	values := map[string]string{}
+	var words []string
+	for _, word := range commands.Words(typed) {
+		name, value, named := strings.Cut(word, "=")
+		if named && slices.ContainsFunc(parameters, func(p ports.MCPParameter) bool { return p.Name == name }) {
+			values[name] = value
+		} else {
+			words = append(words, word)
+		}
+	}
+	if len(parameters) == 1 && len(values) == 0 && len(words) > 1 {
+		words = []string{typed} // prose or code keeps its lines and quotes
+	}
+	open := slices.DeleteFunc(slices.Clone(parameters), func(p ports.MCPParameter) bool { return values[p.Name] != "" })
+	for i, parameter := range open {
+		switch {
+		case i >= len(words) && parameter.Required:
+			return nil, fmt.Errorf("needs its %.64s", parameter.Name)
+		case i >= len(words):
+		case i == len(open)-1:
+			values[parameter.Name] = strings.Join(words[i:], " ")
+		default:
+			values[parameter.Name] = words[i]
+		}
+	}
+	return json.Marshal(values)
+}
