@@ -113,7 +113,9 @@ type ChangedFile struct {
 type TurnChanges struct {
 	Turn   int
 	Prompt string
-	Files  []string // as Name in RestoredFile
+	// From is set if the prompt was not the user's.
+	From  string   `json:"from,omitempty"`
+	Files []string // as Name in RestoredFile
 }
 
 // ChangeLog is where a session can go back to.

@@ -95,6 +95,8 @@ func (p Printer) Transcript(record ports.SessionRecord, items []ports.Item) {
 // reply of calls alone: each call is shown with its result.
 func transcriptEntry(item ports.Item) (heading, body string) {
 	switch {
+	case item.User != nil && item.User.From != "":
+		return "Message:", item.User.Text
 	case item.User != nil:
 		return "You:", item.User.Text + strings.Repeat("\n[image]", len(item.User.Images))
 	case item.Reply != nil:

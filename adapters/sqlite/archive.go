@@ -146,7 +146,7 @@ func (s *Store) Migrate(ctx context.Context, migration ports.Migration, report f
 	if err != nil {
 		return err
 	}
-	return migrateImportMarks(ctx, from, to)
+	return errors.Join(migrateMessages(ctx, from, to, report), migrateImportMarks(ctx, from, to))
 }
 
 func checkMigration(ctx context.Context, from, to *Store) error {

@@ -44,7 +44,8 @@ func TestHandoffsCountForAnHourAndAStatusUntilItsTime(t *testing.T) {
 	create(t, s, ports.SessionRecord{ID: id(1)})
 	var before ports.InboxTraffic
 	for i, after := range []time.Duration{0, time.Minute, time.Hour} {
-		message := ports.InboxMessage{Envelope: ports.Envelope{ID: id(i)}, To: id(1), Handoff: true, At: start.Add(after)}
+		message := ports.InboxMessage{Envelope: ports.Envelope{ID: id(i)}, To: id(1), Handoff: true,
+			At: start.Add(after)}
 		_, err := s.Inbox().Post(ctx, message, func(traffic ports.InboxTraffic) error {
 			before = traffic
 			return nil
@@ -55,9 +56,40 @@ func TestHandoffsCountForAnHourAndAStatusUntilItsTime(t *testing.T) {
 
 	statuses := map[string]ports.ThreadStatus{id(1): ports.ThreadRunning, id(2): ports.ThreadIdle}
 	check(t, s.Inbox().Announce(ctx, statuses, start.Add(time.Second)))
-	for after, want := range map[time.Duration]ports.ThreadStatus{0: ports.ThreadRunning, time.Second: ports.ThreadCold} {
+	for after, want := range map[time.Duration]ports.ThreadStatus{0: ports.ThreadRunning,
+		time.Second: ports.ThreadCold} {
 		status, err := s.Inbox().StatusAt(ctx, id(1), start.Add(after))
 		check(t, err)
 		wantEqual(t, status, want)
 	}
+}
+
+func TestAMigrationTakesRoomsBotsAndWaitingMessagesAlong(t *testing.T) {
+	root, ctx := t.TempDir(), t.Context()
+	from, to := open(t, t.TempDir()), open(t, root)
+	check(t, create(t, from, ports.SessionRecord{ID: id(1)}, prompt(1, "bot")).Close())
+	check(t, create(t, from, ports.SessionRecord{ID: id(2), Surface: ports.SurfaceRoom}, prompt(1, "member")).Close())
+	_, err := from.Inbox().SetBotSession(ctx, "ada", id(1))
+	check(t, err)
+	message := ports.InboxMessage{Envelope: ports.Envelope{ID: "m"}, To: id(1), Text: "hi"}
+	_, err = from.Inbox().Post(ctx, message, admitAll)
+	check(t, err)
+	said := []ports.RoomMessage{{Seq: 1, Text: "hello"}}
+	check(t, from.Rooms().Create(ctx, ports.Room{Name: "design"}, said))
+
+	for range 2 {
+		check(t, from.Migrate(ctx, ports.Migration{To: root}, func(ports.SessionOutcome) {}))
+	}
+
+	bot, err := to.Inbox().BotSession(ctx, "ada")
+	check(t, err)
+	wantEqual(t, bot, id(1))
+	waiting, err := to.Inbox().Waiting(ctx, id(1))
+	check(t, err)
+	wantEqual(t, waiting, []ports.InboxMessage{message})
+	_, log, err := to.Rooms().Read(ctx, "design")
+	check(t, err)
+	wantEqual(t, log, said)
+	_, err = to.Find(ctx, id(2))
+	check(t, err)
 }

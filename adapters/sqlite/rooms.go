@@ -26,7 +26,8 @@ func (r Rooms) Create(ctx context.Context, room ports.Room, log []ports.RoomMess
 				return err
 			}
 			if taken {
-				return ports.Errorf(ports.CodeInvalidInput, "There is a room %s already. Choose another name.", room.Name)
+				return ports.Errorf(ports.CodeInvalidInput,
+					"There is a room %s already. Choose another name.", room.Name)
 			}
 			return saveRoom(db, room, log)
 		})

@@ -132,6 +132,8 @@ func fit(entries []string, limit int) string {
 // Text is an item as plain text, for searching and for reading it again.
 func Text(item ports.Item) string {
 	switch {
+	case item.User != nil && item.User.From != "":
+		return item.User.Text // which opens with its sender
 	case item.User != nil:
 		return "User: " + item.User.Text
 	case item.Reply != nil:

@@ -46,6 +46,8 @@ func (p *page) session(doc document, kind string) {
 
 func (p *page) item(item ports.Item) {
 	switch {
+	case item.User != nil && item.User.From != "":
+		p.said("Message", item.User.Text)
 	case item.User != nil:
 		p.said("You", item.User.Text+strings.Repeat("\n\n[image]", len(item.User.Images)))
 	case item.Reply != nil && item.Reply.Stop == ports.StopInterrupted:

@@ -52,7 +52,7 @@ func (s *subject) plan(ctx context.Context, command ports.Rollback, c *contents)
 	undoable := ports.Undoable{Writes: intent.Writes, Footprints: s.history.Footprints, Floor: s.history.Floor}
 	if undoable.Notice = s.notice(intent, command.Conversation); command.Conversation {
 		if dropped := turns(items); len(dropped) > 0 {
-			intent.Report.Prompt = dropped[0].Prompt
+			intent.Report.Prompt = ownPrompt(dropped[0])
 		}
 		intent.Rewind = &ports.Rewind{Keep: keep, Mark: s.Clock.Now().UnixNano()}
 		intent.Report.Turns = s.record.Turns - keep
@@ -187,4 +187,12 @@ func (s *subject) notice(intent *ports.Intent, conversation bool) string {
 		}
 	}
 	return rules.Notice(noticeEntries, section)
+}
+
+// ownPrompt is what goes back into the user's draft, where another's words would become theirs.
+func ownPrompt(turn ports.TurnChanges) string {
+	if turn.From != "" {
+		return ""
+	}
+	return turn.Prompt
 }

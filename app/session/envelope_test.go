@@ -79,14 +79,16 @@ func TestAnApprovalHoldsForAMessageOnlyIfItsSenderHasItToo(t *testing.T) {
 		elsewhere bool
 		asked     int
 	}{
-		"the session's":                 {given: ports.AllowForSession, mode: ports.ModeManual, asked: 1},
-		"the project's":                 {given: ports.AllowForProject, mode: ports.ModeManual},
-		"another project's":             {given: ports.AllowForProject, mode: ports.ModeAuto, elsewhere: true, asked: 1},
+		"the session's": {given: ports.AllowForSession, mode: ports.ModeManual, asked: 1},
+		"the project's": {given: ports.AllowForProject, mode: ports.ModeManual},
+		"another project's": {given: ports.AllowForProject, mode: ports.ModeAuto,
+			elsewhere: true, asked: 1},
 		"a sender that needs no answer": {given: ports.AllowForSession, mode: ports.ModeBypass, elsewhere: true},
 	} {
 		t.Run(name, func(t *testing.T) {
 			done := fake.Say("Done.")
-			b := open(t, ports.OpenOptions{Mode: ports.ModeManual}, touch("a"), done, touch("a"), done, touch("a"), done)
+			b := open(t, ports.OpenOptions{Mode: ports.ModeManual}, touch("a"), done, touch("a"), done,
+				touch("a"), done)
 			b.do(ports.Send{Text: "go"})
 			harness.Equal(t, "asked at first", b.finish(c.given), 1)
 			message := from(c.mode, b.dir)
@@ -103,7 +105,8 @@ func TestAnApprovalHoldsForAMessageOnlyIfItsSenderHasItToo(t *testing.T) {
 
 func TestAnotherProjectsAgentEditsNothingUnasked(t *testing.T) {
 	write := func(path string) fake.Step { return fake.Call("write_file", fake.Args{"path": path, "content": "x"}) }
-	b := open(t, ports.OpenOptions{Mode: ports.ModeManual}, write("a"), fake.Say("Done."), write("b"), fake.Say("Done."))
+	b := open(t, ports.OpenOptions{Mode: ports.ModeManual}, write("a"), fake.Say("Done."), write("b"),
+		fake.Say("Done."))
 	harness.Must(t, os.Mkdir(filepath.Join(b.dir, ".git"), 0o700))
 	harness.Must(t, os.WriteFile(filepath.Join(b.dir, ".git", "HEAD"), []byte("ref: refs/heads/main\n"), 0o600))
 	b.do(from(ports.ModeManual, b.dir))
@@ -114,7 +117,8 @@ func TestAnotherProjectsAgentEditsNothingUnasked(t *testing.T) {
 }
 
 func TestAPlanThatTheUserAcceptsEndsAMessagesLimit(t *testing.T) {
-	b := open(t, ports.OpenOptions{Mode: ports.ModeBypass}, fake.Say(plan.Heading+"\nTouch a."), touch("a"), fake.Say("Done."))
+	b := open(t, ports.OpenOptions{Mode: ports.ModeBypass}, fake.Say(plan.Heading+"\nTouch a."),
+		touch("a"), fake.Say("Done."))
 	b.do(from(ports.ModePlan, b.dir))
 	harness.Equal(t, "asked", b.finish(ports.AllowOnce), 1)
 	harness.Equal(t, "made", b.has("a"), true)
@@ -131,4 +135,14 @@ func TestOthersWordsNeverGoBackIntoTheUsersDraft(t *testing.T) {
 	harness.Equal(t, "text", withdrawn[0].Text, "mine")
 	b.do(ports.Cancel{})
 	harness.Equal(t, "unsent", len(await[ports.TurnEnded](b).Unsent), 0)
+}
+
+func TestARollbackHandsBackOnlyTheUsersOwnPrompt(t *testing.T) {
+	b := open(t, ports.OpenOptions{}, fake.Say("One."), fake.Say("Two."))
+	for _, send := range []ports.Send{{Text: "mine"}, from(ports.ModeManual, b.dir)} {
+		b.do(send)
+		b.finish(ports.Decline)
+	}
+	harness.Equal(t, "another's", b.do(ports.Rollback{Drop: 1, Conversation: true}).Rollback.Prompt, "")
+	harness.Equal(t, "the user's", b.do(ports.Rollback{Drop: 1, Conversation: true}).Rollback.Prompt, "mine")
 }

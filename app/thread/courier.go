@@ -84,15 +84,26 @@ func (c *Courier) Post(ctx context.Context, from ports.Sender, key string, m por
 		return Receipt{}, err
 	}
 	c.Listen()
-	c.mu.Lock()
-	defer c.mu.Unlock()
-	c.deliver(m.To, from.Attended)
+	carried := make(chan bool, 1)
+	go func() { // opening a session can be slow, and must not hold up an interrupt
+		c.mu.Lock()
+		defer c.mu.Unlock()
+		c.deliver(m.To, from.Attended)
+		carried <- c.carrying[m.ID]
+	}()
+	receipt := Receipt{ID: m.ID, Repeat: repeat}
+	select {
+	case receipt.Delivered = <-carried:
+	case <-ctx.Done():
+		return receipt, ctx.Err()
+	}
 	state, err := c.Inbox.State(ctx, m.ID)
 	if state.Problem != "" {
 		_, _ = c.Inbox.TakeReturned(ctx, from.Session, m.To) // at worst the sender is told twice
 		err = ports.Errorf(ports.CodeInvalidInput, "The message could not be delivered: %s", state.Problem)
 	}
-	return Receipt{ID: m.ID, Repeat: repeat, Delivered: !state.Waiting || c.carrying[m.ID]}, err
+	receipt.Delivered = receipt.Delivered || !state.Waiting
+	return receipt, err
 }
 
 // Create opens and stores a new session for messages to go to.

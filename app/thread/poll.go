@@ -19,6 +19,11 @@ const (
 // tell them what those are doing.
 func (c *Courier) Listen() {
 	c.listening.Do(func() {
+		c.mu.Lock() // so that Close does not begin to wait in between
+		defer c.mu.Unlock()
+		if c.life.Err() != nil {
+			return
+		}
 		changes := c.Hub.WatchLive(c.life)
 		c.poller.Go(func() {
 			for change := range changes {

@@ -95,7 +95,8 @@ func TestABriefingKeepsTheLatestOfALongTalk(t *testing.T) {
 		log = append(log, ports.RoomMessage{Seq: seq, Text: strings.Repeat("x", 20_000)})
 	}
 	briefing := room.Briefing(design(), log, "ada")
-	if len(briefing) > 100_000 || !strings.Contains(briefing, "left out") || !strings.Contains(briefing, "[20] The user") {
+	if len(briefing) > 100_000 || !strings.Contains(briefing, "left out") ||
+		!strings.Contains(briefing, "[20] The user") {
 		t.Errorf("%d bytes: %.300s", len(briefing), briefing)
 	}
 }

@@ -6,10 +6,14 @@ import (
 
 	"icode/adapters/tui/theme"
 	"icode/adapters/tui/ui"
+	"icode/domain/clip"
 	"icode/ports"
 )
 
-const maxDraftRows = 5
+const (
+	maxDraftRows = 5
+	stepChars    = 36
+)
 
 // frame brings the dialog's border up to date.
 func (s *screen) frame() {
@@ -38,8 +42,10 @@ func (s *screen) Draw(c ui.Canvas) {
 	}
 	rows := min(s.draft.Height(width-2), maxDraftRows)
 	s.log.draw(c.Sub(0, top, width, max(0, height-top-rows-2)))
-	c.Line(0, height-rows-2, s.status().Truncate(width)...)
 	rule(c, height-rows-1)
+	if status := s.status().Truncate(width - 3); len(status) > 0 {
+		c.Line(0, height-rows-1, append(status, ui.Span{Text: " "})...)
+	}
 	c.Line(0, height-rows, ui.Strong(theme.Primary, "›"))
 	s.draft.Placeholder = s.env.T("%s answers, unless you @mention others", s.state.Members[0].Name)
 	if s.state.Members[0].Muted {
@@ -79,36 +85,34 @@ func (s *screen) memberRows(width int) []ui.Line {
 
 // status says who speaks and who is next, or why nobody does.
 func (s *screen) status() (line ui.Line) {
+	add := func(colour theme.Token, text string) {
+		if line != nil {
+			line = append(line, ui.Ink(theme.Muted, " · "))
+		}
+		line = append(line, ui.Ink(colour, text))
+	}
 	state := s.state
-	var facts []string
-	if state.Speaking != "" {
-		speaker := s.env.T("%s is at work", nameOf(state.Room, state.Speaking))
-		line = ui.Line{ui.Spinner(s.env.Now()), ui.Ink(theme.Text, " "+speaker)}
-		if state.Step.Verb != "" {
-			facts = append(facts, strings.TrimSpace(state.Step.Verb+" "+state.Step.Subject))
+	switch speaker := nameOf(state.Room, state.Speaking); {
+	case s.questions.Asking():
+		add(theme.Warning, s.env.T("%s is waiting for you", speaker))
+	case speaker != "":
+		line = ui.Line{ui.Spinner(s.env.Now()), ui.Ink(theme.Text, " "+s.env.T("%s is at work", speaker))}
+		if step := strings.TrimSpace(state.Step.Verb + " " + state.Step.Subject); step != "" {
+			add(theme.Muted, clip.Line(step, stepChars))
 		}
 	}
-	if len(state.Queue) > 0 {
-		var names []string
-		for _, wake := range state.Queue {
-			names = append(names, nameOf(state.Room, wake.Member))
-		}
-		facts = slices.Insert(facts, 0, s.env.T("next: %s", strings.Join(names, ", ")))
+	switch state.Paused {
+	case ports.PausedByUser:
+		add(theme.Warning, s.env.T("Paused"))
+	case ports.PausedByBudget:
+		add(theme.Warning, s.env.T("Paused at the message limit"))
 	}
-	if state.Paused != "" {
-		pause := s.env.T("Paused")
-		if state.Paused == ports.PausedByBudget {
-			pause = s.env.T("Paused: the members have had their messages")
-		}
-		if line != nil {
-			pause = " · " + pause
-		}
-		line = append(line, ui.Ink(theme.Warning, pause))
+	var next []string
+	for _, wake := range state.Queue {
+		next = append(next, nameOf(state.Room, wake.Member))
 	}
-	for _, fact := range facts {
-		if line != nil {
-			line = append(line, ui.Ink(theme.Muted, " · "+fact))
-		}
+	if len(next) > 0 {
+		add(theme.Muted, s.env.T("next: %s", strings.Join(next, ", ")))
 	}
 	return line
 }
@@ -125,8 +129,6 @@ func nameOf(room ports.Room, id string) string {
 }
 
 func colourOf(room ports.Room, id string) theme.Token {
-	colours := []theme.Token{
-		theme.Accent, theme.Success, theme.Secondary, theme.Warning, theme.CodeKeyword, theme.CodeType,
-	}
+	colours := []theme.Token{theme.Accent, theme.Success, theme.Secondary, theme.Text} // the user has Primary
 	return colours[max(0, indexOf(room, id))%len(colours)]
 }

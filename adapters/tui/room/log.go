@@ -7,11 +7,15 @@ import (
 	"icode/adapters/tui/theme"
 	"icode/adapters/tui/ui"
 	"icode/adapters/tui/widget"
+	"icode/domain/clip"
 	"icode/ports"
 )
 
-// maxShown bounds what is laid out as a long room opens.
-const maxShown = 500
+const (
+	// maxShown bounds what is laid out as a long room opens.
+	maxShown   = 500
+	quoteChars = 48
+)
 
 // log is what has been said. It follows the end, unless the user has scrolled up.
 type log struct {
@@ -82,7 +86,7 @@ func (l *log) message(message ports.RoomMessage, width int) (rows []ui.Line) {
 	}
 	heading := ui.Line{ui.Strong(colour, name), ui.Ink(theme.Faint, "  "+l.when(message.At))}
 	if to := message.ReplyTo; to > 0 && to <= len(l.state.Log) {
-		heading = append(heading, ui.Ink(theme.Faint, "  ↩ "+l.state.Log[to-1].Text))
+		heading = append(heading, ui.Ink(theme.Faint, "  ↩ "+clip.Line(l.state.Log[to-1].Text, quoteChars)))
 	}
 	for _, row := range append([]ui.Line{heading.Truncate(width - 2)}, body...) {
 		rows = append(rows, append(ui.Line{ui.Ink(colour, "▌ ")}, row...))

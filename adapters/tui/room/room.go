@@ -148,7 +148,8 @@ func (s *screen) hints() []widget.Hint {
 	}
 	switch {
 	case s.state.Paused != "":
-		hints = append(hints, widget.Hint{Key: "ctrl+p", Label: s.env.T("continue"), Do: s.control(ports.RoomContinues)})
+		hints = append(hints,
+			widget.Hint{Key: "ctrl+p", Label: s.env.T("continue"), Do: s.control(ports.RoomContinues)})
 	case s.state.Speaking != "":
 		hints = append(hints, widget.Hint{Key: "ctrl+p", Label: s.env.T("pause"), Do: s.control(ports.RoomPauses)})
 	}

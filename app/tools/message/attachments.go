@@ -38,10 +38,12 @@ func (s *sending) checkAttachments() (effects []ports.Effect, err error) {
 			return err == nil && ports.Within(real, path)
 		}
 		if !slices.ContainsFunc(folders, holds) {
-			return nil, fmt.Errorf("cannot attach %s: it is outside the session's folders and %s", file.Path, s.Bots.Home)
+			return nil, fmt.Errorf("cannot attach %s: it is outside the session's folders and %s",
+				file.Path, s.Bots.Home)
 		}
 		if info, err := s.Files.Stat(path); err != nil || !info.Mode().IsRegular() || info.Size() > maxAttachmentBytes {
-			return nil, fmt.Errorf("cannot attach %s: it must be a file of at most %d MiB", file.Path, maxAttachmentBytes>>20)
+			return nil, fmt.Errorf("cannot attach %s: it must be a file of at most %d MiB",
+				file.Path, maxAttachmentBytes>>20)
 		}
 		s.Attachments[i] = attachment{Path: path, Title: cmp.Or(file.Title, filepath.Base(file.Path))}
 		effects = append(effects, ports.Effect{Kind: ports.EffectRead, Target: path})

@@ -31,7 +31,8 @@ func (d Deps) readTool() ports.Tool {
 	spec := spec("thread_read", "Read the finished turns of another session: what was asked, and the answers. "+
 		"Without thread, list the recent sessions of this directory.")
 	spec.Concurrent = true
-	return tools.Define(spec, readArguments{Limit: 20}, func(_ context.Context, args readArguments) (ports.Plan, error) {
+	defaults := readArguments{Limit: 20}
+	return tools.Define(spec, defaults, func(_ context.Context, args readArguments) (ports.Plan, error) {
 		args.Thread = strings.TrimSpace(cmp.Or(args.Thread, args.Session))
 		if args.Limit < 1 {
 			return ports.Plan{}, errors.New("limit must be 1 or more")
@@ -84,7 +85,9 @@ func (d Deps) read(ctx context.Context, args readArguments) (string, error) {
 	if args.ContentRef != "" {
 		return whole(turns, args.ContentRef)
 	}
-	older := slices.DeleteFunc(slices.Clone(turns), func(t thread.Turn) bool { return before > 0 && t.Number >= before })
+	older := slices.DeleteFunc(slices.Clone(turns), func(t thread.Turn) bool {
+		return before > 0 && t.Number >= before
+	})
 	shown := older[max(0, len(older)-args.Limit):]
 	text := fmt.Sprintf("%s (%s, in %s): %d of %d finished turns\n",
 		record.Title, record.Agent, record.Dir, len(shown), len(turns))
@@ -136,7 +139,8 @@ type listArguments struct {
 func (d Deps) listTool() ports.Tool {
 	spec := spec("thread_list", "List the user's other top-level sessions (threads), newest first.")
 	spec.Concurrent = true
-	return tools.Define(spec, listArguments{Limit: 50}, func(_ context.Context, args listArguments) (ports.Plan, error) {
+	defaults := listArguments{Limit: 50}
+	return tools.Define(spec, defaults, func(_ context.Context, args listArguments) (ports.Plan, error) {
 		offset, err := parseCursor(args.Cursor)
 		if args.Limit < 1 || args.Limit > maxLimit {
 			err = fmt.Errorf("limit must be from 1 to %d", maxLimit)

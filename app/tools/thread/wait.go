@@ -42,7 +42,8 @@ func (d Deps) waitTool() ports.Tool {
 			ids = append(ids, ports.ShortID(one.ID))
 		}
 		return plan("wait for", strings.Join(ids, ", "), func(ctx context.Context) (string, error) {
-			activities, err := d.Threads.Wait(ctx, d.Sender().Session, list, time.Duration(args.Timeout)*time.Millisecond)
+			limit := time.Duration(args.Timeout) * time.Millisecond
+			activities, err := d.Threads.Wait(ctx, d.Sender().Session, list, limit)
 			return writeActivities(activities), err
 		}), err
 	})
@@ -77,7 +78,8 @@ func writeActivities(activities []threads.Activity) string {
 	var text strings.Builder
 	fmt.Fprintf(&text, "timedOut: %t\n", !slices.ContainsFunc(activities, threads.Activity.Happened))
 	for _, activity := range activities {
-		fmt.Fprintf(&text, "\nThread %s is %s. cursor: %d\n", ports.ShortID(activity.ID), activity.Status, activity.Cursor)
+		fmt.Fprintf(&text, "\nThread %s is %s. cursor: %d\n",
+			ports.ShortID(activity.ID), activity.Status, activity.Cursor)
 		if activity.Closed && len(activity.Turns) == 0 {
 			text.WriteString("It has closed.\n")
 		}

@@ -3,6 +3,7 @@
 package chat
 
 import (
+	"strings"
 	"testing"
 
 	"icode/test/e2e"
@@ -27,7 +28,7 @@ func TestARoomInTheChatAsksPausesAndStops(t *testing.T) {
 	c.Type("Go", harness.Enter)
 	c.See("@bob, make it", "touch made")
 	c.Until("the approval", func() bool { c.ClickIfShown(" Allow "); return f.Exists("made") })
-	c.See("It is made, @ada", "2 of 2 messages", "Paused: the members", "next: Ada")
+	c.See("It is made, @ada", "2 of 2 messages", "Paused at the message limit", "next: Ada")
 
 	c.Type(harness.Ctrl('p'))
 	c.See("Ada is at work", "0 of 2 messages")
@@ -62,4 +63,18 @@ func TestTheChatGoesToABotAndShowsWhatItSends(t *testing.T) {
 
 	f.Run("-p", "/bot bob Hand it over").OK()
 	c.See("This message is from the persona @bob", "Taken over.")
+}
+
+func TestAThreadThatTheChatStartsAsksThere(t *testing.T) {
+	f := e2e.NewFamily(t, "thread_communication.enabled: true")
+	f.Main.Then(fake.Call("thread_create", fake.Args{"prompt": "Side job", "model_alias": "small"}), fake.Say("Started."))
+	f.Child.Then(e2e.Bash("touch made"), fake.Say("It is made."))
+	c := f.Chat("Go")
+	c.See("Started.")
+	harness.Eventually(t, "the thread's request", func() bool { return len(f.Child.Requests()) == 1 })
+
+	c.Type("/resume "+strings.Fields(e2e.ToolResults(t, f.Main, 1)[0])[1], harness.Enter)
+	c.See("touch made")
+	c.Until("the approval", func() bool { c.ClickIfShown(" Allow "); return f.Exists("made") })
+	c.See("not from the user", "It is made.")
 }

@@ -68,7 +68,8 @@ func TestHandoffsWakeABotAndStopAtTheHourlyLimit(t *testing.T) {
 
 	harness.Contains(t, e2e.Heard(bob), `from the persona @ada ("Ada"), not from the user`)
 	harness.Equal(t, "handoffs", strings.Count(e2e.Heard(ada)+e2e.Heard(bob), "PING"), 5)
-	harness.Contains(t, fmt.Sprint(e2e.LastRequest(bob).Texts(fake.Tool)), "sent before", "limit of 5 handoffs in an hour")
+	harness.Contains(t, fmt.Sprint(e2e.LastRequest(bob).Texts(fake.Tool)), "sent before",
+		"limit of 5 handoffs in an hour")
 }
 
 func TestSendMessageCopiesAttachmentsAndRefusesBadInput(t *testing.T) {
@@ -84,14 +85,16 @@ func TestSendMessageCopiesAttachmentsAndRefusesBadInput(t *testing.T) {
 		return fake.Call("send_message", fake.Args{"text": "See", "attachments": files})
 	}
 	ada.Then(attach("report.txt"), attach(outside), attach("none.txt"), attach("."), attach(make([]string, 33)...),
-		e2e.SendMessage(" "), e2e.SendMessage(strings.Repeat("é", 20_001)), handOff("@ada", "Me"), handOff("@zed", "You"),
+		e2e.SendMessage(" "), e2e.SendMessage(strings.Repeat("é", 20_001)), handOff("@ada", "Me"),
+		handOff("@zed", "You"),
 		fake.Say("Done."))
 
 	run := f.Run("-p", "Go", "--persona", "ada").OK()
 
 	results := e2e.ToolResults(t, ada, 9)
 	for i, want := range []string{
-		`"delivered_to":"user"`, "outside the session's folders", "cannot attach none.txt", "must be a file", "at most 32",
+		`"delivered_to":"user"`, "outside the session's folders", "cannot attach none.txt",
+		"must be a file", "at most 32",
 		"text is blank", "the limit is 20000", "yourself", "Use user, or one of: @ada",
 	} {
 		harness.Contains(t, results[i], want)
@@ -137,13 +140,17 @@ func TestARoomWakesItsHostAndThoseWhoAreMentioned(t *testing.T) {
 func TestARoomPausesAtItsBudgetAndGoesOnInAnotherProcess(t *testing.T) {
 	f := e2e.NewFamily(t, "bot.room_budget: 3")
 	for id, other := range map[string]string{"ada": "@bob", "bob": "@ada"} {
-		e2e.Speaker(f.World, id).Otherwise(e2e.EveryTurn(func(fake.Request) fake.Step { return e2e.SendMessage(other) }))
+		e2e.Speaker(f.World, id).Otherwise(e2e.EveryTurn(func(fake.Request) fake.Step {
+			return e2e.SendMessage(other)
+		}))
 	}
 	slashed(f.World, "/room new loop ada bob").OK()
 	const paused = "\n\nThe room is paused after 3 messages. /room continue loop goes on.\n"
 
-	harness.Equal(t, "talk", slashed(f.World, "/room loop Go").OK().Stdout, "Ada: @bob\n\nBob: @ada\n\nAda: @bob"+paused)
-	harness.Equal(t, "more", slashed(f.World, "/room continue loop").OK().Stdout, "Bob: @ada\n\nAda: @bob\n\nBob: @ada"+paused)
+	harness.Equal(t, "talk", slashed(f.World, "/room loop Go").OK().Stdout,
+		"Ada: @bob\n\nBob: @ada\n\nAda: @bob"+paused)
+	harness.Equal(t, "more", slashed(f.World, "/room continue loop").OK().Stdout,
+		"Bob: @ada\n\nAda: @bob\n\nBob: @ada"+paused)
 }
 
 func TestAMemberGetsNothingDoneThroughAnotherThatItCouldNotDo(t *testing.T) {

@@ -61,14 +61,16 @@ func TestThreadsAreOffUntilTurnedOnAndAProjectMayOptOut(t *testing.T) {
 
 	f.Run("config", "set", "thread_communication.enabled", "true").OK()
 	f.Results(nil)
-	harness.List(t, "on", toolNames(f.Main), "thread_create", "thread_list", "thread_read", "thread_send", "thread_wait")
+	harness.List(t, "on", toolNames(f.Main), "thread_create", "thread_list", "thread_read",
+		"thread_send", "thread_wait")
 
 	f.Write(".chrys/settings.yaml", "thread_communication.enabled: false")
 	f.Run("trust").OK()
 	private := storedThread(f.World, f.Child)
 	harness.List(t, "opted out", toolNames(f.Child))
 	results := f.Results([]string{"-C", t.TempDir()},
-		fake.Call("thread_list", nil), threadSend(private, "Hi", "1"), fake.Call("thread_read", fake.Args{"thread": private}))
+		fake.Call("thread_list", nil), threadSend(private, "Hi", "1"), fake.Call("thread_read",
+			fake.Args{"thread": private}))
 	harness.Lacks(t, results[0], private)
 	harness.Contains(t, results[1], "turned off in that project")
 	harness.Contains(t, results[2], "turned off in that project")
@@ -194,7 +196,8 @@ func TestAMessageGetsNothingDoneThatItsSenderCouldNotDo(t *testing.T) {
 	} {
 		t.Run(name, func(t *testing.T) {
 			f := e2e.NewFamily(t, threadsOn)
-			f.WriteConfig("agents/reader.yaml", "name: reader\nread_only: true\ninstructions: Read.\ntools:\n  builtins: [thread]\n")
+			f.WriteConfig("agents/reader.yaml",
+				"name: reader\nread_only: true\ninstructions: Read.\ntools:\n  builtins: [thread]\n")
 			id := storedThread(f.World, f.Child)
 			release := make(chan struct{})
 			f.Child.Then(fake.Reply(fake.Stall(release), fake.Say("Idle.")))
@@ -259,7 +262,9 @@ func TestManyProcessesWriteToOneThreadAndEachMessageArrivesOnce(t *testing.T) {
 	f := e2e.NewFamily(t, threadsOn)
 	id := storedThread(f.World, f.Child)
 	f.Child.Otherwise(fake.Say("Noted."))
-	f.Main.Otherwise(e2e.EveryTurn(func(r fake.Request) fake.Step { return threadSend(id, r.Texts(fake.User)[0], "1") }))
+	f.Main.Otherwise(e2e.EveryTurn(func(r fake.Request) fake.Step {
+		return threadSend(id, r.Texts(fake.User)[0], "1")
+	}))
 	var running []*harness.Process
 	for i := range senders {
 		running = append(running, f.Start(e2e.Task(fmt.Sprint("LETTER-", i))...))
