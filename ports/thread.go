@@ -2,6 +2,7 @@ package ports
 
 import (
 	"context"
+	"slices"
 	"time"
 )
 
@@ -22,6 +23,25 @@ type Rights struct {
 	// What the user has allowed elsewhere was not allowed to them.
 	Dirs []string `json:"dirs,omitempty"`
 }
+
+// Narrower is the mode that lets less happen unasked. An empty one is no limit.
+func (m ApprovalMode) Narrower(other ApprovalMode) ApprovalMode {
+	order := []ApprovalMode{ModePlan, ModeManual, ModeAuto, ModeBypass, ""}
+	if slices.Index(order, other) < slices.Index(order, m) {
+		return other
+	}
+	return m
+}
+
+// Intersect is the rights that two limits leave.
+func (r Rights) Intersect(other Rights) Rights {
+	dirs := slices.Concat(r.Dirs, other.Dirs)
+	slices.Sort(dirs)
+	return Rights{Mode: r.Mode.Narrower(other.Mode), Dirs: slices.Compact(dirs)}
+}
+
+// InterruptedNotice is the text of the notice that ends a turn which the user has interrupted.
+const InterruptedNotice = "The user interrupted this turn. Do not go on with it unless they ask."
 
 // Cause is what a turn's work goes back to.
 type Cause struct {

@@ -32,9 +32,9 @@ func (t *toolbox) sender() ports.Sender {
 	if t.guards.approver.Policy.ReadOnly {
 		mode = ports.ModePlan
 	} else if t.guards.box != nil {
-		mode = thread.Narrower(mode, ports.ModeManual)
+		mode = mode.Narrower(ports.ModeManual)
 	}
-	cause.Rights = thread.Both(cause.Rights, thread.RightsOf(mode, t.Project.Dir))
+	cause.Rights = cause.Intersect(thread.RightsOf(mode, t.Project.Dir))
 	return ports.Sender{
 		Session: kit.ID, Dir: t.Project.Dir, Cause: cause,
 		Attended: kit.Options.Attended && kit.Options.Surface != ports.SurfaceACP, // an editor shows only its own

@@ -9,6 +9,7 @@ import (
 	"slices"
 	"sync"
 
+	"icode/domain/persona"
 	"icode/domain/room"
 	"icode/ports"
 )
@@ -30,6 +31,10 @@ type Rooms struct {
 
 // Create makes a room that works in a directory. The first persona is its host.
 func (s *Rooms) Create(ctx context.Context, name, dir string, ids []string) (ports.Room, error) {
+	if !persona.ValidID(name) {
+		return ports.Room{}, ports.Errorf(ports.CodeInvalidInput,
+			"%.80q is no name for a room. Use up to 64 of a-z, 0-9 and single dashes.", name)
+	}
 	var cards []ports.Persona
 	for _, id := range ids {
 		card, err := s.Personas().Load(id)

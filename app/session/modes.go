@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"strconv"
 
-	"icode/domain/thread"
 	"icode/ports"
 )
 
@@ -32,7 +31,7 @@ func (s *session) setMode(mode ports.ApprovalMode) error {
 
 func (h host) Mode() ports.ApprovalMode {
 	return read(h.session, func() ports.ApprovalMode {
-		return thread.Narrower(h.modes.current, h.conversation.cause.Mode)
+		return h.modes.current.Narrower(h.conversation.cause.Mode)
 	})
 }
 

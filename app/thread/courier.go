@@ -195,7 +195,7 @@ func (c *Courier) open(message ports.InboxMessage, attended bool) (ports.Session
 	}
 	mode := message.Mode
 	if c.OneShot {
-		mode = thread.Narrower(mode, c.modes[record.ID])
+		mode = mode.Narrower(c.modes[record.ID])
 	}
 	return c.Hub.Open(c.life, ports.OpenOptions{
 		Resume: record.ID, Surface: record.Surface, Mode: mode, Attended: attended,

@@ -128,7 +128,7 @@ func (t Threads) Start(ctx context.Context, from ports.Sender, request Request) 
 
 func (t Threads) optionsFor(ctx context.Context, from ports.Sender, request Request) (ports.OpenOptions, error) {
 	mode := cmp.Or(request.Mode, from.Mode)
-	if thread.Narrower(mode, from.Mode) != mode {
+	if mode.Narrower(from.Mode) != mode {
 		return ports.OpenOptions{}, refuse("A thread cannot have a wider mode than yours, which is %s.", from.Mode)
 	}
 	caller := t.live(from.Session)

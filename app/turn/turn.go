@@ -77,7 +77,7 @@ func (l Loop) Run(ctx context.Context, journal Journal) ports.TurnEnded {
 	end := t.ended(ctx, t.loop(ctx))
 	// The next turn is sound without these notices, so failing to store one changes nothing.
 	if end.Outcome == ports.TurnInterrupted {
-		_ = t.notice(history.InterruptedNotice)
+		_ = t.notice(ports.InterruptedNotice)
 	} else if end.Error != nil {
 		_ = journal.Store(ports.Item{Notice: &ports.Notice{Failure: end.Error}})
 	}

@@ -16,9 +16,6 @@ type Target struct {
 	Vision bool
 }
 
-// InterruptedNotice ends a turn that the user has interrupted.
-const InterruptedNotice = "The user interrupted this turn. Do not go on with it unless they ask."
-
 // InterruptedText is the result of a call that never finished.
 const InterruptedText = "This call was interrupted before it finished. It may have had some or all of its effects: check before repeating it."
 

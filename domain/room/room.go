@@ -6,8 +6,6 @@ import (
 	"slices"
 	"strings"
 
-	"icode/domain/persona"
-	"icode/domain/thread"
 	"icode/ports"
 )
 
@@ -21,10 +19,7 @@ const (
 func New(name, dir string, cards []ports.Persona) (ports.Room, []ports.RoomMessage, error) {
 	r := ports.Room{Name: name, Dir: dir}
 	var log []ports.RoomMessage
-	switch {
-	case !persona.ValidID(name):
-		return r, nil, refuse("%.80q is no name for a room. Use up to 64 of a-z, 0-9 and single dashes.", name)
-	case len(cards) < MinMembers || len(cards) > MaxMembers:
+	if len(cards) < MinMembers || len(cards) > MaxMembers {
 		return r, nil, refuse("A room has %d to %d personas, not %d.", MinMembers, MaxMembers, len(cards))
 	}
 	for _, card := range cards {
@@ -90,7 +85,7 @@ func MemberSaid(r ports.Room, speaker ports.RoomWake, text string, budget int) (
 func wake(r ports.Room, next ports.RoomWake) ports.Room {
 	r.Queue = slices.Clone(r.Queue)
 	if i := slices.IndexFunc(r.Queue, func(w ports.RoomWake) bool { return w.Member == next.Member }); i >= 0 {
-		r.Queue[i].Rights = thread.Both(r.Queue[i].Rights, next.Rights)
+		r.Queue[i].Rights = r.Queue[i].Rights.Intersect(next.Rights)
 	} else {
 		r.Queue = append(r.Queue, next)
 	}

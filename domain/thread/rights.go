@@ -2,27 +2,7 @@
 // may do, how many there may be, and what another session can read of a conversation.
 package thread
 
-import (
-	"slices"
-
-	"icode/ports"
-)
-
-// Narrower is the mode that lets less happen unasked. An empty one is no limit.
-func Narrower(a, b ports.ApprovalMode) ports.ApprovalMode {
-	order := []ports.ApprovalMode{ports.ModePlan, ports.ModeManual, ports.ModeAuto, ports.ModeBypass, ""}
-	if slices.Index(order, b) < slices.Index(order, a) {
-		return b
-	}
-	return a
-}
-
-// Both is the rights that two limits leave.
-func Both(a, b ports.Rights) ports.Rights {
-	dirs := slices.Concat(a.Dirs, b.Dirs)
-	slices.Sort(dirs)
-	return ports.Rights{Mode: Narrower(a.Mode, b.Mode), Dirs: slices.Compact(dirs)}
-}
+import "icode/ports"
 
 // RightsOf is what an agent passes on, in a mode and a directory.
 func RightsOf(mode ports.ApprovalMode, dir string) ports.Rights {
@@ -37,7 +17,7 @@ func RightsOf(mode ports.ApprovalMode, dir string) ports.Rights {
 func After(cause ports.Cause, message ports.UserMessage) ports.Cause {
 	switch envelope := message.Envelope; {
 	case envelope != nil && message.Injected:
-		return ports.Cause{Chain: cause.Chain, Rights: Both(cause.Rights, envelope.Rights)}
+		return ports.Cause{Chain: cause.Chain, Rights: cause.Intersect(envelope.Rights)}
 	case envelope != nil:
 		return envelope.Cause
 	case message.Injected:

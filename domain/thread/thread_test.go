@@ -4,7 +4,6 @@ import (
 	"fmt"
 	"testing"
 
-	"icode/domain/history"
 	"icode/domain/thread"
 	"icode/ports"
 )
@@ -13,7 +12,7 @@ func TestNarrower(t *testing.T) {
 	order := []ports.ApprovalMode{ports.ModePlan, ports.ModeManual, ports.ModeAuto, ports.ModeBypass, ""}
 	for i, a := range order {
 		for j, b := range order {
-			if got := thread.Narrower(a, b); got != order[min(i, j)] {
+			if got := a.Narrower(b); got != order[min(i, j)] {
 				t.Errorf("%q and %q give %q", a, b, got)
 			}
 		}
@@ -58,7 +57,7 @@ func TestFinishedSaysHowEachTurnEnded(t *testing.T) {
 	asked := ports.Item{User: &ports.UserMessage{Text: "?"}}
 	answer := ports.Item{Reply: &ports.Reply{Parts: []ports.Part{{Kind: ports.PartText, Text: "!"}}}}
 	failed := ports.Item{Notice: &ports.Notice{Failure: ports.Errorf(ports.CodeOther, "no")}}
-	stopped := ports.Item{Notice: &ports.Notice{Text: history.InterruptedNotice}}
+	stopped := ports.Item{Notice: &ports.Notice{Text: ports.InterruptedNotice}}
 	var items []ports.Item
 	for i, turn := range [][]ports.Item{
 		{asked, answer}, {asked, failed}, {asked, failed, answer}, {asked, stopped}, {asked}, {asked, answer, asked},

@@ -1,7 +1,6 @@
 package thread
 
 import (
-	"icode/domain/history"
 	"icode/ports"
 )
 
@@ -73,7 +72,7 @@ func summarise(items []ports.Item) Turn {
 			if failure.Code == ports.CodeHookBlocked {
 				turn.Reason = Blocked
 			}
-		case item.Notice != nil && item.Notice.Text == history.InterruptedNotice:
+		case item.Notice != nil && item.Notice.Text == ports.InterruptedNotice:
 			turn.Reason, turn.End = Cancelled, item.Seq
 		}
 	}

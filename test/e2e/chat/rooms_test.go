@@ -69,7 +69,7 @@ func TestAThreadThatTheChatStartsAsksThere(t *testing.T) {
 	f := e2e.NewFamily(t, "thread_communication.enabled: true")
 	f.Main.Then(fake.Call("thread_create", fake.Args{"prompt": "Side job", "model_alias": "small"}), fake.Say("Started."))
 	f.Child.Then(e2e.Bash("touch made"), fake.Say("It is made."))
-	c := f.Chat("Go")
+	c := f.Chat("Go ahead")
 	c.See("Started.")
 	harness.Eventually(t, "the thread's request", func() bool { return len(f.Child.Requests()) == 1 })
 
