@@ -26,10 +26,11 @@ race:
 soak time='5m' seed='1':
     ICODE_SOAK={{ quote(time) }} ICODE_SOAK_SEED={{ quote(seed) }} go test -count=1 -timeout 0 -v ./cmd/icode -run Soak
 
-# Vet and lint everything, tagged tests included
+# Vet and lint everything, tagged tests and the workflows' Python included
 lint:
     go vet -tags interop ./...
     golangci-lint run --build-tags interop ./...
+    .ci/python
 
 # Format the code
 fmt:

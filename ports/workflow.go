@@ -118,8 +118,8 @@ type WorkflowRecord struct {
 	Title    string    `json:"title"`
 	Dir      string    `json:"cwd"`
 	Started  time.Time `json:"started_at"`
-	// Outcome is set in a list.
-	Outcome RunOutcome `json:"outcome,omitempty"`
+	// Status is set in a list.
+	Status RunOutcome `json:"outcome,omitempty"`
 }
 
 // WorkflowStart opens a run, and again each time that it is resumed.
@@ -138,8 +138,6 @@ type WorkflowResult struct {
 	Outputs  []NodeOutput
 	Cost     float64 // with that of its earlier parts
 	Duration time.Duration
-	// Trace is the Python traceback of the failure that ended it.
-	Trace string
 	// Printed is what the workflow wrote outside its nodes.
 	Printed WorkerOutput
 }

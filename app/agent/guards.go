@@ -45,10 +45,7 @@ func newGuards(b *basis) (guards, error) {
 func loadHooks(b *basis) (*hooks.Runner, []ports.Warning, error) {
 	w := b.workspace
 	scope := hookrules.Scope{SessionID: b.kit.ID, Profile: b.Profile.Name, Dir: b.Project.Dir, Home: w.Machine.Home}
-	return hooks.New(hooks.Deps{
-		Processes: w.Processes, Files: w.Files, YAML: w.YAML, Installed: w.Installed, Clock: b.kit.Clock,
-		Machine: w.HookMachine, Outbox: w.HookOutbox, UserHome: w.Machine.UserHome,
-	}, hooks.Spec{
+	return hooks.New(w.Hooks(), hooks.Spec{
 		Scope: scope, Sources: hooks.Sources(w.Files, b.Config, scope), Plugins: b.Config.Plugins(),
 		Emit: b.kit.Host.Emit, Shared: b.kit.hooks,
 	})

@@ -20,6 +20,7 @@ func allCommands() []command {
 		{"chat", &chatCmd{}, "Open the chat in this terminal (the default; see 'icode chat --help')."},
 		{"run", &runCmd{}, "Give an agent one task and print its answer. 'icode -p TASK' gives it to the default agent."},
 		{"acp", &acpCmd{}, "Serve an editor over the Agent Client Protocol."},
+		{"workflow", &workflowCmd{}, "List, check, run and resume workflows."},
 		{"agents", &agentsCmd{}, "List, show and check the agents."},
 		{"models", &modelsCmd{}, "List the model profiles."},
 		{"personas", &personasCmd{}, "List, show, add and delete personas."},

@@ -133,9 +133,8 @@ func (c *runCmd) Run(ctx context.Context, w *wiring) error {
 		Events:        c.Events,
 		Quiet:         c.Quiet,
 		OutIsTerminal: isTerminal(os.Stdout),
-		Colour: isTerminal(os.Stderr) && w.getenv("NO_COLOR") == "" &&
-			w.getenv("TERM") != "dumb" && w.getenv("TERM") != "",
-		UserHome: w.userHome,
+		Colour:        colourful(w),
+		UserHome:      w.userHome,
 	}.Run(ctx, options, prompt)
 	if err != nil {
 		return err
@@ -144,6 +143,11 @@ func (c *runCmd) Run(ctx context.Context, w *wiring) error {
 }
 
 func isTerminal(file *os.File) bool { return term.IsTerminal(int(file.Fd())) }
+
+// colourful reports whether progress lines may have colours.
+func colourful(w *wiring) bool {
+	return isTerminal(os.Stderr) && w.getenv("NO_COLOR") == "" && w.getenv("TERM") != "dumb" && w.getenv("TERM") != ""
+}
 
 // deref gives the value of an optional flag, or zero.
 func deref[T any](flag *T) (value T) {

@@ -32,7 +32,9 @@ func Imports(source string) map[string]bool {
 		line, _, _ = strings.Cut(line, "# ")
 		importing := false
 		for _, word := range strings.FieldsFunc(line, outsideName) {
-			names[word] = names[word] || importing || strings.HasPrefix(word, "_")
+			if importing || strings.HasPrefix(word, "_") {
+				names[word] = true
+			}
 			importing = importing || word == "import" || word == "import_module" || word == "__import__" ||
 				word == "from" && strings.Contains(line, "import")
 		}

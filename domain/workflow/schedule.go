@@ -214,7 +214,7 @@ func (s *Schedule) restore() {
 func (s *Schedule) activate(a *activation, input ports.NodeValue, sources []ports.NodeOutput) {
 	a.Input = &input
 	if a.node.Kind == ports.LoopNode {
-		a.Attempt = 1
+		a.Attempt, a.Restored = 1, false
 		s.set(a, ports.NodeRunning)
 		s.beginRound(a, 1, input)
 		return

@@ -1,0 +1,1 @@
+"""What icode gives to the Python programs that it runs."""
