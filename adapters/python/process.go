@@ -7,7 +7,6 @@ import (
 	"errors"
 	"fmt"
 	"io"
-	"path/filepath"
 	"strings"
 	"sync"
 	"time"
@@ -57,7 +56,7 @@ func (p Pythons) Start(ctx context.Context, python ports.Interpreter, dir string
 	w := &worker{process: process{input: input, outbox: make(chan []byte), lastID: -1, waiting: map[int]*exchange{}}}
 	w.Process, err = p.Processes.Start(ports.ProcessSpec{
 		Argv: []string{python.Path, "-u", script}, Dir: dir, Stdin: stdin, Stdout: stdout, Stderr: &w.native,
-		Env: []string{"PYTHONPYCACHEPREFIX=" + filepath.Join(p.Cache, "bytecode"), "PYTHONIOENCODING=utf-8"},
+		Env: []string{"PYTHONIOENCODING=utf-8"},
 	})
 	if err != nil {
 		return nil, ports.Faultf(badEnvironment, "%v", err)

@@ -22,7 +22,7 @@ var runtime embed.FS
 type Pythons struct {
 	Processes ports.Processes
 	Files     ports.PrivateFiles
-	// Cache is a folder for the module and for bytecode.
+	// Cache is a folder for the module and the worker.
 	Cache string
 }
 

@@ -105,6 +105,7 @@ func (w *wiring) shellDeps() shell.Deps {
 			return w.userConfig().Files.Parse(filepath.Join(w.home, "keys.yaml"))
 		},
 		Manual:         docs.Pages,
+		Workflows:      newWorkflows(w, sessions),
 		Buddies:        w.buddy,
 		SystemLanguage: language.System(w.getenv),
 	}

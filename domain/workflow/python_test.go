@@ -1,6 +1,8 @@
 package workflow_test
 
 import (
+	"maps"
+	"slices"
 	"strings"
 	"testing"
 
@@ -39,11 +41,10 @@ func TestTheScriptBlock(t *testing.T) {
 }
 
 func TestImports(t *testing.T) {
-	names := workflow.Imports("import a, b.c\nfrom d import (\n)\nif x: import \\\n e\nload('_f')\ng = 1  # import h\n")
-	for name, want := range map[string]bool{"a": true, "b": true, "d": true, "e": true, "_f": true, "g": false, "h": false} {
-		if names[name] != want {
-			t.Errorf("%s: want %t", name, want)
-		}
+	names := workflow.Imports("\uFEFFimport a as x,b.c\nfrom d import(y)\nif z: import \\\n e\n" +
+		"load('_f'); import_module('g')  # import h\n'''Results from i come before an import of j'''")
+	if got := strings.Join(slices.Sorted(maps.Keys(names)), " "); got != "_f a b d e g" {
+		t.Errorf("got %s", got)
 	}
 }
 
@@ -54,6 +55,7 @@ func FuzzMetadata(f *testing.F) {
 		if block, _, _ := workflow.ScriptBlock(text); len(block) > len(text) {
 			t.Errorf("the block is longer than its file: %q", block)
 		}
+		workflow.Imports(text)
 		if requirement, err := workflow.ParseRequirement(text); err == nil {
 			requirement.Allows("3.12.1")
 		}

@@ -26,6 +26,8 @@ type Deps struct {
 	TypeAhead func(ui.Input)
 	// Settings gives the values in force, and must not wait for the disk.
 	Settings func() ports.Settings
+	// Workflow marks the questions of a run, which are written in Markdown and have no place in the chat.
+	Workflow bool
 }
 
 // Card is one question on the screen.

@@ -26,7 +26,7 @@ func newForm(card *Card) *form {
 	f := &form{Card: card}
 	fields := card.question.Form.Fields
 	for _, field := range fields {
-		f.pages = append(f.pages, newPage(card.env, field, len(fields) == 1, f.advance))
+		f.pages = append(f.pages, newPage(card, field, len(fields) == 1, f.advance))
 	}
 	card.dialog = widget.Dialog{Title: card.env.T("Question"), Width: formWidth, Body: f.pages[0]}
 	if len(fields) == 1 {

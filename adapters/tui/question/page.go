@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"icode/adapters/tui/editor"
+	"icode/adapters/tui/markdown"
 	"icode/adapters/tui/ui"
 	"icode/adapters/tui/widget"
 	"icode/ports"
@@ -21,12 +22,15 @@ type page struct {
 	advance func()
 }
 
-func newPage(env ui.Env, field ports.FormField, alone bool, advance func()) *page {
-	p := &page{field: field, advance: advance}
-	blocks := []widget.Block{
-		widget.NewText(func(width int) []ui.Line { return ui.WrapText(field.Question, ui.Style{Attr: ui.Bold}, width) }),
-		widget.Gap{},
-	}
+func newPage(c *Card, field ports.FormField, alone bool, advance func()) *page {
+	env, p := c.env, &page{field: field, advance: advance}
+	text := widget.NewText(func(width int) []ui.Line {
+		if c.deps.Workflow {
+			return markdown.Render(field.Question, width)
+		}
+		return ui.WrapText(field.Question, ui.Style{Attr: ui.Bold}, width)
+	})
+	blocks := []widget.Block{text, widget.Gap{}}
 	for i, offered := range field.Options {
 		option := &widget.Toggle{Radio: !field.MultiSelect}
 		option.Label, option.Help = strconv.Itoa(i+1)+". "+offered.Label, offered.Description

@@ -131,7 +131,10 @@ func (q *Queue) raise(e *entry) {
 	}
 	q.card = New(q.env, e.Question, deps)
 	q.card.dock, q.card.setAside = q.dock, q.setAside
-	if e.Form != nil && q.deps.Settings().Bool(ports.AskInline) {
+	if q.deps.Workflow {
+		q.card.dock = nil
+	}
+	if e.Form != nil && q.card.dock != nil && q.deps.Settings().Bool(ports.AskInline) {
 		q.dock()
 	} else {
 		q.remove = q.env.Push(q.card)

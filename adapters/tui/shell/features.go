@@ -15,6 +15,7 @@ func (s *Shell) actionsFor(p *pane) action.Table {
 		c.Actions(),
 		sessions{opener: s.openerFor(p), userHome: s.deps.Chat.UserHome}.actions(),
 		s.board.actions(),
+		s.workflowsFor(p),
 		s.editorsFor(c).actions(),
 		themePicker{themes: s.themes}.actions(),
 		settings.actions(),

@@ -8,7 +8,9 @@ import (
 )
 
 // Loss implements ui.Busy.
-func (s *Shell) Loss() string { return loss(s.env, s.roster.panes) }
+func (s *Shell) Loss() string {
+	return strings.TrimSpace(loss(s.env, s.roster.panes) + "\n\n" + s.workflowsLost())
+}
 
 // loss names the turns and the jobs that closing some chats would stop, if there are any.
 func loss(env ui.Env, panes []*pane) string {

@@ -14,6 +14,7 @@ import (
 	"icode/adapters/tui/notify"
 	"icode/adapters/tui/themeedit"
 	"icode/adapters/tui/ui"
+	"icode/adapters/tui/workflow"
 	"icode/ports"
 )
 
@@ -34,14 +35,15 @@ type Terminal interface {
 
 // Deps is the core as the shell sees it, by feature. All that does I/O is called off the UI's goroutine.
 type Deps struct {
-	Chat     chat.Deps
-	Sessions SessionDeps
-	Editors  EditorDeps
-	Settings SettingsDeps
-	Themes   themeedit.Deps
-	Notifier *notify.Notifier
-	Manual   fs.FS // the pages of the guide
-	Buddies  ports.Buddies
+	Chat      chat.Deps
+	Sessions  SessionDeps
+	Editors   EditorDeps
+	Settings  SettingsDeps
+	Themes    themeedit.Deps
+	Notifier  *notify.Notifier
+	Manual    fs.FS // the pages of the guide
+	Buddies   ports.Buddies
+	Workflows ports.Workflows
 	// Keys reads the user's file of keys. It alone is called before the first frame, whose footer shows them.
 	Keys func() (ports.Node, error)
 	// SystemLanguage is what the language "system" stands for.
@@ -74,10 +76,11 @@ type Shell struct {
 	keys   userKeys
 	title  string // the terminal's
 
-	themes  *themeedit.Switcher
-	locale  locale
-	buddy   *companion
-	quitter *quitter
+	themes    *themeedit.Switcher
+	locale    locale
+	buddy     *companion
+	quitter   *quitter
+	workflows *workflow.Manager
 }
 
 // New makes the shell with one chat, and starts opening its session in the background.
@@ -97,6 +100,7 @@ func New(env ui.Env, terminal Terminal, deps Deps, launch Launch) *Shell {
 		return s.roster.current.State.Info.Model, s.locale.current
 	})
 	s.quitter = &quitter{env: env, terminal: terminal, loss: s.Loss, stop: func() bool { return s.roster.current.Stop() }}
+	s.workflows = newWorkflows(env, terminal, deps)
 	s.roster = &roster{env: env, build: s.buildChat, switched: s.switched}
 	s.guests = &guests{hub: deps.Sessions.Hub, roster: s.roster, launch: launch.OpenOptions}
 	s.roster.settled = s.guests.admit
@@ -168,6 +172,8 @@ func (s *Shell) observe(p *pane, event ports.Event) {
 	switch event.(type) {
 	case ports.Delta, ports.CallOutput:
 		return // the bulk of all events, and no news for the shell
+	case ports.SessionInfo:
+		s.workflows.FollowModes()
 	case ports.TurnEnded:
 		s.buddy.pet.Refresh()
 		if p.guest.unheld { // its opener takes the result
@@ -219,6 +225,7 @@ func (s *Shell) Warn(warning ports.Warning) { s.roster.current.Warn(warning) }
 func (s *Shell) Close() error {
 	failures := make([]error, len(s.roster.panes))
 	var closing sync.WaitGroup
+	closing.Go(s.workflows.Close)
 	for i, p := range s.roster.panes {
 		closing.Go(func() { failures[i] = p.Close() })
 	}

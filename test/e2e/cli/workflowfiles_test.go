@@ -32,7 +32,7 @@ func TestNoCodeOfAWorkflowRunsBeforeTrust(t *testing.T) {
 	harness.Contains(t, w.Run("workflow", "show", "flow").OK().Stdout, mark)
 	untrusted(t, w, "has not been trusted")
 
-	e2e.WriteWorkflow(w, "import _helper, importlib; importlib.__import__('color' + 'sys')"+echoNode)
+	e2e.WriteWorkflow(w, "import _helper; name = 'colorsys'; __import__(name)"+echoNode)
 	w.Write(".chrys/workflows/_helper.py", "import deeper\n")
 	w.Write(".chrys/workflows/deeper.py", "")
 	w.Run(flowArgs()...).OK()
