@@ -12,6 +12,7 @@ func suites() []suite {
 		{"documents", "Web pages and documents", documentFigures()},
 		{"sessions", "Sessions", sessionFigures()},
 		{"snapshots", "Snapshots", snapshotFigures()},
+		{"workflows", "Workflows", workflowFigures()},
 		{"lsp", "Language servers", languageServerFigures()},
 	}
 }
