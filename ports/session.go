@@ -31,6 +31,9 @@ type OpenOptions struct {
 	// Reconfigure must name a Dir for a new session; its empty selectors take the defaults.
 	Reconfigure
 	Mode ApprovalMode
+	// Worktree opens the session in a new worktree of Dir's checkout, which takes as long as
+	// the project's set-up command. A resumed session that has one already stays in it.
+	Worktree bool
 	// Attended says that a person is there to answer questions.
 	Attended bool
 	// AskTimeout, if set, replaces the setting that limits the wait for answers

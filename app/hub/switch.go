@@ -41,7 +41,7 @@ func (h *Hub) newest(ctx context.Context, query ports.SessionQuery, except strin
 func (*Hub) Successor(session ports.Session, launch ports.OpenOptions) ports.OpenOptions {
 	state, next := session.State(), launch
 	next.Resume, next.Mode = "", state.Info.Mode
-	next.Reconfigure = state.Chosen
+	next.Reconfigure, next.Worktree = state.Chosen, false // it stays in the session's directory
 	next.Effort = profile.InheritEffort(next.Effort)
 	next.AgentFile = cmp.Or(next.AgentFile, launch.AgentFile)
 	if next.Model == "" && launch.Model != "" {

@@ -44,19 +44,24 @@ func (c *contents) add(content []byte) string {
 func (c *contents) Has(digest string) bool { return c.get(digest) != nil }
 
 func (c *contents) Merge(base, ours, theirs string) (string, bool) {
-	var texts [3]string
-	for i, digest := range []string{base, ours, theirs} {
-		content := c.get(digest)
-		if content == nil || rules.IsBinary(content) {
-			return "", false
-		}
-		texts[i] = string(content)
-	}
-	merged, ok := rules.Merge(texts[0], edits(texts[0], texts[1]), edits(texts[0], texts[2]))
+	merged, ok := MergeTexts(c.get(base), c.get(ours), c.get(theirs))
 	if !ok {
 		return "", false
 	}
-	return c.add([]byte(merged)), true
+	return c.add(merged), true
+}
+
+// MergeTexts joins what ours and theirs have changed in base. It reports false if the
+// changes overlap, or if one of the three is nil or binary.
+func MergeTexts(base, ours, theirs []byte) ([]byte, bool) {
+	for _, content := range [][]byte{base, ours, theirs} {
+		if content == nil || rules.IsBinary(content) {
+			return nil, false
+		}
+	}
+	text := string(base)
+	merged, ok := rules.Merge(text, edits(text, string(ours)), edits(text, string(theirs)))
+	return []byte(merged), ok
 }
 
 func edits(before, after string) (edits []rules.Edit) {

@@ -36,7 +36,7 @@ func (v *Service) Diff(ctx context.Context, id string, turn int) ([]ports.Change
 			before = reversal.State
 		}
 		if shown(before, after) {
-			files = append(files, s.describe(path, before, after, c))
+			files = append(files, Describe(path, s.name(path), before, after, c.get))
 		}
 		if err := ctx.Err(); err != nil {
 			return nil, err
@@ -45,13 +45,18 @@ func (v *Service) Diff(ctx context.Context, id string, turn int) ([]ports.Change
 	return files, nil
 }
 
-func (s *subject) describe(path string, before, after ports.FileState, c *contents) ports.ChangedFile {
-	file := ports.ChangedFile{Name: s.name(path), Operation: rules.Operation(before, after)}
+// Describe shows a change. Get gives a content by its digest, or nil.
+func Describe(path, name string, before, after ports.FileState, get func(digest string) []byte) ports.ChangedFile {
+	file := ports.ChangedFile{Name: name, Operation: rules.Operation(before, after)}
 	var texts [2]string
 	var notes []string
 	missing := ""
 	for i, state := range []ports.FileState{before, after} {
-		switch content := c.get(state.Content); {
+		var content []byte
+		if state.Kind == ports.FileRegular {
+			content = get(state.Content)
+		}
+		switch {
 		case state.Kind == ports.FileLink:
 			notes = append(notes, [...]string{"was", "is"}[i]+" a link to "+state.Content)
 		case state.Kind != ports.FileRegular:

@@ -2,11 +2,9 @@ package rollback
 
 import (
 	"context"
-	"errors"
 	"maps"
 	"slices"
 
-	rules "icode/domain/rollback"
 	"icode/ports"
 )
 
@@ -41,9 +39,10 @@ func (s *subject) carryOut(
 			report.Turn, report.Turns = record.Turns, record.Turns-intent.Rewind.Keep
 		}
 	}
-	release := s.exempt(ctx, intent.Writes)
-	failures := s.write(ctx, intent.Writes)
-	release()
+	failures := s.Write(ctx, Writes{
+		Owner: s.record.ID, Dir: s.dir, Mutations: intent.Writes,
+		MaxFileBytes: s.maxFileBytes(), Content: s.store.Content,
+	})
 	if ctx.Err() != nil {
 		return report, ports.Errorf(
 			ports.CodeInterrupted,
@@ -68,73 +67,6 @@ func (s *subject) carryOut(
 	}
 	report.Files = s.amend(report.Files, failures)
 	return report, s.store.Save(then)
-}
-
-// exempt keeps the writes from passing for the work of another session's command.
-func (s *subject) exempt(ctx context.Context, writes []ports.Mutation) (release func()) {
-	var claim ports.Claim
-	for _, write := range writes {
-		claim.Exempt = append(claim.Exempt, write.Path)
-	}
-	watcher := s.Disk.Watch(s.record.ID, watchOptions([]string{s.dir}, s.Settings(s.record.Dir)))
-	if !claim.Empty() {
-		ctx, cancel := context.WithTimeout(ctx, patience)
-		defer cancel()
-		_, _ = watcher.Claim(ctx, claim) // no reason to keep the user's files from them
-	}
-	return watcher.Close
-}
-
-// write clears the way from the bottom up, and then builds from the top down.
-func (s *subject) write(ctx context.Context, writes []ports.Mutation) (failures map[string]error) {
-	failures = map[string]error{}
-	limit := s.maxFileBytes()
-	var due []ports.Mutation
-	for _, write := range writes {
-		switch now, _ := s.Disk.Read(write.Path, limit); {
-		case rules.Same(now, write.After):
-		case rules.Resumable(write, now):
-			write.Before = now
-			due = append(due, write)
-		default:
-			failures[write.Path] = errors.New("it has been changed since")
-		}
-	}
-	put := func(write ports.Mutation, state ports.FileState) {
-		if ctx.Err() == nil && failures[write.Path] == nil {
-			if err := s.put(ctx, write, state); err != nil {
-				failures[write.Path] = err
-			}
-		}
-	}
-	for _, write := range slices.Backward(due) {
-		if write.Before.Kind != ports.FileAbsent && write.Before.Kind != write.After.Kind {
-			put(write, ports.FileState{})
-		}
-	}
-	for _, write := range due {
-		if write.After.Kind == ports.FileFolder {
-			put(write, ports.FileState{Kind: ports.FileFolder, Mode: write.After.Mode | 0o700})
-		} else if write.After.Kind != ports.FileAbsent {
-			put(write, write.After)
-		}
-	}
-	for _, write := range slices.Backward(due) {
-		if write.After.Kind == ports.FileFolder {
-			put(write, write.After)
-		}
-	}
-	return failures
-}
-
-func (s *subject) put(ctx context.Context, write ports.Mutation, state ports.FileState) (err error) {
-	var content []byte
-	if state.Kind == ports.FileRegular && (write.Before.Kind != state.Kind || write.Before.Content != state.Content) {
-		if content, err = s.store.Content(state.Content); err != nil {
-			return err
-		}
-	}
-	return s.Disk.Put(ctx, write.Path, state, content)
 }
 
 // amend reports the failures in place of what was planned. A folder that stays

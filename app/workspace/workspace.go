@@ -18,6 +18,8 @@ type Registry struct {
 	Config func(dir, agentFile string) ports.Config
 	// Reloader is the one that those configurations use; nil where agents are read once.
 	Reloader *config.Reloader
+	// Hold, if set, keeps a checkout that is one of icode's worktrees from being removed.
+	Hold func(checkout string) (release func())
 
 	mu   sync.Mutex
 	open map[string]*Workspace // by checkout
@@ -34,6 +36,7 @@ type Workspace struct {
 
 	registry *Registry
 	holders  int // under the registry's lock
+	unhold   func()
 }
 
 // Open holds the workspace that a working directory lies in, until Release.
@@ -52,8 +55,12 @@ func (r *Registry) Open(dir string) *Workspace {
 }
 
 func (r *Registry) newWorkspace(checkout string) *Workspace {
+	unhold := func() {}
+	if r.Hold != nil {
+		unhold = r.Hold(checkout)
+	}
 	return &Workspace{
-		Deps: &r.Deps, Project: project.Find(r.Files, checkout, r.Machine.UserHome), registry: r,
+		Deps: &r.Deps, Project: project.Find(r.Files, checkout, r.Machine.UserHome), registry: r, unhold: unhold,
 		Intel: intel.NewPool(intel.Machine{Servers: r.LanguageServers, Files: r.Files, Searcher: r.Searcher}),
 	}
 }
@@ -67,6 +74,7 @@ func (w *Workspace) Config(dir, agentFile string) ports.Config {
 func (w *Workspace) Release() {
 	if w.drop() {
 		w.Intel.Close()
+		w.unhold()
 	}
 }
 

@@ -35,6 +35,7 @@ type chatCmd struct {
 	Model     string  `short:"m" placeholder:"MODEL" help:"A model profile (see 'icode models'), or provider/model-id."`
 	Effort    string  `placeholder:"EFFORT" help:"How hard the model thinks, such as off, low, medium or high."`
 	Workdir   string  `short:"C" placeholder:"DIR" help:"The working directory."`
+	Worktree  bool    `help:"Work in a new worktree, and leave this checkout alone until /apply."`
 
 	Approval ports.ApprovalMode `enum:",manual,auto,plan,bypass" default:"" placeholder:"MODE" help:"The approval mode: manual, auto, plan or bypass (default: the setting)."`
 	sandboxFlags
@@ -57,7 +58,7 @@ func (c *chatCmd) Run(ctx context.Context, w *wiring) (err error) {
 				"use: icode -p \"your task\" (see icode --help).")
 	}
 	launch := shell.Launch{Continue: c.Continue, Prompt: c.Prompt, Tasks: c.Start, Settings: w.userConfig().Settings()}
-	launch.Resume, launch.Mode = deref(c.Session), c.Approval
+	launch.Resume, launch.Mode, launch.Worktree = deref(c.Session), c.Approval, c.Worktree
 	launch.Reconfigure = ports.Reconfigure{Agent: c.Agent, Persona: c.Persona, Model: c.Model, Effort: c.Effort}
 	if c.Workdir != "" || c.Session == nil {
 		if launch.Dir, err = workDir(c.Workdir); err != nil {

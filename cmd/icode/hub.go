@@ -6,6 +6,7 @@ import (
 	"icode/app/config"
 	"icode/app/hub"
 	"icode/app/slash"
+	"icode/app/worktree"
 	"icode/ports"
 )
 
@@ -13,7 +14,8 @@ import (
 func (w *wiring) hub() *hub.Hub {
 	if w.liveSessions == nil {
 		service := w.sessions()
-		w.liveSessions = hub.New(service, w.store(), func(warning ports.Warning) { w.warn(warning) })
+		opener := worktree.Opener{Worktrees: worktrees(w), Sessions: service}
+		w.liveSessions = hub.New(opener, w.store(), func(warning ports.Warning) { w.warn(warning) })
 		w.onClose(w.liveSessions.Close)
 		w.messaging = newMessaging(w, w.liveSessions)
 		service.Workspaces.Messaging = w.messaging

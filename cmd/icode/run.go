@@ -27,6 +27,7 @@ type runCmd struct {
 	Model        string    `short:"m" placeholder:"MODEL" help:"A model profile (see 'icode models'), or provider/model-id."`
 	Effort       string    `placeholder:"EFFORT" help:"How hard the model thinks, such as off, low, medium or high."`
 	Workdir      string    `short:"C" placeholder:"DIR" help:"The working directory."`
+	Worktree     bool      `help:"Work in a new worktree, and leave this checkout alone until 'icode sessions apply'."`
 	Session      *string   `short:"s" xor:"new" placeholder:"ID" help:"Continue a session."`
 	Continue     bool      `short:"c" xor:"new" help:"Continue the latest session of the working directory."`
 	Rebuild      bool      `help:"With --session or --continue, take the agent's profile from disk again."`
@@ -98,7 +99,7 @@ func (c *runCmd) Run(ctx context.Context, w *wiring) error {
 		Reconfigure: ports.Reconfigure{
 			Agent: c.Agent, Persona: c.Persona, Model: c.Model, Effort: c.Effort, Rebuild: c.Rebuild,
 		},
-		Mode: c.Approval,
+		Mode: c.Approval, Worktree: c.Worktree,
 	}
 	if c.Workdir != "" || c.Session == nil {
 		var err error
@@ -106,7 +107,7 @@ func (c *runCmd) Run(ctx context.Context, w *wiring) error {
 			return err
 		}
 	}
-	if c.Session == nil && !c.Continue {
+	if c.Session == nil && !c.Continue && !c.Worktree {
 		w.askGitAhead(options.Dir)
 	}
 	var err error

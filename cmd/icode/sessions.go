@@ -14,6 +14,7 @@ type sessionsCmd struct {
 	Show     sessionsShowCmd     `cmd:"" help:"Print a session's conversation."`
 	Diff     sessionsDiffCmd     `cmd:"" help:"Print what a session's agent changed in files."`
 	Rollback sessionsRollbackCmd `cmd:"" help:"Drop a session's last turns, and restore the files that they changed."`
+	Apply    sessionsApplyCmd    `cmd:"" help:"Merge the changes in a session's worktree into the original checkout."`
 	Search   sessionsSearchCmd   `cmd:"" help:"Find the sessions in which something was said."`
 	Fork     sessionsForkCmd     `cmd:"" help:"Copy a session, to go on in another way."`
 	Export   sessionsExportCmd   `cmd:"" help:"Write a session as Markdown or JSON."`

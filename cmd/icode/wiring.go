@@ -151,6 +151,7 @@ func (w *wiring) workspaces(connector ports.Connector, tracer ports.Tracer) *wor
 	return &workspace.Registry{
 		Config:   func(dir, agentFile string) ports.Config { return w.configWith(dir, agentFile) },
 		Reloader: w.reloader,
+		Hold:     worktreeDisk(w).Hold,
 		Deps: workspace.Deps{
 			Clock:     w.clock,
 			Connector: connector,

@@ -16,6 +16,7 @@ type places struct {
 	home, userHome string
 	denials        []pathRule
 	stores         [][]string // where icode keeps copies of files, secret and denied ones too
+	originals      func(path string) []string
 }
 
 // pathRule is a deny rule, as the names from the root of the disk.
@@ -32,9 +33,13 @@ func (p Policy) locate() places {
 	for _, dir := range p.ExtraDirs {
 		at.extras = append(at.extras, p.resolve(dir))
 	}
+	at.originals = p.originals(at.home)
 	for _, rule := range p.DenyPaths {
 		for _, pattern := range p.anchor(strings.TrimRight(filepath.ToSlash(strings.TrimSpace(rule)), "/"), at) {
 			at.denials = append(at.denials, pathRule{rule, names(pattern)}, pathRule{rule, names(p.resolve(pattern))})
+			for _, original := range at.originals(p.resolve(pattern)) {
+				at.denials = append(at.denials, pathRule{rule, names(original)})
+			}
 		}
 	}
 	at.stores = p.stores()
@@ -108,13 +113,25 @@ func (at places) denyRule(path string) string {
 		return ""
 	}
 	parts := names(path)
-	for _, rule := range at.denials {
-		if leadsTo(rule.names, parts) {
-			return rule.written
+	if rule := at.ruleFor(parts); rule != "" {
+		return rule
+	}
+	if originals := at.originals(path); len(originals) > 0 {
+		if rule := at.ruleFor(names(originals[len(originals)-1])); rule != "" {
+			return rule
 		}
 	}
 	if at.isStored(parts) { // no name in there tells which copy is that of a denied file
 		return string(ports.DenyPaths)
+	}
+	return ""
+}
+
+func (at places) ruleFor(parts []string) string {
+	for _, rule := range at.denials {
+		if leadsTo(rule.names, parts) {
+			return rule.written
+		}
 	}
 	return ""
 }

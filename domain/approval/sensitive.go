@@ -8,12 +8,13 @@ import (
 
 // runsLater reports whether other programs, or icode itself, act on a file without asking.
 func (at places) runsLater(file string) bool {
+	file, own := at.inOwnWorktree(file)
 	parts := names(file)
 	for i, part := range parts {
 		parts[i] = plainName(part)
 	}
 	spelled := strings.Replace("/"+strings.Join(parts, "/")+"/", "/.claude/worktrees/", "/", 1) // those are ordinary checkouts
-	return below(at.home, "", parts) || hasPart(spelled,
+	return !own && below(at.home, "", parts) || hasPart(spelled,
 		".git .chrys .kiki .agents .claude .mcp.json .husky .githooks .pre-commit-config.yaml .github/workflows "+
 			".vscode/tasks.json .vscode/settings.json .gitconfig .config/git .bashrc .bash_profile .bash_login .profile "+
 			".zshrc .zshenv .zprofile .config/fish .config/autostart .config/systemd library/launchagents")

@@ -3,6 +3,8 @@ package approval
 import (
 	"path/filepath"
 	"slices"
+
+	"icode/ports"
 )
 
 // storeParts is what, in the sessions' folder, holds files and conversations whole and unmasked.
@@ -22,7 +24,7 @@ func (p Policy) stores() (folders [][]string) {
 }
 
 func (at places) isStored(parts []string) bool {
-	return slices.ContainsFunc(at.stores, func(folder []string) bool {
+	return below(at.home, ports.WorktreeRecords, parts) || slices.ContainsFunc(at.stores, func(folder []string) bool {
 		holds := func(part string) bool { return leadsTo(names(part), parts[len(folder):]) }
 		return len(parts) > len(folder) && slices.Equal(folder, parts[:len(folder)]) &&
 			slices.ContainsFunc(storeParts(), holds)

@@ -25,7 +25,7 @@ type Part struct {
 func Parts() []Part {
 	return []Part{
 		{ports.PartSettings, ports.ProjectSettings, "settings", []string{".chrys/settings.yaml"}, false},
-		{ports.PartHooks, ports.ProjectHooks, "hooks", []string{".chrys/hooks"}, true},
+		{ports.PartHooks, ports.ProjectHooks, "hooks", []string{".chrys/hooks", ".chrys/worktree-setup"}, true},
 		{ports.PartSkills, ports.ProjectSkills, "skills",
 			[]string{".agents/skills", ".kiki/skills", ".claude/skills"}, false},
 		{ports.PartAgents, ports.ProjectAgents, "agents and commands", []string{
