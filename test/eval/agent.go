@@ -15,7 +15,8 @@ import (
 // agent is a coding agent with a command line.
 type agent interface {
 	// command makes the agent work on a prompt in the scratch repository, with nobody to ask.
-	command(ctx context.Context, s scratch, prompt string) (*exec.Cmd, error)
+	// It is held to the check, unless that is empty.
+	command(ctx context.Context, s scratch, prompt, check string) (*exec.Cmd, error)
 	// read makes sense of the command's standard output. It fails if the agent never began.
 	read(transcript []byte) (work, error)
 }
@@ -50,7 +51,7 @@ type icode struct {
 	home string
 }
 
-func (a icode) command(ctx context.Context, s scratch, prompt string) (*exec.Cmd, error) {
+func (a icode) command(ctx context.Context, s scratch, prompt, check string) (*exec.Cmd, error) {
 	home := filepath.Join(s.home(), ".chrys")
 	err := os.MkdirAll(home, 0o700)
 	for _, name := range []string{"models", ".env"} {
@@ -60,6 +61,9 @@ func (a icode) command(ctx context.Context, s scratch, prompt string) (*exec.Cmd
 	}
 	cmd := s.command(ctx, a.binary, "run", prompt, "--agent", "Code", "--model", a.model,
 		"--events", "--sandbox", a.sandbox, "--max-steps", strconv.Itoa(a.maxSteps))
+	if check != "" {
+		cmd.Args = append(cmd.Args, "--check", check)
+	}
 	cmd.Env = append(cmd.Env, "CHRYS_HOME="+home, "CHRYS_SESSION_TITLE_AUTO=0")
 	return cmd, err
 }

@@ -25,6 +25,7 @@ type evaluation struct {
 	limit   time.Duration // of one attempt
 	dir     string        // "" for a temporary one
 	keep    string        // the folder for transcripts, or ""
+	checked bool          // the agent is held to each task's visible check
 }
 
 func main() {
@@ -52,6 +53,7 @@ func parse(args []string) (e evaluation, err error) {
 	flags.DurationVar(&e.limit, "timeout", 10*time.Minute, "the longest attempt")
 	flags.StringVar(&e.keep, "keep", "", "a `folder` for the transcripts and the output of failed checks")
 	flags.StringVar(&e.dir, "dir", "", "a `folder` to work in, so that caches stay warm from one run to the next")
+	flags.BoolVar(&e.checked, "check", false, "pass each task's visible check to icode's --check")
 	flags.Func("tasks", "only these: open, held or `globs` of names, with commas between", func(list string) error {
 		globs = strings.Split(list, ",")
 		return nil
@@ -102,7 +104,11 @@ func (e evaluation) attempt(ctx context.Context, s scratch, t task, n int) (w wo
 	}
 	limited, cancel := context.WithTimeout(ctx, e.limit)
 	defer cancel()
-	cmd, err := e.agent.command(limited, s, t.prompt)
+	var check string
+	if e.checked {
+		check = t.visible
+	}
+	cmd, err := e.agent.command(limited, s, t.prompt, check)
 	if err != nil {
 		return w, false, err
 	}

@@ -45,6 +45,26 @@ func TestTheReportCountsWhatHappened(t *testing.T) {
 	harness.Lacks(t, model.Requests()[0].System, w.Home)
 }
 
+func TestWithCheckTheAgentIsHeldToTheVisibleCheckAlone(t *testing.T) {
+	w := harness.New(t)
+	model := w.Serve(
+		fake.Say("Done."),
+		fake.Call("write_file", fake.Args{"path": ".gitignore", "content": "node_modules\n"}), fake.Say("Done now."),
+		fake.Say("X-Lantern-Pass"))
+	w.Profile("plain", model.URL, fake.Chat)
+	e := scripted(t, w, "plain")
+	e.agent, e.checked = icode{binary: w.Binary, model: "plain", sandbox: "off", maxSteps: 3, home: w.Config}, true
+
+	var table strings.Builder
+	harness.Must(t, e.run(t.Context(), &table))
+
+	harness.Contains(t, table.String(), "| js-add-ignore | 1/1 | 3 |", "| js-answer-header | 1/1 | 1 |")
+	told := func(request int) string { return strings.Join(model.Requests()[request].Texts(fake.User), "\n") }
+	harness.Contains(t, told(2), e.tasks[0].visible, "The check failed")
+	harness.Lacks(t, told(2), strings.Split(strings.TrimSpace(e.tasks[0].check), "\n")...)
+	harness.Lacks(t, told(3), "check")
+}
+
 func TestAModelThatCannotBeUsedGetsNoScore(t *testing.T) {
 	var table strings.Builder
 	err := scripted(t, harness.New(t), "misspelt").run(t.Context(), &table)

@@ -25,6 +25,8 @@ type task struct {
 	repo   files
 	hidden files  // laid over the repository once the agent has finished
 	check  string // a bash script that fails unless the task is solved
+	// visible is a command that the agent may be held to. It tests only what the prompt says.
+	visible string
 	// The reference solution: files to lay over the repository, and what to say.
 	solution files
 	answer   string
@@ -85,10 +87,12 @@ func readTask(file string) (task, error) {
 			t.solution[name] = f.Data
 		case "check":
 			t.check = string(f.Data)
+		case "visible":
+			t.visible = strings.TrimSpace(string(f.Data))
 		case "answer":
 			t.answer = string(f.Data)
 		default:
-			return t, fmt.Errorf("%s: %s is none of repo/, hidden/, solution/, check and answer", file, f.Name)
+			return t, fmt.Errorf("%s: %s is none of repo/, hidden/, solution/, visible, check and answer", file, f.Name)
 		}
 	}
 	return t, nil

@@ -34,11 +34,16 @@ func checkTasks(t *testing.T, glob string) {
 			t.Parallel()
 			s := scratch{root: t.TempDir(), goCache: strings.TrimSpace(string(goCache))}
 			harness.Must(t, s.setUp(t.Context(), task))
+			visible := func() error { return s.command(t.Context(), "bash", "-c", task.visible).Run() }
+			if task.answer == "" && visible() == nil {
+				t.Error("its visible check is missing, or passes with nothing done")
+			}
 			if s.check(t.Context(), task, task.prompt) == nil {
 				t.Error("it passes with nothing done, and the prompt as the answer")
 			}
 			harness.Must(t, s.setUp(t.Context(), task))
 			harness.Must(t, s.write(task.solution))
+			harness.Must(t, visible())
 			harness.Must(t, s.check(t.Context(), task, task.answer))
 		})
 	}
