@@ -39,3 +39,11 @@ type CheckResult struct {
 
 // IsCheck reports whether an item is a run of a check.
 func (i Item) IsCheck() bool { return i.Ran != nil && i.Ran.Tool == CheckTool }
+
+// SetCheck is the Command that gives a session its own standing check, from the next turn on.
+// One with no command turns checks off, and nil goes back to the settings.
+type SetCheck struct {
+	Check *Check `json:"check,omitempty"`
+}
+
+func (SetCheck) isCommand() {}

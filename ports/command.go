@@ -43,6 +43,8 @@ type (
 		Check Check `json:"check,omitzero"`
 		// MaxRounds is how often a failed check goes back to the model; nil leaves it to the settings.
 		MaxRounds *int `json:"max_rounds,omitempty"`
+		// Goal, if set, has further turns follow until it is met. The limits then hold for all of them together.
+		Goal *GoalStart `json:"goal,omitempty"`
 	}
 	// Retry takes up the last turn again, with the same limits, after it failed or was interrupted.
 	Retry struct{}

@@ -39,6 +39,10 @@ type TurnEnded struct {
 	DurationMS int64           `json:"duration_ms"`
 	// Check is set if the prompt had a check, or a standing one ran.
 	Check *CheckResult `json:"check,omitempty"`
+	// Goal is the goal as the turn has left it, if the turn worked on one.
+	Goal *Goal `json:"goal,omitempty"`
+	// Continues is set if another turn starts at once, for that goal or the next.
+	Continues bool `json:"continues,omitempty"`
 	// Late is what was queued too late for this turn, and starts the next at once.
 	Late []UserMessage `json:"late,omitempty"`
 	// Unsent is what was still queued when the turn failed or was interrupted.
@@ -46,6 +50,9 @@ type TurnEnded struct {
 	// Serial is that of the Receipt of the command that started the turn.
 	Serial int `json:"-"`
 }
+
+// LeavesIdle reports whether no turn follows by itself.
+func (e TurnEnded) LeavesIdle() bool { return len(e.Late) == 0 && !e.Continues }
 
 // ItemStored announces a completed item, after it is on disk. A reply replaces
 // the deltas before it, and a result ends its call.

@@ -38,7 +38,7 @@ type LiveChange struct {
 // Follower runs turns in a session whose events it passes on.
 type Follower interface {
 	// Run sends a command that starts a turn. Wait returns once the observer has
-	// seen the end of that turn, and of any that late messages started after it.
+	// seen the end of that turn, and of any that late messages or a goal started after it.
 	// When the context ends, the turn is interrupted, and waited for all the same.
 	Run(ctx context.Context, command Command) (wait func() TurnEnded, err error)
 	// Busy reports whether the observer has yet to see the end of a Run.

@@ -61,6 +61,9 @@ type SessionState struct {
 	Usage   UsageTotals
 	Runtime Runtime
 	Jobs    []Job
+	Goals   Goals
+	// Check is the standing one, which holds a turn that brings none.
+	Check Check
 	// Chosen is what a new session needs to run as this one does. Its model and
 	// effort are set only if the user has picked them.
 	Chosen Reconfigure
@@ -82,6 +85,7 @@ type Snapshot struct {
 	Usage    UsageTotals
 	Runtime  Runtime
 	Jobs     []Job
+	Goals    Goals
 	Warnings []Warning // those that came while nobody was watching
 	// Running replays the unfinished part of a turn in progress: its TurnStarted,
 	// the reply so far, the calls without results, the open questions and the

@@ -58,6 +58,8 @@ type SlashResult struct {
 type SlashView struct {
 	// Switched is the session after a switch of its title, mode, model, effort or agent.
 	Switched    *SessionInfo
+	Goals       *GoalsView
+	Check       *Check // the standing one
 	Rebuilt     bool
 	Preview     *PromptPreview
 	Fork        *SessionRecord

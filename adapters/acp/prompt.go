@@ -100,7 +100,7 @@ func (t *turns) conclude(end ports.TurnEnded) (any, error) {
 		return t.reply(sdk.StopReasonCancelled), nil
 	case end.Outcome == ports.TurnOK && t.session.mirror.told().CutOff:
 		return t.reply(sdk.StopReasonMaxTokens), nil
-	case end.Error == nil:
+	case end.Error == nil, end.Goal != nil && end.Goal.Status == ports.GoalBlocked: // the relay has told why
 		return t.reply(sdk.StopReasonEndTurn), nil
 	case end.Error.Code == ports.CodeMaxSteps:
 		t.session.out.say(end.Error.Message)

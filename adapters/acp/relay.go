@@ -6,6 +6,7 @@ import (
 
 	sdk "github.com/coder/acp-go-sdk"
 
+	"icode/domain/goal"
 	"icode/ports"
 )
 
@@ -79,6 +80,7 @@ func (r *relay) tell(event ports.Event) {
 	case ports.TurnEnded:
 		r.ended(event)
 	case ports.Waiting, ports.Queued, ports.AgentView: // the protocol has no place for these
+	case ports.Goals: // a turn's end tells of them, and so does /goal
 	case ports.JobsChanged: // /jobs shows them
 	case ports.RolledBack: // the request that asked for it tells the client
 	}
@@ -137,6 +139,7 @@ func (r *relay) retrying(retry ports.Retrying) {
 }
 
 func (r *relay) ended(end ports.TurnEnded) {
+	r.out.write(r.message, ports.PartText, goalNews(end))
 	r.nextMessage()
 	r.compactions.abandoned(end)
 	r.tellInjected(end.Unsent, false)
@@ -144,6 +147,17 @@ func (r *relay) ended(end ports.TurnEnded) {
 	if !r.session.follower.Busy() {
 		r.session.turns.unprompted.ended(end)
 	}
+}
+
+// goalNews sets a goal's turns apart, since the client takes them for one, and says how it has ended.
+func goalNews(end ports.TurnEnded) string {
+	switch {
+	case end.Goal == nil:
+		return ""
+	case end.Goal.Status == ports.GoalActive:
+		return "\n\n"
+	}
+	return "\n\n" + goal.Headline(*end.Goal) + "\n\n"
 }
 
 // nextMessage keeps the text that follows apart from what has been sent.
@@ -180,7 +194,7 @@ func replay(out outbox, items []ports.Item) {
 					arguments[part.Call.ID] = part.Call.Arguments
 				}
 			}
-		case item.User != nil:
+		case item.User != nil && item.User.From != ports.GoalSender:
 			out.quote(*item.User)
 		}
 	}

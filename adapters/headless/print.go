@@ -41,7 +41,7 @@ func (p Printer) Fail(cause error) {
 	err := ports.AsError(cause)
 	failure := errorJSON{Error: err.Message, Code: err.Code, Detail: err.Detail}
 	if task, ok := errors.AsType[*taskError](cause); ok {
-		failure.SessionID, failure.Check = task.sessionID, task.check
+		failure.SessionID, failure.Check, failure.Goal = task.sessionID, task.check, task.goal
 	}
 	if p.JSON {
 		writeJSON(p.Err, failure)
@@ -51,8 +51,8 @@ func (p Printer) Fail(cause error) {
 	if err.Detail != "" {
 		writeLine(p.Err, "  detail: "+err.Detail)
 	}
-	if err.Code == ports.CodeCheckFailed && failure.Check != nil {
-		writeLine(p.Err, failure.Check.Output)
+	if check := failure.Check; check != nil && !check.Passed && check.Output != "" {
+		writeLine(p.Err, check.Output)
 	}
 }
 
@@ -67,6 +67,7 @@ type errorJSON struct {
 	Detail    string             `json:"detail,omitempty"`
 	SessionID string             `json:"session_id,omitempty"`
 	Check     *ports.CheckResult `json:"check,omitempty"`
+	Goal      *ports.Goal        `json:"goal,omitempty"`
 }
 
 // table writes rows in aligned columns, the first row being the heading.

@@ -10,6 +10,7 @@ import (
 	"strings"
 
 	"icode/domain/clip"
+	"icode/domain/goal"
 	"icode/domain/termtext"
 	"icode/ports"
 )
@@ -32,6 +33,9 @@ type progress struct {
 	session string
 	// lastCall is the call named on the last line written, if that line named one.
 	lastCall string
+	// tookMS and calls add up the turns of a goal.
+	tookMS int64
+	calls  int
 }
 
 func newProgress(out io.Writer, colour bool, info ports.SessionInfo, userHome string) *progress {
@@ -62,16 +66,32 @@ func (p *progress) show(event ports.Event) {
 	case ports.SubAgentEvent:
 		p.subAgent(event)
 	case ports.TurnEnded:
-		if event.Outcome == ports.TurnOK {
-			writeLine(p.out, "")
-			facts := seconds(event.DurationMS) + " · " + toolCalls(event.ToolCalls)
-			if event.Check != nil && event.Check.Passed {
-				facts += " · check passed"
-			}
-			p.line(green, "✓", "Done · "+facts+" · session "+p.session)
-		}
+		p.ended(event)
 	default:
 	}
+}
+
+func (p *progress) ended(end ports.TurnEnded) {
+	p.tookMS, p.calls = p.tookMS+end.DurationMS, p.calls+end.ToolCalls
+	if end.Outcome != ports.TurnOK || goal.Failure(end.Goal) != nil {
+		return
+	}
+	if end.Continues {
+		if answer := strings.TrimSpace(end.Answer); answer != "" {
+			writeLine(p.out, answer)
+		}
+		p.line(cyan, "Goal", fmt.Sprintf("%s after %s", end.Goal.Status, ports.Counted(end.Goal.Spent.Turns, "turn")))
+		return
+	}
+	facts := seconds(p.tookMS) + " · " + toolCalls(p.calls)
+	if end.Check != nil && end.Check.Passed {
+		facts += " · check passed"
+	}
+	if end.Goal != nil {
+		facts += " · goal complete"
+	}
+	writeLine(p.out, "")
+	p.line(green, "✓", "Done · "+facts+" · session "+p.session)
 }
 
 func (p *progress) item(item ports.Item) {

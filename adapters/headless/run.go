@@ -1,12 +1,15 @@
 package headless
 
 import (
+	"cmp"
 	"context"
 	"encoding/json"
 	"errors"
 	"io"
 	"strings"
+	"time"
 
+	"icode/domain/goal"
 	"icode/domain/termtext"
 	"icode/ports"
 )
@@ -30,6 +33,7 @@ type taskError struct {
 	sessionID string
 	err       *ports.Error
 	check     *ports.CheckResult
+	goal      *ports.Goal
 }
 
 func (e *taskError) Error() string { return e.err.Message }
@@ -41,6 +45,7 @@ type resultJSON struct {
 	Duration  float64            `json:"duration"`
 	Output    json.RawMessage    `json:"output,omitempty"`
 	Check     *ports.CheckResult `json:"check,omitempty"`
+	Goal      *ports.Goal        `json:"goal,omitempty"`
 	// Usage is what this run added to the session's totals, with its sub-agents, judge and summaries.
 	Usage ports.Usage `json:"usage"`
 }
@@ -79,8 +84,10 @@ func (r Runner) Run(ctx context.Context, options ports.OpenOptions, prompt ports
 		}
 		command = result.Turn
 		if task, prompts := command.(ports.Prompt); prompts {
-			prompt.Text = task.Text // the run's limits hold for it
-			command = prompt
+			command = withFlags(task, prompt)
+		} else if command != nil && prompt.Check.Command != "" { // or the run would succeed unchecked
+			return ports.Errorf(ports.CodeInvalidInput,
+				"/%s cannot take --check. Give a task in words, such as \"Go on\".", call.Name)
 		}
 		if command == nil {
 			spent := session.State().Usage.Session.Since(snapshot.Usage.Session)
@@ -88,13 +95,24 @@ func (r Runner) Run(ctx context.Context, options ports.OpenOptions, prompt ports
 			return r.print(snapshot.Info.ID, result.Text, spent)
 		}
 	}
+	started := time.Now()
 	wait, err := follower.Run(ctx, command)
 	if err != nil {
 		return err
 	}
 	end := wait()
+	if end.Goal != nil { // which may have taken many turns
+		end.DurationMS = time.Since(started).Milliseconds()
+	}
 	end.Usage = session.State().Usage.Session.Since(snapshot.Usage.Session)
 	return r.finish(ctx, snapshot.Info.ID, end)
+}
+
+// withFlags is a slash command's task under the run's limits. A check in the flags comes first.
+func withFlags(task, flags ports.Prompt) ports.Prompt {
+	flags.Text, flags.Goal = task.Text, task.Goal
+	flags.Check, flags.MaxRounds = cmp.Or(flags.Check, task.Check), cmp.Or(flags.MaxRounds, task.MaxRounds)
+	return flags
 }
 
 // print gives a slash command's text in the place of an answer.
@@ -127,7 +145,7 @@ func (r Runner) reporter(info ports.SessionInfo) func(ports.Event) {
 	return func(event ports.Event) {
 		show(event)
 		r.warnOf(event)
-		if _, ended := event.(ports.TurnEnded); ended {
+		if end, ended := event.(ports.TurnEnded); ended && end.LeavesIdle() {
 			show = func(ports.Event) {} // only the warnings of the last hooks may follow
 		}
 	}
@@ -135,7 +153,7 @@ func (r Runner) reporter(info ports.SessionInfo) func(ports.Event) {
 
 func (r Runner) finish(ctx context.Context, sessionID string, end ports.TurnEnded) error {
 	if err := r.deliver(ctx, sessionID, end); err != nil {
-		return &taskError{sessionID: sessionID, err: err, check: end.Check}
+		return &taskError{sessionID: sessionID, err: err, check: end.Check, goal: end.Goal}
 	}
 	return nil
 }
@@ -143,11 +161,18 @@ func (r Runner) finish(ctx context.Context, sessionID string, end ports.TurnEnde
 // deliver writes the answer, or says why there is none.
 func (r Runner) deliver(ctx context.Context, sessionID string, end ports.TurnEnded) *ports.Error {
 	limit, timedOut := errors.AsType[*ports.Error](context.Cause(ctx))
+	stopped := goal.Failure(end.Goal)
 	switch {
 	case end.Outcome == ports.TurnInterrupted && timedOut:
 		return ports.Errorf(limit.Code, "%v Continue with -s %s.", limit, ports.ShortID(sessionID))
 	case end.Outcome == ports.TurnInterrupted:
 		return ports.Errorf(ports.CodeInterrupted, "Interrupted. Continue with -s %s.", ports.ShortID(sessionID))
+	case stopped != nil:
+		stopped.Detail = end.Answer
+		if end.Error != nil {
+			stopped.Detail = end.Error.Detail
+		}
+		return stopped
 	case end.Outcome == ports.TurnFailed:
 		return end.Error
 	case r.Events:
@@ -170,6 +195,7 @@ func (r Runner) answer(sessionID string, end ports.TurnEnded) string {
 			Duration:  float64(end.DurationMS) / 1000,
 			Output:    end.Output,
 			Check:     end.Check,
+			Goal:      end.Goal,
 			Usage:     end.Usage,
 		})
 		return line.String()

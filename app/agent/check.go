@@ -1,6 +1,7 @@
 package agent
 
 import (
+	"cmp"
 	"context"
 
 	"icode/app/check"
@@ -17,15 +18,19 @@ const (
 	checkTokens = 4000
 )
 
-// verifier is nil for a turn without a check. A sub-agent has no standing one: its caller's covers its work.
+// verifier is nil for a turn without a check.
 func (r *run) verifier(input Input) *check.Verifier {
-	request := input.Check.Or(r.Config.Settings())
-	if request.Command == "" || request.Standing && r.isSubAgent() {
+	request := input.Check
+	if request.Command == "" {
 		return nil
+	}
+	if request.MaxRounds == nil {
+		rounds, _ := r.Config.Settings().Int(ports.CheckMaxRounds)
+		request.MaxRounds = &rounds
 	}
 	return &check.Verifier{
 		Request: request, Run: r.runCheck, Notify: r.notify,
-		Changes: func() []ports.Difference { return r.kit.Host.ChangedSince(input.Turn) },
+		Changes: func() []ports.Difference { return r.kit.Host.ChangedSince(cmp.Or(request.Since, input.Turn)) },
 	}
 }
 

@@ -6,6 +6,7 @@ import (
 	"sync"
 
 	"icode/app/approval"
+	"icode/app/goal"
 	"icode/app/hooks"
 	"icode/app/intel"
 	"icode/app/mcp"
@@ -23,6 +24,7 @@ type Session struct {
 	Options ports.OpenOptions
 	Store   ports.SessionStore
 	Host    Host
+	Goals   *goal.Keeper
 }
 
 // Host is the session as its agent sees it. Its methods wait for the session's
@@ -70,7 +72,7 @@ type Modes interface {
 
 // FileChanges is what a session knows of its files. For a sub-agent it is nothing.
 type FileChanges interface {
-	// News removes and returns the notices of changes that the model has yet to be told.
+	// News removes and returns the notices of changes that the model has yet to be told, with that of the goal.
 	News() []ports.Notice
 	// Changed lists the paths that the agent has changed, by whatever means.
 	Changed() []string
@@ -110,7 +112,7 @@ type Kit struct {
 // NewKit makes the kit of a main agent's session. It starts nothing.
 func NewKit(deps *workspace.Deps, session Session, recorder toolrun.Recorder) *Kit {
 	return &Kit{
-		Session: session, Clock: deps.Clock, Budget: &turn.Budget{}, Recorder: recorder,
+		Session: session, Clock: deps.Clock, Budget: &turn.Budget{Allowance: session.Goals}, Recorder: recorder,
 		Jobs:      shell.NewJobs(session.Host.JobsChanged),
 		approvals: approval.NewState(), hooks: &hooks.Shared{}, servers: mcp.NewPool(deps.MCP, deps.Clock),
 		family: &subagent.Family{}, depth: deps.Depth,

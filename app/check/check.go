@@ -6,33 +6,35 @@ import (
 	"context"
 
 	rules "icode/domain/check"
+	"icode/domain/clip"
 	"icode/ports"
 )
 
-// Request is what a turn asks to be held to. The zero value leaves all to the settings.
+// outputBytes is how much of its output a result keeps.
+const outputBytes = 2000
+
+// Request is what a turn asks to be held to. The zero value is no check.
 type Request struct {
 	ports.Check
 	// MaxRounds is how many failures go back to the model; nil leaves it to the settings.
 	MaxRounds *int
 	// Standing marks a check that was not given for this task, and so waits until files have changed.
 	Standing bool
+	// Since is the turn that began the task, if that was an earlier one.
+	Since int
+	// Due, if set, reports whether an answer claims that the task is done.
+	Due func() bool
 }
 
-// Or fills in what a request leaves to the settings.
-func (r Request) Or(settings ports.Settings) Request {
-	if r.Command == "" {
-		r.Check, r.Standing = ports.Check{Command: settings.Text(ports.CheckCommand), FromUser: true}, true
-	}
-	if r.MaxRounds == nil {
-		rounds, _ := settings.Int(ports.CheckMaxRounds)
-		r.MaxRounds = &rounds
-	}
-	return r
+// FromSettings is the standing check of the settings. A project's is among them only once the user trusts it.
+func FromSettings(settings ports.Settings) ports.Check {
+	command := settings.Text(ports.CheckCommand)
+	return ports.Check{Command: command, FromUser: command != ""}
 }
 
 // Verifier holds one turn to a check.
 type Verifier struct {
-	// Request has been completed by Or.
+	// Request has its MaxRounds set.
 	Request
 	// Run runs the check, and stores its result for the model to read.
 	Run func(context.Context, ports.Check) (ports.ToolResult, error)
@@ -46,7 +48,7 @@ type Verifier struct {
 
 // Verify runs the check, and reports whether the model must go on.
 func (v *Verifier) Verify(ctx context.Context) (again bool, err error) {
-	if v.Standing && v.last == nil && len(v.Changes()) == 0 {
+	if v.Due != nil && !v.Due() || v.Standing && v.last == nil && len(v.Changes()) == 0 {
 		return false, nil
 	}
 	run, err := v.Run(ctx, v.Check)
@@ -54,7 +56,7 @@ func (v *Verifier) Verify(ctx context.Context) (again bool, err error) {
 		return false, err
 	}
 	v.last = new(rules.Judge(v.Command, run))
-	v.last.Rounds = v.rounds
+	v.last.Rounds, v.last.Output = v.rounds, clip.Tail(run.Text, outputBytes)
 	switch {
 	case ctx.Err() != nil:
 		return false, ctx.Err()
@@ -70,11 +72,11 @@ func (v *Verifier) Verify(ctx context.Context) (again bool, err error) {
 	return true, v.Notify(ports.Notice{Text: rules.Feedback(*v.last, *v.MaxRounds)})
 }
 
-// Result is how the check stands at the end of the turn, or nil for a standing one that had no cause to run.
+// Result is how the check stands at the end of the turn, or nil if it had no cause to run.
 func (v *Verifier) Result() *ports.CheckResult {
 	result := v.last
 	switch {
-	case result == nil && v.Standing:
+	case result == nil && (v.Standing || v.Due != nil):
 		return nil
 	case result == nil:
 		result = &ports.CheckResult{Command: v.Command, Problem: rules.NotRun}

@@ -65,7 +65,7 @@ func (f *follower) follow(events iter.Seq[ports.Event]) {
 // lastEnd reports whether an event leaves its session idle.
 func lastEnd(event ports.Event) (end ports.TurnEnded, last bool) {
 	end, ended := event.(ports.TurnEnded)
-	return end, ended && len(end.Late) == 0
+	return end, ended && end.LeavesIdle()
 }
 
 // show stops the turn if the observer panics, since what it missed may be a question.

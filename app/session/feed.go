@@ -70,6 +70,7 @@ func (f *feed) track(event ports.Event) {
 	case ports.TurnEnded:
 		f.unfinished = nil
 	case ports.SessionInfo, ports.UsageTotals, ports.Runtime, ports.JobsChanged, ports.RolledBack: // in a snapshot
+	case ports.Goals: // so is this
 	case ports.Waiting, ports.AgentsChanged, ports.AgentView: // of no use later
 	}
 }

@@ -19,6 +19,7 @@ func (h host) newKit() *agent.Kit {
 		Journal: h, Spiller: h, Person: h, Sessions: h, Conversations: h,
 		Requests: h, Inbox: h, Modes: h, FileChanges: h, Listener: h,
 	}}
+	session.Goals = h.goals.keeper
 	if h.caller != nil {
 		return h.caller.SubKit(session)
 	}
@@ -78,10 +79,11 @@ func (h host) RuntimeChanged() {
 }
 
 func (h host) News() []ports.Notice {
+	news := read(h.session, h.goals.notice)
 	if tracker := h.currentTracker(); tracker != nil {
-		return tracker.News()
+		return append(tracker.News(), news...)
 	}
-	return nil
+	return news
 }
 
 func (h host) Changed() []string {

@@ -91,6 +91,8 @@ func (j *journal) restore(ctx context.Context, selector string) (err error) {
 				"Item %d of the session is damaged and is left out of the conversation.", item.Seq))
 		}
 	}
+	s.goals.restore()
+	s.checks.restore()
 	s.conversation.spent = s.record.Usage // turns that were rolled back count too
 	return err
 }

@@ -47,6 +47,8 @@ type session struct {
 	modes     modes
 	pause     pause
 	asides    asides
+	goals     goals
+	checks    checks
 	feed      feed
 }
 
@@ -64,6 +66,7 @@ func newSession(service *Service, options ports.OpenOptions) *session {
 	s.questions = questions{session: s}
 	s.titler = titler{session: s}
 	s.rollbacks = rollbacks{session: s}
+	s.goals, s.checks = newGoals(s), checks{session: s}
 	s.modes.beforePlan = ports.ModeManual
 	s.pause.skipped = make(chan struct{})
 	s.close = sync.OnceValue(s.shutDown)
@@ -175,6 +178,10 @@ func (s *session) dispatch(ctx context.Context, command ports.Command, receipt *
 		return s.questions.answer(command)
 	case ports.SetMode:
 		return s.setMode(command.Mode)
+	case ports.ChangeGoal:
+		return s.goals.change(command)
+	case ports.SetCheck:
+		return s.checks.set(ctx, command.Check)
 	case ports.Rollback:
 		return s.rollbacks.rollBack(ctx, command, receipt)
 	case ports.Rename:

@@ -21,6 +21,8 @@ func (s *session) state() ports.SessionState {
 		Usage:     s.usage(),
 		Runtime:   *s.runtime,
 		Jobs:      s.kit.Jobs.List(),
+		Goals:     s.goals.keeper.Goals(),
+		Check:     s.checks.standing(),
 		Turn:      s.conversation.turn,
 		Running:   s.turns.running != nil,
 		Questions: s.feed.questions(),
@@ -74,6 +76,7 @@ func (s *session) snapshot(ctx context.Context) ports.Snapshot {
 		Usage:    s.usage(),
 		Runtime:  s.refreshRuntime(),
 		Jobs:     s.kit.Jobs.List(),
+		Goals:    s.goals.keeper.Goals(),
 		Warnings: s.feed.takeEarlyWarnings(),
 		Running:  s.feed.unfinished.list(),
 	}

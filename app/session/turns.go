@@ -42,6 +42,17 @@ type limits struct {
 	check    check.Request
 }
 
+func limitsOf(prompt ports.Prompt) (asked limits, err error) {
+	asked = limits{maxSteps: prompt.MaxSteps, maxCost: prompt.MaxCost}
+	asked.check = check.Request{Check: prompt.Check, MaxRounds: prompt.MaxRounds}
+	if prompt.OutputSchema != nil {
+		if asked.schema, err = answer.Compile(prompt.OutputSchema); err != nil {
+			return asked, ports.Errorf(ports.CodeInvalidInput, "The output schema cannot be used: %w", err)
+		}
+	}
+	return asked, checkrules.Validate(prompt.Check.Command, prompt.MaxRounds)
+}
+
 // resetBudget gives a turn the whole of a cost limit. A sub-agent goes on spending its caller's.
 func (t *turns) resetBudget(limit float64) {
 	if t.session.caller == nil {
@@ -50,19 +61,16 @@ func (t *turns) resetBudget(limit float64) {
 }
 
 func (t *turns) prompt(ctx context.Context, prompt ports.Prompt) error {
-	message, invocation, err := t.session.messages.compose(ports.Send{Text: prompt.Text, Images: prompt.Images})
+	asked, err := limitsOf(prompt)
 	if err != nil {
 		return err
 	}
-	asked := limits{maxSteps: prompt.MaxSteps, maxCost: prompt.MaxCost}
-	asked.check = check.Request{Check: prompt.Check, MaxRounds: prompt.MaxRounds}
-	if err := checkrules.Validate(prompt.Check.Command, prompt.MaxRounds); err != nil {
-		return err
+	if prompt.Goal != nil {
+		return t.session.goals.start(ctx, prompt, asked)
 	}
-	if prompt.OutputSchema != nil {
-		if asked.schema, err = answer.Compile(prompt.OutputSchema); err != nil {
-			return ports.Errorf(ports.CodeInvalidInput, "The output schema cannot be used: %w", err)
-		}
+	message, invocation, err := t.session.messages.compose(ports.Send{Text: prompt.Text, Images: prompt.Images})
+	if err != nil {
+		return err
 	}
 	return t.begin(ctx, prompt.Text, message, invocation, asked)
 }
@@ -94,6 +102,9 @@ func (t *turns) retry(ctx context.Context) error {
 	s := t.session
 	if len(s.conversation.items) == 0 {
 		return ports.Errorf(ports.CodeNoTurn, "There is no turn to take up again. Send a message.")
+	}
+	if prompt, due := s.goals.resumption(); due {
+		return s.goals.start(ctx, prompt, t.limits)
 	}
 	if err := t.prepare(ctx, ""); err != nil {
 		return err
@@ -178,7 +189,8 @@ func (t *turns) converseWith(ctx context.Context, current *agent.Agent, input ag
 	number, message := input.Turn, input.Message
 	input.Notices, input.MaxSteps, input.Schema = s.notices, t.limits.maxSteps, t.limits.schema
 	input.Notices, s.notices = append(input.Notices, s.greetingNotice(message)...), nil
-	input.Check = t.limits.check
+	s.goals.beginTurn(number)
+	input.Check = s.checks.forTurn(t.limits.check)
 	today := s.kit.Clock.Now().Format(time.DateOnly)
 	if items := s.conversation.items; len(items) > 0 && items[len(items)-1].At.Local().Format(time.DateOnly) != today {
 		input.Notices = append(input.Notices, ports.Notice{Topic: "date", Text: "The date is now " + today + "."})
@@ -260,6 +272,7 @@ func (t *turns) end(end ports.TurnEnded) {
 		end.Late, queued = splitBySender(end.Unsent)
 		end.Unsent = nil
 	}
+	next := s.goals.endTurn(&end, stopped)
 	end.Serial, end.Unsent = t.serial, fromUser(end.Unsent)
 	s.feed.publish(end)
 	t.dismiss(ended.guest)
@@ -269,6 +282,8 @@ func (t *turns) end(end ports.TurnEnded) {
 	case len(end.Late) > 0:
 		t.converse(ended.base, s.conversation.turn+1, new(merge(end.Late)))
 		s.messages.enqueue(queued...)
+	case next != nil:
+		t.converse(ended.base, s.conversation.turn+1, next)
 	case end.Outcome == ports.TurnOK:
 		s.titler.askIfDue()
 	}

@@ -119,6 +119,7 @@ func dailyCommands() []command {
 			},
 		},
 	}
+	list = append(list, goalCommands()...)
 	for i := range list {
 		list[i].Cedes, list[i].ChatOnly = []string{list[i].Name}, list[i].elsewhere != ""
 	}

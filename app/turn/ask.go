@@ -75,7 +75,7 @@ func (t *turn) account(request ports.Request, reply ports.Reply) ports.Usage {
 		t.Gauge.observe(request, reply.Usage)
 	}
 	usage := price(t.Profile, request, reply)
-	t.Budget.spend(usage.Cost)
+	t.Budget.spend(usage)
 	return usage
 }
 

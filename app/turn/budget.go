@@ -15,9 +15,18 @@ import (
 type Budget struct {
 	// Shared, if set, counts in its place, together with other sessions. It is set before any turn.
 	Shared ports.CostMeter
+	// Allowance, if set, has a say too. No Reset touches it.
+	Allowance Allowance
 
 	mu           sync.Mutex
 	limit, spent float64
+}
+
+// Allowance is a limit that outlasts a task, such as a goal's.
+type Allowance interface {
+	// Permit says why no request may be sent, if none may. Priced says whether its cost will be known.
+	Permit(priced bool) error
+	Spend(ports.Usage)
 }
 
 // Reset begins a task that may spend limit US dollars; 0 is no limit.
@@ -51,7 +60,7 @@ func (m Metered) Generate(ctx context.Context, request ports.Request, onDelta fu
 }
 
 func (m Metered) pay(usage ports.Usage) {
-	m.Budget.spend(usage.Cost)
+	m.Budget.spend(usage)
 	m.Spend(usage)
 }
 
@@ -68,17 +77,26 @@ func price(model ports.ModelProfile, request ports.Request, reply ports.Reply) p
 	return usage
 }
 
-func (b *Budget) spend(cost float64) {
+func (b *Budget) spend(usage ports.Usage) {
+	if b.Allowance != nil {
+		b.Allowance.Spend(usage)
+	}
 	if b.Shared != nil {
-		b.Shared.Spend(cost)
+		b.Shared.Spend(usage.Cost)
 	}
 	b.mu.Lock()
 	defer b.mu.Unlock()
-	b.spent += cost
+	b.spent += usage.Cost
 }
 
 // permit says why another request may not be sent, if it may not.
 func (b *Budget) permit(model ports.ModelProfile) error {
+	priced := model.Price != ports.Price{} || model.Provider == ports.ProviderOpenRouter // it reports each reply's cost
+	if b.Allowance != nil {
+		if err := b.Allowance.Permit(priced); err != nil {
+			return err
+		}
+	}
 	b.mu.Lock()
 	defer b.mu.Unlock()
 	if b.Shared != nil {
@@ -86,7 +104,7 @@ func (b *Budget) permit(model ports.ModelProfile) error {
 	}
 	switch {
 	case b.limit <= 0:
-	case model.Price == ports.Price{} && model.Provider != ports.ProviderOpenRouter: // which reports each reply's cost
+	case !priced:
 		return ports.Errorf(ports.CodeInvalidInput,
 			"No price is known for %s, so a cost limit cannot be kept. Set price in its model profile, or drop the limit.", model.Name)
 	case b.spent >= b.limit:

@@ -26,6 +26,8 @@ const (
 	exitOK          = 0
 	exitError       = 1
 	exitUsage       = 2
+	exitGoalBlocked = 3
+	exitGoalPaused  = 6
 	exitTimeout     = 124
 	exitInterrupted = 130
 )
@@ -88,6 +90,10 @@ func exitStatus(code ports.Code) int {
 		return exitInterrupted
 	case ports.CodeTimeout:
 		return exitTimeout
+	case ports.CodeGoalBlocked:
+		return exitGoalBlocked
+	case ports.CodeGoalPaused:
+		return exitGoalPaused
 	default:
 		return exitError
 	}

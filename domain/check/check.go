@@ -7,7 +7,6 @@ import (
 	"fmt"
 	"strings"
 
-	"icode/domain/clip"
 	"icode/ports"
 )
 
@@ -19,9 +18,7 @@ const (
 	// NotRun is the Problem of a check whose turn ended before it had its say.
 	NotRun = "not run"
 
-	outputBytes  = 2000
-	commandChars = 80
-	namedFiles   = 10
+	namedFiles = 10
 )
 
 // Validate refuses a command or a number of rounds that no check can have. Either may be unset.
@@ -39,10 +36,10 @@ func Validate(command string, maxRounds *int) error {
 	return nil
 }
 
-// Judge reads the result of a run. Only an exit status of 0 passes: a command that
+// Judge says whether a run has passed. Only an exit status of 0 passes: a command that
 // was moved to the background has none.
 func Judge(command string, run ports.ToolResult) ports.CheckResult {
-	result := ports.CheckResult{Command: command, Output: clip.Tail(run.Text, outputBytes)}
+	result := ports.CheckResult{Command: command}
 	terminal := run.View.Terminal
 	result.Passed = run.Status == ports.CallOK && terminal != nil && terminal.ExitCode != nil && *terminal.ExitCode == 0
 	if !result.Passed {
@@ -78,15 +75,15 @@ func Failure(result ports.CheckResult) *ports.Error {
 		after = " after " + ports.Counted(result.Rounds, "round") + " of fixes"
 	}
 	return ports.Errorf(ports.CodeCheckFailed,
-		"The check `%s` failed (%s)%s. The agent's changes are kept. Continue the session to let it try again.",
-		clip.Line(result.Command, commandChars), result.Problem, after)
+		"The check `%.200s` failed (%s)%s. The agent's changes are kept. Continue the session to let it try again.",
+		result.Command, result.Problem, after)
 }
 
 // Refusal is the error of a turn whose check was not allowed to run.
 func Refusal(result ports.CheckResult) *ports.Error {
 	return ports.Errorf(ports.CodeCheckFailed,
-		"The check `%s` did not run: %s. Allow the command, or give the check yourself, in the chat or with --check.",
-		clip.Line(result.Command, commandChars), result.Problem)
+		"The check `%.200s` did not run: %s. Allow the command, or give the check yourself, in the chat or with --check.",
+		result.Command, result.Problem)
 }
 
 // Caution names the test files that the agent has touched, if it has.

@@ -11,8 +11,8 @@ import (
 // What other agents have and icode lacks, folded. A profile may name these without a warning.
 const (
 	absentTools = `notebookread notebookedit todoread lsp codesearch slashcommand enterplanmode exitplanmode
-		cron goal`
-	absentGroups = "cron goal board toolselect"
+		cron`
+	absentGroups = "cron board toolselect"
 )
 
 // isToolName reports whether a name is that of a tool or kind, here or in another agent.

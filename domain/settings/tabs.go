@@ -46,8 +46,8 @@ func layout() []Tab {
 		{"sessions", "Sessions", "Titles, storage and rollback", []Group{
 			group("Titles", "session."),
 			group("Location", "storage."),
-			group("Checks", "check."),
 			group("Rollback", "rollback.", "mutations."),
+			group("Checks", "check."),
 			group("Memory", "memory."),
 		}},
 		{"tools", "Tools", "Search, the web, questions, display and notices", []Group{

@@ -140,6 +140,7 @@ func (c *Chat) Apply(event ports.Event) {
 	case ports.TurnEnded:
 		c.refreshPlace()
 		c.Config.turnEnded(event)
+		goalViews{c.env}.noteEnd(event, c.transcript)
 		if len(event.Unsent) > 0 {
 			c.composer.Restore(merge(event.Unsent))
 		}

@@ -72,7 +72,7 @@ func (c *Config) Reload() {
 }
 
 func (c *Config) turnEnded(event ports.TurnEnded) {
-	if c.reloadDue && len(event.Late) == 0 {
+	if c.reloadDue && event.LeavesIdle() {
 		c.Reload()
 	}
 }

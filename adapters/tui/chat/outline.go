@@ -140,7 +140,7 @@ func (o *Outline) Status() Status {
 	switch {
 	case state.Running && o.activity.waits():
 		return Waiting
-	case state.Running, len(state.last.Late) > 0:
+	case state.Running, !state.last.LeavesIdle():
 		return Working
 	case state.last.Outcome == ports.TurnFailed, state.last.Outcome == "" && o.failed:
 		return Failed

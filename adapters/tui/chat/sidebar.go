@@ -14,7 +14,7 @@ import (
 // sidebarFrom is the screen width from which the sidebar shows unasked.
 const sidebarFrom = 120
 
-// sidebar shows the context, the tasks and the turns.
+// sidebar shows the context, the goal, the tasks and the turns.
 type sidebar struct {
 	env   ui.Env
 	state *State
@@ -59,6 +59,9 @@ func (b *sidebar) draw(c ui.Canvas) {
 		return
 	}
 	lines := b.context(width)
+	if goals := b.state.goals; goals.Current != nil || len(goals.Upcoming) > 0 {
+		lines = append(append(lines, nil), goalViews{b.env}.summary(goals, width)...)
+	}
 	if len(b.state.todos) > 0 {
 		tasks := b.tasks(width, max(1, height-len(lines)-5))
 		lines = append(append(lines, nil), tasks...)
@@ -74,6 +77,10 @@ func (b *sidebar) draw(c ui.Canvas) {
 
 func heading(title, aside string, width int) ui.Line {
 	return widget.Spread(ui.Line{ui.Strong(theme.Text, title)}, ui.Line{ui.Ink(theme.Muted, aside)}, width)
+}
+
+func figureLine(label, value string, width int) ui.Line {
+	return widget.Spread(ui.Line{ui.Ink(theme.Muted, label)}, ui.Line{ui.Ink(theme.Muted, value)}, width)
 }
 
 func (b *sidebar) context(width int) []ui.Line {
@@ -92,8 +99,7 @@ func (b *sidebar) context(width int) []ui.Line {
 	}
 	figure := func(label, value string, known bool) {
 		if known {
-			left, right := ui.Line{ui.Ink(theme.Muted, label)}, ui.Line{ui.Ink(theme.Muted, value)}
-			lines = append(lines, widget.Spread(left, right, width))
+			lines = append(lines, figureLine(label, value, width))
 		}
 	}
 	spent := usage.Session

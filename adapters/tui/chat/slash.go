@@ -95,6 +95,10 @@ func (s *sharedCommands) showResult(call ports.SlashCall, result ports.SlashResu
 	case view.Permissions != nil:
 		revoke := func(rule string) { s.run("permissions", "revoke "+rule) }
 		details.NewPermissions(s.env, *view.Permissions, revoke).Open(s.env)
+	case view.Goals != nil:
+		goalViews{s.env}.show(*view.Goals, s.state.Running, s.transcript)
+	case view.Check != nil:
+		s.transcript.Note(ui.Info, goalViews{s.env}.checkText(*view.Check))
 	case view.Trust != nil:
 		s.offerTrust(*view.Trust, call.Confirms != "")
 	case view.Room != nil:

@@ -22,6 +22,7 @@ type State struct {
 	usage   ports.UsageTotals
 	runtime ports.Runtime
 	todos   []ports.Todo
+	goals   ports.Goals
 	turns   []turn
 	jobs    []ports.Job
 	queue   []ports.UserMessage
@@ -45,7 +46,7 @@ func (s *State) load(snapshot ports.Snapshot) {
 	for _, item := range snapshot.Items {
 		s.add(item)
 	}
-	s.todos, s.jobs = snapshot.Todos, snapshot.Jobs
+	s.todos, s.jobs, s.goals = snapshot.Todos, snapshot.Jobs, snapshot.Goals
 	for _, event := range snapshot.Running {
 		s.apply(event)
 	}
@@ -64,6 +65,8 @@ func (s *State) apply(event ports.Event) {
 		s.usage = event
 	case ports.Runtime:
 		s.runtime = event
+	case ports.Goals:
+		s.goals = event
 	case ports.JobsChanged:
 		s.jobs = event.Jobs
 	case ports.CallStarted:
@@ -85,6 +88,8 @@ func (s *State) apply(event ports.Event) {
 
 func (s *State) add(item ports.Item) {
 	switch {
+	case item.User != nil && item.User.From == ports.GoalSender:
+		s.turns = append(s.turns, turn{item.Turn, "↻"})
 	case item.User != nil && !item.User.Injected:
 		s.turns = append(s.turns, turn{item.Turn, firstLine(item.User.Text)})
 	case item.Ran != nil && (len(s.turns) == 0 || s.turns[len(s.turns)-1].number != item.Turn):

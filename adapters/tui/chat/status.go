@@ -68,6 +68,10 @@ func (b bars) drawStatus(c ui.Canvas) {
 	if info.Effort != "" {
 		segments = append(segments, segment{line: label(theme.Muted, info.Effort), click: b.commands.click("effort")})
 	}
+	if goal := b.state.goals.Current; goal != nil {
+		status := ui.Line{goalViews{b.env}.status(*goal)}
+		segments = append(segments, segment{line: status, click: b.commands.click("goal"), right: true})
+	}
 	if others := b.others().Busy(b.env.Catalogue); len(others) > 0 {
 		segments = append(segments, segment{line: others, click: b.commands.click("dashboard"), right: true})
 	}

@@ -59,7 +59,7 @@ func (n *Notifier) occasion(event ports.Event) (ports.BoolKey, ui.Msg) {
 		if event.Outcome == ports.TurnFailed {
 			return ports.NotifyOfError, "Agent error"
 		}
-		if event.Outcome == ports.TurnOK && len(event.Late) == 0 { // queued text starts the next turn
+		if event.Outcome == ports.TurnOK && event.LeavesIdle() {
 			return ports.NotifyOfFinish, "Agent finished"
 		}
 	default:

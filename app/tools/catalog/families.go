@@ -125,6 +125,14 @@ func families() []family {
 			Phrases: []string{"agents"},
 		}},
 		{ToolFamily: ports.ToolFamily{
+			Kind: ports.KindGoal, Label: "Set its own goals", Help: "Every agent can report on a goal that you set.",
+			Group: "goal", Grant: ports.GrantNamed, Standing: ports.ForMainAgent, Approval: ports.ApproveNever,
+			Tools: []ports.ToolEntry{
+				{Name: "goal", Aliases: []string{"CreateGoal", "GetGoal", "UpdateGoal", "SetGoalBudget"}},
+			},
+			Phrases: []string{"goal"},
+		}},
+		{ToolFamily: ports.ToolFamily{
 			Kind: ports.KindSkill, Group: "skill", Grant: ports.GrantUnlisted,
 			Tools: []ports.ToolEntry{
 				{Name: "load_skill", Usual: []string{"Skill"}},

@@ -102,6 +102,19 @@ func TestTheUsersCheckRunsUnaskedWithoutKeysAndCanBeUndone(t *testing.T) {
 	harness.Equal(t, "its file", w.Exists("made.txt"), false)
 }
 
+func TestSecretsInAChecksOutputAreMasked(t *testing.T) {
+	w := harness.New(t)
+	const key = "sk-for-the-model-only-0123456789"
+	w.Setenv("OPENAI_API_KEY", key)
+	w.Write("log.txt", "sent "+key)
+	model := w.Model(fake.Chat, fake.Say("Done."), fake.Say("Done."))
+
+	run := w.Run(e2e.Task("Go", "--check", "cat log.txt; false", "--max-rounds", "1", "--json")...).Exits(1)
+
+	harness.Contains(t, checkOf(t, run).Output, "sent ")
+	harness.Lacks(t, run.Stderr+lastTold(model), key)
+}
+
 func TestAProjectsCheckNeedsTrustAndRunsOnlyAfterChanges(t *testing.T) {
 	w := harness.New(t)
 	w.Write(".chrys/settings.yaml", "check:\n  command: echo checked\n")
@@ -134,6 +147,7 @@ func TestBadCheckFlagsAreRefused(t *testing.T) {
 	w := harness.New(t)
 	w.Model(fake.Chat)
 	harness.Contains(t, w.Run(e2e.Task("Go", "--check", " ")...).Exits(2).Stderr, "--check is empty")
+	harness.Contains(t, w.Run(e2e.Task("/retry", "--check", "true")...).Exits(1).Stderr, "cannot take --check")
 	harness.Contains(t, w.Run(e2e.Task("Go", "--max-rounds=-1")...).Exits(2).Stderr, "from 0 to 100")
 	harness.Contains(t, w.Run(e2e.Task("Go", "--check", strings.Repeat("x", 4097))...).Exits(1).Stderr, "4 KiB")
 }

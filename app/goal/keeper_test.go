@@ -1,0 +1,35 @@
+package goal_test
+
+import (
+	"testing"
+	"time"
+
+	"icode/app/goal"
+	rules "icode/domain/goal"
+	"icode/ports"
+	"icode/test/fakeclock"
+	"icode/test/harness"
+)
+
+func TestOnlyTheTimeOfItsTurnsCountsAgainstAGoal(t *testing.T) {
+	clock := fakeclock.New(time.Unix(0, 0))
+	keeper := goal.NewKeeper(clock, func() {})
+	keeper.Adopt(ports.Goals{Current: &ports.Goal{
+		Objective: "Go", Status: ports.GoalActive, Budget: ports.GoalAmounts{MS: time.Minute.Milliseconds()},
+	}})
+	keeper.BeginTurn(1)
+	clock.Advance(40 * time.Second)
+	keeper.EndTurn(rules.Turn{End: ports.TurnEnded{Outcome: ports.TurnOK}}, nil)
+	clock.Advance(time.Hour)
+
+	keeper.BeginTurn(2)
+	clock.Advance(19 * time.Second)
+	harness.Must(t, keeper.Permit(false))
+	clock.Advance(time.Second)
+	refusal := ports.AsError(keeper.Permit(false))
+	left, next := keeper.EndTurn(rules.Turn{End: ports.TurnEnded{Outcome: ports.TurnFailed, Error: refusal}}, nil)
+
+	harness.Equal(t, "status", left.Status, ports.GoalBlocked)
+	harness.Contains(t, left.Reason, "budget of 1m is")
+	harness.Equal(t, "next", next, nil)
+}
