@@ -14,6 +14,8 @@ type Files interface {
 	Lstat(path string) (fs.FileInfo, error)
 	// ReadDir lists a folder by name.
 	ReadDir(path string) ([]fs.DirEntry, error)
+	// StatDir describes all in a folder as Lstat does, in the disk's order, without looking each path up anew.
+	StatDir(path string) ([]fs.FileInfo, error)
 	// Resolve follows every link in a path, whose end need not exist.
 	Resolve(path string) (string, error)
 	// Open reads a regular file. For anything else it fails at once, with an

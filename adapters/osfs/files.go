@@ -29,6 +29,16 @@ func (Files) Lstat(path string) (fs.FileInfo, error) { return os.Lstat(path) }
 // ReadDir lists a folder by name.
 func (Files) ReadDir(path string) ([]fs.DirEntry, error) { return os.ReadDir(path) }
 
+// StatDir implements ports.Files.
+func (Files) StatDir(path string) ([]fs.FileInfo, error) {
+	dir, err := os.OpenFile(path, os.O_RDONLY|syscall.O_NONBLOCK, 0) // a pipe in its place must not block
+	if err != nil {
+		return nil, err
+	}
+	defer dir.Close()
+	return dir.Readdir(0)
+}
+
 // Resolve follows every link in a path, whose end need not exist.
 func (Files) Resolve(path string) (string, error) { return resolve(path, maxLinks) }
 

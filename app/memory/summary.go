@@ -1,11 +1,13 @@
 package memory
 
 import (
+	"cmp"
 	"context"
 	"crypto/sha256"
 	"encoding/binary"
 	"encoding/hex"
 	"encoding/json"
+	"errors"
 	"fmt"
 	"io"
 	"io/fs"
@@ -74,31 +76,26 @@ func (s Store) summary(place rules.Place) (saved summary) {
 	return s.refresh(place)
 }
 
-// stamp is "" for a scope with no entries.
+// stamp is "" for a scope that has no folder of entries.
 func (s Store) stamp(place rules.Place) string {
 	dir := s.pathOf(place, entriesFolder)
-	files, err := s.markdownFiles(dir)
-	if err == nil && len(files) == 0 {
+	files, err := s.Files.StatDir(dir)
+	if errors.Is(err, fs.ErrNotExist) {
 		return ""
 	}
-	facts := []byte(summaryForm + dir)
+	facts := append(make([]byte, 0, 64*len(files)), summaryForm+dir...)
 	for _, file := range files {
 		facts = append(facts, file.Name()...)
-		if info, err := s.follow(dir, file); err == nil {
-			for _, fact := range []int64{info.Size(), info.ModTime().UnixNano(), int64(info.Mode())} {
-				facts = binary.AppendVarint(facts, fact)
-			}
+		if file.Mode()&fs.ModeSymlink != 0 {
+			target, _ := s.Files.Stat(filepath.Join(dir, file.Name()))
+			file = cmp.Or(target, file)
+		}
+		for _, fact := range []int64{file.Size(), file.ModTime().UnixNano(), int64(file.Mode())} {
+			facts = binary.AppendVarint(facts, fact)
 		}
 	}
 	sum := sha256.Sum256(facts)
 	return hex.EncodeToString(sum[:])
-}
-
-func (s Store) follow(dir string, file fs.DirEntry) (fs.FileInfo, error) {
-	if file.Type().IsRegular() {
-		return file.Info()
-	}
-	return s.Files.Stat(filepath.Join(dir, file.Name()))
 }
 
 // refresh reads a scope, and saves its summary and its index. It needs no lock: the stamp is

@@ -105,10 +105,14 @@ type Author struct {
 // Write makes a change. A new entry goes to the view's first scope.
 func (v View) Write(ctx context.Context, change rules.Change, author Author) (result ports.MemoryResult, err error) {
 	s, place := v.store, v.places[0]
+	var old rules.Entry
 	if change.Action != ports.MemoryCreate {
-		if place, _, err = v.locate(change.Target.ID); err != nil {
+		if place, old, err = v.locate(change.Target.ID); err != nil {
 			return result, err
 		}
+	}
+	if change.Title == "" && old.Title == v.Title(old.Body) { // a title that was taken from the body follows it
+		change.Title = v.Title(change.Body)
 	}
 	err = s.locked(ctx, place, func(f *folder) error {
 		writer := rules.Writer{
@@ -132,9 +136,6 @@ func (v View) Order(ctx context.Context, change rules.Change) (ports.MemoryResul
 			return ports.MemoryResult{}, err
 		}
 		change.Target.Revision = target.Revision
-	}
-	if change.Action == ports.MemoryCreate && change.Title == "" {
-		change.Title = v.Title(change.Body)
 	}
 	if change.Title != "" || change.Body != "" {
 		change.Basis = &ports.MemoryBasis{Kind: "human"}
@@ -160,4 +161,6 @@ func Report(result ports.MemoryResult) string {
 }
 
 // Title makes of any text a short line. The secrets go first, since one that is cut short is not known.
-func (v View) Title(text string) string { return clip.Line(v.store.redact(text), titleChars) }
+func (v View) Title(text string) string {
+	return clip.Line(strings.Join(strings.Fields(v.store.redact(text)), " "), titleChars)
+}

@@ -45,7 +45,7 @@ func remember(ctx context.Context, c call) (ports.SlashResult, error) {
 		return ports.SlashResult{Text: memoryList(listing), View: ports.SlashView{Memory: &listing}}, nil
 	case "show":
 		entry, err := view.Find(rest)
-		return ports.SlashResult{Text: memoryLine(entry) + quoted(entry.Body)}, err
+		return ports.SlashResult{Text: memoryLine(entry) + quoted(entry)}, err
 	}
 	change, known := memoryChange(action, rest)
 	switch {
@@ -88,7 +88,7 @@ func memoryList(listing ports.MemoryListing) string {
 	for _, e := range listing.Entries {
 		text.WriteString(memoryLine(e))
 		if e.Status == ports.MemoryPending {
-			text.WriteString(quoted(e.Body))
+			text.WriteString(quoted(e))
 		}
 	}
 	switch {
@@ -105,6 +105,8 @@ func memoryLine(e ports.MemoryEntry) string {
 }
 
 // quoted is a code block in a list, in which no markup can hide a part of the text.
-func quoted(body string) string {
-	return "\n      " + strings.ReplaceAll(body, "\n", "\n      ") + "\n\n"
+func quoted(e ports.MemoryEntry) string {
+	text := strings.Join(append([]string{e.Body}, rules.Remarks(e)...), "\n")
+
+	return "\n      " + strings.ReplaceAll(text, "\n", "\n      ") + "\n\n"
 }

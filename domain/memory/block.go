@@ -30,13 +30,16 @@ func Summarise(scope ports.MemoryScope, shelf Shelf) Summary {
 	active := WithStatus(shelf, ports.MemoryActive)
 	Sort(active)
 	summary := Summary{Scope: scope, Active: len(active)}
-	titles, bodies := 0, 0
+	fitting, titles, bodies := 0, 0, 0
 	for _, e := range active {
-		line := Line{ID: e.ID, Title: e.Title, Pinned: e.Pinned, Validity: e.Validity}
-		if titles += len(e.ID) + len(e.Title); titles > ports.MaxMemoryBudget {
-			break
+		if titles += len("- [] () \n") + len(e.ID) + len(scope) + len(e.Title); titles <= ports.MaxMemoryBudget {
+			fitting++
 		}
-		if e.Validity.Check == "" && bodies+len(e.Body) <= ports.MaxMemoryBudget {
+	}
+	for _, e := range active[:fitting] {
+		line := Line{ID: e.ID, Title: e.Title, Pinned: e.Pinned, Validity: e.Validity}
+		mayShow := e.Validity.Check == "" && (e.Pinned || fitting == len(active))
+		if mayShow && bodies+len(e.Body) <= ports.MaxMemoryBudget {
 			line.Body, bodies = e.Body, bodies+len(e.Body)
 		}
 		summary.Lines = append(summary.Lines, line)
@@ -120,7 +123,7 @@ func (l Line) row(scope ports.MemoryScope, now time.Time) row {
 		marks += ", " + applicability
 	}
 	r := row{title: "- [" + l.ID + "] (" + marks + ") " + defuse(l.Title) + "\n", pinned: l.Pinned}
-	if l.Body != "" {
+	if l.Body != "" && l.Body != l.Title {
 		r.body = "  " + strings.ReplaceAll(defuse(l.Body), "\n", "\n  ") + "\n"
 	}
 	return r

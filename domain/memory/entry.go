@@ -9,6 +9,7 @@ import (
 	"slices"
 	"strings"
 	"time"
+	"unicode"
 	"unicode/utf8"
 
 	"icode/ports"
@@ -113,11 +114,29 @@ func clean(e Entry, redact func(string) string) Entry {
 		if *text == "" {
 			continue
 		}
-		*text = strings.NewReplacer("\r\n", "\n", "\r", "\n", "\x00", "").Replace(strings.ToValidUTF8(*text, "\uFFFD"))
+		*text = strings.Map(visible, strings.ReplaceAll(*text, "\r\n", "\n"))
 		*text = strings.TrimSpace(redact(*text))
 	}
 	e.Title = strings.Join(strings.Fields(e.Title), " ")
 	return e
+}
+
+// visible drops the characters that a model reads and a person who reviews the text cannot see.
+func visible(r rune) rune {
+	const firstTag, lastTag = 0xE0000, 0xE007F
+	switch {
+	case r == '\r':
+		return '\n'
+	case unicode.IsControl(r) && r != '\n' && r != '\t', firstTag <= r && r <= lastTag:
+		return -1
+	}
+	return r
+}
+
+// Remarks lists an entry's texts beside its title and its body. A model can read them too.
+func Remarks(e Entry) []string {
+	remarks := append([]string{e.Reason, e.Validity.Check, e.Basis.Note}, e.Basis.Refs...)
+	return slices.DeleteFunc(remarks, func(remark string) bool { return remark == "" })
 }
 
 // fault says what keeps an entry from being used, and how to mend it. It is "" for a sound one.
@@ -126,18 +145,17 @@ func fault(e Entry) string {
 		return slices.ContainsFunc(texts, func(text string) bool { return utf8.RuneCountInString(text) > limit })
 	}
 	switch {
-	case e.Title == "" || longer(MaxTitle, e.Title):
-		return "the title is missing or too long; give it 1 to 200 characters"
 	case e.Body == "" || longer(MaxBody, e.Body):
 		return "the body is missing or too long; give it 1 to 1,500 characters"
+	case e.Title == "" || longer(MaxTitle, e.Title):
+		return "the title is missing or too long; give it 1 to 200 characters"
 	case !slices.Contains(types(), e.Type):
 		return "the type is unknown; use one of " + strings.Join(types(), ", ")
 	case !slices.Contains([]string{"", "human", "observed", "derived", unknownBasis}, e.Basis.Kind):
 		return "the kind of the basis is unknown; use human, observed, derived or unknown"
 	case e.Validity.Check == "" && !e.Validity.Until.IsZero():
 		return "the validity has no check; say there what to check"
-	case longer(maxRemark, e.Reason, e.Basis.Note, e.Validity.Check), longer(maxRemark, e.Basis.Refs...),
-		len(e.Basis.Refs) > maxRefs:
+	case longer(maxRemark, Remarks(e)...), len(e.Basis.Refs) > maxRefs:
 		return "a reason, a note, a check or a ref is too long; keep each to 500 characters, and the refs to 10"
 	}
 	return ""

@@ -69,8 +69,8 @@ func (s *screen) followSelection() {
 	switch {
 	case !selected:
 	case e.Status == ports.MemoryPending:
-		offer("k", s.env.T("keep"), "keep"+target)
-		offer("d", s.env.T("discard"), "discard"+target)
+		offer("y", s.env.T("keep"), "keep"+target)
+		offer("n", s.env.T("discard"), "discard"+target)
 	case e.Pinned:
 		offer("p", s.env.T("unpin"), "unpin"+target)
 		offer("f", s.env.T("forget"), "forget"+target)
@@ -113,8 +113,8 @@ func (s *screen) layOutDetail(width int) (lines []ui.Line) {
 	if e, selected := s.list.Selected(); selected {
 		add(theme.Primary, e.Title)
 		add(theme.Text, e.Body)
-		if e.Validity.Check != "" {
-			add(theme.Muted, s.env.T("To check first: %s", e.Validity.Check))
+		for _, remark := range memory.Remarks(e) {
+			add(theme.Muted, "· "+remark)
 		}
 		lines = append(lines, nil)
 		if old, found := memory.Shelf(s.listing.Entries).Find(e.Supersedes); found && e.Status == ports.MemoryPending {

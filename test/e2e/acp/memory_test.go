@@ -97,7 +97,8 @@ func TestAnEditorKeepsAProposalUnlessAnAgentDrivesIt(t *testing.T) {
 	harness.Equal(t, "memory", e2e.Standings(w), "[Delegated:pending Reviewed:active]")
 }
 
-func TestTheLargestFirstRequestHas12KBAndWithFullMemory14(t *testing.T) {
+// TestRequestSize has a short name since that is in the working directory, and so in the request.
+func TestRequestSize(t *testing.T) {
 	e2e.EachFormat(t, func(t *testing.T, w *harness.World, format fake.Format) {
 		model := w.Model(format, fake.Say("Hello."), fake.Say("Hello."))
 		if format == fake.Chat || format == fake.Responses {

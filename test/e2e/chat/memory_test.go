@@ -23,9 +23,9 @@ func TestEveryWriteShowsAndTheMemoryScreenKeepsOrDiscards(t *testing.T) {
 
 	chat.Type("/memory\r")
 	chat.See("About Unwanted.", "discard")
-	chat.Type("d")
+	chat.Type("n")
 	chat.See("About Wanted.")
-	chat.Type("k")
+	chat.Type("y")
 	chat.SeeNo("proposed")
 	chat.Type("f")
 	chat.See("About Tabs.")

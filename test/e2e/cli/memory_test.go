@@ -41,6 +41,12 @@ func TestMemoryIsEditedForgottenAndBroughtBack(t *testing.T) {
 	harness.Equal(t, "mode", info.Mode().Perm(), 0o600)
 }
 
+func TestATitleTakenFromTheTextFollowsItInMemory(t *testing.T) {
+	w := harness.New(t)
+	w.Run("memory", "edit", e2e.AddMemory(w, "Deploy on\nMondays").ID, "Deploy on\U000E0041 Fridays").OK()
+	harness.Equal(t, "title", e2e.Memories(w)[0].Title, "Deploy on Fridays")
+}
+
 func TestProcessesThatWriteMemoryAtOnceLoseNothing(t *testing.T) {
 	w := harness.New(t)
 	var writers []*harness.Process

@@ -79,7 +79,7 @@ func TestAHandEditReachesTheNextSessionAndNeverChangesAPrefix(t *testing.T) {
 	run := w.Run(e2e.Task("Two", "-c")...).OK()
 	harness.Contains(t, run.Stderr, broken+" is skipped: line 2: pinned is")
 	e2e.RequireStablePrefix(t, model.Requests())
-	harness.Contains(t, e2e.UserTexts(model), "The memory has changed", "Deploy on Fridays")
+	harness.Contains(t, e2e.AllText(e2e.LastRequest(model)), "The memory has changed", "Deploy on Fridays")
 
 	harness.Contains(t, w.Run(e2e.Task("New")...).OK().Stderr, broken)
 	harness.Contains(t, e2e.LastRequest(model).System, "Deploy on Fridays")
