@@ -176,7 +176,8 @@ func (p *runProgress) changed(a ports.Activation) {
 	case a.State == ports.NodeCompleted:
 		p.line(green, "✓", name+" completed · "+seconds(time.Since(p.began[a.ID]).Milliseconds()))
 	case a.State == ports.NodeRetrying:
-		p.line(yellow, "↻", fmt.Sprintf("%s attempt %d failed: %s", name, a.Attempt, clip.Line(a.Failure.Message, 300)))
+		cause := clip.Line(a.Failure.Message, 300)
+		p.line(yellow, "↻", fmt.Sprintf("%s attempt %d failed: %s", name, a.Attempt, cause))
 	case a.State == ports.NodeFailed:
 		p.line(red, "✗", name+" failed: "+clip.Line(a.Failure.Message, 300))
 		if !p.failed {

@@ -40,7 +40,8 @@ func (p Printer) WorkflowRuns(records []ports.WorkflowRecord) {
 	rows := [][]string{{"Run", "Session", "Workflow", "Started", "Outcome"}}
 	for _, r := range records {
 		started := r.Started.Local().Format(time.DateTime)
-		rows = append(rows, []string{ports.ShortID(r.ID), ports.ShortID(r.Session), r.Workflow, started, string(r.Status)})
+		rows = append(rows,
+			[]string{ports.ShortID(r.ID), ports.ShortID(r.Session), r.Workflow, started, string(r.Status)})
 	}
 	p.table(rows)
 }

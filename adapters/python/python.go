@@ -11,12 +11,13 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"runtime"
 
 	"icode/ports"
 )
 
 //go:embed runtime/start.py runtime/icode_worker/*.py runtime/chrys/*.py runtime/chrys/workflows/*.py
-var runtime embed.FS
+var embedded embed.FS
 
 // Pythons implements ports.Pythons.
 type Pythons struct {
@@ -28,7 +29,10 @@ type Pythons struct {
 
 // Find implements ports.Pythons.
 func (Pythons) Find(path string) (ports.Interpreter, error) {
-	candidates := []string{"python3", "python", "py"}
+	candidates := []string{"python3", "python"}
+	if runtime.GOOS == "windows" { // where the other two may only offer to install Python
+		candidates = []string{"py", "python", "python3"}
+	}
 	if path != "" {
 		candidates = []string{filepath.Join(path, "bin", "python"), filepath.Join(path, "Scripts", "python.exe"), path}
 	}
@@ -55,11 +59,11 @@ func (Pythons) Find(path string) (ports.Interpreter, error) {
 const badEnvironment = "environment_invalid"
 
 func eachRuntimeFile(use func(name string, content []byte) error) error {
-	return fs.WalkDir(runtime, "runtime", func(name string, entry fs.DirEntry, err error) error {
+	return fs.WalkDir(embedded, "runtime", func(name string, entry fs.DirEntry, err error) error {
 		if err != nil || entry.IsDir() {
 			return err
 		}
-		content, _ := runtime.ReadFile(name) // it has just been listed
+		content, _ := embedded.ReadFile(name) // it has just been listed
 		return use(name, content)
 	})
 }

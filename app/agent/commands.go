@@ -73,9 +73,12 @@ func (i Invocation) NeedsTurn() bool { return i.Prompt.Runs() || i.Command.Agent
 
 // Expand fills in the command that a message invokes, if any. It runs nothing.
 func (a *Agent) Expand(message string) (Invocation, error) {
+	if a.kit.Options.Node != nil { // a node's input may be a model's words, or a program's output
+		return Invocation{Prompt: commands.Prompt{{Text: a.toolbox.masker().Known(message)}}}, nil
+	}
 	plain := Invocation{Prompt: commands.Prompt{{Text: message}}}
 	name, argument, slash := commands.Split(message)
-	if !slash || a.kit.Options.Node != nil { // a node's input may be a model's words
+	if !slash {
 		return plain, nil
 	}
 	command, found := commands.Find(a.Runtime().Commands, name)

@@ -58,7 +58,7 @@ func (a *agents) work(ctx context.Context, task workflow.Task) (answer string, e
 	case err != nil:
 		return "", err
 	case end.Outcome == ports.TurnInterrupted:
-		return "", context.Canceled
+		return "", &ports.NodeFailure{Class: ports.AgentLasting, Message: "its agent was interrupted"}
 	case end.Outcome == ports.TurnOK, end.Error.Code == ports.CodeNoAnswer && len(conversation.written) > 0:
 		return cmp.Or(end.Answer, strings.Join(conversation.written, "\n\n")), nil
 	case end.Error.Code == ports.CodeMaxCost:

@@ -114,7 +114,8 @@ func builtinSources() (sources []ports.WorkflowSource) {
 	entries, _ := builtins.ReadDir("builtin") // they are part of the binary
 	for _, entry := range entries {
 		content, _ := builtins.ReadFile("builtin/" + entry.Name())
-		source := ports.WorkflowSource{WorkflowListing: listingAt("builtin/"+entry.Name(), false), Text: string(content)}
+		listing := listingAt("builtin/"+entry.Name(), false)
+		source := ports.WorkflowSource{WorkflowListing: listing, Text: string(content)}
 		_, title, _ := strings.Cut(source.Text, `WorkflowBuilder("`)
 		source.Title, _, _ = strings.Cut(title, `"`)
 		source.Source, source.Digest = workflow.Builtin, digest(content)

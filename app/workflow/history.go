@@ -100,13 +100,15 @@ func (s *Service) earlierRun(request ports.WorkflowRequest) (ports.WorkflowRecor
 		}
 		return !strings.HasPrefix(digits(key(r)), digits(selector))
 	})
+	differs := func(r ports.WorkflowRecord) bool { return key(r) != key(records[0]) }
 	switch {
 	case len(records) == 0 && selector == "":
 		err = ports.Errorf(ports.CodeRunNotFound, "%s has no run in this directory to resume.", request.ID)
 	case len(records) == 0:
 		err = ports.Errorf(code, "There is no %s %.60q. `icode workflow runs` lists them.", kind, selector)
-	case selector != "" && slices.ContainsFunc(records, func(r ports.WorkflowRecord) bool { return key(r) != key(records[0]) }):
-		err = ports.Errorf(ports.CodeSessionAmbiguous, "More than one %s starts with %q. Give more of the id.", kind, selector)
+	case selector != "" && slices.ContainsFunc(records, differs):
+		err = ports.Errorf(ports.CodeSessionAmbiguous,
+			"More than one %s starts with %q. Give more of the id.", kind, selector)
 	case records[0].Workflow != request.ID:
 		err = ports.Errorf(ports.CodeSpecChanged, "That %s belongs to the workflow %s.", kind, records[0].Workflow)
 	default:

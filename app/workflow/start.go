@@ -37,7 +37,9 @@ func (s *Service) Start(
 		if fault.Node != "" && r.loader.graph != nil || fault.Code == "environment_invalid" {
 			code = ports.Code(fault.Code)
 		}
-		return nil, ports.Errorf(code, "%s", explain(r.loader.locate(fault)))
+		return nil, &ports.Error{
+			Code: code, Message: explain(r.loader.locate(fault)), Detail: strings.TrimSpace(fault.Trace),
+		}
 	}
 	return nil, err
 }
@@ -106,7 +108,9 @@ func (r *run) prepare() error {
 
 func (r *run) loadHooks() error {
 	w := r.service.Workspaces
-	scope := hookrules.Scope{SessionID: r.start.Session, Workflow: r.start.Workflow, Dir: r.start.Dir, Home: w.Machine.Home}
+	scope := hookrules.Scope{
+		SessionID: r.start.Session, Workflow: r.start.Workflow, Dir: r.start.Dir, Home: w.Machine.Home,
+	}
 	runner, warnings, err := hooks.New(w.Hooks(), hooks.Spec{
 		Scope: scope, Sources: hooks.Sources(w.Files, r.config, scope),
 		Emit: func(event ports.Event) { r.recorder.show(ports.WorkflowEvent{Event: event}) },

@@ -108,7 +108,8 @@ func (l *loader) loadTrusted(ctx context.Context, request ports.WorkflowRequest)
 			return nil
 		}
 		return ports.Errorf(ports.CodeNotConfirmed,
-			"The workflow %s %s. Read it, since it can do all that you can, and then pass --trust.", l.source.Path, doubt)
+			"The workflow %s %s. Read it, since it can do all that you can, and then pass --trust.",
+			l.source.Path, doubt)
 	}
 	err = inTurn(l.readMetadata, l.findPython, check, func() error { return l.startWorker(ctx) }, check,
 		func() error { return l.load(ctx) }, l.checkGraph, check)

@@ -53,7 +53,10 @@ func (v *validation) stage(name string, steps ...func() error) {
 		if err := inTurn(steps...); err != nil {
 			v.add(name, err)
 		}
-		status = map[bool]string{false: "pass", true: "fail"}[v.report.Failed]
+		status = "pass"
+		if v.report.Failed {
+			status = "fail"
+		}
 	}
 	v.report.Stages = append(v.report.Stages, ports.StageResult{Name: name, Status: status})
 }
@@ -96,7 +99,8 @@ func (v *validation) resolve(ctx context.Context, path string) error {
 	case at < 0:
 		return nil
 	}
-	if found, _ := shelf.find(ctx, v.dir, listing.ID); len(found) > 0 && beats(found[0].WorkflowListing, listing, places[at]) {
+	found, _ := shelf.find(ctx, v.dir, listing.ID)
+	if len(found) > 0 && beats(found[0].WorkflowListing, listing, places[at]) {
 		v.add("resolve", &ports.WorkflowFault{
 			Warning: true, Code: "shadowed", Message: found[0].Path + " has the same id, and runs in its place",
 		})

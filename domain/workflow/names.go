@@ -36,7 +36,8 @@ func Imports(source string) map[string]bool {
 		previous = word
 	}
 	source = strings.NewReplacer("\uFEFF", "", "\\\r\n", " ", "\\\n", " ").Replace(source)
-	for statement := range strings.FieldsFuncSeq(source, func(r rune) bool { return strings.ContainsRune("\r\n;:", r) }) {
+	endsStatement := func(r rune) bool { return strings.ContainsRune("\r\n;:", r) }
+	for statement := range strings.FieldsFuncSeq(source, endsStatement) {
 		statement, _, _ = strings.Cut(statement, "#")
 		for _, module := range imported(strings.Fields(strings.ReplaceAll(statement, ",", " , "))) {
 			top, _, _ := strings.Cut(module, ".")

@@ -216,8 +216,10 @@ func (d driver) compare(s *workflow.Schedule) {
 			outputs = append(outputs, value)
 		}
 	}
-	if ending.Outcome != ports.RunCompleted || len(d.journal) != len(want.done) || !reflect.DeepEqual(s.Outputs(), outputs) {
-		d.Fatalf("%v after %d steps with %v, want %d steps and %v", ending, len(d.journal), s.Outputs(), len(want.done), outputs)
+	if ending.Outcome != ports.RunCompleted || len(d.journal) != len(want.done) ||
+		!reflect.DeepEqual(s.Outputs(), outputs) {
+		d.Fatalf("%v after %d steps with %v, want %d steps and %v",
+			ending, len(d.journal), s.Outputs(), len(want.done), outputs)
 	}
 }
 

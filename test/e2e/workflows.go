@@ -24,8 +24,8 @@ func WorkflowWorld(t testing.TB) *harness.World {
 
 // Workflow is the source of a workflow. Its body starts at line 4, and declares nodes on wf.
 func Workflow(body string) string {
-	return "import asyncio, os, subprocess, sys, time\nfrom chrys.workflows import *\nwf = WorkflowBuilder('Test flow')\n" +
-		strings.TrimSpace(body) + "\nworkflow = wf.build()\n"
+	return "import asyncio, os, subprocess, sys, time\nfrom chrys.workflows import *\n" +
+		"wf = WorkflowBuilder('Test flow')\n" + strings.TrimSpace(body) + "\nworkflow = wf.build()\n"
 }
 
 // WriteWorkflow saves the project's workflow "flow", and returns its path.

@@ -8,7 +8,9 @@ import (
 )
 
 func newWorkflows(env ui.Env, terminal Terminal, deps Deps) *workflow.Manager {
-	return workflow.New(env, workflow.Deps{Workflows: deps.Workflows, Store: deps.Sessions.Store, Update: terminal.Update})
+	return workflow.New(env, workflow.Deps{
+		Workflows: deps.Workflows, Store: deps.Sessions.Store, Update: terminal.Update,
+	})
 }
 
 // workflowsFor offers /workflow in a chat. The runs belong to the process.

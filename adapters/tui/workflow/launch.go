@@ -63,7 +63,9 @@ func (l launch) run() {
 
 func (l launch) askTrust(source ports.WorkflowSource, next func(launch)) {
 	env := l.env
-	dialog := &widget.Dialog{Title: env.T("Trust the workflow %s?", source.ID), Colour: theme.Warning, Width: sourceWidth}
+	dialog := &widget.Dialog{
+		Title: env.T("Trust the workflow %s?", source.ID), Colour: theme.Warning, Width: sourceWidth,
+	}
 	blocks := []widget.Block{widget.Paragraph(theme.Text,
 		env.T("It is new or has changed. Its code can do all that you can, and asks for no approval."))}
 	blocks = append(blocks, widget.Paragraph(theme.Muted, source.Path))
@@ -89,7 +91,8 @@ func (l launch) askTrust(source ports.WorkflowSource, next func(launch)) {
 	buttons.Current = 1
 	dialog.Body = widget.NewForm(append(blocks, widget.Gap{}, widget.NewText(listing(source)), widget.Gap{}, buttons)...)
 	dialog.Hints = []widget.Hint{
-		{Key: "y", Label: env.T("trust")}, {Key: "PgUp PgDn", Label: env.T("scroll")}, dialog.Escape(env.T("cancel")),
+		{Key: "y", Label: env.T("trust")}, {Key: "PgUp PgDn", Label: env.T("scroll")},
+		dialog.Escape(env.T("cancel")),
 	}
 	dialog.Open(env)
 }

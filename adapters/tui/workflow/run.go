@@ -149,7 +149,8 @@ func (r *run) change(now ports.Activation) (paint bool) {
 	r.screen.suggest(n)
 	r.origin.Notify(ports.TurnEnded{Outcome: ports.TurnFailed}, r.title())
 	if !r.isShown() {
-		r.origin.Note(ui.Caution, r.env.T("The node %s of %s has failed. Retry it with /workflow.", now.Node, r.title()))
+		r.origin.Note(ui.Caution,
+			r.env.T("The node %s of %s has failed. Retry it with /workflow.", now.Node, r.title()))
 	}
 	return true
 }
@@ -183,7 +184,9 @@ func (r *run) relay(id string, event ports.Event) (paint bool) {
 	switch event.(type) {
 	case ports.QuestionOpened, ports.QuestionClosed:
 		r.questions.Apply(event)
-		r.origin.Notify(event, r.title())
+		if r.activation(id).session == "" { // the dashboard announces those of a session
+			r.origin.Notify(event, r.title())
+		}
 		return true
 	default:
 	}

@@ -92,7 +92,7 @@ func TestAWorkflowsNodeFails(t *testing.T) {
 		"asks":         {"return ctx.ask('Well?')", "", ports.RunNodeFailed, 1, "nobody is there"},
 		"floods":       {"while True: ctx.emit('x' * 10_000)", "", ports.RunNodeFailed, 1, "emit is over its limit"},
 		"crashes":      {"os.kill(os.getpid(), 9)", "", ports.RunWorkerLost, 1, "killed by SIGKILL"},
-		"hangs":        {"while True: print('x'); os.write(2, b'y' * 999)", ", timeout=1", ports.RunNodeFailed, 0, "after 1s"},
+		"hangs":        {"while 1: print(); os.write(2, b'y' * 999)", ", timeout=1", ports.RunNodeFailed, 0, "1s"},
 		"seizes":       {"sum(range(10**18))", ", timeout=1", ports.RunNodeFailed, 0, "after 1s"},
 	} {
 		t.Run(name, func(t *testing.T) {
@@ -164,7 +164,8 @@ def body(scope):
 	var listed struct{ Runs []ports.WorkflowRecord }
 	w.Run("workflow", "runs", "--json").OK().Decode(&listed)
 	harness.Equal(t, "status", listed.Runs[0].Status, ports.RunOrphaned)
-	journal, err := os.OpenFile(w.Config+"/workflow-runs/"+listed.Runs[0].ID+"/journal.jsonl", os.O_APPEND|os.O_WRONLY, 0)
+	path := w.Config + "/workflow-runs/" + listed.Runs[0].ID + "/journal.jsonl"
+	journal, err := os.OpenFile(path, os.O_APPEND|os.O_WRONLY, 0)
 	harness.Must(t, err)
 	_, err = journal.WriteString(`{"key":{"node":"st`)
 	harness.Must(t, err)

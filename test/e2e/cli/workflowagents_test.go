@@ -54,23 +54,27 @@ func TestTheFixUntilGreenExample(t *testing.T) {
 	harness.Equal(t, "requests", len(model.Requests()), 3+5)
 }
 
-func TestANodeChoosesItsModelAndItsInputIsNoCommand(t *testing.T) {
+func TestANodeChoosesItsModelAndItsInputIsMaskedText(t *testing.T) {
 	w := e2e.WorkflowWorld(t)
 	usual, other := w.Model(fake.Chat), w.Serve(fake.Say("From the other."))
 	w.Profile("other", other.URL, fake.Chat)
 	w.WriteConfig("agents/bound.yaml", "name: Bound\ninstructions: Hi\nmodel: {profile_id: fake}\n")
 	w.WriteConfig("commands/deploy.md", "Expanded")
+	const key = "k3y-0f-the-pr0ject-4711"
+	w.Write(".env", "DEPLOY_TOKEN="+key+"\n")
 	e2e.WriteWorkflow(w, e2e.OnlyNode(`wf.agent("a", profile="bound", model="other")`))
 
-	harness.Equal(t, "output", runFlow(t, w, 0, "--input", "/deploy").Outputs[0].Text, "From the other.")
+	harness.Equal(t, "output", runFlow(t, w, 0, "--input", "/deploy "+key).Outputs[0].Text, "From the other.")
 	harness.Contains(t, e2e.UserTexts(other), "/deploy")
+	harness.Lacks(t, e2e.UserTexts(other), key)
 	harness.Equal(t, "requests", len(usual.Requests()), 0)
 }
 
 func TestAnAgentNodeRepeatsNoCallAfterARetryOrAKill(t *testing.T) {
 	w := e2e.WorkflowWorld(t)
 	overloaded := fake.Reply(fake.Header("Retry-After", "86400"), fake.Fail(429, "rate_limit_error", "Slow down"))
-	model := w.Model(fake.Chat, e2e.Bash("echo x >>calls"), overloaded, fake.Stall(nil), e2e.BadRequest(), fake.Say("Done."))
+	model := w.Model(fake.Chat, e2e.Bash("echo x >>calls"), overloaded, fake.Stall(nil),
+		e2e.BadRequest(), fake.Say("Done."))
 	e2e.WriteWorkflow(w, e2e.OnlyNode(`wf.agent("a", profile="Code")`))
 	process := w.Start(flowArgs()...)
 	process.Await("the retry", func() bool { return len(model.Requests()) == 3 })
@@ -96,7 +100,8 @@ wf.chain(*nodes); wf.start(nodes[0]); wf.output(nodes[-1])`)
 	w.Profile("fake", model.URL, fake.Chat, "price: {input: 100, output: 100}")
 
 	stopped := runFlow(t, w, 1, "--max-cost", "1.5")
-	harness.List[any](t, "ending", []any{stopped.Outcome, stopped.Reason, stopped.Cost}, ports.RunCancelled, "max_cost", 2.0)
+	harness.List[any](t, "ending", []any{stopped.Outcome, stopped.Reason, stopped.Cost},
+		ports.RunCancelled, "max_cost", 2.0)
 	harness.Equal(t, "cost", runFlow(t, w, 1, "--resume").Cost, 2.0)
 	harness.Equal(t, "cost", runFlow(t, w, 0, "--resume", "--max-cost", "3.5").Cost, 4.0)
 	harness.Equal(t, "requests", len(model.Requests()), 4)

@@ -59,7 +59,8 @@ def work(value):
     return late.text`+e2e.OnlyNode(`wf.python("work", work)`)))
 	harness.Equal(t, "stdout", w.Run(flowArgs()...).OK().Stdout, "late\n")
 	w.Write(".chrys/workflows/flow/.notes", "do not count")
-	harness.Contains(t, w.Run("workflow", "run", "flow", "--input", "swap").Exits(1).Stderr, "late.py has changed since")
+	harness.Contains(t, w.Run("workflow", "run", "flow", "--input", "swap").Exits(1).Stderr,
+		"late.py has changed since")
 	untrusted(t, w, "has changed")
 }
 
@@ -102,6 +103,7 @@ func TestWorkflowsAreListedByPrecedenceWithoutPython(t *testing.T) {
 }
 
 func TestValidateNamesTheStageTheFileAndTheLine(t *testing.T) {
+	const cycle = echoNode + "b = wf.python('b', lambda v: v)\nwf.chain(node, b, node)"
 	script := func(line string) string { return "# /// script\n# " + line + "\n# ///" + echoNode }
 	for name, c := range map[string]struct {
 		body, stage, code string
@@ -110,10 +112,10 @@ func TestValidateNamesTheStageTheFileAndTheLine(t *testing.T) {
 		"syntax":       {"x = (]", "load", "syntax_error", 4},
 		"import":       {"\npass\nimport not_installed_here", "load", "load_error", 5},
 		"exit":         {"os._exit(0)", "load", "worker_failed", 0},
-		"cycle":        {echoNode + "b = wf.python('b', lambda v: v)\nwf.chain(node, b, node)", "load", "sdk_validation_error", 7},
+		"cycle":        {cycle, "load", "sdk_validation_error", 7},
 		"no workflow":  {echoNode + "wf.build = list", "load", "missing_workflow", 0},
 		"agent":        {e2e.OnlyNode("wf.agent('a', profile='Nobody')"), "bindings", "agent_profile_missing", 4},
-		"model":        {e2e.OnlyNode("wf.agent('a', profile='QA', model='none')"), "bindings", "model_unresolvable", 4},
+		"model":        {e2e.OnlyNode("wf.agent('a', profile='QA', model='no')"), "bindings", "model_unresolvable", 4},
 		"toml":         {script("dependencies = ["), "metadata", "metadata_invalid", 5},
 		"dependencies": {script("dependencies = ['httpx']"), "metadata", "metadata_invalid", 4},
 		"version":      {script("requires-python = '<3'"), "environment", "environment_invalid", 0},
@@ -129,7 +131,8 @@ func TestValidateNamesTheStageTheFileAndTheLine(t *testing.T) {
 					Line              int
 				}
 			}
-			harness.Must(t, json.Unmarshal([]byte(w.Run("workflow", "validate", path, "--json").Exits(1).Stdout), &report))
+			run := w.Run("workflow", "validate", path, "--json").Exits(1)
+			harness.Must(t, json.Unmarshal([]byte(run.Stdout), &report))
 			got := report.Diagnostics[0]
 			harness.List[any](t, "fault", []any{report.Status, got.Stage, got.Code, got.File, got.Line},
 				"fail", c.stage, c.code, path, c.line)
@@ -143,7 +146,8 @@ func TestValidateTakesFilesAsPeopleSaveThemAndRecordsNoTrust(t *testing.T) {
 	path := w.Write(".chrys/workflows/flow/flow.py", strings.ReplaceAll(source, "\n", "\r\n"))
 	harness.Contains(t, w.Run("workflow", "validate", path).OK().Stdout, "PASS flow (package)")
 	untrusted(t, w, "has not been trusted")
-	harness.Contains(t, w.Run("workflow", "validate", w.WriteConfig("workflows/flow.py", source)).OK().Stdout, "[shadowed]")
+	harness.Contains(t, w.Run("workflow", "validate", w.WriteConfig("workflows/flow.py", source)).OK().Stdout,
+		"[shadowed]")
 	harness.Must(t, os.Symlink(path, filepath.Join(filepath.Dir(path), "link")))
 	harness.Contains(t, w.Run("workflow", "validate", filepath.Dir(path)).Exits(1).Stdout, "[package_link]", "FAIL")
 }
