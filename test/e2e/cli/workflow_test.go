@@ -1,4 +1,4 @@
-//go:build unix
+//go:build linux
 
 package cli
 
@@ -92,6 +92,7 @@ func TestAWorkflowsNodeFails(t *testing.T) {
 		"asks":         {"return ctx.ask('Well?')", "", ports.RunNodeFailed, 1, "nobody is there"},
 		"floods":       {"while True: ctx.emit('x' * 10_000)", "", ports.RunNodeFailed, 1, "emit is over its limit"},
 		"crashes":      {"os.kill(os.getpid(), 9)", "", ports.RunWorkerLost, 1, "killed by SIGKILL"},
+		"jams":         {"while True: os.write(4, b'x' * 65536)", "", ports.RunWorkerLost, 1, "more than 16 MiB"},
 		"hangs":        {"while 1: print(); os.write(2, b'y' * 999)", ", timeout=1", ports.RunNodeFailed, 0, "1s"},
 		"seizes":       {"sum(range(10**18))", ", timeout=1", ports.RunNodeFailed, 0, "after 1s"},
 	} {
