@@ -93,8 +93,11 @@ func (c *chatCmd) Run(ctx context.Context, w *wiring) (err error) {
 func (w *wiring) shellDeps() shell.Deps {
 	sessions, store, chats := w.hub(), w.store(), w.chatDeps()
 	return shell.Deps{
-		Chat:     chats,
-		Sessions: shell.SessionDeps{Hub: sessions, Switcher: sessions, Store: store, Archive: store},
+		Chat: chats,
+		Sessions: shell.SessionDeps{
+			Hub: sessions, Switcher: sessions, Store: store, Archive: store,
+			OutsideWorktree: func(dir string) string { return outsideWorktree(w, dir) },
+		},
 		Settings: shell.SettingsDeps{Editor: w.settingsEditor, Archive: store},
 		Editors: shell.EditorDeps{
 			AgentProfiles: w.agentProfilesIn,
@@ -110,6 +113,17 @@ func (w *wiring) shellDeps() shell.Deps {
 		Buddies:        w.buddy,
 		SystemLanguage: language.System(w.getenv),
 	}
+}
+
+func outsideWorktree(w *wiring, dir string) string {
+	tree, found := worktrees(w).At(dir)
+	switch {
+	case !found:
+		return dir
+	case ports.Within(tree.Dir, dir):
+		return filepath.Join(tree.Origin, strings.TrimPrefix(dir, tree.Dir))
+	}
+	return tree.Origin // a link leads there
 }
 
 func (w *wiring) chatDeps() chat.Deps {

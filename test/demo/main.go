@@ -49,7 +49,7 @@ func run(binary string) error {
 	}
 
 	signal.Notify(make(chan os.Signal, 1), os.Interrupt, syscall.SIGHUP) // these are for icode; stay to clean up
-	icode := exec.Command(binary)
+	icode := exec.Command(binary, "--worktree")
 	for _, play := range plays() {
 		icode.Args = append(icode.Args, "--start", play.task)
 	}
@@ -69,7 +69,8 @@ func furnish(home, dir, url string) error {
 		"shop/price_test.go": priceTest,
 	} {
 		path := filepath.Join(home, name)
-		if err := errors.Join(os.MkdirAll(filepath.Dir(path), 0o700), os.WriteFile(path, []byte(content), 0o600)); err != nil {
+		err := errors.Join(os.MkdirAll(filepath.Dir(path), 0o700), os.WriteFile(path, []byte(content), 0o600))
+		if err != nil {
 			return err
 		}
 	}

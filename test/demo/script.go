@@ -27,7 +27,8 @@ func TestDiscount(t *testing.T) {
 }
 `
 
-const summary = "`Discount` divided by 100 **before** multiplying, so the odd cents were never discounted. It now multiplies first and rounds:\n\n" +
+const summary = "`Discount` divided by 100 **before** multiplying, so the odd cents were never discounted. " +
+	"It now multiplies first and rounds:\n\n" +
 	"| 15% off | Before | After |\n|---|--:|--:|\n| $19.99 | $17.14 | $16.99 |\n| $0.99 | $0.99 | $0.84 |\n"
 
 const afterwards = "This model is **scripted**, and its script has ended. Everything else is real, so try:\n\n" +

@@ -133,6 +133,7 @@ func (s *Screen) actions() action.Table {
 	if s.task.Text() != "" {
 		return action.Table{
 			key("enter", "Start", 0, func() { s.submit(false) }),
+			key("ctrl+t", "Start in a worktree", 0, func() { s.submit(true) }),
 			key("ctrl+c", "Clear", 1, func() { s.task.SetText("") }),
 			back,
 		}

@@ -79,9 +79,8 @@ func (s *Screen) drawHeader(c ui.Canvas, tally chat.Tally) {
 // drawFoot stacks the keys, what a task would run with, and the field for it.
 func (s *Screen) drawFoot(take func(rows int) ui.Canvas, width, height int) {
 	chat.DrawFooter(s.env, take(1), s.actions())
-	current := s.deps.Current()
-	dir := ui.Line{ui.Ink(theme.Muted, widget.ShortPath(current.State.Dir(), s.deps.UserHome, width/3))}
-	take(1).Line(2, 0, widget.Spread(current.Outline.Setup(), dir, width-4)...)
+	dir := ui.Line{ui.Ink(theme.Muted, widget.ShortPath(s.deps.Task.Dir(), s.deps.UserHome, width/3))}
+	take(1).Line(2, 0, widget.Spread(s.deps.Current().Outline.Setup(), dir, width-4)...)
 	s.task.Placeholder = s.env.T("Start a task in a new session")
 	s.task.Draw(take(min(s.task.Height(width), height/3)))
 }

@@ -1,6 +1,7 @@
 package shell
 
 import (
+	"context"
 	"strings"
 
 	"icode/adapters/tui/action"
@@ -23,6 +24,8 @@ type board struct {
 	opener func() opener
 
 	screen *dashboard.Screen // nil until it is first opened
+	// dir is where a task would start.
+	dir string
 }
 
 func (b *board) actions() action.Table {
@@ -71,6 +74,21 @@ func (b *board) open() {
 	}
 	b.roster.showOverview()
 	b.screen.Select(b.roster.current.Chat)
+	b.findDir()
+}
+
+// findDir leaves a worktree to its session: tasks start from the checkout.
+func (b *board) findDir() {
+	dir, outside := b.roster.current.State.Dir(), b.opener().OutsideWorktree
+	b.dir = dir
+	b.env.Go(func(context.Context) func() {
+		found := outside(dir)
+		return func() {
+			if b.dir == dir {
+				b.dir = found
+			}
+		}
+	})
 }
 
 func (b *board) build() *dashboard.Screen {
@@ -84,7 +102,7 @@ func (b *board) build() *dashboard.Screen {
 		UserHome: b.deps.UserHome,
 		Task: composer.Deps{
 			Files: b.deps.Mentions, History: b.deps.History, EditOutside: b.edit,
-			Dir:    func() string { return current().State.Dir() },
+			Dir:    func() string { return b.dir },
 			Vision: func() bool { return current().State.Info.Vision },
 		},
 	})
@@ -109,7 +127,9 @@ func (b *board) start(task dashboard.Task) {
 		return
 	}
 	o := b.opener()
-	opening := chat.Opening{Adjust: func(options *ports.OpenOptions) {}}
+	opening := chat.Opening{Adjust: func(options *ports.OpenOptions) {
+		options.Dir, options.Worktree = o.OutsideWorktree(options.Dir), task.InWorktree
+	}}
 	o.run(errand{options: o.optionsFor(opening), behind: true, ended: func(p *pane) {
 		if p == nil {
 			b.screen.Restore(task)
@@ -133,7 +153,10 @@ func (b *board) askToClose(p *pane) {
 	if p.State.Running && p.guest.id == "" {
 		id = "" // it stays live for a moment, until its turn has ended
 	}
-	closeIt := func() { b.roster.drop(p, func() { b.guests.readmit(id) }) }
+	closeIt := func() {
+		b.roster.drop(p, func() { b.guests.readmit(id) })
+		b.findDir()
+	}
 	lost := loss(b.env, []*pane{p})
 	if p.Draft() != "" {
 		lost = strings.TrimSpace(lost + "\n\n" + b.env.T("Its unsent draft is lost."))

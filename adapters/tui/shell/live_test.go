@@ -65,7 +65,9 @@ func newHouse(t *testing.T, script ...fake.Step) *house {
 	env := h.Env
 	env.Loop = h
 	h.shell = New(env, h, Deps{
-		Sessions: SessionDeps{Hub: h.hub, Switcher: h.hub, Store: h.Service.Store},
+		Sessions: SessionDeps{
+			Hub: h.hub, Switcher: h.hub, Store: h.Service.Store, OutsideWorktree: func(dir string) string { return dir },
+		},
 		Notifier: &notify.Notifier{Env: env, Terminal: h, Getenv: func(string) string { return "" }},
 		Keys:     func() (ports.Node, error) { return ports.Node{}, nil },
 		Chat: chat.Deps{

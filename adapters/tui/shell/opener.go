@@ -1,6 +1,7 @@
 package shell
 
 import (
+	"cmp"
 	"context"
 	"strings"
 
@@ -73,9 +74,7 @@ func (o opener) launch(launch Launch, showDashboard func()) {
 				prompt, tasks = strings.TrimSpace(prompt+"\n\n"+strings.Join(tasks, "\n\n")), nil
 			}
 			enter(o.chat, prompt)
-			for _, task := range tasks {
-				o.start(chat.Opening{Prompt: task, Behind: true})
-			}
+			o.startTasks(tasks, launch.OpenOptions)
 			if err == nil && len(launch.Tasks) > 0 {
 				showDashboard()
 			}
@@ -84,6 +83,17 @@ func (o opener) launch(launch Launch, showDashboard func()) {
 			}
 		}
 	})
+}
+
+// startTasks gives each task a session, and under --worktree its own worktree of the same checkout.
+func (o opener) startTasks(tasks []string, launch ports.OpenOptions) {
+	for _, task := range tasks {
+		o.start(chat.Opening{Prompt: task, Behind: true, Adjust: func(options *ports.OpenOptions) {
+			if launch.Worktree {
+				options.Worktree, options.Dir = true, cmp.Or(launch.Dir, options.Dir)
+			}
+		}})
+	}
 }
 
 // namedOnCommandLine reports whether a failure is one of a flag, which the shell is the place to mend.

@@ -19,6 +19,8 @@ type SessionDeps struct {
 	Switcher ports.SessionSwitcher
 	Store    ports.SessionStore
 	Archive  ports.SessionArchive
+	// OutsideWorktree gives, for a directory in a worktree, its counterpart in the checkout, and else the directory.
+	OutsideWorktree func(dir string) string
 }
 
 // sessions has the commands that go from a chat to another session.

@@ -239,7 +239,8 @@ func (s *Shell) Farewell() []string {
 	if s.board.screen != nil && s.board.screen.Draft() != "" {
 		lines = append(lines, s.env.T("Your unsent draft:"), s.board.screen.Draft(), "")
 	}
-	own := slices.DeleteFunc(slices.Clone(s.roster.panes), func(p *pane) bool { return p.guest.unheld && !p.State.Running })
+	finishedGuest := func(p *pane) bool { return p.guest.unheld && !p.State.Running }
+	own := slices.DeleteFunc(slices.Clone(s.roster.panes), finishedGuest)
 	for _, p := range own {
 		lines = append(lines, p.Farewell(len(own) > 1)...)
 	}

@@ -1,3 +1,5 @@
+//go:build unix
+
 package chat
 
 import (
@@ -23,7 +25,7 @@ func byTask(w *harness.World, scripts map[string][]fake.Step) *fake.Server {
 	model := w.Model(fake.Chat)
 	model.Otherwise(fake.From(func(request fake.Request) fake.Step {
 		for task, steps := range scripts {
-			if strings.Contains(request.Texts(fake.User)[0], task) {
+			if regexp.MustCompile(`(?m)` + task + `$`).MatchString(request.Texts(fake.User)[0]) {
 				return steps[min(len(request.Texts(fake.Assistant)), len(steps)-1)]
 			}
 		}
@@ -42,9 +44,9 @@ func seeRow(chat *harness.Terminal, title string, texts ...string) {
 
 func TestASessionThatIsLeftGoesOnAndKeepsItsDraftAndPlace(t *testing.T) {
 	w := harness.New(t)
-	release := make(chan struct{})
+	release, long := make(chan struct{}), "Top.\n\n"+strings.Repeat("Filler.\n\n", 40)+"Half"
 	byTask(w, map[string][]fake.Step{
-		"Alpha": {fake.Reply(fake.Say("Top.\n\n"+strings.Repeat("Filler.\n\n", 40)+"Half"), fake.Stall(release), fake.Say(" and whole."))},
+		"Alpha": {fake.Reply(fake.Say(long), fake.Stall(release), fake.Say(" and whole."))},
 		"Beta":  {fake.Say("Beta is ready.")},
 	})
 	chat := openChat(w)
@@ -231,4 +233,42 @@ func TestTheUsersOwnKeysComeBeforeTheDashboards(t *testing.T) {
 	slash(chat, "/dashboard")
 	chat.See(onDashboard)
 	harness.Lacks(t, chat.Raw(), "default keys")
+}
+
+func TestOneKeyStartsATaskInAWorktree(t *testing.T) {
+	w := harness.New(t)
+	write := []fake.Step{fake.Call("write_file", fake.Args{"path": "new.txt", "content": "new\n"}), fake.Say("Written.")}
+	byTask(w, map[string][]fake.Step{"Alpha": write, "Beta": write})
+	chat := openChat(w)
+	chat.Type(dashboardKey, "Alpha", harness.Ctrl('t'))
+	chat.See("commit", "› Alpha") // there is none yet, so the task comes back
+
+	w.Git("commit", "--allow-empty", "--message=Start")
+	chat.Type(harness.Ctrl('t'))
+	seeRow(chat, "Alpha", "Written.", "+1", "icode/")
+	harness.Equal(t, "in the checkout", w.Exists("new.txt"), false)
+
+	chat.Type(enter)
+	chat.See(ready)
+	chat.Type(dashboardKey, "Beta", enter) // a task never moves into the worktree of another
+	seeRow(chat, "Beta", "Written.", "main")
+	harness.Equal(t, "in the checkout", w.Exists("new.txt"), true)
+}
+
+func TestAThreadIsAnsweredOnTheDashboard(t *testing.T) {
+	w := harness.New(t)
+	byTask(w, map[string][]fake.Step{
+		"Alpha": {fake.Call("thread_create", fake.Args{"prompt": "Beta", "title": "Helper"}), fake.Say("Asked.")},
+		"Beta":  {e2e.Bash("./build; touch built"), fake.Say("Built.")},
+	})
+	e2e.AddSettings(w, "thread_communication.enabled: true")
+	chat := w.Chat("--start", "Alpha")
+	seeRow(chat, "Helper", "Allow: shell ./build")
+	chat.Type(harness.Tab)
+	chat.See("y allow")
+	chat.Type("y")
+	seeRow(chat, "Helper", "Built.")
+	harness.Equal(t, "ran", w.Exists("built"), true)
+	chat.Type(enter)
+	chat.See("Built.", ready)
 }
