@@ -38,6 +38,8 @@ type AgentProfile struct {
 	ACP *ExternalAgent `json:"acp,omitempty"`
 	// ReadOnly refuses, in every mode, any call that could change something.
 	ReadOnly bool `json:"read_only,omitempty"`
+	// Isolated gives it a worktree of its own when it runs as a sub-agent.
+	Isolated bool `json:"isolated,omitempty"`
 
 	Instructions string `json:"instructions,omitempty"`
 	// Markdown says that Instructions is a Markdown body, which may hold ${variables}.

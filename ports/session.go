@@ -48,6 +48,8 @@ type OpenOptions struct {
 	ExtraDirs []string
 	// MCPServers are the front end's own, beside those that the user has configured.
 	MCPServers []MCPServer
+	// Meter, if set, counts and limits what this session spends together with others.
+	Meter CostMeter
 	// Node is set if the session does the work of a workflow's node.
 	Node *NodeOptions
 

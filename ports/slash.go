@@ -69,6 +69,9 @@ type SlashView struct {
 	Context     *ContextUse
 	Permissions *Permissions
 	Trust       *TrustReview // for the person to agree to
+	Worktree    *Worktree    // the session's
+	Applied     *ApplyReport
+	Try         Try
 	AddedDir    string
 	Memory      *MemoryListing
 	Remembered  *MemoryResult

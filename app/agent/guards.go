@@ -22,13 +22,9 @@ type guards struct {
 
 func newGuards(b *basis) (guards, error) {
 	if b.isSubAgent() {
-		return b.kit.caller.inheritedBy(b), nil
+		return subAgentGuards(b)
 	}
-	w, options := b.workspace, b.kit.Options
-	box, err := confine.New(confine.Deps{
-		Sandbox: w.Sandbox, Files: w.Files, Mode: w.SandboxMode, Settings: b.Config.Settings(),
-		Workspace: b.folders(), ExtraDirs: b.Project.ExtraDirs, Home: w.Machine.Home, Attended: options.Attended,
-	})
+	box, err := newBox(b, b.Config.Settings())
 	if err != nil {
 		return guards{}, err
 	}
@@ -40,6 +36,25 @@ func newGuards(b *basis) (guards, error) {
 		warnings = slices.Concat(box.Warnings, warnings)
 	}
 	return guards{box: box, hooks: runner, approver: newApprover(b, runner), warnings: warnings}, nil
+}
+
+func newBox(b *basis, settings ports.Settings) (*confine.Box, error) {
+	w, options := b.workspace, b.kit.Options
+	return confine.New(confine.Deps{
+		Sandbox: w.Sandbox, Files: w.Files, Mode: w.SandboxMode, Settings: settings,
+		Workspace: b.folders(), ExtraDirs: b.Project.ExtraDirs, Home: w.Machine.Home, Attended: options.Attended,
+	})
+}
+
+// subAgentGuards draws the caller's limits around the worktree of a sub-agent that has one.
+func subAgentGuards(b *basis) (g guards, err error) {
+	g = b.kit.caller.inheritedBy(b)
+	if b.Profile.Isolated {
+		g.hooks = g.hooks.In(b.Project.Dir, b.kit.caller.workspace.Project.Checkout, b.workspace.Project.Checkout)
+		g.approver.Policy.Dir = b.Project.Dir
+		g.box, err = newBox(b, b.kit.caller.Config.Settings())
+	}
+	return g, err
 }
 
 func loadHooks(b *basis) (*hooks.Runner, []ports.Warning, error) {

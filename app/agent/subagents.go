@@ -20,7 +20,7 @@ func newDispatcher(b *basis, guards guards) *subagent.Dispatcher {
 			Config: b.Config, Dirs: append([]string{b.Project.Dir}, b.Project.ExtraDirs...),
 		},
 		Family: kit.family, Sessions: kit.Host, Host: kit.Host, Store: kit.Store, Clock: kit.Clock,
-		Hooks: guards.hooks, External: external, Files: w.Files, Workspace: b.folders(),
+		Worktrees: w.Worktrees, Hooks: guards.hooks, External: external, Files: w.Files, Workspace: b.folders(),
 		ReadConfig: func(file string) ports.Config { return w.Config(b.Project.Dir, cmp.Or(file, b.AgentFile)) },
 		General:    b.gets(ports.ToolSpec{Name: subagent.ToolName, Kind: ports.KindSubAgent}),
 	})

@@ -6,6 +6,8 @@ import (
 	"cmp"
 	"context"
 	"fmt"
+	"maps"
+	"path/filepath"
 	"slices"
 	"strings"
 
@@ -76,6 +78,20 @@ func (r *Runner) As(profile string) *Runner {
 	child := *r
 	child.scope.Profile, child.delegated = profile, true
 	return &child
+}
+
+// In gives a runner for an agent that works in dir, in a copy of a checkout. The project's hooks
+// then apply to the copy's folders.
+func (r *Runner) In(dir, checkout, copied string) *Runner {
+	moved := *r
+	moved.scope.Dir, moved.sources = dir, maps.Clone(r.sources)
+	for file, source := range moved.sources {
+		if source.Folder != "" && ports.Within(checkout, source.Folder) {
+			source.Folder = filepath.Join(copied, ports.RelPath(checkout, source.Folder))
+			moved.sources[file] = source
+		}
+	}
+	return &moved
 }
 
 // Describe adds the hooks to a runtime.

@@ -1,6 +1,7 @@
 package session
 
 import (
+	"cmp"
 	"context"
 	"errors"
 
@@ -27,7 +28,7 @@ func (h host) OpenChild(ctx context.Context, child subagent.Child) (ports.Sessio
 			}
 		}
 		c.record.Surface, c.binding, c.model = record.Surface, child.Binding, child.Model
-		return c.configure(ctx, ports.Reconfigure{Dir: record.Dir})
+		return c.configure(ctx, ports.Reconfigure{Dir: cmp.Or(child.Dir, record.Dir)})
 	})
 	if err != nil {
 		return nil, errors.Join(err, c.Close())

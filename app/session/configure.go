@@ -42,6 +42,9 @@ func (s *session) configure(ctx context.Context, change ports.Reconfigure) error
 	}
 	if s.kit == nil {
 		s.kit = host{s}.newKit()
+		if s.options.Meter != nil && s.caller == nil {
+			s.kit.Budget.Shared = s.options.Meter
+		}
 		if s.node != nil {
 			s.kit.Budget.Shared = s.node.Meter
 		}

@@ -21,7 +21,11 @@ func (h host) newKit() *agent.Kit {
 	}}
 	session.Goals = h.goals.keeper
 	if h.caller != nil {
-		return h.caller.SubKit(session)
+		kit := h.caller.SubKit(session)
+		if h.binding.Agent.Isolated {
+			kit.Recorder = h
+		}
+		return kit
 	}
 	return agent.NewKit(&h.service.Workspaces.Deps, session, h)
 }

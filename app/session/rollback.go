@@ -15,10 +15,10 @@ type rollbacks struct {
 }
 
 // track follows the session's files, with the tracker that it has if that still fits.
-// A sub-agent has none: its calls are recorded by its caller's, which its kit has.
+// A sub-agent has none, unless it has a worktree: its calls are recorded by its caller's, which its kit has.
 func (r *rollbacks) track(settings ports.Settings) {
 	s := r.session
-	if s.record.Parent != "" {
+	if s.record.Parent != "" && !s.binding.Agent.Isolated {
 		return
 	}
 	scope := rollback.Scope{

@@ -6,6 +6,7 @@ import (
 	"context"
 	"slices"
 
+	"icode/app/attempts"
 	"icode/app/bot"
 	"icode/app/room"
 	"icode/domain/commands"
@@ -29,6 +30,7 @@ type Table struct {
 	Trust    func(dir string) Trust
 	Bots     *bot.Bots
 	Rooms    *room.Rooms
+	Attempts attempts.Runner
 	Memory   Memory
 	// Git runs a git command that only reads, and reports whether it succeeded.
 	Git func(dir string, args ...string) (output string, ok bool)

@@ -172,5 +172,5 @@ func table() []command {
 		botCommand(),
 		roomCommand(),
 		memoryCommand(),
-	}, dailyCommands()...)
+	}, append(worktreeCommands(), dailyCommands()...)...)
 }

@@ -56,6 +56,9 @@ func bind(caller Caller, config ports.Config, call Call, saved *Saved) (bound pr
 // checkExternal refuses the limits that another program would not keep to.
 func checkExternal(agent ports.AgentProfile, call Call, dispatch profile.Dispatch) error {
 	const why = "%s is another program, with models and tools of its own"
+	if agent.Isolated {
+		return fmt.Errorf(why+", and cannot be kept in a worktree. Take isolation out of its profile", agent.Name)
+	}
 	if dispatch.Restricts() {
 		return ports.Errorf(ports.CodeConstraint,
 			"%s: "+why+", so your profile's limits on them cannot be kept. Choose another",

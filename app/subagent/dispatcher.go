@@ -8,6 +8,7 @@ import (
 
 	"icode/app/hooks"
 	"icode/app/tools"
+	"icode/app/worktree"
 	"icode/ports"
 )
 
@@ -33,6 +34,8 @@ type Child struct {
 	Resumed         bool
 	Binding         ports.Binding
 	Model           ports.ModelProfile // zero for an external agent
+	// Dir is its working directory, if it has a worktree. Otherwise it works in its caller's.
+	Dir string
 }
 
 // Sessions is what running sub-agents takes from the caller's session.
@@ -60,6 +63,7 @@ type Deps struct {
 	Files     ports.Files
 	Workspace tools.Workspace
 	Store     ports.SessionStore
+	Worktrees *worktree.Service
 	Clock     ports.Clock
 	// ReadConfig reads the configuration afresh, so that a dispatch sees the latest
 	// files. A file, if one is given, is its default agent.

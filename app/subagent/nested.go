@@ -24,6 +24,13 @@ func (n *nested) attempt(ctx context.Context) ports.TurnEnded {
 	if ctx.Err() != nil {
 		return ports.TurnEnded{Outcome: ports.TurnInterrupted}
 	}
+	if n.session == nil && n.child.Binding.Agent.Isolated {
+		release, err := n.isolate(ctx)
+		if err != nil {
+			return failed(err)
+		}
+		defer release()
+	}
 	if n.session == nil {
 		// Its turn must be seen to end, however it is stopped.
 		if err := n.open(context.WithoutCancel(ctx)); err != nil {

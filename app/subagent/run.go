@@ -35,7 +35,8 @@ type run struct {
 	who  ports.SubAgent
 	view ports.AgentView
 	// written is all that it has said, for when its last reply is empty or never comes.
-	written []string
+	written  []string
+	worktree ports.Worktree // zero unless it is isolated
 }
 
 func (r *run) start(ctx context.Context, _ func(string)) (ports.Output, error) {
@@ -75,6 +76,7 @@ func (r *run) finish(ctx context.Context) ports.Output {
 	end := r.work(ctx)
 	r.view.DurationMS = r.Clock.Now().Sub(started).Milliseconds()
 	output := r.report(end, context.Cause(ctx))
+	output.Text += r.leaveWorktree(ctx)
 	r.emit(r.view)
 
 	status := "cancelled"

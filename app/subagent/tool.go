@@ -153,6 +153,9 @@ func (d *Dispatcher) choose(ctx context.Context, call Call) (child Child, err er
 			return child, err
 		}
 		child.ID, child.Name, child.Resumed = saved.Record.ID, saved.Record.Name, true
+		if saved.Binding.Agent.Isolated {
+			child.Dir = saved.Record.Dir
+		}
 	} else if call.Name != "" && slices.ContainsFunc(earlier, sameName) {
 		return child, nameTaken(call.Name)
 	}

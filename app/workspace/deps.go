@@ -3,6 +3,7 @@ package workspace
 import (
 	"icode/app/approval"
 	"icode/app/prompt"
+	"icode/app/worktree"
 	"icode/ports"
 )
 
@@ -36,6 +37,8 @@ type Deps struct {
 	Sandbox     ports.Sandbox
 	// SandboxMode, unless it is empty, replaces the setting.
 	SandboxMode ports.SandboxMode
+
+	Worktrees *worktree.Service
 
 	Web ports.Web
 	// Credential reads a variable of the environment or the user's .env.

@@ -156,8 +156,27 @@ func (s *sides) carryOut(report *ports.ApplyReport) error {
 	return s.store.Save(s.record)
 }
 
-// LastApplied is the worktree whose apply to the checkout of a working directory is the latest that can be undone.
-func (v *Service) LastApplied(dir string) (last ports.Worktree, found bool) {
+// Choose finds the worktree that /apply means in a working directory: the one that is named, for an
+// undo the one that was last applied there, or else the directory's own.
+func (v *Service) Choose(ctx context.Context, selector, dir string, undo bool) (ports.Worktree, error) {
+	if selector != "" {
+		return v.Find(ctx, selector)
+	}
+	if tree, found := v.lastApplied(dir); found && undo {
+		return tree, nil
+	}
+	if tree, found := v.At(dir); found {
+		return tree, nil
+	}
+	if undo {
+		return ports.Worktree{}, ports.Errorf(ports.CodeInvalidInput, "There is no apply to undo.")
+	}
+	return ports.Worktree{}, ports.Errorf(ports.CodeWorktreeNotFound,
+		"This session has no worktree. /worktree makes one, and /apply with an id takes another session's.")
+}
+
+// lastApplied is the worktree whose apply to the checkout of a working directory is the latest that can be undone.
+func (v *Service) lastApplied(dir string) (last ports.Worktree, found bool) {
 	trees, _ := v.Disk.List() // one that is damaged has nothing to undo
 	origin, latest := v.checkoutOf(dir), int64(0)
 	for _, tree := range trees {

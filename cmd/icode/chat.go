@@ -132,6 +132,7 @@ func (w *wiring) chatDeps() chat.Deps {
 		Slash:   w.slash(),
 		Store:   w.store(),
 		Changes: w.changes(),
+		Trees:   worktrees(w),
 		Profiles: chat.Profiles{
 			Agents: func(dir string) []ports.AgentListing { return w.config(dir).Agents() },
 			Models: w.modelProfiles(),

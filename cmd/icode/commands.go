@@ -19,6 +19,7 @@ func allCommands() []command {
 	return []command{
 		{"chat", &chatCmd{}, "Open the chat in this terminal (the default; see 'icode chat --help')."},
 		{"run", &runCmd{}, "Give an agent one task and print its answer. 'icode -p TASK' gives it to the default agent."},
+		{"try", &tryCmd{}, "Try a task several times side by side, and rank the attempts."},
 		{"acp", &acpCmd{}, "Serve an editor over the Agent Client Protocol."},
 		{"workflow", &workflowCmd{}, "List, check, run and resume workflows."},
 		{"agents", &agentsCmd{}, "List, show and check the agents."},

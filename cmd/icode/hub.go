@@ -27,6 +27,7 @@ func (w *wiring) slash() slash.Table {
 	return slash.Table{
 		Bots:     w.messaging.Bots,
 		Rooms:    w.messaging.Rooms,
+		Attempts: attemptRunner(w),
 		Archive:  w.store(),
 		Exporter: w.exporter(),
 		Changes:  w.changes(),

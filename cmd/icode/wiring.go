@@ -182,6 +182,7 @@ func (w *wiring) workspaces(connector ports.Connector, tracer ports.Tracer) *wor
 			Sandbox:     sandbox.Sandbox{Processes: processes, Files: files, UserHome: w.userHome, Getenv: w.getenv},
 			SandboxMode: w.sandbox,
 
+			Worktrees:  worktrees(w),
 			Web:        w.web(),
 			Credential: w.credential,
 			External:   w.externalAgents(),

@@ -2,6 +2,7 @@ package profile
 
 import (
 	"slices"
+	"strings"
 
 	"icode/ports"
 )
@@ -9,8 +10,9 @@ import (
 // delegationKeys say which sub-agents an agent may start.
 func delegationKeys() keyGroup {
 	return keyGroup{
-		keys: []string{"can_spawn_subagents", "allowed_subagents", "deny_subagents", "preferred_subagents"},
+		keys: []string{"can_spawn_subagents", "allowed_subagents", "deny_subagents", "preferred_subagents", "isolation"},
 		read: func(d *ports.Decoder, top ports.Node, agent *ports.AgentProfile) {
+			agent.Isolated = isolation(d, top.Get("isolation"), agent.Isolated)
 			rules := &agent.Delegation
 			rules.Off = !d.Bool(top.Get("can_spawn_subagents"), true) || rules.Off
 			rules.Denied = slices.Concat(rules.Denied, commaList(d, top.Get("deny_subagents")))
@@ -23,6 +25,18 @@ func delegationKeys() keyGroup {
 			}
 		},
 	}
+}
+
+// isolation refuses a word that it does not know, or a typo would let the agent loose on the checkout.
+func isolation(d *ports.Decoder, node ports.Node, inherited bool) bool {
+	switch word := strings.ToLower(d.Text(node)); word {
+	case "":
+		return inherited
+	case "worktree", "none":
+		return word == "worktree"
+	}
+	d.Fail(node, "isolation is %s; write worktree or none", node.Describe())
+	return inherited
 }
 
 // subAgentNames takes only the name from an item that is a mapping.

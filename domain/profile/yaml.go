@@ -30,7 +30,8 @@ type Entry struct {
 func FromYAML(tools ports.ToolCatalog, document ports.Node) Entry {
 	d := ports.Decoder{Tools: tools}
 	top := d.Map(document, "name", "id", "display_name", "description", "sub_agent_only", "instructions",
-		"model", "tools", "memory", "skills", "acp", "approval", "compaction", "sub_agents", "read_only", "metadata")
+		"model", "tools", "memory", "skills", "acp", "approval", "compaction", "sub_agents", "read_only", "metadata",
+		"isolation")
 	memory := d.Map(top.Get("memory"), "files", "folders")
 	agent := ports.AgentProfile{
 		Name:         name(&d, top.Get("name")),
@@ -43,6 +44,7 @@ func FromYAML(tools ports.ToolCatalog, document ports.Node) Entry {
 		External:     top.Has("acp"),
 		ACP:          external(&d, top),
 		ReadOnly:     d.Bool(top.Get("read_only"), false),
+		Isolated:     isolation(&d, top.Get("isolation"), false),
 		Shortcuts:    shortcuts(&d, top.Get("sub_agents"), top.Get("name").Text),
 		Instructions: instructions(&d, top.Get("instructions")),
 		Model:        model(&d, top.Get("model")),

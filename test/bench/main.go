@@ -34,6 +34,7 @@ func parts() []part {
 	all := []part{
 		{"race", "The race", race},
 		{"long", "A long turn", longTurn},
+		{"attempts", "Attempts", attemptsSideBySide},
 		{"grep", "grep and ripgrep", grepBesideRipgrep},
 	}
 	for _, s := range suites() {

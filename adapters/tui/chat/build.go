@@ -16,6 +16,7 @@ type Deps struct {
 	Slash    ports.Slash
 	Store    ports.SessionStore
 	Changes  ports.ChangeReader
+	Trees    ports.Worktrees
 	Profiles Profiles
 	Settings func(dir string) ports.Settings
 	KeepMode func(context.Context, ports.ApprovalMode) error
@@ -167,7 +168,9 @@ func (c *Chat) buildFeatures(deps Deps, shared *sharedCommands, agents *subAgent
 	c.jobs = backgroundJobs{env: env, state: state, conn: conn, transcript: view, shared: shared}
 	figures := reports{env: env, state: state}
 	side := &sidebar{env: env, state: state, jump: view.JumpToTurn, drawFoot: c.host.DrawSidebarFoot}
+	shared.worktrees = &worktrees{shared: shared, trees: deps.Trees}
 	c.Bind(shared.addTo(slices.Concat(
+		shared.worktrees.actions(),
 		archive{env: env, state: state, shared: shared}.actions(),
 		figures.actions(),
 		c.rollbacks.actions(),

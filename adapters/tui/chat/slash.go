@@ -23,6 +23,7 @@ type sharedCommands struct {
 	commands   *commandList
 	config     *Config
 	table      ports.Slash
+	worktrees  *worktrees
 	start      func(Opening)
 }
 
@@ -111,6 +112,8 @@ func (s *sharedCommands) showResult(call ports.SlashCall, result ports.SlashResu
 		s.noteMemory(*view.Remembered)
 	case view.StartWith != "":
 		s.startWith(view.StartWith)
+	case view.Worktree != nil, view.Applied != nil, view.Try != nil:
+		s.worktrees.show(view)
 	case view.AddedDir != "":
 		s.transcript.Note(ui.Info, s.env.T("%s is in the workspace until this session closes.", view.AddedDir))
 	case view.Rebuilt && call.Name == "trust":
