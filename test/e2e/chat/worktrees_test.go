@@ -25,6 +25,7 @@ func worldThatWrites(t *testing.T) *harness.World {
 func TestWorktreeAndApplyInTheChat(t *testing.T) {
 	w := worldThatWrites(t)
 	chat := w.Chat("--approval", "bypass")
+	chat.See("0% context")
 	chat.Type("/worktree", "\r")
 	chat.See("This session works in worktree")
 	chat.Type("Fix it", "\r")
@@ -39,6 +40,7 @@ func TestWorktreeAndApplyInTheChat(t *testing.T) {
 func TestTryComparesAttemptsAndKeepsOne(t *testing.T) {
 	w := worldThatWrites(t)
 	chat := w.Chat("--approval", "bypass")
+	chat.See("0% context")
 	chat.Type(`/try --check "test -f fixed.txt" Fix it`, "\r")
 	chat.See("best first", "passed", "lemons")
 	chat.Type("a")
@@ -50,6 +52,7 @@ func TestTryComparesAttemptsAndKeepsOne(t *testing.T) {
 
 func TestTryAsksInTheModeOfTheChat(t *testing.T) {
 	chat := worldThatWrites(t).Chat("--approval", "manual")
+	chat.See("0% context")
 	chat.Type("/try -n 1 Fix it", "\r")
 	chat.See("Attempt", "echo lemons", "Allow")
 }
