@@ -12,6 +12,9 @@ const KindGoal ToolKind = "goal"
 // GoalSender is the From of the messages that keep a goal going.
 const GoalSender = "icode:goal"
 
+// ContinuesGoal reports whether an item is the message of a goal's automatic turn, which says nothing new.
+func (i Item) ContinuesGoal() bool { return i.User != nil && i.User.From == GoalSender }
+
 // GoalStatus is how a goal stands.
 type GoalStatus string
 

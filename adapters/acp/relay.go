@@ -103,7 +103,7 @@ func (r *relay) stored(item ports.Item) {
 		r.nextMessage()
 	case item.Compaction != nil:
 		r.compactions.stored(item)
-	case item.User != nil:
+	case item.User != nil && !item.ContinuesGoal():
 		r.received(*item.User)
 	}
 }
@@ -194,7 +194,7 @@ func replay(out outbox, items []ports.Item) {
 					arguments[part.Call.ID] = part.Call.Arguments
 				}
 			}
-		case item.User != nil && item.User.From != ports.GoalSender:
+		case item.User != nil && !item.ContinuesGoal():
 			out.quote(*item.User)
 		}
 	}

@@ -112,6 +112,8 @@ func transcriptEntry(item ports.Item) (heading, body string) {
 		return "Agent:", text
 	case item.Result != nil:
 		return resultHeading(item.Result), resultExcerpt(item.Result)
+	case item.Ran != nil:
+		return resultHeading(item.Ran), resultExcerpt(item.Ran)
 	case item.Compaction != nil:
 		return compacted(item.Compaction), item.Compaction.Summary
 	case item.Failure() != nil:

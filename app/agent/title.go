@@ -54,7 +54,7 @@ func titleSource(items []ports.Item) string {
 	var said []string
 	answer := ""
 	for _, item := range items {
-		if item.User != nil {
+		if item.User != nil && !item.ContinuesGoal() {
 			said = append(said, "User: "+clip.Head(item.User.Text, titleSourceBytes))
 		} else if item.Reply != nil {
 			answer = item.Reply.Text()

@@ -76,7 +76,7 @@ type facts struct {
 
 func (f *facts) add(item ports.Item) {
 	switch result := item.Result; {
-	case item.User != nil:
+	case item.User != nil && !item.ContinuesGoal():
 		f.requests = append(f.requests, fmt.Sprintf("[item %d] %s", item.Seq, cmp.Or(item.User.Text, "(an image)")))
 	case item.Notice != nil && item.Notice.Lasting:
 		f.lasting = append(f.lasting, item.Notice.Text)

@@ -88,7 +88,7 @@ func (s *State) apply(event ports.Event) {
 
 func (s *State) add(item ports.Item) {
 	switch {
-	case item.User != nil && item.User.From == ports.GoalSender:
+	case item.ContinuesGoal():
 		s.turns = append(s.turns, turn{item.Turn, "↻"})
 	case item.User != nil && !item.User.Injected:
 		s.turns = append(s.turns, turn{item.Turn, firstLine(item.User.Text)})

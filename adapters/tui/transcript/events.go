@@ -130,7 +130,7 @@ func (v *View) store(item ports.Item) {
 	v.turn.asked = v.turn.asked || item.Ran == nil || item.IsCheck()
 	v.turn.number, v.turn.ranOwn = max(v.turn.number, item.Turn), !v.turn.asked
 	switch {
-	case item.User != nil && item.User.From == ports.GoalSender:
+	case item.ContinuesGoal():
 		v.Note(ui.Info, v.env.T("Going on with the goal."))
 	case item.User != nil:
 		v.add(&userMessage{UserMessage: item.User})

@@ -18,6 +18,7 @@ func TestAPromptWaitsThroughTheTurnsOfAGoal(t *testing.T) {
 
 	harness.Equal(t, "stop", e.Prompt(session, "/goal Paint the fence"), "end_turn")
 	harness.Equal(t, "text", e.Chunks("agent_message_chunk"), "Half.\n\nWhole.\n\nThe goal is complete.\n\n")
+	harness.Equal(t, "shown as the user's", e.Chunks("user_message_chunk"), "")
 
 	harness.Equal(t, "stop", e.Prompt(session, "/goal --turns 1 Paint the house"), "end_turn")
 	harness.Contains(t, e.Chunks("agent_message_chunk"), "The goal is blocked. Its budget of 1 turn is spent.")

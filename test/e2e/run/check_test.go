@@ -41,6 +41,7 @@ func TestAFailedCheckGoesBackToTheModelUntilItPasses(t *testing.T) {
 		harness.Equal(t, "rounds", result.Rounds, 1)
 		harness.Contains(t, strings.Join(model.Requests()[0].Texts(fake.User), "\n"), isFixed)
 		harness.Contains(t, lastTold(model), "still broken", "The check failed (exit 7)", "round 1 of 5")
+		harness.Contains(t, w.Run("sessions", "show", run.Answer().SessionID).OK().Stdout, "still broken")
 	})
 }
 

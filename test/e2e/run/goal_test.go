@@ -222,7 +222,7 @@ func TestAGoalSurvivesAKillAndACompactionButNotAFork(t *testing.T) {
 	harness.Equal(t, "answer", in(id, "/goal resume").Stdout, "Washed.\n")
 	resumed := strings.Join(model.Requests()[4].Texts(fake.User), "\n")
 	harness.Contains(t, resumed, "A summary.", "the user has set:\nPaint the fence")
-	harness.Lacks(t, resumed, "brushes")
+	harness.Lacks(t, resumed, "brushes", "] This message is from icode")
 	harness.Contains(t, lastTold(model), "Wash the brushes")
 }
 
