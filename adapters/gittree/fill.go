@@ -45,7 +45,7 @@ func (c checkout) Fill(ctx context.Context, include []string) (record ports.Work
 		copies[i], err = c.copy(e, committed[e.name])
 		untracked := committed[e.name] == "" && staged[e.name] == ""
 		if errors.Is(err, fs.ErrNotExist) || untracked && errors.Is(err, fs.ErrPermission) {
-			return nil // it has gone since, or is another user's
+			copies[i], err = ports.BaseFile{}, nil // it has gone since, or is another user's
 		}
 		return err
 	})

@@ -21,7 +21,8 @@ func (p Printer) FollowTry(try ports.Try, quiet bool) (state ports.TryState) {
 			if a.Step != "" {
 				news = a.Step
 			}
-			if !quiet && !p.JSON && a.State != ports.AttemptPreparing && news != shown[a.Number] {
+			begun := a.State != ports.AttemptPreparing && a.State != ports.AttemptQueued
+			if !quiet && !p.JSON && begun && news != shown[a.Number] {
 				shown[a.Number] = news
 				writeLine(p.Err, termtext.SafeLine(fmt.Sprintf("#%d %s: %s", a.Number, a.Model, news)))
 			}

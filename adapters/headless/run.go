@@ -62,6 +62,9 @@ func (r Runner) Run(ctx context.Context, options ports.OpenOptions, prompt ports
 	for _, warning := range snapshot.Warnings {
 		report(warning)
 	}
+	if id := ports.ShortID(snapshot.Info.ID); options.Worktree && !r.JSON && !r.Quiet {
+		defer writeLine(r.Err, "The work is in a worktree. `icode sessions apply "+id+"` brings it to the checkout.")
+	}
 	follower := r.Hub.Follow(session, events, report)
 	defer func() {
 		if err := follower.Close(); err != nil {

@@ -198,7 +198,9 @@ func (t *try) observe(e entrant, event ports.Event) {
 	case ports.UsageTotals:
 		t.update(e.index, func(a *ports.Attempt) { a.Usage = event.Session })
 	case ports.Warning:
-		t.warn(event)
+		if event.Code != "tests_changed" { // the attempt's result says that, and says whose doing it is
+			t.warn(event)
+		}
 	case ports.QuestionOpened:
 		t.ask(e, event.Question)
 	case ports.QuestionClosed:

@@ -34,14 +34,18 @@ func (v *Service) Apply(ctx context.Context, id string, options ports.ApplyOptio
 		Files: []ports.AppliedFile{}, Conflicts: []ports.Conflict{},
 	}
 	if pending := s.record.Pending; pending != nil && !options.DryRun {
-		// Asking for the same thing again must not do it a second time.
 		report.Files = rules.Written(pending.Writes)
-		if err := s.carryOut(&report); err != nil || pending.Undo == options.Undo {
+		err := s.carryOut(&report)
+		if err != nil || pending.Undo && options.Undo { // asking again must not undo an earlier apply too
 			return report, err
 		}
-		report.Files, report.Conflicts = report.Files[:0], report.Conflicts[:0]
+		report.Conflicts = report.Conflicts[:0] // what is still left out is planned anew
+		if pending.Undo || options.Undo {
+			report.Files = report.Files[:0]
+		}
 	}
-	return report, s.transfer(options, &report)
+	err = s.transfer(options, &report)
+	return report, err
 }
 
 func (v *Service) checkApply(tree ports.Worktree, options ports.ApplyOptions) error {

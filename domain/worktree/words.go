@@ -32,6 +32,8 @@ func Summary(report ports.ApplyReport) string {
 	conflicts := ports.Counted(len(report.Conflicts), "file")
 	var text string
 	switch {
+	case report.Stopped && len(report.Files) > 0:
+		return fmt.Sprintf("An interrupted apply was finished. No more was changed: %s cannot be merged.", conflicts)
 	case report.Stopped:
 		return fmt.Sprintf("Nothing was changed: %s cannot be merged.", conflicts)
 	case len(report.Files)+len(report.Conflicts) == 0 && !report.Undone:

@@ -18,7 +18,7 @@ import (
 
 const (
 	numberWidth, linesWidth, timeWidth, costWidth = 3, 12, 8, 8
-	maxModelWidth, answerChars                    = 36, 300
+	maxModelWidth, maxResultWidth, answerChars    = 36, 44, 300
 )
 
 // widths shares what the figures leave between the model and the result.
@@ -29,7 +29,7 @@ func (s *Screen) widths(width int) (model, result int) {
 		model = max(model, ui.Width(a.Model))
 	}
 	model = min(model+2, maxModelWidth, room/2)
-	return model, room - model
+	return model, min(room-model, maxResultWidth)
 }
 
 func (s *Screen) header(width int) ui.Line {
@@ -71,7 +71,7 @@ func (s *Screen) result(a ports.Attempt) (theme.Token, string) {
 	case ports.AttemptQueued:
 		return theme.Muted, s.env.T("queued")
 	case ports.AttemptWorking:
-		return theme.Primary, cmp.Or(a.Step, s.env.T("working"))
+		return theme.Text, cmp.Or(a.Step, s.env.T("working"))
 	case ports.AttemptPassed:
 		if len(a.TestsTouched) > 0 {
 			return theme.Warning, s.env.T("passed, tests changed")
