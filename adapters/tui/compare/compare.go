@@ -70,6 +70,7 @@ func (s *Screen) Open() {
 		s.dialog.Open(s.env)
 		s.tick()
 	}
+	s.questions.BringBack()
 }
 
 // tick keeps the attempts' times moving.
@@ -156,6 +157,11 @@ func (s *Screen) readDiff(a ports.Attempt) {
 }
 
 func (s *Screen) hints() (hints []widget.Hint) {
+	if s.questions.IsAside() {
+		hints = append(hints, widget.Hint{
+			Key: question.AsideKey, Label: s.env.T("back to the question"), Do: s.questions.BringBack,
+		})
+	}
 	if a, _ := s.list.Selected(); attempt.Ended(a) && a.Files > 0 {
 		hints = append(hints, widget.Hint{Key: "a", Label: s.env.T("apply this one"), Do: func() {
 			s.dialog.Close()
