@@ -39,9 +39,10 @@ fmt:
 # Everything to pass before a commit
 check: build lint test
 
-# Test against ACP clients from npm, and a real server: the one at ICODE_INTEROP_URL, or llama-server from PATH
+# Test against ACP clients from npm, and a real server: the one at ICODE_INTEROP_URL, or llama-server from PATH; then under Wine
 interop:
     go test -tags interop -count=1 ./test/interop ./test/eval
+    .ci/wine
 
 # Build the release archives into dist/, for every system or for some: just dist linux/amd64 darwin
 [positional-arguments]

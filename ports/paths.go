@@ -1,8 +1,17 @@
 package ports
 
 import (
+	"os"
 	"path/filepath"
+	"runtime"
 	"strings"
+)
+
+const (
+	// OnWindows is set in the build for Windows.
+	OnWindows = runtime.GOOS == "windows"
+	// IgnoresCase is set for the systems whose disks usually do.
+	IgnoresCase = OnWindows || runtime.GOOS == "darwin"
 )
 
 // Within reports whether a path is a folder or lies below it. It goes by the
@@ -31,10 +40,19 @@ func AbsPath(dir, userHome, path string) string {
 	if rest, found := strings.CutPrefix(filepath.ToSlash(path)+"/", "~/"); found && userHome != "" {
 		return filepath.Join(userHome, rest)
 	}
-	if filepath.IsAbs(path) {
+	if path = NativePath(dir, path); filepath.IsAbs(path) {
 		return filepath.Clean(path)
 	}
 	return filepath.Join(dir, path)
+}
+
+// NativePath is the system's usual spelling of a path that was written in dir. A relative
+// path stays relative. Only Windows has more than one spelling.
+func NativePath(dir, path string) string {
+	if !OnWindows {
+		return path
+	}
+	return WindowsPath(dir, os.TempDir(), path)
 }
 
 // RepositoryRoot is the nearest folder at or above dir that holds .git, or "".

@@ -1,6 +1,9 @@
 package ports
 
-import "io"
+import (
+	"io"
+	"slices"
+)
 
 // Processes runs other programs. None has the user's terminal, and each ends,
 // with what it started, when this process does.
@@ -58,6 +61,30 @@ type Exit struct {
 type Shell struct {
 	Name string   // such as "bash"; also the name of its tool
 	Argv []string // runs the command that is appended to it
-	// Others are offered beside this one, as Git Bash is on Windows.
+	// Before and After go around each command.
+	Before, After string
+	// Others are offered beside this one, as PowerShell is beside Git Bash.
 	Others []Shell
+}
+
+// GitBash is the name of the bash that comes with Git for Windows.
+const GitBash = "git_bash"
+
+// Command is the program and arguments that run a command line.
+func (s Shell) Command(line string) []string {
+	return append(slices.Clone(s.Argv), s.Before+line+s.After)
+}
+
+// Interpreter is the program to start for one that a script needs, or "" if there is none.
+// On Windows the PATH has no bash, or that of WSL, which sees other files.
+func (s Shell) Interpreter(program string) string {
+	switch {
+	case program != "bash" && program != "sh":
+		return program
+	case s.Name == GitBash:
+		return s.Argv[0]
+	case OnWindows:
+		return ""
+	}
+	return program
 }

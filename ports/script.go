@@ -13,6 +13,9 @@ type Dialect int
 const (
 	DialectBash Dialect = iota // also stands for zsh
 	DialectSh                  // may be bash or a strict POSIX shell
+	// Of these two, only plain words and the operators between commands can be parsed.
+	DialectCmd
+	DialectPowerShell
 )
 
 // Script is all that a command line may do, however its parts are joined or nested.
@@ -35,6 +38,8 @@ type SimpleCommand struct {
 	Gates bool
 	// Repeats says that it stands in a loop.
 	Repeats bool
+	// Piped says, for cmd and PowerShell, that it reads what the command before it gives.
+	Piped bool
 }
 
 // Assignment sets a variable.

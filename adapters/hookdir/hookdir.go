@@ -8,6 +8,7 @@ import (
 	"fmt"
 	"net/url"
 	"os"
+	"os/exec"
 	"path/filepath"
 	"sync"
 	"time"
@@ -62,9 +63,11 @@ func (d *Dir) Detach(spec ports.ProcessSpec, label string, exchange ports.HookEx
 		return err
 	}
 	defer log.Close()
-	cmd := detached(spec.Argv, filepath.Dir(exchange.Payload))
-	cmd.Dir, cmd.Stdout, cmd.Stderr = spec.Dir, log, log
-	cmd.Env = append(d.Inherit(cmd.Environ()), spec.Env...)
+	cmd, err := d.detached(spec, filepath.Dir(exchange.Payload))
+	if err != nil {
+		return err
+	}
+	cmd.Stdout, cmd.Stderr = log, log
 	if err := cmd.Start(); err != nil {
 		return err
 	}
@@ -73,6 +76,13 @@ func (d *Dir) Detach(spec ports.ProcessSpec, label string, exchange ports.HookEx
 		exchange.Remove()
 	}()
 	return nil
+}
+
+func (d *Dir) command(spec ports.ProcessSpec, program string, args ...string) *exec.Cmd {
+	cmd := exec.Command(program, args...)
+	cmd.Dir = spec.Dir
+	cmd.Env = append(d.Inherit(cmd.Environ()), spec.Env...)
+	return cmd
 }
 
 func sweep(dir string) {

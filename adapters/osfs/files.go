@@ -44,12 +44,14 @@ func (Files) Resolve(path string) (string, error) { return resolve(path, maxLink
 
 func resolve(path string, links int) (string, error) {
 	resolved, err := filepath.EvalSymlinks(path)
-	if !errors.Is(err, fs.ErrNotExist) {
-		return resolved, err
+	if err == nil {
+		return asStored(resolved), nil
+	} else if !errors.Is(err, fs.ErrNotExist) {
+		return "", err
 	}
 	// Paths stay uncleaned until resolved: ".." after a link is the parent of its target.
 	const separator = string(filepath.Separator)
-	dir, name := filepath.Split(strings.TrimRight(path, separator))
+	dir, name := filepath.Split(strings.TrimRight(path, "/"+separator))
 	if dir == "" || name == "" {
 		return "", err
 	}

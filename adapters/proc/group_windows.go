@@ -4,13 +4,12 @@ import (
 	"errors"
 	"os"
 	"os/exec"
-	"path/filepath"
-	"strings"
 	"syscall"
 	"unsafe"
 
 	"golang.org/x/sys/windows"
 
+	"icode/domain/winexec"
 	"icode/ports"
 )
 
@@ -46,7 +45,9 @@ func (g *group) start() error {
 	}
 	g.cmd.SysProcAttr = &syscall.SysProcAttr{
 		CreationFlags: windows.CREATE_SUSPENDED | windows.CREATE_NO_WINDOW | windows.CREATE_NEW_PROCESS_GROUP,
-		CmdLine:       commandLine(g.cmd.Args),
+	}
+	if err := keepArguments(g.cmd); err != nil {
+		return err
 	}
 	if err := g.cmd.Start(); errors.Is(err, windows.ERROR_FILENAME_EXCED_RANGE) {
 		return syscall.E2BIG
@@ -77,14 +78,23 @@ func (g *group) adopt() error {
 	return nil
 }
 
-// commandLine quotes arguments. cmd.exe has rules of its own: it takes the
-// command as typed, between one pair of quotes.
-func commandLine(argv []string) string {
-	last := len(argv) - 1
-	if last > 0 && strings.EqualFold(filepath.Base(argv[0]), "cmd.exe") {
-		return windows.ComposeCommandLine(argv[:last]) + ` "` + argv[last] + `"`
+// keepArguments makes a program get its arguments as they are given.
+func keepArguments(cmd *exec.Cmd) error {
+	if cmd.Err != nil {
+		return cmd.Err
 	}
-	return windows.ComposeCommandLine(argv)
+	program, err := exec.LookPath(ports.AbsPath(cmd.Dir, "", cmd.Path)) // it adds the extension
+	if err != nil {
+		return err
+	}
+	system, err := windows.GetSystemDirectory()
+	if err != nil {
+		return err
+	}
+	launch, err := winexec.Plan(system, program, cmd.Args[1:])
+	cmd.Path, cmd.Args = launch.Program, append([]string{launch.Program}, launch.Args...)
+	cmd.Env, cmd.SysProcAttr.CmdLine = append(cmd.Env, launch.Env...), launch.Line
+	return err
 }
 
 func (g *group) wait() ports.Exit {

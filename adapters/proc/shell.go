@@ -4,39 +4,61 @@ import (
 	"cmp"
 	"os/exec"
 	"path/filepath"
-	"runtime"
 	"strings"
 
 	"icode/ports"
 )
 
-// DetectShell finds the user's shell: $SHELL if it is a known one that exists,
-// else the best that the system has.
+// Windows PowerShell writes in the console's code page, and every PowerShell turns a program's exit code into 1.
+// SetShouldExit is used since exit would drop a table that is still being laid out. A restricted
+// PowerShell may refuse either step, which must not fail the command.
+const (
+	powerShellBefore = "try { $OutputEncoding = [Console]::OutputEncoding = [Text.UTF8Encoding]::new($false) } catch {}\n"
+	powerShellAfter  = "\n\nif (-not $?) { $code = if ($LASTEXITCODE) { $LASTEXITCODE } else { 1 }; " +
+		"try { $Host.SetShouldExit($code) } catch { exit $code } }"
+)
+
+// DetectShell finds the shell for an agent's commands. On Windows that is Git Bash,
+// if it is installed: models write it best, and its commands can be checked.
 func DetectShell(getenv func(string) string) ports.Shell {
-	if runtime.GOOS == "windows" {
-		return windowsShell(getenv)
-	}
-	if shell, ok := firstShell(getenv("SHELL"), "bash", "/bin/bash", "sh"); ok {
+	shell := UserShell(getenv)
+	if !ports.OnWindows {
 		return shell
 	}
-	return shellAt("/bin/sh")
+	bash, found := firstShell(gitBashPlaces(getenv)...)
+	if !found {
+		return shell
+	}
+	bash.Name, bash.Others = ports.GitBash, []ports.Shell{shell}
+	return bash
 }
 
-func windowsShell(getenv func(string) string) ports.Shell {
-	shell, ok := firstShell("pwsh", "powershell")
-	if !ok {
-		shell = shellAt(cmp.Or(getenv("ComSpec"), "cmd.exe"))
+// UserShell finds the user's own shell: $SHELL if it is a known one that exists,
+// else the best that the system has.
+func UserShell(getenv func(string) string) ports.Shell {
+	choices, last := []string{getenv("SHELL"), "bash", "/bin/bash", "sh"}, "/bin/sh"
+	if ports.OnWindows {
+		choices, last = []string{"pwsh", "powershell"}, cmp.Or(getenv("ComSpec"), "cmd.exe")
 	}
-	// A bash on the PATH may be WSL's, which sees other files; look beside Git.
-	places := []string{filepath.Join(getenv("ProgramFiles"), "Git", "bin", "bash.exe")}
-	if git, err := exec.LookPath("git"); err == nil {
-		places = append(places, filepath.Join(git, "..", "..", "bin", "bash.exe"))
+	if shell, found := firstShell(choices...); found {
+		return shell
 	}
-	if bash, ok := firstShell(places...); ok {
-		bash.Name = "git_bash"
-		shell.Others = []ports.Shell{bash}
+	return shellAt(last)
+}
+
+// gitBashPlaces leaves the PATH's bash out, which may be WSL's and see other files.
+func gitBashPlaces(getenv func(string) string) (places []string) {
+	roots := []string{filepath.Join(getenv("ProgramFiles"), "Git"), filepath.Join(getenv("LOCALAPPDATA"), "Programs", "Git")}
+	if git, err := exec.LookPath("git"); err == nil { // in cmd, in mingw64\bin, or among Scoop's shims
+		above := filepath.Dir(filepath.Dir(git))
+		roots = append(roots, above, filepath.Dir(above), filepath.Join(above, "apps", "git", "current"))
 	}
-	return shell
+	for _, root := range roots {
+		if filepath.IsAbs(root) {
+			places = append(places, filepath.Join(root, "bin", "bash.exe"))
+		}
+	}
+	return places
 }
 
 func firstShell(programs ...string) (ports.Shell, bool) {
@@ -50,7 +72,11 @@ func firstShell(programs ...string) (ports.Shell, bool) {
 
 func shellAt(path string) ports.Shell {
 	name := shellName(path)
-	return ports.Shell{Name: name, Argv: append([]string{path}, flags(name)...)}
+	shell := ports.Shell{Name: name, Argv: append([]string{path}, flags(name)...)}
+	if name == "pwsh" || name == "powershell" {
+		shell.Before, shell.After = powerShellBefore, powerShellAfter
+	}
+	return shell
 }
 
 func shellName(path string) string {

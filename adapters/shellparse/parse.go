@@ -24,10 +24,13 @@ const (
 // Parser implements ports.ShellParser.
 type Parser struct{}
 
-// Parse reads a line as bash does.
+// Parse reads a line as bash does, or a plain one as cmd or PowerShell does.
 func (Parser) Parse(dialect ports.Dialect, line string) (ports.Script, error) {
 	if len(line) > maxBytes {
 		return ports.Script{}, fmt.Errorf("it is over %d KiB", maxBytes>>10)
+	}
+	if dialect == ports.DialectCmd || dialect == ports.DialectPowerShell {
+		return parsePlain(dialect, line)
 	}
 	script, err := parse(syntax.LangBash, line)
 	if err == nil && dialect == ports.DialectSh {

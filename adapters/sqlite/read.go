@@ -43,7 +43,11 @@ func (s *Store) Find(ctx context.Context, selector string) (ports.SessionRecord,
 
 // List returns sessions, the most recently active first.
 func (s *Store) List(ctx context.Context, query ports.SessionQuery) ([]ports.SessionRecord, error) {
-	filter, args := "WHERE (?1 = '' OR dir = ?1) AND parent = ?2 AND NOT "+unused, []any{query.Dir, query.Parent}
+	sameDir := "dir = ?1"
+	if ports.IgnoresCase { // an editor may say c:\ for C:\
+		sameDir += " COLLATE NOCASE"
+	}
+	filter, args := "WHERE (?1 = '' OR "+sameDir+") AND parent = ?2 AND NOT "+unused, []any{query.Dir, query.Parent}
 	filter += " AND (surface != '" + string(ports.SurfaceRoom) + "' OR parent != '')"
 	if len(query.Surfaces) > 0 {
 		filter += " AND surface IN (?" + strings.Repeat(", ?", len(query.Surfaces)-1) + ")"

@@ -56,7 +56,7 @@ func (c clipboard) tools() (tools [][]string) {
 	case c.getenv("SSH_CONNECTION") != "" || c.getenv("SSH_TTY") != "":
 		return nil // this machine's clipboard is not the one in front of the user
 	case runtime.GOOS == "darwin":
-		return [][]string{{"pbcopy"}}
+		return [][]string{{"env", "LC_ALL=en_US.UTF-8", "pbcopy"}} // it reads its input by the locale
 	case runtime.GOOS == "windows" || c.getenv("WSL_DISTRO_NAME") != "":
 		return [][]string{{"clip.exe"}}
 	}

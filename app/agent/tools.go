@@ -166,6 +166,7 @@ func (t *toolbox) skills() Extension {
 		Session:       t.variables(),
 		ContextTokens: t.Model.MaxContextTokens,
 		Installed:     w.Installed,
+		Shell:         w.Shell,
 		Plan:          t.planProgram(),
 	})
 }

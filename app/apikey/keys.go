@@ -92,7 +92,7 @@ func (k *Keys) get(ctx context.Context, profile ports.ModelProfile, refused stri
 func (k *Keys) run(ctx context.Context, command string) (string, error) {
 	var stdout, stderr output
 	process, err := k.processes.Start(ports.ProcessSpec{
-		Argv: append(slices.Clone(k.shell.Argv), command), Dir: k.dir, Stdout: &stdout, Stderr: &stderr,
+		Argv: k.shell.Command(command), Dir: k.dir, Stdout: &stdout, Stderr: &stderr,
 	})
 	if err != nil {
 		return "", fmt.Errorf("did not start (%w)", err)

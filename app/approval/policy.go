@@ -3,6 +3,8 @@ package approval
 import (
 	"slices"
 
+	"golang.org/x/text/unicode/norm"
+
 	"icode/app/tools/catalog"
 	policy "icode/domain/approval"
 	"icode/domain/safegit"
@@ -29,9 +31,18 @@ func (d Deps) Policy(agent ports.AgentProfile, settings ports.Settings, dir stri
 	return policy.Policy{
 		Tools:  catalog.Tools(),
 		Levels: agent.Approval, Filter: agent.ShellFilter, ReadOnly: agent.ReadOnly,
-		DenyCommands: slices.Concat(settings.List(ports.DenyCommands), agent.Approval.DenyCommands), DenyPaths: settings.List(ports.DenyPaths),
-		Dir: dir, UserHome: d.UserHome, Home: d.Saved.Home, SessionRoot: settings.Text(ports.SessionRoot),
+		DenyCommands: slices.Concat(settings.List(ports.DenyCommands), agent.Approval.DenyCommands),
+		DenyPaths:    inBothCompositions(settings.List(ports.DenyPaths)),
+		Dir:          dir, UserHome: d.UserHome, Home: d.Saved.Home, SessionRoot: settings.Text(ports.SessionRoot),
 		Disk: d.Saved.Files, Parser: d.Parser, Path: d.Path,
 		Repositories: safegit.Inspector{Run: d.runGit, Files: d.Saved.Files},
 	}
+}
+
+// inBothCompositions adds to each rule its other spelling in Unicode, since macOS takes é and e with an accent for one.
+func inBothCompositions(rules []string) (all []string) {
+	for _, rule := range rules {
+		all = append(all, slices.Compact([]string{rule, norm.NFC.String(rule), norm.NFD.String(rule)})...)
+	}
+	return all
 }

@@ -5,7 +5,6 @@ import (
 	"errors"
 	"fmt"
 	"io"
-	"slices"
 	"strings"
 
 	"icode/ports"
@@ -26,7 +25,7 @@ func (d Doctor) shell(ctx context.Context) report {
 func (d Doctor) runShell(ctx context.Context, processes ports.Processes) error {
 	ctx, cancel := context.WithTimeout(ctx, patience)
 	defer cancel()
-	process, err := processes.Start(ports.ProcessSpec{Argv: append(slices.Clone(d.Shell.Argv), "exit 0"), Dir: d.Config.Dir(), Stdout: io.Discard})
+	process, err := processes.Start(ports.ProcessSpec{Argv: d.Shell.Command("exit 0"), Dir: d.Config.Dir(), Stdout: io.Discard})
 	if err != nil {
 		return err
 	}

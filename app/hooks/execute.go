@@ -2,6 +2,7 @@ package hooks
 
 import (
 	"bytes"
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -108,16 +109,19 @@ func (r *Runner) prepare(hook hooks.Hook, payload []byte) (spec ports.ProcessSpe
 }
 
 func (r *Runner) argv(hook hooks.Hook) ([]string, error) {
-	run := hook.Run
+	run, bash := hook.Run, r.Shell.Interpreter("bash")
 	switch {
 	case hook.Foreign != nil && run.Shell == "":
 		argv := slices.Clone(run.Argv)
 		for i, word := range argv {
 			argv[i] = r.scope.Expand(word)
 		}
+		argv[0] = cmp.Or(r.Shell.Interpreter(argv[0]), argv[0])
 		return argv, nil
-	case hook.Foreign != nil && r.Installed("bash"): // whatever the user's shell, these are written for bash
-		return []string{"bash", "-c", run.Shell}, nil
+	case hook.Foreign != nil && r.Installed(bash): // whatever the user's shell, these are written for bash
+		return []string{bash, "-c", run.Shell}, nil
+	case hook.Foreign != nil && ports.OnWindows:
+		return append(r.Machine.Shell(), run.ForCmd()), nil
 	case run.Shell != "":
 		return append(r.Machine.Shell(), run.Shell), nil
 	case run.Script == "":
@@ -129,8 +133,8 @@ func (r *Runner) argv(hook hooks.Hook) ([]string, error) {
 	}
 	var tried []string
 	for _, interpreter := range hooks.Interpreters(script) {
-		if r.Installed(interpreter[0]) {
-			return slices.Concat(interpreter, []string{script}, run.Args), nil
+		if program := r.Shell.Interpreter(interpreter[0]); r.Installed(program) {
+			return slices.Concat([]string{program}, interpreter[1:], []string{script}, run.Args), nil
 		}
 		tried = append(tried, interpreter[0])
 	}

@@ -51,6 +51,7 @@ func Sources(files ports.Files, config ports.Config, scope hooks.Scope) []Source
 func (r *Runner) scopeOf(hook hooks.Hook) hooks.Scope {
 	scope := r.scope
 	scope.Folder, scope.Resolve = r.sources[hook.File].Folder, r.Files.Resolve
+	scope.IgnoresCase = ports.IgnoresCase
 	if scope.Folder == "" {
 		return scope
 	}

@@ -25,6 +25,7 @@ type Deps struct {
 	Files     ports.Files
 	YAML      ports.YAML
 	Installed func(program string) bool
+	Shell     ports.Shell // the agent's, which knows where bash is
 	Machine   ports.HookMachine
 	Outbox    ports.HookOutbox
 	Clock     ports.Clock

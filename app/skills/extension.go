@@ -32,6 +32,8 @@ type Deps struct {
 	Session commands.Session
 	// Installed reports whether a program is on the PATH.
 	Installed func(program string) bool
+	// Shell knows where bash is.
+	Shell ports.Shell
 	// Plan runs a script as the shell tool runs a command.
 	Plan func(shell.Program) ports.Plan
 }

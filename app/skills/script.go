@@ -92,8 +92,8 @@ func (e *Extension) planScript(_ context.Context, args scriptArgs) (ports.Plan, 
 func (e *Extension) interpreter(script string) ([]string, error) {
 	var missing []string
 	for _, command := range skills.Interpreters(script, runtime.GOOS == "windows") {
-		if e.deps.Installed(command[0]) {
-			return command, nil
+		if program := e.deps.Shell.Interpreter(command[0]); e.deps.Installed(program) {
+			return append([]string{program}, command[1:]...), nil
 		}
 		missing = append(missing, command[0])
 	}

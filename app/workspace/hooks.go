@@ -6,6 +6,6 @@ import "icode/app/hooks"
 func (d *Deps) Hooks() hooks.Deps {
 	return hooks.Deps{
 		Processes: d.Processes, Files: d.Files, YAML: d.YAML, Installed: d.Installed, Clock: d.Clock,
-		Machine: d.HookMachine, Outbox: d.HookOutbox, UserHome: d.Machine.UserHome,
+		Shell: d.Shell, Machine: d.HookMachine, Outbox: d.HookOutbox, UserHome: d.Machine.UserHome,
 	}
 }

@@ -19,7 +19,7 @@ func (w *wiring) newNetwork() *netenv.Network {
 }
 
 func (w *wiring) newKeys() *apikey.Keys {
-	return apikey.New(proc.New(), proc.DetectShell(w.getenv), cmp.Or(w.userHome, w.home))
+	return apikey.New(proc.New(), proc.UserShell(w.getenv), cmp.Or(w.userHome, w.home))
 }
 
 // web is the client of the web tools, which have a proxy setting of their own.

@@ -23,6 +23,7 @@ type shell struct {
 	// checkedOut is set once git may have brought other files than those that are there now.
 	checkedOut bool
 	gitRisks   map[string][]ports.GitRisk // by folder
+	windows    string                     // the shell's name, if it is cmd or a PowerShell
 }
 
 func dialectOf(name string) (dialect ports.Dialect, known bool) {
@@ -43,6 +44,8 @@ func (r *review) commandLine(call ports.CallInfo, effect ports.Effect) {
 		s.typed(*effect.Typed, effect.Target)
 	case known || call.Kind != ports.KindShell:
 		s.line(dialect, effect.Target)
+	case isWindowsShell(call.Tool):
+		s.windowsLine(call.Tool, effect.Target)
 	default:
 		s.foreign(call.Tool, effect.Target)
 	}
@@ -82,32 +85,6 @@ func (s *shell) unreadable(why string) {
 	if len(s.DenyCommands)+len(s.DenyPaths)+len(s.Filter.Programs) > 0 {
 		s.deny("%s, so the user's rules cannot be checked; write it more plainly", why)
 	}
-}
-
-// foreign does what can be done for a language that is not parsed: it splits at punctuation.
-func (s *shell) foreign(name, text string) {
-	s.doubt("%s commands cannot be checked", name)
-	s.filterSyntax(strings.ContainsAny(text, "(`"), strings.ContainsAny(text, "<>"))
-	for _, segment := range splitAt(text, ";|&(){}\r\n") {
-		var words []ports.Word
-		for _, field := range splitAt(segment, " \t\"'<>,") {
-			words = append(words, ports.Word{Text: field})
-		}
-		if len(words) > 0 {
-			s.filterCommand(words)
-			s.guess(words)
-		}
-	}
-}
-
-// guess applies the rules to words of which any may start a command or name a file.
-func (s *shell) guess(words []ports.Word) {
-	for i := range words {
-		if i == 0 || !words[i].Unknown {
-			s.checkDenied(words[i:min(i+maxWrapping, len(words))])
-		}
-	}
-	s.files(words, writing)
 }
 
 func splitAt(text, separators string) []string {
@@ -215,7 +192,7 @@ func (s *shell) unsafe(words []ports.Word) {
 // scriptOf is the place of an interpreter's first operand. It is 0 for other programs,
 // and -1 if the code comes as input, so that the words do not say what runs.
 func scriptOf(words []ports.Word) int {
-	if !isInterpreter(programName(words[0].Text)) {
+	if !isInterpreter(ports.ProgramName(words[0].Text)) {
 		return 0
 	}
 	at := 1 + slices.IndexFunc(words[1:], func(word ports.Word) bool { return !isOption(word.Text) })
@@ -231,11 +208,12 @@ func (s *shell) filterCommand(words []ports.Word) {
 		line := strings.Join(texts(words), " ")
 		return !anyUnknown(words) && (wildcard(pattern, line) || pattern == line+" *")
 	}
+	isProgram := func(listed string) bool { return ports.ProgramName(listed) == ports.ProgramName(program.Text) }
 	switch name := path.Base(program.Text); {
 	case len(filter.Programs) == 0:
 	case len(filter.Patterns) > 0 && !slices.ContainsFunc(filter.Patterns, matches):
 		s.deny("the agent's profile allows only these commands, spelled out: %s", strings.Join(filter.Patterns, ", "))
-	case filter.Blacklist && (program.Unknown || slices.Contains(filter.Programs, name)):
+	case filter.Blacklist && (program.Unknown || slices.ContainsFunc(filter.Programs, isProgram)):
 		s.deny("the agent's shell filter forbids %s", brief(name))
 	case !filter.Blacklist && (program.Unknown || !slices.Contains(filter.Programs, name) && !slices.Contains(filter.Programs, program.Text)):
 		s.deny("the agent's shell filter does not allow %s, only %s", brief(name), strings.Join(filter.Programs, ", "))

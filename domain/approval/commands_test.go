@@ -141,7 +141,7 @@ func TestOtherShellsAreNotReadAsBash(t *testing.T) {
 		{"zsh", "ls | head", approval.Allow},
 		{"zsh", "ls *(e:'rm x':)", approval.Ask},
 		{"fish", "ls", approval.Ask},
-		{"pwsh", "ls", approval.Ask},
+		{"pwsh", "ls", approval.Allow},
 		{"pwsh", "ls | % { Remove-Item $_ }", approval.Deny},
 		{"cmd", "type private/plan.txt", approval.Deny},
 	} {

@@ -12,8 +12,22 @@ import (
 	"icode/ports"
 )
 
-// project is the policy of a repository on a real disk, in a home folder of its own.
+// project is plainProject with some links.
 func project(t testing.TB) approval.Policy {
+	p := plainProject(t)
+	links := map[string]string{"innocent": ".env", "out": "../other", "hooks": ".git", "docs/plan": "../private/plan.txt"}
+	for name, target := range links {
+		link := filepath.Join(p.Dir, name)
+		_ = os.Symlink(filepath.FromSlash(target), link) // Wine reports success, and makes nothing
+		if _, err := os.Lstat(link); err != nil {
+			t.Skip("this system makes no links")
+		}
+	}
+	return p
+}
+
+// plainProject is the policy of a repository on a real disk, in a home folder of its own.
+func plainProject(t testing.TB) approval.Policy {
 	home, err := filepath.EvalSymlinks(t.TempDir())
 	must(t, err)
 	dir := filepath.Join(home, "project")
@@ -24,11 +38,6 @@ func project(t testing.TB) approval.Policy {
 		path := filepath.Join(dir, name)
 		must(t, os.MkdirAll(filepath.Dir(path), 0o755))
 		must(t, os.WriteFile(path, nil, 0o644))
-	}
-	for name, target := range map[string]string{"innocent": ".env", "out": "../other", "hooks": ".git", "docs/plan": "../private/plan.txt"} {
-		if err := os.Symlink(filepath.FromSlash(target), filepath.Join(dir, name)); err != nil {
-			t.Skip("this system makes no links:", err)
-		}
 	}
 	return approval.Policy{
 		Tools: catalog.Tools(),

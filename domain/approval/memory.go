@@ -54,7 +54,7 @@ func namesBeside(command, name string) bool {
 func ordersMemory(command string) bool {
 	words := splitAt(command, " \t\r\n;&|()`\"',[]")
 	for i := range len(words) - 2 {
-		if !strings.Contains(programName(words[i]), "icode") || words[i+1] != "memory" {
+		if !strings.Contains(ports.ProgramName(words[i]), "icode") || words[i+1] != "memory" {
 			continue
 		}
 		changes := func(word string) bool {

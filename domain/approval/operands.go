@@ -36,11 +36,15 @@ func (s *shell) enter(args []ports.Word, sure, repeats bool) {
 // spellings are the absolute paths that a word may name. They stay uncleaned,
 // since ".." after a link is the parent of its target.
 func (s *shell) spellings(text string) (paths []string) {
-	if filepath.IsAbs(text) || strings.HasPrefix(text, "/") {
-		return []string{text}
+	if s.windows != "" && ports.OnWindows { // to these shells, /c/dir is a folder of the current drive
+		text = filepath.FromSlash(text)
 	}
 	for _, dir := range s.dirs {
-		paths = append(paths, dir+string(filepath.Separator)+text)
+		path := ports.NativePath(dir, text)
+		if !filepath.IsAbs(path) {
+			path = dir + string(filepath.Separator) + path
+		}
+		paths = appendNew(paths, path)
 	}
 	return paths
 }
@@ -77,7 +81,7 @@ func (s *shell) glob(pattern string) []string {
 				continue
 			}
 			for _, entry := range s.entries(s.spellings(prefix + ".")...) {
-				if wildcard(name, entry.Name()) && (name[0] == '.' || entry.Name()[0] != '.') {
+				if s.globMatches(name, entry.Name()) {
 					next = append(next, prefix+entry.Name()+part[len(name):])
 				}
 			}
@@ -85,6 +89,13 @@ func (s *shell) glob(pattern string) []string {
 		found = next
 	}
 	return found
+}
+
+func (s *shell) globMatches(pattern, name string) bool {
+	if s.windows != "" {
+		return wildcard(ports.FoldCase(pattern), ports.FoldCase(name))
+	}
+	return wildcard(pattern, name) && (pattern[0] == '.' || name[0] != '.')
 }
 
 // entries lists folders for as long as the budget lasts.
@@ -106,8 +117,10 @@ func (s *shell) files(args []ports.Word, how access) {
 			continue
 		}
 		candidates := []string{arg.Text}
-		if parts := splitAt(arg.Text, "=@:"); len(parts) > 0 {
-			candidates = appendNew(candidates, parts[len(parts)-1])
+		for _, separators := range []string{"=@", "=@:"} { // the first keeps a drive's letter
+			if parts := splitAt(arg.Text, separators); len(parts) > 0 {
+				candidates = appendNew(candidates, parts[len(parts)-1])
+			}
 		}
 		for i := 2; isOption(arg.Text) && i < min(len(arg.Text), 8) && isLetter(arg.Text[i-1]); i++ {
 			candidates = append(candidates, arg.Text[i:])

@@ -73,8 +73,8 @@ func (p Policy) anchor(rule string, at places) (patterns []string) {
 		return nil
 	case rule == "~" || strings.HasPrefix(rule, "~/"):
 		return []string{filepath.Join(p.UserHome, rule[1:])}
-	case filepath.IsAbs(rule):
-		return []string{rule}
+	case filepath.IsAbs(ports.NativePath(p.Dir, rule)):
+		return []string{ports.NativePath(p.Dir, rule)}
 	case !strings.Contains(rule, "/") || strings.HasPrefix(rule, "**/"):
 		// The second is for a link of that name, whose target is denied with it.
 		return []string{"/**/" + rule, filepath.Join(at.project, rule)}
@@ -97,9 +97,13 @@ func (p Policy) exists(path string) bool {
 	return err == nil
 }
 
-// names splits a path, in lower case since many disks ignore case.
+// names splits a path, in lower case since many disks ignore case. A stream, as in .env:x, counts as its file.
 func names(path string) []string {
-	return slices.DeleteFunc(strings.Split(strings.ToLower(filepath.ToSlash(path)), "/"), func(name string) bool { return name == "" })
+	parts := splitAt(ports.FoldCase(filepath.ToSlash(path)), "/")
+	for i := 1; ports.OnWindows && i < len(parts); i++ {
+		parts[i], _, _ = strings.Cut(parts[i], ":")
+	}
+	return parts
 }
 
 // name is a path as a reason shows it.

@@ -68,7 +68,7 @@ func makesChanges(words []ports.Word) bool {
 	if len(args) == 0 || slices.ContainsFunc(args, onlyReports) {
 		return false
 	}
-	switch program, command := programName(words[0].Text), args[0].Text; program {
+	switch program, command := ports.ProgramName(words[0].Text), args[0].Text; program {
 	case "sed":
 		return mayGive(args, "i", "in-place")
 	case "git":
@@ -77,7 +77,9 @@ func makesChanges(words []ports.Word) bool {
 	case "npm", "pnpm", "yarn", "bun", "pip", "pip3", "uv", "poetry", "cargo", "go", "brew", "apt", "apt-get":
 		return isOneOf(command, "install uninstall add remove upgrade update get publish")
 	default:
-		return isOneOf(program, "rm rmdir unlink shred mv cp ln touch mkdir tee truncate install chmod chown chgrp")
+		return isOneOf(program, "rm rmdir unlink shred mv cp ln touch mkdir tee truncate install chmod chown chgrp") ||
+			isOneOf(program, "del erase rd md move copy xcopy ren rename mklink set-content add-content out-file") ||
+			isOneOf(program, "remove-item move-item copy-item rename-item new-item")
 	}
 }
 

@@ -1,7 +1,6 @@
 package approval
 
 import (
-	"path"
 	"slices"
 	"strings"
 	"unicode"
@@ -114,22 +113,38 @@ func spell(words []string) string {
 }
 
 // checkDenied refuses a command that a deny rule matches, or might once it is expanded.
-func (r *review) checkDenied(words []ports.Word) {
-	for _, rule := range r.DenyCommands {
+func (s *shell) checkDenied(words []ports.Word) {
+	for _, rule := range s.DenyCommands {
 		fields := splitAt(rule, " \t'\"")
 		switch {
 		case len(fields) == 0:
 		case words[0].Unknown:
-			r.deny("the name of the program %s is computed, so the user's deny rules cannot be checked; spell it out", brief(words[0].Text))
-		case wildcard(programName(fields[0]), programName(words[0].Text)) && argumentsMatch(fields[1:], words[1:]):
-			r.deny("the user's rule %q denies it", rule)
+			s.deny("the name of the program %s is computed, so the user's deny rules cannot be checked; spell it out", brief(words[0].Text))
+		case s.denies(fields, words):
+			s.deny("the user's rule %q denies it", rule)
 		}
 	}
 }
 
-// programName is the same for every spelling that may start the same program.
-func programName(word string) string {
-	return strings.TrimSuffix(strings.ToLower(path.Base(strings.ReplaceAll(word, `\`, "/"))), ".exe")
+// mayStart reports whether a word may start the program that a rule names.
+func (s *shell) mayStart(word, pattern string) bool {
+	program, pattern := ports.ProgramName(word), ports.ProgramName(pattern)
+	return wildcard(pattern, program) || s.windows != "" && isOneOf(pattern, aliasesOf(program))
+}
+
+// denies reports whether a rule matches a command. The shell's own commands ignore case on Windows.
+func (s *shell) denies(rule []string, words []ports.Word) bool {
+	if !s.mayStart(words[0].Text, rule[0]) {
+		return false
+	}
+	if s.windows == "" || !isOwnCommand(ports.ProgramName(words[0].Text)) {
+		return argumentsMatch(rule[1:], words[1:])
+	}
+	args := slices.Clone(words[1:])
+	for i, arg := range args {
+		args[i].Text = strings.ToLower(arg.Text)
+	}
+	return argumentsMatch(strings.Fields(strings.ToLower(strings.Join(rule[1:], " "))), args)
 }
 
 // argumentsMatch finds a rule's options anywhere, and its other words first and in order.

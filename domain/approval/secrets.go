@@ -31,7 +31,8 @@ func (at places) holdsSecrets(file string) bool {
 		isStartUpFile(name) && below(at.userHome, name, parts):
 		return true
 	}
-	return hasPart(spelled, secretPlaces) || at.isStored(parts) ||
+	return hasPart(spelled, secretPlaces) || strings.Contains(spelled, "/appdata/roaming/github cli/") ||
+		at.isStored(parts) ||
 		below(at.home, "models", parts) || below(at.home, "mcp.json", parts) || below(at.home, "mcp-tokens", parts)
 }
 
@@ -42,6 +43,7 @@ const secretPlaces = ".ssh .gnupg .aws .azure .oci .config/gcloud .config/gh .co
 	".kiki/config.toml .m2/settings.xml .gradle/gradle.properties .composer/auth.json .config/composer/auth.json " +
 	".bundle/config huggingface/token huggingface/stored_tokens .kaggle .config/fish/config.fish " +
 	".config/fish/fish_variables .password-store library/keychains .local/share/keyrings " +
+	"appdata/roaming/gcloud appdata/roaming/gnupg microsoft/credentials microsoft/protect psreadline " +
 	"etc/shadow etc/environment run/secrets"
 
 func isSecretName(name string) bool {

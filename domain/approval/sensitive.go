@@ -17,7 +17,8 @@ func (at places) runsLater(file string) bool {
 	return !own && below(at.home, "", parts) || hasPart(spelled,
 		".git .chrys .kiki .agents .claude .mcp.json .husky .githooks .pre-commit-config.yaml .github/workflows "+
 			".vscode/tasks.json .vscode/settings.json .gitconfig .config/git .bashrc .bash_profile .bash_login .profile "+
-			".zshrc .zshenv .zprofile .config/fish .config/autostart .config/systemd library/launchagents")
+			".zshrc .zshenv .zprofile .config/fish .config/autostart .config/systemd library/launchagents "+
+			"documents/powershell documents/windowspowershell programs/startup")
 }
 
 // plainName drops the endings that Windows ignores in a name.

@@ -20,11 +20,22 @@ func (s *shell) shadowed(name string) bool {
 		if filepath.IsAbs(folder) && (!s.inRepository || !ports.Within(s.project, filepath.Clean(folder))) {
 			continue
 		}
-		if !strings.Contains(name, "/") && slices.ContainsFunc(s.spellings(filepath.Join(folder, name)), s.isFile) {
+		if !strings.Contains(name, "/") && s.holdsProgram(folder, name) {
 			return true
 		}
 	}
 	return false
+}
+
+// holdsProgram also tries the extensions that Windows adds to a program's name.
+func (s *shell) holdsProgram(folder, name string) bool {
+	extensions := []string{""}
+	if ports.OnWindows || s.windows != "" {
+		extensions = strings.Split(" .com .exe .bat .cmd .ps1 .vbs .vbe .js .jse .wsf .wsh .msc .py", " ")
+	}
+	return slices.ContainsFunc(extensions, func(extension string) bool {
+		return slices.ContainsFunc(s.spellings(filepath.Join(folder, name+extension)), s.isFile)
+	})
 }
 
 func (p Policy) isFile(path string) bool {

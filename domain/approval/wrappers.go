@@ -42,12 +42,19 @@ func wrapperOf(name string) (w wrapper, ok bool) {
 // unwrap judges the command inside a wrapper or an inner shell, and reports
 // whether that settles the outer one too.
 func (s *shell) unwrap(name string, args []ports.Word) bool {
-	plain := programName(name)
+	plain := ports.ProgramName(name)
 	if name == "command" && len(args) > 0 && isOneOf(args[0].Text, "-v -V") {
 		return true
 	}
 	if dialect, isShell := dialectOf(plain); isShell || isOneOf(plain, "eval trap watch su") {
 		s.innerShell(dialect, plain, args)
+		return false
+	}
+	if isWindowsShell(plain) {
+		outer := s.windows
+		s.windows = plain
+		s.guessLine(strings.Join(texts(args), " "))
+		s.windows = outer
 		return false
 	}
 	w, ok := wrapperOf(plain)

@@ -2,6 +2,7 @@ package hooks
 
 import (
 	"encoding/json"
+	"path/filepath"
 	"testing"
 
 	"icode/app/pattern"
@@ -41,11 +42,12 @@ func TestAGuardThatCouldNotGuardIsAnErrorWithTheFix(t *testing.T) {
 }
 
 func TestAGuardSeesThroughTheSpellingOfAPathAndTheChoiceOfShell(t *testing.T) {
+	dir := filepath.ToSlash(t.TempDir())
 	applies := func(match string, tool Tool) bool {
-		return clean(t, guard(match)).Hooks[0].Applies(Scope{Dir: "/repo"}, Occasion{Event: BeforeToolCall, Tool: &tool})
+		return clean(t, guard(match)).Hooks[0].Applies(Scope{Dir: dir}, Occasion{Event: BeforeToolCall, Tool: &tool})
 	}
 	for path, want := range map[string]bool{
-		"db/a": true, "./db/a": true, "/repo/db/a": true, "x/../db/a": true, "x/db/a": false,
+		"db/a": true, "./db/a": true, dir + "/db/a": true, "x/../db/a": true, "x/db/a": false,
 	} {
 		tool := Tool{Kind: ports.KindWrite, Args: json.RawMessage(`{"path": "` + path + `"}`)}
 		harness.Equal(t, path, applies("args: {path: {regex: '^db/'}}", tool), want)

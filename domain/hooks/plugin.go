@@ -5,7 +5,6 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
-	"path/filepath"
 	"slices"
 	"strings"
 
@@ -141,9 +140,7 @@ func (f Foreign) Input(payload []byte) []byte {
 		args := Fields{}
 		_ = json.Unmarshal(own.Tool.Args, &args) // what is no object has no arguments
 		if path, ok := args["path"].(string); ok {
-			if args["file_path"] = path; !filepath.IsAbs(path) {
-				args["file_path"] = filepath.Join(own.Cwd, path)
-			}
+			args["file_path"] = ports.AbsPath(own.Cwd, "", path)
 		}
 		for ours, theirs := range map[string]string{"profile": "subagent_type", "skill_name": "skill"} {
 			if value, ok := args[ours]; ok && own.Tool.Kind != ports.KindMCP {

@@ -29,7 +29,7 @@ func parseRule(text string) (*rule, error) {
 	return &rule{parts[1], regexp.MustCompile(`(^|\W)` + pattern)}, nil
 }
 
-func (r *rule) holds(o Occasion, subjects []string) bool {
+func (r *rule) holds(scope Scope, o Occasion, subjects []string) bool {
 	if r == nil {
 		return true
 	}
@@ -39,5 +39,5 @@ func (r *rule) holds(o Occasion, subjects []string) bool {
 	var args struct{ Command, Path string }
 	_ = json.Unmarshal(o.Tool.Args, &args) // with neither, the tool's name decides
 	subject := args.Command + filepath.ToSlash(args.Path)
-	return subject == "" || r.pattern.MatchString(subject)
+	return subject == "" || r.pattern.MatchString(subject) || r.pattern.MatchString(scope.plainPrograms(args.Command))
 }

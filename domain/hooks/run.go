@@ -16,6 +16,16 @@ type Run struct {
 	Dir    string
 }
 
+// ForCmd is a line that was written for bash, with the hook's own variables as cmd spells them.
+func (r Run) ForCmd() string {
+	line := r.Shell
+	for _, variable := range r.Env {
+		name, _, _ := strings.Cut(variable, "=")
+		line = strings.NewReplacer("${"+name+"}", "%"+name+"%", "$"+name, "%"+name+"%").Replace(line)
+	}
+	return line
+}
+
 // Scope is the session and the agent that hooks run for.
 type Scope struct {
 	SessionID string
@@ -26,6 +36,8 @@ type Scope struct {
 	UserHome  string
 	// Folder is set for a hook of a folder above Dir, and Below is the way from there to Dir.
 	Folder, Below string
+	// IgnoresCase says that NPM and npm.cmd may start npm here.
+	IgnoresCase bool
 	// Resolve, if set, follows the links in a path.
 	Resolve func(path string) (string, error)
 }

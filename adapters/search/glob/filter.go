@@ -9,6 +9,7 @@ import (
 	"golang.org/x/text/unicode/norm"
 
 	"icode/domain/lookalike"
+	"icode/ports"
 )
 
 // maxAlternatives bounds what the braces of one glob may expand to.
@@ -81,10 +82,15 @@ func (f Filter) Names(path []string, isDir bool) bool {
 }
 
 // look is the same for texts that look the same, so that a glob finds a name however it is spelled.
-func look(text string) string { return norm.NFC.String(strings.Map(lookalike.Plain, text)) }
+func look(text string) string {
+	if ports.OnWindows { // its shells' wildcards ignore case too
+		text = strings.ToLower(text)
+	}
+	return norm.NFC.String(strings.Map(lookalike.Plain, text))
+}
 
 func looks(path []string) []string {
-	if !slices.ContainsFunc(path, func(name string) bool { return !lookalike.IsASCII(name) }) {
+	if !ports.OnWindows && !slices.ContainsFunc(path, func(name string) bool { return !lookalike.IsASCII(name) }) {
 		return path
 	}
 	return strings.Split(look(strings.Join(path, "/")), "/")

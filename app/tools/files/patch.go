@@ -83,6 +83,10 @@ func (s *set) locateStep(part edit.FilePatch) (step patchStep, err error) {
 		return step, err
 	}
 	step.to, err = s.locate(part.MoveTo)
+	if from, to := step.from, step.to; err == nil && from.real == to.real && from.path != to.path &&
+		strings.EqualFold(from.path, to.path) {
+		err = fmt.Errorf("%s and %s are one file on this disk; change the case of its name with git mv", from.name, to.name)
+	}
 	return step, err
 }
 

@@ -12,6 +12,7 @@ import (
 	"icode/adapters/osfs"
 	"icode/app/tools"
 	"icode/app/tools/files"
+	"icode/ports"
 )
 
 func patchOf(lines ...string) args {
@@ -68,7 +69,11 @@ func TestAPatchThatDoesNotFitChangesNothing(t *testing.T) {
 		"*** Add File: d/\n+x":               "names a directory",
 		"*** Update File: latin\n+naïve":     "latin: ",
 	}
-	if os.Symlink("b", b.path("link")) == nil {
+	if _, err := os.Stat(b.path("B")); err == nil && ports.IgnoresCase {
+		cases["*** Update File: b\n*** Move to: B"] = "one file on this disk"
+	}
+	_ = os.Symlink("b", b.path("link")) // Wine reports success, and makes nothing
+	if _, err := os.Lstat(b.path("link")); err == nil {
 		cases["*** Delete File: link"] = "link: is a symbolic link"
 		cases["*** Update File: link\n*** Move to: c"] = "link: is a symbolic link"
 	}

@@ -144,7 +144,7 @@ func (d Deps) query(path, glob string, s scope) (ports.FileQuery, error) {
 	if err != nil {
 		return ports.FileQuery{}, err
 	}
-	root, glob = d.rooted(root, glob)
+	root, glob = d.rooted(root, filepath.ToSlash(glob))
 	query := ports.FileQuery{
 		Root: root, Glob: glob, RespectGitignore: d.RespectGitignore, Hidden: s.Hidden,
 		Offset: s.Offset, Limit: min(s.MaxResults, maxResults), CountFor: countTime,
@@ -163,11 +163,11 @@ func (d Deps) rooted(root, glob string) (newRoot, newGlob string) {
 	}
 	plain := glob[:strings.IndexAny(glob+"*", `*?[{\`)]
 	end := strings.LastIndex(plain, "/")
-	if end < 1 || !filepath.IsAbs(glob) && !strings.HasPrefix(glob, "~/") {
+	if end < 1 || !filepath.IsAbs(ports.NativePath(root, glob)) && !strings.HasPrefix(glob, "~/") {
 		return root, glob
 	}
 	top, _, _ := strings.Cut(strings.TrimPrefix(glob, "/"), "/")
-	folder := d.Workspace.Abs(glob[:end])
+	folder := d.Workspace.Abs(glob[:end+1])
 	if d.exists(filepath.Join(root, top)) || !d.exists(folder) {
 		return root, glob
 	}

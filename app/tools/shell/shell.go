@@ -4,7 +4,6 @@ package shell
 
 import (
 	"io"
-	"slices"
 	"strconv"
 
 	"icode/app/masking"
@@ -60,14 +59,18 @@ func (t *Tools) start(spec ports.ProcessSpec, masker secrets.Masker) (ports.Proc
 }
 
 func (c command) spec(output io.Writer) ports.ProcessSpec {
-	return ports.ProcessSpec{Argv: c.argv(), Dir: c.dir, Env: unattended(), Stdout: output}
+	env := unattended()
+	if ports.OnWindows { // there Python writes to a pipe in the system's old code page
+		env = append(env, "PYTHONIOENCODING=utf-8")
+	}
+	return ports.ProcessSpec{Argv: c.argv(), Dir: c.dir, Env: env, Stdout: output}
 }
 
 func (c command) argv() []string {
 	if c.program != nil {
 		return c.program
 	}
-	return append(slices.Clone(c.shell.Argv), c.text)
+	return c.shell.Command(c.text)
 }
 
 // unattended is the environment that keeps programs from waiting for a person.
