@@ -31,12 +31,14 @@ func Commands() map[string]Command {
 		"revoke_rule":        RevokeRule{},
 		"rollback":           Rollback{},
 		"run_shell":          RunShell{},
+		"schedule":           Schedule{},
 		"send":               Send{},
 		"set_check":          SetCheck{},
 		"set_mode":           SetMode{},
 		"skip":               Skip{},
 		"steer":              Steer{},
 		"stop_job":           StopJob{},
+		"unschedule":         Unschedule{},
 		"withdraw":           Withdraw{},
 	}
 }

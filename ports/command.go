@@ -19,6 +19,8 @@ type Receipt struct {
 	Rollback *RollbackReport
 	// Preview answers a PreviewPrompt.
 	Preview *PromptPreview
+	// Scheduled is the job that a Schedule added.
+	Scheduled *CronJob
 	// JobOutput answers a ReadJob.
 	JobOutput string
 	// Aside answers an AskAside, Context a MeasureContext and Permissions a ReadPermissions.

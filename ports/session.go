@@ -63,7 +63,9 @@ type SessionState struct {
 	Usage   UsageTotals
 	Runtime Runtime
 	Jobs    []Job
-	Goals   Goals
+	// Scheduled is shared with the session: read, never change.
+	Scheduled []CronJob
+	Goals     Goals
 	// Check is the standing one, which holds a turn that brings none.
 	Check Check
 	// Chosen is what a new session needs to run as this one does. Its model and

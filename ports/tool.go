@@ -100,6 +100,7 @@ const (
 	EffectExec    EffectKind = "exec"    // a shell command
 	EffectNetwork EffectKind = "network" // a URL
 	EffectSession EffectKind = "session" // nothing outside the session; no target
+	EffectLater   EffectKind = "later"   // what the session will do after this turn; no target
 )
 
 // Effect is one thing that a call touches.

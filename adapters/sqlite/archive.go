@@ -38,7 +38,7 @@ func (s *Store) Folder(id string) string { return filepath.Join(s.dir, id) }
 
 // Fork implements ports.SessionArchive. The copy shares nothing with the original.
 func (s *Store) Fork(ctx context.Context, id string) (ports.SessionRecord, error) {
-	family, err := s.readFamily(ctx, id)
+	family, err := s.readFamily(ctx, id, forkedTables())
 	if err != nil {
 		return ports.SessionRecord{}, err
 	}
@@ -182,7 +182,7 @@ func migrate(ctx context.Context, from, to *Store, record ports.SessionRecord) p
 }
 
 func transfer(ctx context.Context, from, to *Store, id string) error {
-	family, err := from.readFamily(ctx, id)
+	family, err := from.readFamily(ctx, id, movedTables())
 	if err != nil {
 		return err
 	}

@@ -2,6 +2,7 @@ package sqlite
 
 import (
 	"bytes"
+	"errors"
 	"fmt"
 	"math/rand/v2"
 	"os"
@@ -226,6 +227,30 @@ func TestMigrationReportsEachSessionAndCanBeRepeated(t *testing.T) {
 		{To: from}: "already", {To: "relative"}: "absolute", {To: s.Folder(id(3))}: "inside", {From: t.TempDir()}: "no sessions",
 	} {
 		wantError(t, s.Migrate(t.Context(), migration, nil), ports.CodeInvalidInput, complaint)
+	}
+}
+
+func TestWhatASessionKeepsMovesWithItButIsNotForked(t *testing.T) {
+	to, ctx := t.TempDir(), t.Context()
+	s := open(t, t.TempDir())
+	log := create(t, s, ports.SessionRecord{ID: id(1)})
+	check(t, log.Keep(ctx, "goal", []byte(`"ship"`)))
+	check(t, log.Keep(ctx, "gone", []byte(`1`)))
+	check(t, log.Keep(ctx, "gone", nil))
+	check(t, log.Close())
+	fork, err := s.Fork(ctx, id(1))
+	check(t, err)
+	for range 2 {
+		check(t, s.Migrate(ctx, ports.Migration{To: to}, func(ports.SessionOutcome) {}))
+	}
+
+	moved := open(t, to)
+	for session, want := range map[string]ports.Kept{id(1): {"goal": []byte(`"ship"`)}, fork.ID: {}} {
+		log, _, err := moved.Claim(ctx, session)
+		check(t, err)
+		kept, err := log.Kept(ctx)
+		check(t, errors.Join(err, log.Close()))
+		wantEqual(t, kept, want)
 	}
 }
 

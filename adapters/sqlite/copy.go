@@ -26,11 +26,14 @@ func (m member) id() string {
 	return id
 }
 
-// sessionTables are those whose rows belong to a session, through their column of that name.
-func sessionTables() []string { return []string{"bindings", "items"} }
+// forkedTables are those whose rows belong to a session, through their column of that name, and to its forks.
+func forkedTables() []string { return []string{"bindings", "items"} }
+
+// movedTables adds those that only the session itself has.
+func movedTables() []string { return append(forkedTables(), "kept") }
 
 // readFamily reads a session, which comes first, and the sub-agents below it, as of one moment.
-func (s *Store) readFamily(ctx context.Context, id string) (family []member, err error) {
+func (s *Store) readFamily(ctx context.Context, id string, tables []string) (family []member, err error) {
 	err = s.useSession(ctx, id, func(db *database) error {
 		if err := db.exec("BEGIN"); err != nil {
 			return err
@@ -43,20 +46,20 @@ func (s *Store) readFamily(ctx context.Context, id string) (family []member, err
 		ids, err := collect(db, readID, withFamily+"SELECT id FROM family", stored)
 		family = make([]member, len(ids))
 		for i := 0; i < len(ids) && err == nil; i++ {
-			family[i], err = readMember(db, ids[i])
+			family[i], err = readMember(db, ids[i], tables)
 		}
 		return err
 	})
 	return family, err
 }
 
-func readMember(db *database, id string) (member, error) {
+func readMember(db *database, id string, tables []string) (member, error) {
 	sessions, err := collect(db, readRow, "SELECT * FROM sessions WHERE lookup = ?", lookup(id))
 	if err != nil {
 		return member{}, err
 	}
 	m := member{session: sessions[0], tables: map[string][]row{}}
-	for _, table := range sessionTables() {
+	for _, table := range tables {
 		if m.tables[table], err = collect(db, readRow, "SELECT * FROM "+table+" WHERE session = ? ORDER BY rowid", m.session["key"]); err != nil {
 			break
 		}

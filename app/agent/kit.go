@@ -33,6 +33,7 @@ type Host struct {
 	turn.Journal
 	ports.Spiller
 	ports.Person
+	ports.Scheduler
 	subagent.Sessions
 	Conversations
 	Requests
@@ -123,7 +124,7 @@ func NewKit(deps *workspace.Deps, session Session, recorder toolrun.Recorder) *K
 // It has shell jobs of its own, and is in its caller's mode at every moment.
 func (a *Agent) SubKit(session Session) *Kit {
 	k := a.kit
-	session.Host.Modes = k.Host.Modes
+	session.Host.Modes, session.Host.Scheduler = k.Host.Modes, k.Host.Scheduler
 	return &Kit{
 		Session: session, Clock: k.Clock, Budget: k.Budget, Recorder: k.Recorder,
 		Jobs:      shell.NewJobs(session.Host.JobsChanged),

@@ -17,7 +17,7 @@ type host struct{ *session }
 func (h host) newKit() *agent.Kit {
 	session := agent.Session{ID: h.record.ID, Options: h.options, Store: h.service.Store, Host: agent.Host{
 		Journal: h, Spiller: h, Person: h, Sessions: h, Conversations: h,
-		Requests: h, Inbox: h, Modes: h, FileChanges: h, Listener: h,
+		Requests: h, Inbox: h, Modes: h, FileChanges: h, Listener: h, Scheduler: h,
 	}}
 	session.Goals = h.goals.keeper
 	if h.caller != nil {

@@ -43,6 +43,7 @@ func (v *Service) Open(ctx context.Context, options ports.OpenOptions) (ports.Se
 	if err != nil {
 		return nil, errors.Join(err, s.Close())
 	}
+	s.post(s.scheduler.restore)
 	if options.Node == nil { // to hooks, the session is the whole workflow
 		s.agent.Hooks().OpenSession(options.Resume != "")
 	}

@@ -49,6 +49,7 @@ type session struct {
 	asides    asides
 	goals     goals
 	checks    checks
+	scheduler scheduler
 	feed      feed
 }
 
@@ -66,6 +67,7 @@ func newSession(service *Service, options ports.OpenOptions) *session {
 	s.questions = questions{session: s}
 	s.titler = titler{session: s}
 	s.rollbacks = rollbacks{session: s}
+	s.scheduler = scheduler{session: s}
 	s.goals, s.checks = newGoals(s), checks{session: s}
 	s.modes.beforePlan = ports.ModeManual
 	s.pause.skipped = make(chan struct{})
@@ -174,6 +176,12 @@ func (s *session) dispatch(ctx context.Context, command ports.Command, receipt *
 		return s.kit.Jobs.Stop(command.ID)
 	case ports.MoveToBackground:
 		return s.kit.Jobs.MoveToBackground()
+	case ports.Schedule:
+		job, err := s.scheduler.add(ctx, command, nil)
+		receipt.Scheduled = &job
+		return err
+	case ports.Unschedule:
+		return s.scheduler.remove(ctx, command.ID)
 	case ports.Answer:
 		return s.questions.answer(command)
 	case ports.SetMode:
@@ -223,6 +231,7 @@ func (s *session) shutDown() error {
 		}
 		s.turns.cancel()
 		s.titler.stop()
+		s.scheduler.close()
 		return s.turns.running
 	})
 	if running != nil {

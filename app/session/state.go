@@ -23,6 +23,7 @@ func (s *session) state() ports.SessionState {
 		Jobs:      s.kit.Jobs.List(),
 		Goals:     s.goals.keeper.Goals(),
 		Check:     s.checks.standing(),
+		Scheduled: s.scheduler.jobs,
 		Turn:      s.conversation.turn,
 		Running:   s.turns.running != nil,
 		Questions: s.feed.questions(),

@@ -1,6 +1,10 @@
 package slash
 
-import "icode/ports"
+import (
+	"slices"
+
+	"icode/ports"
+)
 
 // dailyCommands are those whose names people also give to commands and skills of their own, which keep them.
 func dailyCommands() []command {
@@ -119,7 +123,7 @@ func dailyCommands() []command {
 			},
 		},
 	}
-	list = append(list, goalCommands()...)
+	list = slices.Concat(list, goalCommands(), cronCommands())
 	for i := range list {
 		list[i].Cedes, list[i].ChatOnly = []string{list[i].Name}, list[i].elsewhere != ""
 	}

@@ -199,6 +199,9 @@ func (r *review) effect(call ports.CallInfo, effect ports.Effect) {
 		r.write(effect.Target)
 	case effect.Kind == ports.EffectNetwork:
 		r.network(call.Kind, effect.Target, tool)
+	case effect.Kind == ports.EffectLater:
+		tool.reason = "it changes what this session does later"
+		r.change(tool)
 	case effect.Target == "":
 		tool.reason = call.Tool + " does not say what it changes"
 		r.change(tool)

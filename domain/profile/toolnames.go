@@ -10,9 +10,8 @@ import (
 
 // What other agents have and icode lacks, folded. A profile may name these without a warning.
 const (
-	absentTools = `notebookread notebookedit todoread lsp codesearch slashcommand enterplanmode exitplanmode
-		cron`
-	absentGroups = "cron board toolselect"
+	absentTools  = "notebookread notebookedit todoread lsp codesearch slashcommand enterplanmode exitplanmode"
+	absentGroups = "board toolselect"
 )
 
 // isToolName reports whether a name is that of a tool or kind, here or in another agent.

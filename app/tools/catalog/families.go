@@ -88,6 +88,12 @@ func families() []family {
 			Tools:    []ports.ToolEntry{{Name: "memory_write"}},
 			Phrases:  []string{"remember", "forget", "saved", "unchanged", "proposed; /memory keeps it"},
 		}},
+		{Make: cronTools, ToolFamily: ports.ToolFamily{
+			Kind: ports.KindCron, Label: "Scheduled prompts", Group: "cron",
+			Grant: ports.GrantNamed, Standing: ports.OptIn,
+			Tools:   []ports.ToolEntry{{Name: "cron", Aliases: []string{"CronCreate", "CronList", "CronDelete"}}},
+			Phrases: []string{"schedule", "unschedule", "list schedule"},
+		}},
 		{Make: documentTools, ToolFamily: ports.ToolFamily{
 			Kind: ports.KindDocuments, Label: "Document Converter (PDF, Office)", Group: "fsRead", Agents: everyAgent,
 			Tools:   []ports.ToolEntry{{Name: "convert_document", WholeKind: true, ReadsFile: true}},

@@ -9,6 +9,7 @@ import (
 	"icode/app/tools"
 	"icode/app/tools/ask"
 	"icode/app/tools/codeintel"
+	"icode/app/tools/cron"
 	"icode/app/tools/documents"
 	"icode/app/tools/files"
 	"icode/app/tools/memory"
@@ -61,6 +62,7 @@ type Deps struct {
 	Person     ports.Person
 	AskTimeout time.Duration
 	Pause      sleep.Pause
+	Scheduler  ports.Scheduler
 	// Shell comes ready-made, since its jobs outlive the agent.
 	Shell []ports.Tool
 
@@ -134,6 +136,10 @@ func messageTools(d Deps) []ports.Tool {
 
 func memoryReadTools(d Deps) []ports.Tool  { return memory.Reading(d.Memory) }
 func memoryWriteTools(d Deps) []ports.Tool { return memory.Writing(d.Memory) }
+
+func cronTools(d Deps) []ports.Tool {
+	return []ports.Tool{cron.New(d.Scheduler, d.Clock, d.Person != nil)}
+}
 
 // documentTools read from the disk even under an editor, whose buffers hold only text.
 func documentTools(d Deps) []ports.Tool {
