@@ -7,8 +7,8 @@ import (
 	"icode/app/crash"
 )
 
-// Commands wait for the first copyPatience of the copying. After copyNoticeAfter the user is told why.
-const copyPatience, copyNoticeAfter = 2 * time.Minute, 3 * time.Second
+// copyNoticeAfter is how long a command waits for the copies before the user is told why.
+const copyNoticeAfter = 3 * time.Second
 
 // startCopying works beside the queue, so that only commands wait for it.
 func (t *Tracker) startCopying() {
@@ -17,7 +17,7 @@ func (t *Tracker) startCopying() {
 	if t.copied != nil {
 		return
 	}
-	waiting, stopWaiting := context.WithTimeout(t.ctx, copyPatience)
+	waiting, stopWaiting := context.WithCancel(t.ctx)
 	t.copied = waiting.Done()
 	t.background.Go(func() {
 		defer stopWaiting()
@@ -40,6 +40,9 @@ func (t *Tracker) awaitCopies(ctx context.Context) {
 	t.mu.Unlock()
 	if copied != nil && !await(ctx, copied, copyNoticeAfter) && ctx.Err() == nil {
 		t.warn("snapshot_wait", "A command waits for the first copy of this workspace, so that it can be rolled back.")
-		await(ctx, copied, copyPatience)
+		select { // the store's size limit bounds the copying
+		case <-copied:
+		case <-ctx.Done():
+		}
 	}
 }
