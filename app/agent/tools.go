@@ -88,7 +88,7 @@ func (t *toolbox) deps() catalog.Deps {
 		TrackedHidden: gitinfo.Reporter{Processes: w.Processes, Wait: gitinfo.ListWait}.TrackedHidden,
 		Spiller:       host, Store: t.kit.Store, Web: w.Web, Credential: w.Credential,
 		AskTimeout: t.askTimeout(), Pause: host.Pause, Shell: t.shellTools(), Intel: t.intel,
-		Memory: t.memoryTools(),
+		Memory: t.memoryTools(), Scheduler: host,
 	}
 	deps.Threads, deps.Messages = w.Messaging.Threads, t.messageDeps()
 	if t.kit.Options.Attended {
