@@ -133,7 +133,7 @@ type WorkflowStart struct {
 
 // WorkflowResult is what a run came to.
 type WorkflowResult struct {
-	WorkflowRecord
+	Run WorkflowRecord
 	RunEnding
 	Outputs  []NodeOutput
 	Cost     float64 // with that of its earlier parts

@@ -52,14 +52,14 @@ func (r WorkflowRunner) Run(ctx context.Context, request ports.WorkflowRequest) 
 	if result.Outcome == ports.RunCompleted {
 		return nil
 	}
-	return &taskError{sessionID: result.Session, err: runError(result, watch.failure)}
+	return &taskError{sessionID: result.Run.Session, err: runError(result, watch.failure)}
 }
 
 func (r WorkflowRunner) write(result ports.WorkflowResult) error {
 	var text strings.Builder
 	if printed := result.Printed; r.JSON {
 		writeJSON(&text, runJSON{
-			SessionID: result.Session, RunID: result.ID, RunEnding: result.RunEnding, Cost: result.Cost,
+			SessionID: result.Run.Session, RunID: result.Run.ID, RunEnding: result.RunEnding, Cost: result.Cost,
 			Duration: float64(result.Duration.Milliseconds()) / 1000,
 			Outputs:  append([]ports.NodeOutput{}, result.Outputs...),
 			Diagnostics: object{
@@ -101,7 +101,7 @@ func runError(result ports.WorkflowResult, failure ports.NodeFailure) *ports.Err
 	case result.Outcome == ports.RunCancelled:
 		code, what = ports.CodeInterrupted, "Interrupted."
 	}
-	command := fmt.Sprintf("icode workflow run %s --resume %s", result.Workflow, ports.ShortID(result.ID))
+	command := fmt.Sprintf("icode workflow run %s --resume %s", result.Run.Workflow, ports.ShortID(result.Run.ID))
 	if code == ports.CodeMaxCost {
 		command += " --max-cost USD"
 	}

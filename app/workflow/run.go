@@ -111,7 +111,7 @@ func (r *run) finish(ending ports.RunEnding) {
 	r.stop(nil)
 	r.tasks.Wait()
 	result := &r.result
-	result.WorkflowRecord, result.RunEnding, result.Outputs = r.start.WorkflowRecord, ending, r.schedule.Outputs()
+	result.Run, result.RunEnding, result.Outputs = r.start.WorkflowRecord, ending, r.schedule.Outputs()
 	result.Printed = r.loader.close()
 	result.Cost, _ = r.recorder.Spent()
 	result.Duration = r.service.Workspaces.Clock.Now().Sub(r.began)
