@@ -20,6 +20,7 @@ const ioFreeLibraries = `
 	github.com/dlclark/regexp2/v2
 	github.com/google/jsonschema-go
 	github.com/google/uuid
+	github.com/netresearch/go-cron
 	github.com/pelletier/go-toml/v2
 	github.com/sahilm/fuzzy
 	github.com/tailscale/hujson
