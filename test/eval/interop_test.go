@@ -3,8 +3,11 @@
 package main
 
 import (
+	"os"
 	"os/exec"
 	"testing"
+
+	"icode/test/harness"
 )
 
 func TestInterpretedTasksFailUntilTheyAreSolved(t *testing.T) {
@@ -14,6 +17,22 @@ func TestInterpretedTasksFailUntilTheyAreSolved(t *testing.T) {
 				t.Skip(err)
 			}
 			checkTasks(t, glob)
+		})
+	}
+}
+
+func TestPeersAreMeteredAsIcodeIs(t *testing.T) {
+	for variable, peer := range map[string]func(program string) agent{
+		"ICODE_EVAL_PI":    func(program string) agent { return pi{program} },
+		"ICODE_EVAL_CHRYS": func(program string) agent { return chrys{program} },
+	} {
+		t.Run(variable, func(t *testing.T) {
+			program := os.Getenv(variable)
+			if program == "" {
+				t.Skip(variable, "names no program")
+			}
+			harness.Must(t, requireIsolation())
+			checkMetered(t, harness.New(t), peer(program))
 		})
 	}
 }

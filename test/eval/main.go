@@ -1,5 +1,5 @@
-// Command eval gives small coding tasks to a real model through icode, and
-// reports how many it solved and at what cost. See docs/dev/eval.md.
+// Command eval gives small coding tasks to a real model through icode or a peer,
+// and reports how many it solved and at what cost. See docs/dev/eval.md.
 package main
 
 import (
@@ -7,19 +7,18 @@ import (
 	"cmp"
 	"context"
 	"errors"
-	"flag"
 	"fmt"
 	"io"
 	"os"
 	"os/signal"
 	"path/filepath"
-	"strings"
 	"time"
 )
 
 // evaluation is one agent's run over some tasks.
 type evaluation struct {
 	agent   agent
+	server  *server // nil if the agent brings its own model
 	tasks   []task
 	repeats int
 	limit   time.Duration // of one attempt
@@ -39,36 +38,6 @@ func main() {
 		fmt.Fprintln(os.Stderr, "eval:", err)
 		os.Exit(1)
 	}
-}
-
-func parse(args []string) (e evaluation, err error) {
-	var a icode
-	var globs []string
-	flags := flag.NewFlagSet("just eval MODEL", flag.ExitOnError)
-	flags.StringVar(&a.model, "m", "", "the `model`, as icode's -m takes it")
-	flags.StringVar(&a.binary, "icode", "bin/icode", "the `binary` to measure")
-	flags.StringVar(&a.sandbox, "sandbox", "workspace", "icode's sandbox `mode`; off where the system has none")
-	flags.IntVar(&a.maxSteps, "steps", 30, "the most model replies in one attempt")
-	flags.IntVar(&e.repeats, "repeat", 1, "attempts at each task")
-	flags.DurationVar(&e.limit, "timeout", 10*time.Minute, "the longest attempt")
-	flags.StringVar(&e.keep, "keep", "", "a `folder` for the transcripts and the output of failed checks")
-	flags.StringVar(&e.dir, "dir", "", "a `folder` to work in, so that caches stay warm from one run to the next")
-	flags.BoolVar(&e.checked, "check", false, "pass each task's visible check to icode's --check")
-	flags.Func("tasks", "only these: open, held or `globs` of names, with commas between", func(list string) error {
-		globs = strings.Split(list, ",")
-		return nil
-	})
-	_ = flags.Parse(args) // it exits on an error
-	if a.model == "" || flags.NArg() > 0 || e.repeats < 1 || a.maxSteps < 1 {
-		return e, errors.New("give one model, then flags; -repeat and -steps are at least 1. -h lists the flags")
-	}
-	userHome, errHome := os.UserHomeDir()
-	home, errAbs := filepath.Abs(cmp.Or(os.Getenv("CHRYS_HOME"), filepath.Join(userHome, ".chrys")))
-	binary, errBinary := filepath.Abs(a.binary)
-	a.home, a.binary = home, binary
-	e.agent = a
-	e.tasks, err = loadTasks(globs...)
-	return e, errors.Join(err, errHome, errAbs, errBinary)
 }
 
 func (e evaluation) run(ctx context.Context, out io.Writer) (err error) {
@@ -102,24 +71,47 @@ func (e evaluation) attempt(ctx context.Context, s scratch, t task, n int) (w wo
 	if err := s.setUp(ctx, t); err != nil {
 		return w, false, err
 	}
-	limited, cancel := context.WithTimeout(ctx, e.limit)
-	defer cancel()
-	var check string
+	j := job{prompt: t.prompt}
 	if e.checked {
-		check = t.visible
+		j.check = t.visible
 	}
-	cmd, err := e.agent.command(limited, s, t.prompt, check)
+	w, transcript, err := e.measure(ctx, s, j, n)
 	if err != nil {
 		return w, false, err
 	}
-	var transcript, stderr bytes.Buffer
-	cmd.Stdout, cmd.Stderr = &transcript, &stderr
-	exit := cmd.Run() // an agent that failed may still have solved the task
-	if w, err = e.agent.read(transcript.Bytes()); err != nil {
-		return w, false, fmt.Errorf("%w\n%s", errors.Join(err, exit), &stderr)
-	}
 	unsolved := s.check(ctx, t, w.answer)
-	return w, unsolved == nil, e.save(t, n, transcript.Bytes(), unsolved)
+	return w, unsolved == nil, e.save(t, n, transcript, unsolved)
+}
+
+// measure runs the agent, behind a meter if the evaluation has a server.
+func (e evaluation) measure(ctx context.Context, s scratch, j job, seed int) (w work, transcript []byte, err error) {
+	ctx, cancel := context.WithTimeout(ctx, e.limit)
+	defer cancel()
+	var m *meter
+	if e.server != nil {
+		m = startMeter(*e.server, seed)
+		defer m.stop()
+		j.server = m.address()
+	}
+	cmd, err := e.agent.command(ctx, s, j)
+	if err != nil {
+		return w, nil, err
+	}
+	var stdout, stderr bytes.Buffer
+	cmd.Stdout, cmd.Stderr = &stdout, &stderr
+	exit := cmd.Run() // an agent that failed may still have solved the task
+	if m == nil {
+		w, err = e.agent.read(trace{stdout: stdout.Bytes()})
+	} else {
+		w, err = m.stop().score(e.agent, stdout.Bytes())
+	}
+	if err != nil {
+		return w, nil, fmt.Errorf("%w\n%s", errors.Join(err, exit), &stderr)
+	}
+	if ctx.Err() != nil {
+		w.ending = "interrupted"
+	}
+	return w, stdout.Bytes(), nil
 }
 
 func (e evaluation) save(t task, n int, transcript []byte, unsolved error) error {

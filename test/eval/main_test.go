@@ -66,10 +66,22 @@ func TestWithCheckTheAgentIsHeldToTheVisibleCheckAlone(t *testing.T) {
 }
 
 func TestAModelThatCannotBeUsedGetsNoScore(t *testing.T) {
-	var table strings.Builder
-	err := scripted(t, harness.New(t), "misspelt").run(t.Context(), &table)
-	if err == nil || !strings.Contains(err.Error(), "model_profile_not_found") {
-		t.Errorf("got %v", err)
+	checkUnscored(t, scripted(t, harness.New(t), "misspelt"), "model_profile_not_found")
+}
+
+func TestFlagsThatWouldDoNothingAreRefused(t *testing.T) {
+	const served = "-server http://localhost/v1 -window 8192 "
+	for flags, want := range map[string]string{
+		"-pi pi":                       "-pi needs -server",
+		"-temperature 1":               "-temperature needs -server",
+		"-server http://localhost/v1":  "needs the model's -window",
+		served + "-reply 8192":         "a -reply that is shorter",
+		served + "-pi pi -check":       "only icode takes a check",
+		served + "-pi pi -chrys icode": "a run measures one agent",
+	} {
+		_, err := parse(strings.Fields("-m model " + flags))
+		if err == nil || !strings.Contains(err.Error(), want) {
+			t.Errorf("%s: got %v, want %q", flags, err, want)
+		}
 	}
-	harness.Lacks(t, table.String(), "0/1")
 }

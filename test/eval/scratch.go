@@ -79,7 +79,7 @@ func (s scratch) command(ctx context.Context, program string, args ...string) *e
 	cmd.Cancel = func() error { return cmd.Process.Signal(os.Interrupt) } // lets an agent end its commands
 	cmd.Env = slices.DeleteFunc(cmd.Environ(), func(entry string) bool {
 		prefix, _, _ := strings.Cut(entry, "_")
-		return slices.Contains([]string{"CHRYS", "KIKI", "XDG", "GIT"}, prefix)
+		return slices.Contains([]string{"CHRYS", "KIKI", "PI", "XDG", "GIT"}, prefix)
 	})
 	cmd.Env = append(cmd.Env,
 		"HOME="+s.home(), "TMPDIR="+s.temp(), "SHELL=/bin/bash", "GOCACHE="+s.goCache, "GOWORK=off",
