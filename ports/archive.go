@@ -85,8 +85,11 @@ type SessionOutcome struct {
 // ExportFormat is a form in which a session can be handed on.
 type ExportFormat string
 
-// ExportJSON is the format for programs. Any other is Markdown.
-const ExportJSON ExportFormat = "json"
+// The formats for programs. Any other is Markdown.
+const (
+	ExportJSON ExportFormat = "json"
+	ExportATIF ExportFormat = "atif" // Harbor's trajectory; only Save keeps its images, in a folder beside it
+)
 
 // SessionExporter writes sessions out, with their sub-agents. An empty format is
 // JSON for a path that ends in .json, and otherwise Markdown.

@@ -17,48 +17,59 @@ type Service struct {
 	Store    ports.SessionStore
 	Files    ports.Files
 	UserHome string
-}
-
-// document is a session and all that belongs to it.
-type document struct {
-	Session   ports.SessionRecord `json:"session"`
-	Items     []ports.Item        `json:"items"`
-	SubAgents []document          `json:"sub_agents,omitempty"`
+	// Version is that of icode.
+	Version string
 }
 
 // Export implements ports.SessionExporter.
 func (s Service) Export(ctx context.Context, id string, format ports.ExportFormat) ([]byte, error) {
-	record, err := s.Store.Find(ctx, id)
-	if err != nil {
+	return s.encode(ctx, id, format, &atifWriter{version: s.Version})
+}
+
+func (s Service) encode(ctx context.Context, id string, format ports.ExportFormat, atif *atifWriter) ([]byte, error) {
+	tree, err := Read(ctx, s.Store, id)
+	switch {
+	case err != nil:
 		return nil, err
+	case format == ports.ExportJSON:
+		return Indented(tree)
+	case format == ports.ExportATIF:
+		return Indented(atif.trajectory(tree))
 	}
-	doc, err := s.read(ctx, record)
-	if err != nil {
-		return nil, err
-	}
-	if format != ports.ExportJSON {
-		return []byte(markdown(doc)), nil
-	}
+	return []byte(markdown(tree)), nil
+}
+
+// Indented is JSON that people can read too.
+func Indented(value any) ([]byte, error) {
 	var text bytes.Buffer
 	encoder := json.NewEncoder(&text)
 	encoder.SetEscapeHTML(false)
 	encoder.SetIndent("", "  ")
-	err = encoder.Encode(doc)
+	err := encoder.Encode(value)
 	return text.Bytes(), err
 }
 
-func (s Service) read(ctx context.Context, record ports.SessionRecord) (doc document, err error) {
-	doc.Session = record
-	if doc.Items, err = s.Store.Items(ctx, record.ID); err != nil {
-		return doc, err
+// Read loads a session and all that belongs to it. It takes an id, or a unique start of one.
+func Read(ctx context.Context, store ports.SessionStore, id string) (ports.SessionTree, error) {
+	record, err := store.Find(ctx, id)
+	if err != nil {
+		return ports.SessionTree{}, err
 	}
-	children, err := s.Store.List(ctx, ports.SessionQuery{Parent: record.ID})
+	return read(ctx, store, record)
+}
+
+func read(ctx context.Context, store ports.SessionStore, record ports.SessionRecord) (ports.SessionTree, error) {
+	items, err := store.Items(ctx, record.ID)
+	if err != nil {
+		return ports.SessionTree{}, err
+	}
+	children, err := store.List(ctx, ports.SessionQuery{Parent: record.ID})
 	slices.SortStableFunc(children, func(a, b ports.SessionRecord) int { return a.Created.Compare(b.Created) })
-	doc.SubAgents = make([]document, len(children))
+	tree := ports.SessionTree{Session: record, Items: items, SubAgents: make([]ports.SessionTree, len(children))}
 	for i := 0; i < len(children) && err == nil; i++ {
-		doc.SubAgents[i], err = s.read(ctx, children[i])
+		tree.SubAgents[i], err = read(ctx, store, children[i])
 	}
-	return doc, err
+	return tree, err
 }
 
 // Save implements ports.SessionExporter.
@@ -73,7 +84,7 @@ func (s Service) Save(ctx context.Context, id string, format ports.ExportFormat,
 	path = ports.AbsPath(dir, s.UserHome, path)
 	if info, err := s.Files.Stat(path); err == nil && info.IsDir() {
 		extension := ".md"
-		if format == ports.ExportJSON {
+		if format == ports.ExportJSON || format == ports.ExportATIF {
 			extension = ".json"
 		}
 		path = filepath.Join(path, "session-"+ports.ShortID(record.ID)+extension)
@@ -81,13 +92,26 @@ func (s Service) Save(ctx context.Context, id string, format ports.ExportFormat,
 	if _, err := s.Files.Lstat(path); err == nil {
 		return "", ports.Errorf(ports.CodeInvalidInput, "%s exists already. Remove it, or name another file.", path)
 	}
-	content, err := s.Export(ctx, record.ID, format)
+	atif := &atifWriter{version: s.Version, imageDir: filepath.Base(path) + ".images", images: map[string][]byte{}}
+	content, err := s.encode(ctx, record.ID, format, atif)
 	if err != nil {
 		return "", err
 	}
-	// Private, as the store is: tool output may hold secrets.
-	if err := s.Files.Write(ctx, path, content, 0o600); err != nil {
-		return "", ports.Errorf(ports.CodeStorage, "Cannot write the export to %s: %w.", path, err)
+	for name, image := range atif.images {
+		if err := s.write(ctx, filepath.Join(filepath.Dir(path), name), image); err != nil {
+			return "", err
+		}
+	}
+	if err := s.write(ctx, path, content); err != nil {
+		return "", err
 	}
 	return path, nil
+}
+
+// write makes a private file, as the store is: tool output may hold secrets.
+func (s Service) write(ctx context.Context, path string, content []byte) error {
+	if err := s.Files.Write(ctx, path, content, 0o600); err != nil {
+		return ports.Errorf(ports.CodeStorage, "Cannot write the export to %s: %w.", path, err)
+	}
+	return nil
 }

@@ -16,7 +16,7 @@ const subjectChars = 200
 // page is Markdown in the making, a block at a time.
 type page struct{ blocks []string }
 
-func markdown(doc document) string {
+func markdown(doc ports.SessionTree) string {
 	var p page
 	p.session(doc, "")
 	return termtext.Safe(strings.Join(p.blocks, "\n\n")) + "\n"
@@ -26,7 +26,7 @@ func (p *page) add(format string, args ...any) {
 	p.blocks = append(p.blocks, fmt.Sprintf(format, args...))
 }
 
-func (p *page) session(doc document, kind string) {
+func (p *page) session(doc ports.SessionTree, kind string) {
 	r := doc.Session
 	p.add("# %s%s", kind, literal(cmp.Or(r.Title, r.Name, "Untitled")))
 	p.add("- Session: %s\n- Directory: %s\n- Agent: %s\n- Model: %s\n- Started: %s\n- Usage: %s",

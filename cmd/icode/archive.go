@@ -18,7 +18,7 @@ import (
 )
 
 func (w *wiring) exporter() ports.SessionExporter {
-	return export.Service{Store: w.store(), Files: osfs.Files{}, UserHome: w.userHome}
+	return export.Service{Store: w.store(), Files: osfs.Files{}, UserHome: w.userHome, Version: version()}
 }
 
 // absolute resolves the value of a flag, which need not exist. An empty one stays empty.
@@ -70,7 +70,7 @@ func (c sessionsForkCmd) Run(ctx context.Context, w *wiring, parent *sessionsCmd
 
 type sessionsExportCmd struct {
 	ID     string              `arg:"" help:"A session id, or a unique start of one."`
-	Format *ports.ExportFormat `short:"f" enum:"markdown,json" placeholder:"FORMAT" help:"markdown or json (default: json with --json or for a .json file, else markdown)."`
+	Format *ports.ExportFormat `short:"f" enum:"markdown,json,atif" placeholder:"FORMAT" help:"markdown, json or atif, which is Harbor's (default: json with --json or for a .json file, else markdown)."`
 	Output string              `short:"o" placeholder:"FILE" help:"Write a new file, not standard output."`
 }
 

@@ -17,7 +17,7 @@ type sessionsCmd struct {
 	Apply    sessionsApplyCmd    `cmd:"" help:"Merge the changes in a session's worktree into the original checkout."`
 	Search   sessionsSearchCmd   `cmd:"" help:"Find the sessions in which something was said."`
 	Fork     sessionsForkCmd     `cmd:"" help:"Copy a session, to go on in another way."`
-	Export   sessionsExportCmd   `cmd:"" help:"Write a session as Markdown or JSON."`
+	Export   sessionsExportCmd   `cmd:"" help:"Write a session as Markdown, JSON or a trajectory for Harbor."`
 	Import   sessionsImportCmd   `cmd:"" help:"Copy in the sessions of iCode and Claude Code."`
 	Prune    sessionsPruneCmd    `cmd:"" help:"Delete old sessions."`
 	Migrate  sessionsMigrateCmd  `cmd:"" help:"Copy all sessions to another storage root."`

@@ -24,6 +24,11 @@ func checkFields() []Field {
 			Label: "Check timeout (seconds)",
 			Help:  "A check that runs for longer is stopped, and counts as failed.",
 		},
+		{
+			Key: string(ports.VerifyCommands), Type: Text, MayBeEmpty: true, Project: MaySet, Applies: OnClose,
+			Label: "Verifying commands",
+			Help:  "What a timeline counts as a test, with commas between, in place of the built-in list.",
+		},
 	}
 }
 

@@ -72,7 +72,6 @@ const unusedKeys = `
 	mutations.coordination.enabled mutations.parallel_implicit_tools
 	mutations.trace.fsatrace_path
 	tools.image.send_limit_kb
-	trajectory.verify_commands
 	ui.chat.file_snapshot_inline_chars ui.chat.fold_finished_turns
 	ui.chat.image_graphics ui.chat.show_thinking ui.editor.keymap
 	workspace.mru_max_entries

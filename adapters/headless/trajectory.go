@@ -1,0 +1,15 @@
+package headless
+
+import (
+	"fmt"
+
+	"github.com/dustin/go-humanize/english"
+
+	"icode/ports"
+)
+
+// TrajectorySaved confirms the export of a timeline.
+func (p Printer) TrajectorySaved(format, path string, timeline ports.Timeline) {
+	writeLine(p.Out, fmt.Sprintf("Wrote %s export to %s (%s, %s)", format, path,
+		english.Plural(len(timeline.Turns), "turn", ""), english.Plural(len(timeline.Findings), "finding", "")))
+}
