@@ -127,7 +127,8 @@ func (t *timeline) step(turn ports.TimedTurn, step ports.TimedStep, width int) u
 		rightAligned(someTokens(step.Usage.Input), inputCells) + rightAligned(someTokens(step.Usage.Output), outputCells)
 	cells := max(1, (width-ui.Width(figures))/2)
 	before, length := trajectory.Bar(turn, step, cells)
-	return widget.Spread(append(left, ui.Ink(theme.Text, label)), ui.Line{
+	left = append(left, ui.Ink(theme.Text, label)).Truncate(max(0, width-cells-ui.Width(figures)-2))
+	return widget.Spread(left, ui.Line{
 		ui.Ink(theme.Faint, strings.Repeat("·", before)),
 		ui.Ink(colour, strings.Repeat("━", length)),
 		ui.Ink(theme.Faint, strings.Repeat("·", cells-before-length)),

@@ -22,6 +22,7 @@ import (
 	"icode/app/slash"
 	"icode/app/tools/catalog"
 	"icode/domain/settings"
+	"icode/domain/trajectory"
 	"icode/ports"
 )
 
@@ -63,6 +64,9 @@ func collect(t *testing.T) messages {
 	}
 	for _, kind := range ports.ContextKinds() {
 		found.add("ports.ContextKinds", string(kind))
+	}
+	for _, sentence := range trajectory.Wording() {
+		found.add("trajectory.Wording", sentence)
 	}
 	phrases := catalog.CommonPhrases()
 	for _, family := range catalog.Tools().Families() {
