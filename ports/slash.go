@@ -67,6 +67,7 @@ type SlashView struct {
 	Rollback    *RollbackReport
 	JobStopped  bool
 	Context     *ContextUse
+	Timeline    *Timeline
 	Permissions *Permissions
 	Trust       *TrustReview // for the person to agree to
 	Worktree    *Worktree    // the session's

@@ -15,7 +15,7 @@ type SessionTree struct {
 // Timeline is where the time and the tokens of a session's turns went.
 type Timeline struct {
 	Turns    []TimedTurn
-	Findings []Finding
+	Findings []TurnFinding
 	// Shown is the index in Turns of the one that was asked for.
 	Shown int
 }
@@ -86,8 +86,8 @@ const (
 	ContextLoad      FindingRule = "context-carrying-load"        // tokens
 )
 
-// Finding is something in a turn that is worth a look.
-type Finding struct {
+// TurnFinding is something in a turn that is worth a look.
+type TurnFinding struct {
 	Rule   FindingRule
 	Turn   int
 	Amount int

@@ -32,6 +32,7 @@ type Table struct {
 	Rooms    *room.Rooms
 	Attempts attempts.Runner
 	Memory   Memory
+	Timeline Trajectories
 	// Git runs a git command that only reads, and reports whether it succeeded.
 	Git func(dir string, args ...string) (output string, ok bool)
 }

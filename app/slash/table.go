@@ -172,5 +172,6 @@ func table() []command {
 		botCommand(),
 		roomCommand(),
 		memoryCommand(),
+		timelineCommand(),
 	}, append(worktreeCommands(), dailyCommands()...)...)
 }

@@ -42,7 +42,7 @@ func timeline(ctx context.Context, c call) (ports.SlashResult, error) {
 	if err != nil && c.Argument != "" {
 		return fail(ports.CodeInvalidInput, "%.40q is not the number of a turn.", c.Argument)
 	}
-	analysis, err := c.Trajectories.Analyze(ctx, c.before.Info.ID)
+	analysis, err := c.Timeline.Analyze(ctx, c.before.Info.ID)
 	if err != nil && ports.AsError(err).Code != ports.CodeSessionNotFound { // it is stored with its first turn
 		return ports.SlashResult{}, err
 	}

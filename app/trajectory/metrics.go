@@ -30,8 +30,10 @@ type metric struct {
 	Reason    *string   `json:"reason"`
 }
 
-func counted[N int | time.Duration](value N) metric { return metric{Value: int64(value), Precision: exact} }
-func unknown(reason string) metric                  { return metric{Precision: missing, Reason: &reason} }
+func counted[N int | time.Duration](value N) metric {
+	return metric{Value: int64(value), Precision: exact}
+}
+func unknown(reason string) metric { return metric{Precision: missing, Reason: &reason} }
 
 // inferred is for a figure that rests on when steps began, which the store does not hold.
 func inferred(value any) metric {

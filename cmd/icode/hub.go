@@ -33,6 +33,7 @@ func (w *wiring) slash() slash.Table {
 		Changes:  w.changes(),
 		Profiles: func(dir string) slash.Profiles { return w.config(dir) },
 		Trust:    func(dir string) slash.Trust { return projectTrust{w.config(dir)} },
+		Timeline: trajectories(w),
 		Memory:   slashMemory(w),
 		Git:      func(dir string, args ...string) (string, bool) { return w.approval().AskGit(dir, args...) },
 	}

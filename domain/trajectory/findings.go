@@ -50,7 +50,7 @@ func Label(step ports.TimedStep) string {
 	return strings.TrimSpace(cmp.Or(step.Title.Verb, step.Name) + " " + step.Title.Subject)
 }
 
-func (t *turn) findings() (found []ports.Finding) {
+func (t *turn) findings() (found []ports.TurnFinding) {
 	share := func(took time.Duration) (percent int, notable bool) {
 		percent = int(100 * float64(took) / float64(max(1, t.Elapsed)))
 		return percent, percent >= notablePercent && took >= notableTime
@@ -58,19 +58,19 @@ func (t *turn) findings() (found []ports.Finding) {
 	for _, step := range t.Steps {
 		isCall := step.Kind == ports.StepCall || step.Kind == ports.StepAgent
 		if percent, notable := share(step.Took); notable && isCall && step.Depth == 0 && step.Status == ports.CallFailed {
-			found = append(found, ports.Finding{
+			found = append(found, ports.TurnFinding{
 				Rule: ports.SlowFailure, Turn: t.Number, Amount: percent, Step: step.ID, Subject: Label(step),
 			})
 		}
 	}
 	if percent, notable := share(t.Wait); notable {
-		found = append(found, ports.Finding{
+		found = append(found, ports.TurnFinding{
 			Rule: ports.LongWait, Turn: t.Number, Amount: percent, Subject: Brief(t.Wait), Estimated: true,
 		})
 	}
 	if t.lost > 0 {
 		percent := min(100, 100*t.lost/max(1, t.Usage.Input+t.Usage.Output))
-		found = append(found, ports.Finding{
+		found = append(found, ports.TurnFinding{
 			Rule: ports.LostTokens, Turn: t.Number, Amount: t.lost, Subject: strconv.Itoa(percent) + "%",
 			Estimated: t.Usage.Estimated,
 		})
@@ -79,8 +79,8 @@ func (t *turn) findings() (found []ports.Finding) {
 }
 
 // changeFindings has one finding for each rule, at the latest of the changes that it counts.
-func changeFindings(changes []Change) (found []ports.Finding) {
-	unverified, churn := ports.Finding{Rule: ports.UnverifiedChange}, ports.Finding{Rule: ports.NetZeroChurn}
+func changeFindings(changes []Change) (found []ports.TurnFinding) {
+	unverified, churn := ports.TurnFinding{Rule: ports.UnverifiedChange}, ports.TurnFinding{Rule: ports.NetZeroChurn}
 	for _, change := range changes {
 		if change.State == Verified {
 			continue
@@ -95,11 +95,11 @@ func changeFindings(changes []Change) (found []ports.Finding) {
 		finding.Amount++
 		finding.Estimated = finding.Estimated || change.Estimated
 	}
-	return slices.DeleteFunc([]ports.Finding{unverified, churn}, func(f ports.Finding) bool { return f.Amount == 0 })
+	return slices.DeleteFunc([]ports.TurnFinding{unverified, churn}, func(f ports.TurnFinding) bool { return f.Amount == 0 })
 }
 
 // repeats finds the calls that one agent made again in a turn. After an edit the same call may well tell more.
-func repeats(calls []call) (found []ports.Finding) {
+func repeats(calls []call) (found []ports.TurnFinding) {
 	type sameCall struct {
 		session, fingerprint string
 		turn, edits          int
@@ -112,18 +112,18 @@ func repeats(calls []call) (found []ports.Finding) {
 			key := sameCall{c.session, c.Fingerprint, c.turn, edits}
 			if _, seen := index[key]; !seen {
 				index[key] = len(found)
-				found = append(found, ports.Finding{Rule: ports.RepeatedCall, Turn: c.turn, Subject: Label(c.TimedStep)})
+				found = append(found, ports.TurnFinding{Rule: ports.RepeatedCall, Turn: c.turn, Subject: Label(c.TimedStep)})
 			}
 			found[index[key]].Amount++
 			found[index[key]].Step = c.ID
 		}
 	}
-	return slices.DeleteFunc(found, func(f ports.Finding) bool { return f.Amount < 2 })
+	return slices.DeleteFunc(found, func(f ports.TurnFinding) bool { return f.Amount < 2 })
 }
 
 // heaviest finds the main agent's results that cost most to keep: their size,
 // times the requests that carried them before a compaction took them out.
-func heaviest(tree ports.SessionTree) (found []ports.Finding) {
+func heaviest(tree ports.SessionTree) (found []ports.TurnFinding) {
 	type carried struct {
 		item  ports.Item
 		since int // the requests before it
@@ -134,7 +134,7 @@ func heaviest(tree ports.SessionTree) (found []ports.Finding) {
 		for ; len(live) > 0 && live[0].item.Seq <= seq; live = live[1:] {
 			item, result := live[0].item, live[0].item.Ended()
 			if load := len(result.Text) / ports.BytesPerToken * (requests - live[0].since); load >= notableLoad {
-				found = append(found, ports.Finding{
+				found = append(found, ports.TurnFinding{
 					Rule: ports.ContextLoad, Turn: item.Turn, Amount: load, Step: stepID(tree.Session.ID, item.Seq),
 					Subject: Label(ports.TimedStep{Name: result.Tool, Title: result.Title}), Estimated: true,
 				})
@@ -152,6 +152,6 @@ func heaviest(tree ports.SessionTree) (found []ports.Finding) {
 		}
 	}
 	dropThrough(math.MaxInt)
-	slices.SortStableFunc(found, func(a, b ports.Finding) int { return b.Amount - a.Amount })
+	slices.SortStableFunc(found, func(a, b ports.TurnFinding) int { return b.Amount - a.Amount })
 	return found[:min(len(found), heaviestShown)]
 }

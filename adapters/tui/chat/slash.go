@@ -93,6 +93,8 @@ func (s *sharedCommands) showResult(call ports.SlashCall, result ports.SlashResu
 		showAside(s.env, call.Argument, result.Aside)
 	case view.Context != nil:
 		details.NewContext(s.env, *view.Context).Open(s.env)
+	case view.Timeline != nil:
+		details.NewTimeline(s.env, *view.Timeline).Open(s.env)
 	case view.Permissions != nil:
 		revoke := func(rule string) { s.run("permissions", "revoke "+rule) }
 		details.NewPermissions(s.env, *view.Permissions, revoke).Open(s.env)
