@@ -67,9 +67,6 @@ class Icode(BaseInstalledAgent):
     def get_version_command(self) -> str:
         return f"{BINARY} --version"
 
-    def parse_version(self, stdout: str) -> str:
-        return stdout.strip().removeprefix("icode ")
-
     async def install(self, environment: BaseEnvironment) -> None:
         binary = shutil.which(Path(self.options.binary).expanduser())
         if binary is None:

@@ -168,8 +168,8 @@ func (s *atifSession) reply(item ports.Item) {
 		}
 	}
 	step := s.step(item, "agent", s.content(reply.Text(), images))
-	step.Model, step.Reasoning, step.Metrics = reply.Origin.ModelID, strings.Join(reasoning, "\n\n"), metrics(reply.Usage)
-	step.Extra["stop"] = reply.Stop
+	step.Model, step.Reasoning = reply.Origin.ModelID, strings.Join(reasoning, "\n\n")
+	step.Metrics, step.Extra["stop"] = metrics(reply.Usage), reply.Stop
 	s.Agent.Model = cmp.Or(s.Agent.Model, step.Model)
 	for _, call := range reply.Calls() {
 		arguments, isObject := history.Arguments(call)

@@ -113,6 +113,7 @@ func (r report) filesIn(state trajectory.ChangeState) (count int) {
 
 func (r report) validation() object {
 	v := r.Validation
+	unverified := r.filesIn(trajectory.Unverified) + r.filesIn(trajectory.AfterVerify)
 	firstEdit := unknown("nothing was edited")
 	if v.ToFirstEdit != nil {
 		firstEdit = counted(*v.ToFirstEdit)
@@ -126,7 +127,7 @@ func (r report) validation() object {
 		"first_edit_to_first_verify_ns":    median(v.Cycles[:min(1, len(v.Cycles))]),
 		"edit_verify_cycle_count":          counted(len(v.Cycles)),
 		"edit_verify_cycle_median_ns":      median(v.Cycles),
-		"unverified_change_count":          counted(r.filesIn(trajectory.Unverified) + r.filesIn(trajectory.AfterVerify)),
+		"unverified_change_count":          counted(unverified),
 		"net_zero_churn_count":             counted(r.filesIn(trajectory.NetZero)),
 		"repeated_failure_signature_count": counted(v.RepeatedFailures),
 		"failure_recovery_median_ns":       median(v.Recoveries),

@@ -96,7 +96,7 @@ type tokenMetrics struct {
 
 func tokens(u ports.Usage, value any) metric {
 	if u.Estimated {
-		return metric{Value: value, Precision: estimated, Reason: new("a server reported no usage")}
+		return metric{Value: value, Precision: estimated, Reason: new("a server reported no usage that could be believed")}
 	}
 	return metric{Value: value, Precision: exact}
 }
@@ -123,7 +123,8 @@ func tokensOf(u ports.Usage) tokenMetrics {
 func total(turns []ports.TimedTurn) (sum ports.TimedTurn) {
 	for _, t := range turns {
 		sum.Elapsed, sum.Work, sum.Usage = sum.Elapsed+t.Elapsed, sum.Work+t.Work, sum.Usage.Plus(t.Usage)
-		sum.Model, sum.Tools, sum.Wait, sum.Idle = sum.Model+t.Model, sum.Tools+t.Tools, sum.Wait+t.Wait, sum.Idle+t.Idle
+		sum.Model, sum.Tools = sum.Model+t.Model, sum.Tools+t.Tools
+		sum.Wait, sum.Idle = sum.Wait+t.Wait, sum.Idle+t.Idle
 	}
 	return sum
 }

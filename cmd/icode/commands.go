@@ -33,7 +33,7 @@ func allCommands() []command {
 		{"trust", &trustCmd{}, "Let a directory's settings, hooks, skills, agents and MCP servers load."},
 		{"sessions", &sessionsCmd{}, "List, search, fork, export, roll back and delete sessions."},
 		{"worktrees", &worktreesCmd{}, "List, remove and prune the worktrees that sessions have worked in."},
-		{"trajectory", &trajectoryCmd{}, "Export where a session's time and tokens went, as a trace, JSON or CSV."},
+		{"trajectory", &trajectoryCmd{}, "Export a session's times and tokens as a trace, JSON or CSV."},
 		{"approval", &approvalCmd{}, "Explain a command's verdict; list and revoke saved approvals."},
 		{"config", &configCmd{}, "Show and change settings."},
 		{"doctor", &doctorCmd{}, "Check the set-up, and say how to mend what is wrong."},

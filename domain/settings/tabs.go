@@ -47,7 +47,7 @@ func layout() []Tab {
 			group("Titles", "session."),
 			group("Location", "storage."),
 			group("Rollback", "rollback.", "mutations."),
-			group("Checks", "check."),
+			group("Checks", "check.", "trajectory."),
 			group("Memory", "memory."),
 		}},
 		{"tools", "Tools", "Search, the web, questions, display and notices", []Group{

@@ -41,7 +41,7 @@ func Wording() map[ports.FindingRule]string {
 		ports.LongWait:         "Approvals and hooks took %d%% of the turn (%s)",
 		ports.LostTokens:       "Replies that failed cost %d tokens (%s of the turn's)",
 		ports.NetZeroChurn:     "Files that ended as they began: %d (%s)",
-		ports.ContextLoad:      "About %d tokens went to sending one result along: %s",
+		ports.ContextLoad:      "Keeping one result in context cost about %d tokens: %s",
 	}
 }
 
@@ -56,8 +56,8 @@ func (t *turn) findings() (found []ports.TurnFinding) {
 		return percent, percent >= notablePercent && took >= notableTime
 	}
 	for _, step := range t.Steps {
-		isCall := step.Kind == ports.StepCall || step.Kind == ports.StepAgent
-		if percent, notable := share(step.Took); notable && isCall && step.Depth == 0 && step.Status == ports.CallFailed {
+		isOwnCall := step.Depth == 0 && (step.Kind == ports.StepCall || step.Kind == ports.StepAgent)
+		if percent, notable := share(step.Took); notable && isOwnCall && step.Status == ports.CallFailed {
 			found = append(found, ports.TurnFinding{
 				Rule: ports.SlowFailure, Turn: t.Number, Amount: percent, Step: step.ID, Subject: Label(step),
 			})
@@ -79,7 +79,7 @@ func (t *turn) findings() (found []ports.TurnFinding) {
 }
 
 // changeFindings has one finding for each rule, at the latest of the changes that it counts.
-func changeFindings(changes []Change) (found []ports.TurnFinding) {
+func changeFindings(changes []Change, dir string) (found []ports.TurnFinding) {
 	unverified, churn := ports.TurnFinding{Rule: ports.UnverifiedChange}, ports.TurnFinding{Rule: ports.NetZeroChurn}
 	for _, change := range changes {
 		if change.State == Verified {
@@ -90,12 +90,13 @@ func changeFindings(changes []Change) (found []ports.TurnFinding) {
 			finding = &churn
 		}
 		if finding.Amount == 0 || change.Turn > finding.Turn {
-			finding.Turn, finding.Step, finding.Subject = change.Turn, change.Step, change.Path
+			finding.Turn, finding.Step, finding.Subject = change.Turn, change.Step, ports.RelPath(dir, change.Path)
 		}
 		finding.Amount++
 		finding.Estimated = finding.Estimated || change.Estimated
 	}
-	return slices.DeleteFunc([]ports.TurnFinding{unverified, churn}, func(f ports.TurnFinding) bool { return f.Amount == 0 })
+	found = []ports.TurnFinding{unverified, churn}
+	return slices.DeleteFunc(found, func(f ports.TurnFinding) bool { return f.Amount == 0 })
 }
 
 // repeats finds the calls that one agent made again in a turn. After an edit the same call may well tell more.
@@ -112,7 +113,9 @@ func repeats(calls []call) (found []ports.TurnFinding) {
 			key := sameCall{c.session, c.Fingerprint, c.turn, edits}
 			if _, seen := index[key]; !seen {
 				index[key] = len(found)
-				found = append(found, ports.TurnFinding{Rule: ports.RepeatedCall, Turn: c.turn, Subject: Label(c.TimedStep)})
+				found = append(found, ports.TurnFinding{
+					Rule: ports.RepeatedCall, Turn: c.turn, Subject: Label(c.TimedStep),
+				})
 			}
 			found[index[key]].Amount++
 			found[index[key]].Step = c.ID

@@ -41,7 +41,7 @@ func Analyze(tree ports.SessionTree, evidence Evidence) Analysis {
 	slices.SortStableFunc(calls, func(a, b call) int { return a.End().Compare(b.End()) })
 	a.Changes = changes(calls, evidence.Changed)
 	a.Validation = validate(turns, calls)
-	a.Findings = slices.Concat(changeFindings(a.Changes), repeats(calls), a.Findings, heaviest(tree))
+	a.Findings = slices.Concat(changeFindings(a.Changes, a.Session.Dir), repeats(calls), a.Findings, heaviest(tree))
 	for _, item := range tree.Items {
 		if item.Damaged() {
 			a.Damaged++

@@ -91,6 +91,8 @@ func equal(t *testing.T, what string, got any, want string) {
 func TestTimeIsDivided(t *testing.T) {
 	none := ports.Output{}
 	failure := ports.Item{Notice: &ports.Notice{Failure: &ports.Error{}}}
+	failedCheck := ports.Item{Ran: &ports.ToolResult{Status: ports.CallFailed, DurationMS: 1000}}
+	failedCheck.Ran.Tool = ports.CheckTool
 	for name, c := range map[string]struct {
 		story *story
 		want  string // elapsed, model, tools, wait, idle, work
@@ -102,6 +104,7 @@ func TestTimeIsDivided(t *testing.T) {
 		"own command": {
 			begin().reply(2).add(3600, ports.Item{Ran: &ports.ToolResult{DurationMS: 1000}}), "[3s 2s 1s 0s 0s 3s]",
 		},
+		"after a check":  {begin().reply(2).add(1, failedCheck).reply(4), "[7s 6s 1s 0s 0s 7s]"},
 		"clock set back": {begin().reply(2, "a").result(-60, 1, none), "[2s 2s 0s 0s 0s 3s]"},
 	} {
 		u := c.story.analyze().Turns[0]
@@ -146,7 +149,8 @@ func TestFindings(t *testing.T) {
 	lost := ports.Item{Notice: &ports.Notice{Lost: ports.Usage{Input: 70, Output: 7}}}
 	masked := ports.Item{Compaction: &ports.Compaction{Kind: ports.CompactMasked, Through: 3}}
 	for want, s := range map[string]*story{
-		"[]":                    begin().reply(5, "a").result(1, 1, none).call(edit("1")).reply(5, "a").result(1, 1, shell("pytest", 0)),
+		"[]": begin().reply(5, "a").result(1, 1, none).call(edit("1")).
+			reply(5, "a").result(1, 1, shell("pytest", 0)),
 		"[unverified-change 1]": begin().call(edit("1")).call(edit("2")),
 		"[net-zero-churn 1]":    begin().call(seen("0")).call(edit("1")).call(edit("0")),
 		"[repeated-tool-fingerprint 2]": begin().reply(1, `{"a":1,"b":2}`).result(0, 0, none).
@@ -191,13 +195,15 @@ func TestCommandsThatVerify(t *testing.T) {
 		"go test ./...": "true true", "cd web && CI=1 npm run test": "true true", "./gradlew test": "true true",
 		"timeout 60 uv run python -m pytest -q": "true true", ".venv/bin/pytest && echo ok": "true true",
 		"pnpm exec tsc": "true true", "cargo test 2>&1 | tail": "true false", "pytest || true": "true false",
-		"echo go test": "false false", "pip install pytest": "false false", "python -m pip install pytest": "false false",
-		"git commit -m 'go test'": "false false", "go test '": "false false", "A=1": "false false",
+		"echo go test": "false false", "pip install pytest": "false false",
+		"python -m pip install pytest": "false false",
+		"git commit -m 'go test'":      "false false", "go test '": "false false", "A=1": "false false",
 	} {
 		equal(t, line, fmt.Sprint(builtIn.Verifies(line)), want)
 	}
 	own := trajectory.NewCommands(shellparse.Parser{}, " ./ci.sh all,, npm run e2e")
-	for line, want := range map[string]bool{"./ci.sh all": true, "npm run e2e": true, "ci.sh": false, "go test": false} {
+	lines := map[string]bool{"./ci.sh all": true, "npm run e2e": true, "ci.sh": false, "go test": false}
+	for line, want := range lines {
 		verifies, _ := own.Verifies(line)
 		equal(t, line, verifies, fmt.Sprint(want))
 	}

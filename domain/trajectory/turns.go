@@ -118,6 +118,8 @@ func rests(item ports.Item) bool {
 		return len(item.Reply.Calls()) == 0 && item.Reply.Stop != ports.StopPaused
 	case item.Result != nil:
 		return item.Result.Status == ports.CallInterrupted
+	case item.IsCheck():
+		return item.Ran.Status != ports.CallFailed
 	}
 	return item.Ran != nil || item.Failure() != nil
 }

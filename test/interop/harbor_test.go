@@ -31,7 +31,7 @@ func TestHarbor(t *testing.T) {
 	}
 	for name, test := range map[string]func(*testing.T, harbor){
 		"the validator accepts an export": validatorAcceptsAnExport,
-		"the adapter's own tests":         func(_ *testing.T, h harbor) { h.run("python", "-m", "unittest", "test_icode_harbor").OK() },
+		"the adapter's own tests":         adapterPassesItsTests,
 		"a trial is solved":               trialIsSolved,
 		"a trial times out":               trialTimesOut,
 		"a trial runs out of credit":      trialRunsOutOfCredit,
@@ -121,7 +121,8 @@ func (h harbor) trial(model *fake.Server, flags ...string) (result trialResult) 
 	h.Setenv("ANTHROPIC_BASE_URL", model.URL)
 	run := h.run("harbor", append([]string{
 		"trial", "start", "--path", "task", "--trial-name", "one", "--env", "folder_environment:FolderEnvironment",
-		"--agent", "icode_harbor:Icode", "--agent-kwarg", "binary=" + h.Binary, "--model", "anthropic/claude-sonnet-4-5",
+		"--agent", "icode_harbor:Icode", "--agent-kwarg", "binary=" + h.Binary,
+		"--model", "anthropic/claude-sonnet-4-5",
 	}, flags...)...)
 	if !h.Exists("trials/one/result.json") {
 		h.t.Fatal(run)
@@ -131,18 +132,22 @@ func (h harbor) trial(model *fake.Server, flags ...string) (result trialResult) 
 	return result
 }
 
+func adapterPassesItsTests(_ *testing.T, h harbor) {
+	h.run("python", "-m", "unittest", "test_icode_harbor").OK()
+}
+
 const trialTrajectory = "trials/one/agent/trajectory.json"
 
 func trialIsSolved(t *testing.T, h harbor) {
 	model := h.Serve(
-		fake.Reply(fake.Call("shell", fake.Args{"command": "echo hello >hello.txt; env"}), fake.Usage(1000, 100)),
-		fake.Reply(fake.Say("Written."), fake.Usage(2000, 200)))
+		fake.Reply(fake.Call("shell", fake.Args{"command": "echo hello >hello.txt; env"}), fake.Usage(10000, 100)),
+		fake.Reply(fake.Say("Written."), fake.Usage(20000, 200)))
 
 	result := h.trial(model)
 
 	harness.Equal(t, "exception", result.Exception.Type, "")
 	harness.Equal(t, "reward", result.Verifier.Rewards["reward"], 1)
-	harness.List(t, "tokens", []int{result.Agent.Input, result.Agent.Output}, 3000, 300)
+	harness.List(t, "tokens", []int{result.Agent.Input, result.Agent.Output}, 30000, 300)
 	harness.Equal(t, "has a cost", result.Agent.Cost > 0, true)
 	request := model.Requests()[0]
 	harness.Equal(t, "key", request.Header.Get("X-Api-Key"), harborKey)
@@ -160,12 +165,12 @@ func trialIsSolved(t *testing.T, h harbor) {
 
 func trialTimesOut(t *testing.T, h harbor) {
 	command := fake.Args{"command": "echo $$ >pid; sleep 100; echo hello >hello.txt"}
-	model := h.Serve(fake.Reply(fake.Call("shell", command), fake.Usage(1000, 100)))
+	model := h.Serve(fake.Reply(fake.Call("shell", command), fake.Usage(10000, 100)))
 
 	result := h.trial(model, "--agent-timeout", "8")
 
 	harness.Equal(t, "exception", result.Exception.Type, "AgentTimeoutError")
-	harness.Equal(t, "tokens", result.Agent.Input, 1000)
+	harness.Equal(t, "tokens", result.Agent.Input, 10000)
 	harness.Equal(t, "its command runs", h.Exists("/proc/"+strings.TrimSpace(h.Read("../container/app/pid"))), false)
 	harness.Contains(t, h.Read(trialTrajectory), `"status": "interrupted"`)
 	h.validate(trialTrajectory).OK()
@@ -186,7 +191,8 @@ func validatorAcceptsAnExport(t *testing.T, h harbor) {
 	harness.Must(t, png.Encode(&picture, image.NewGray(image.Rect(0, 0, 8, 8))))
 	h.Write("dot.png", picture.String())
 	model := h.Serve(
-		fake.Reply(fake.Think("Ask."), fake.Call("agent_run", fake.Args{"description": "Look", "prompt": "See dot.png"})),
+		fake.Reply(fake.Think("Ask."),
+			fake.Call("agent_run", fake.Args{"description": "Look", "prompt": "See dot.png"})),
 		fake.Call("view_image", fake.Args{"path": "dot.png"}),
 		fake.Say("A dot."),
 		fake.CallText("read_file", `{"path": [`),

@@ -19,7 +19,7 @@ import (
 const (
 	timeCells   = 8
 	inputCells  = 10
-	outputCells = 7
+	outputCells = 8
 )
 
 // timeline shows one turn at a time.
@@ -28,11 +28,27 @@ type timeline struct {
 	ports.Timeline
 }
 
+// pager moves between turns on the left and right keys.
+type pager struct {
+	widget.Control
+	move func(by int)
+}
+
+// Handle implements widget.Control.
+func (p pager) Handle(input ui.Input) bool {
+	by, found := map[string]int{"left": -1, "right": 1}[widget.KeyName(input)]
+	if found {
+		p.move(by)
+	}
+	return found || p.Control.Handle(input)
+}
+
 // NewTimeline makes the dialog of where a turn's time and tokens went.
 func NewTimeline(env ui.Env, view ports.Timeline) *widget.Dialog {
 	d := &widget.Dialog{Title: env.T("Timeline"), Width: 120}
 	if len(view.Turns) == 0 {
-		d.Width, d.Body = 0, widget.NewForm(widget.NewText(widget.Paragraph(theme.Muted, env.T("There is no turn yet."))))
+		note := widget.Paragraph(theme.Muted, env.T("There is no turn yet."))
+		d.Width, d.Body = 0, widget.NewForm(widget.NewText(note))
 		d.Hints = append(d.Hints, d.Escape(env.T("close")))
 		return d
 	}
@@ -46,11 +62,9 @@ func NewTimeline(env ui.Env, view ports.Timeline) *widget.Dialog {
 	}
 	move(0)
 	if len(t.Turns) > 1 {
-		d.Hints = append(d.Hints,
-			widget.Hint{Key: "left", Label: env.T("earlier"), Do: func() { move(-1) }},
-			widget.Hint{Key: "right", Label: env.T("later"), Do: func() { move(1) }})
+		d.Hints = append(d.Hints, widget.Hint{Key: "←→", Label: env.T("turn")})
 	}
-	d.Body = widget.NewForm(text)
+	d.Body = pager{widget.NewForm(text), move}
 	d.Hints = append(d.Hints, widget.Hint{Key: "↑↓", Label: env.T("scroll")}, d.Escape(env.T("close")))
 	return d
 }
@@ -82,7 +96,7 @@ func (t *timeline) times(turn ports.TimedTurn) ui.Line {
 	add(theme.Primary, t.env.T("model"), turn.Model)
 	add(theme.Success, t.env.T("tools"), turn.Tools)
 	if turn.Wait > 0 {
-		add(theme.Warning, t.env.T("waiting"), turn.Wait)
+		add(theme.Muted, t.env.T("waiting"), turn.Wait)
 	}
 	return line
 }
@@ -101,8 +115,8 @@ func (t *timeline) findings(turn, width int) (lines []ui.Line) {
 	colours := map[string]theme.Token{"error": theme.Error, "warning": theme.Warning, "info": theme.Muted}
 	for _, f := range t.Findings {
 		if f.Turn == turn {
-			sentence := t.env.T(ui.Msg(wording[f.Rule]), f.Amount, clip.Line(f.Subject, 100))
-			lines = append(lines, widget.Paragraph(colours[trajectory.Severity(f.Rule)], sentence)(width)...)
+			sentence := t.env.T(ui.Msg(wording[f.Rule]), f.Amount, clip.Line(f.Subject, width))
+			lines = append(lines, ui.Line{ui.Ink(colours[trajectory.Severity(f.Rule)], sentence)}.Truncate(width))
 		}
 	}
 	return lines
@@ -116,7 +130,7 @@ func (t *timeline) step(turn ports.TimedTurn, step ports.TimedStep, width int) u
 	case ports.StepCompaction:
 		label, colour = t.env.T("compaction"), theme.Primary
 	case ports.StepWait:
-		label, colour = t.env.T("waiting"), theme.Warning
+		label, colour = t.env.T("waiting"), theme.Muted
 	case ports.StepCall, ports.StepAgent:
 	}
 	left := ui.Line{{Text: strings.Repeat("  ", step.Depth)}}
@@ -124,7 +138,8 @@ func (t *timeline) step(turn ports.TimedTurn, step ports.TimedStep, width int) u
 		left, colour = append(left, ui.Ink(theme.Error, "✗ ")), theme.Error
 	}
 	figures := rightAligned(trajectory.Brief(step.Took), timeCells) +
-		rightAligned(someTokens(step.Usage.Input), inputCells) + rightAligned(someTokens(step.Usage.Output), outputCells)
+		rightAligned(someTokens(step.Usage.Input), inputCells) +
+		rightAligned(someTokens(step.Usage.Output), outputCells)
 	cells := max(1, (width-ui.Width(figures))/2)
 	before, length := trajectory.Bar(turn, step, cells)
 	left = append(left, ui.Ink(theme.Text, label)).Truncate(max(0, width-cells-ui.Width(figures)-2))

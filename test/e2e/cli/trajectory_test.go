@@ -81,7 +81,7 @@ func TestTrajectoryFormats(t *testing.T) {
 		"tokens_input", "6000", "precision", "tokens_cache_creation_precision", "missing")
 
 	findings := w.Run("trajectory", "-s", id, "-f", "findings-csv", "-o", "-", "--include-sensitive").OK().Stdout
-	harness.Contains(t, findings, "count=1;subject=", "/secret%3B%3D1%2B1%2C%40x%09-2.txt")
+	harness.Contains(t, findings, "count=1;subject=secret%3B%3D1%2B1%2C%40x%09-2.txt")
 	harness.Equal(t, "a formula", regexp.MustCompile(`[,;\t\n ]"?[=+@-]`).FindString(findings), "")
 }
 
