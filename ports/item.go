@@ -92,6 +92,8 @@ type Notice struct {
 	Bare bool `json:"bare,omitempty"`
 	// Lasting marks instructions that compaction must keep.
 	Lasting bool `json:"lasting,omitempty"`
+	// FromOutside marks one that brings or announces text which neither the user nor the project wrote.
+	FromOutside bool `json:"from_outside,omitempty"`
 	// Omit names a kind of earlier content that a server refused, and that is
 	// left out of requests from here on.
 	Omit Omission `json:"omit,omitempty"`

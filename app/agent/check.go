@@ -1,7 +1,6 @@
 package agent
 
 import (
-	"cmp"
 	"context"
 
 	"icode/app/check"
@@ -12,11 +11,8 @@ import (
 	"icode/ports"
 )
 
-const (
-	checkTopic = "check"
-	// checkTokens is less than a command gets, since every round adds as much again.
-	checkTokens = 4000
-)
+// checkTokens is less than a command gets, since every round adds as much again.
+const checkTokens = 4000
 
 // verifier is nil for a turn without a check.
 func (r *run) verifier(input Input) *check.Verifier {
@@ -28,9 +24,16 @@ func (r *run) verifier(input Input) *check.Verifier {
 		rounds, _ := r.Config.Settings().Int(ports.CheckMaxRounds)
 		request.MaxRounds = &rounds
 	}
+	host := r.kit.Host
+	if request.Since == 0 {
+		announcement := checkrules.Announcement(request.Command, request.Standing)
+		request.Since = checkrules.UncheckedSince(host.Items(), announcement, input.Turn)
+	}
+	// A person may only be asking why it failed, but a script takes the turn's success for the task's.
+	request.Owed = request.Owed || !r.kit.Options.Attended
 	return &check.Verifier{
-		Request: request, Run: r.runCheck, Notify: r.notify,
-		Changes: func() []ports.Difference { return r.kit.Host.ChangedSince(cmp.Or(request.Since, input.Turn)) },
+		Request: request, Turn: input.Turn, Run: r.runCheck, Notify: r.notify, Changes: host.ChangedSince,
+		Planning: func() bool { return host.Mode() == ports.ModePlan },
 	}
 }
 
@@ -38,9 +41,10 @@ func (r *run) verifier(input Input) *check.Verifier {
 func (r *run) checkNotice(verifier *check.Verifier) []ports.Notice {
 	switch {
 	case verifier != nil:
-		return []ports.Notice{{Topic: checkTopic, Text: checkrules.Announcement(verifier.Command, verifier.Standing)}}
-	case history.Standing(r.kit.Host.Items(), checkTopic) != "":
-		return []ports.Notice{{Topic: checkTopic, Text: "icode no longer runs a check when you answer."}}
+		text := checkrules.Announcement(verifier.Command, verifier.Standing)
+		return []ports.Notice{{Topic: checkrules.Topic, Text: text}}
+	case history.Standing(r.kit.Host.Items(), checkrules.Topic) != "":
+		return []ports.Notice{{Topic: checkrules.Topic, Text: "icode no longer runs a check when you answer."}}
 	}
 	return nil
 }

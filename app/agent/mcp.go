@@ -56,7 +56,11 @@ func (r *run) fromServers(ctx context.Context, message ports.UserMessage) ([]por
 	if r.isSubAgent() || message.From != "" {
 		return nil, nil
 	}
-	return r.toolbox.servers.Attach(ctx, message.Text)
+	notices, err := r.toolbox.servers.Attach(ctx, message.Text)
+	for i := range notices {
+		notices[i].FromOutside = true
+	}
+	return notices, err
 }
 
 // ownServers turns to the profile's file after a resume, as servers are not stored.

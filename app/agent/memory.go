@@ -42,10 +42,12 @@ func (b *basis) memoryAuthor(ctx context.Context) (source ports.MemorySource, wh
 	switch {
 	case !b.kit.Options.Attended || b.kit.depth > 0:
 		return source, "nobody is watching this session"
+	case b.kit.Options.Node != nil: // its input may be what another node has read
+		return source, "a workflow, and not the user, gave this task"
 	case b.Config.Settings().Text(ports.MemoryApproval) == ports.MemoryReview:
 		return source, "the user reviews every change"
 	case err != nil || rules.ReadOutside(items):
-		return source, "this turn has had content from outside"
+		return source, "this turn has had content from outside, or a message that is not the user's"
 	}
 	return source, ""
 }

@@ -36,7 +36,11 @@ func (a *Agent) Run(ctx context.Context, input Input) ports.TurnEnded {
 	}
 	verifier := r.verifier(input)
 	input.Notices = append(input.Notices, r.checkNotice(verifier)...)
-	if err := r.begin(ctx, input); errors.Is(err, context.Canceled) {
+	err := r.begin(ctx, input)
+	if err == nil && verifier != nil {
+		err = verifier.Try(ctx)
+	}
+	if errors.Is(err, context.Canceled) {
 		return ports.TurnEnded{Outcome: ports.TurnInterrupted}
 	} else if err != nil {
 		return ports.TurnEnded{Outcome: ports.TurnFailed, Error: ports.AsError(err)}

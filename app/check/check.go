@@ -20,10 +20,14 @@ type Request struct {
 	MaxRounds *int
 	// Standing marks a check that was not given for this task, and so waits until files have changed.
 	Standing bool
-	// Since is the turn that began the task, if that was an earlier one.
+	// Since is the turn that began the task, which may be an earlier one.
 	Since int
+	// Owed runs a standing check for the changes of the whole task, even if this turn makes none.
+	Owed bool
 	// Due, if set, reports whether an answer claims that the task is done.
 	Due func() bool
+	// Tried, if set, has the check run before any work, and is told whether it passes already.
+	Tried func(passed bool)
 }
 
 // FromSettings is the standing check of the settings. A project's is among them only once the user trusts it.
@@ -34,21 +38,55 @@ func FromSettings(settings ports.Settings) ports.Check {
 
 // Verifier holds one turn to a check.
 type Verifier struct {
-	// Request has its MaxRounds set.
+	// Request has its MaxRounds and its Since set.
 	Request
+	Turn int
 	// Run runs the check, and stores its result for the model to read.
 	Run func(context.Context, ports.Check) (ports.ToolResult, error)
-	// Changes lists what the agent has done to files in this task.
-	Changes func() []ports.Difference
-	Notify  func(...ports.Notice) error
+	// Changes lists what the agent has done to files since a turn began.
+	Changes func(since int) []ports.Difference
+	// Planning reports whether plan mode is on, in which the model can mend nothing.
+	Planning func() bool
+	Notify   func(...ports.Notice) error
 
 	rounds int
 	last   *ports.CheckResult // nil until it has run
 }
 
+// Try runs the check ahead of the work, if the request asks for that.
+func (v *Verifier) Try(ctx context.Context) error {
+	if v.Tried == nil || v.Planning() {
+		return nil
+	}
+	run, err := v.Run(ctx, v.Check)
+	if err != nil || ctx.Err() != nil { // the turn's loop reports an interruption
+		return err
+	}
+	passed := rules.Judge(v.Command, run).Passed
+	v.Tried(passed)
+	return v.Notify(ports.Notice{Text: rules.Baseline(passed)})
+}
+
+// due reports whether an answer is held to the check.
+func (v *Verifier) due() bool {
+	switch {
+	case v.Due != nil:
+		return v.Due() && !v.Planning()
+	case !v.Standing:
+		return true
+	case v.Planning():
+		return false
+	case v.last != nil:
+		return true
+	case v.Owed:
+		return len(v.Changes(v.Since)) > 0
+	}
+	return len(v.Changes(v.Turn)) > 0
+}
+
 // Verify runs the check, and reports whether the model must go on.
 func (v *Verifier) Verify(ctx context.Context) (again bool, err error) {
-	if v.Due != nil && !v.Due() || v.Standing && v.last == nil && len(v.Changes()) == 0 {
+	if !v.due() {
 		return false, nil
 	}
 	run, err := v.Run(ctx, v.Check)
@@ -64,7 +102,7 @@ func (v *Verifier) Verify(ctx context.Context) (again bool, err error) {
 		return false, nil
 	case !rules.Started(run):
 		return false, rules.Refusal(*v.last)
-	case v.rounds >= *v.MaxRounds:
+	case v.rounds >= *v.MaxRounds || v.Planning():
 		return false, rules.Failure(*v.last)
 	}
 	v.rounds++
@@ -81,6 +119,6 @@ func (v *Verifier) Result() *ports.CheckResult {
 	case result == nil:
 		result = &ports.CheckResult{Command: v.Command, Problem: rules.NotRun}
 	}
-	result.TestsChanged, result.TestsDeleted = rules.Touched(v.Command, v.Changes())
+	result.TestsChanged, result.TestsDeleted = rules.Touched(v.Command, v.Changes(v.Since))
 	return result
 }

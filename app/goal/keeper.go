@@ -27,6 +27,7 @@ type Keeper struct {
 	turn     int    // the number of the latest
 	shift    *shift // nil unless the running turn works on the goal
 	progress rules.Progress
+	baseline rules.Baseline // since the goal was last started or resumed
 }
 
 // shift is one turn's work on a goal.
@@ -59,6 +60,7 @@ func (k *Keeper) Adopt(goals ports.Goals) {
 	k.mu.Lock()
 	defer k.mu.Unlock()
 	k.goals, k.inUse, k.progress = goals, k.inUse || goals.Current != nil, rules.Progress{}
+	k.baseline = rules.Untried
 }
 
 // Restore adopts stored goals. One that was active then has lost its process, and is paused.
@@ -104,7 +106,7 @@ func (k *Keeper) beginShift() {
 	k.shift = &shift{charged: k.clock.Now()}
 	k.edit(func(g *ports.Goal) {
 		g.Spent.Turns++
-		g.FirstTurn, g.LastTurn = min(cmp.Or(g.FirstTurn, k.turn), k.turn), k.turn // a rollback reuses numbers
+		g.FirstTurn, g.LastTurn = cmp.Or(g.FirstTurn, k.turn), k.turn
 	})
 }
 
@@ -126,18 +128,51 @@ func (k *Keeper) charge(usage ports.Usage) {
 }
 
 // Check is what holds the running turn: the goal's check if it has one, and else the given one.
-func (k *Keeper) Check(otherwise check.Request) check.Request {
+// Every answer of an agent that cannot report on the goal says that it is done.
+func (k *Keeper) Check(otherwise check.Request, canReport func() bool) check.Request {
 	k.mu.Lock()
 	defer k.mu.Unlock()
 	g, shift := k.goals.Current, k.shift
 	if shift == nil || g.Check.Command == "" {
+		otherwise.Owed = shift != nil
 		return otherwise
 	}
-	return check.Request{Check: g.Check, MaxRounds: g.MaxRounds, Since: g.FirstTurn, Due: func() bool {
+	reports := canReport()
+	request := check.Request{Check: g.Check, MaxRounds: g.MaxRounds, Since: g.FirstTurn}
+	request.Due = func() bool {
 		k.mu.Lock()
 		defer k.mu.Unlock()
-		return k.shift == shift && shift.report.SaysDone()
-	}}
+		return k.shift == shift && (!reports || shift.report.SaysDone(k.baseline))
+	}
+	if reports && k.baseline == rules.Untried {
+		request.Tried = k.tried
+	}
+	return request
+}
+
+func (k *Keeper) tried(passed bool) {
+	k.mu.Lock()
+	defer k.mu.Unlock()
+	k.baseline = rules.FailedFirst
+	if passed {
+		k.baseline = rules.PassedFirst
+	}
+}
+
+// RolledBack forgets the goal's turns after one, whose numbers other turns will take.
+func (k *Keeper) RolledBack(turn int) (changed bool) {
+	k.mu.Lock()
+	defer k.mu.Unlock()
+	if k.goals.Current == nil || k.goals.Current.LastTurn <= turn {
+		return false
+	}
+	k.edit(func(g *ports.Goal) {
+		g.LastTurn = 0
+		if g.FirstTurn > turn {
+			g.FirstTurn = 0
+		}
+	})
+	return true
 }
 
 // Permit implements turn.Allowance.
@@ -193,7 +228,7 @@ func (k *Keeper) EndTurn(turn rules.Turn, items []ports.Item) (left *ports.Goal,
 		k.goals.Current = nil
 		return left, nil
 	}
-	k.goals, k.progress = rules.Advance(k.goals), rules.Progress{}
+	k.goals, k.progress, k.baseline = rules.Advance(k.goals), rules.Progress{}, rules.Untried
 	return left, new(Opening(*k.goals.Current))
 }
 

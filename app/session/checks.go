@@ -44,5 +44,5 @@ func (c *checks) forTurn(asked check.Request) check.Request {
 	if asked.Command == "" && c.session.caller == nil { // a sub-agent's work is covered by its caller's check
 		asked.Check, asked.Standing = c.standing(), true
 	}
-	return c.session.goals.keeper.Check(asked)
+	return c.session.goals.keeper.Check(asked, c.session.agent.CanReportOnGoals)
 }

@@ -100,6 +100,12 @@ func (g goals) resumption() (prompt ports.Prompt, due bool) {
 	return ports.Prompt{Goal: &ports.GoalStart{Resume: true, Budget: current.Budget}}, true
 }
 
+func (g goals) afterRollback() {
+	if g.keeper.RolledBack(g.session.conversation.turn) {
+		g.announce()
+	}
+}
+
 func (g goals) beginTurn(number int) {
 	if g.keeper.BeginTurn(number) {
 		g.announce()

@@ -2,6 +2,7 @@ package session
 
 import (
 	"cmp"
+	"slices"
 
 	"icode/app/memory"
 	"icode/app/tools/catalog"
@@ -40,8 +41,10 @@ func (v *Service) brief(b *binder, dir string) (briefing memory.Briefing) {
 // notice instead, which leaves the provider's cache valid.
 func (b *binder) bindMemory(briefing memory.Briefing, newPrompt bool) {
 	bound, digest := &b.binding.Remembered, rules.ShortRevision(rules.Revision(briefing.Block))
-	if digest != bound.Digest && (!newPrompt || bound.Corrected) {
-		bound.Corrected = true
+	bound.Corrected = bound.Corrected || digest != bound.Digest && !newPrompt
+	if bound.Corrected { // the last notice may be unsent or rolled back; one that stands is not repeated
+		// One that has yet to be sent may be of another persona's memory.
+		b.notices = slices.DeleteFunc(b.notices, func(n ports.Notice) bool { return n.Topic == memoryTopic })
 		b.notices = append(b.notices, ports.Notice{
 			Topic: memoryTopic,
 			Text: "The memory has changed. This replaces what you were told of it:\n" +

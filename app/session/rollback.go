@@ -92,6 +92,7 @@ func (r *rollbacks) reload(ctx context.Context, undone bool) error {
 	if history.Standing(items, instructionsTopic) != before {
 		s.binding.InstructionsDigest = "" // so that the model is told again
 	}
+	s.goals.afterRollback()
 	s.titler.afterRollback(undone)
 	if err := s.reconfigure(ctx, ports.Reconfigure{}); err != nil {
 		s.feed.publish(ports.Warnf("reload_failed", "After the rollback, the agent could not be loaded again: %v", err))

@@ -5,6 +5,7 @@ import (
 	"strconv"
 	"strings"
 
+	"icode/domain/check"
 	"icode/domain/goal"
 	"icode/ports"
 )
@@ -51,18 +52,18 @@ func standingCheck(ctx context.Context, c call) (ports.SlashResult, error) {
 	case "off":
 		set.Check = &ports.Check{}
 	default:
-		set.Check = &ports.Check{Command: c.Argument, FromUser: c.InPerson}
+		set.Check = &ports.Check{Command: check.Unquote(c.Argument), FromUser: c.InPerson}
 	}
 	_, err := c.session.Do(ctx, set)
 	return showCheck(c.session.State().Check), err
 }
 
-func showCheck(check ports.Check) ports.SlashResult {
+func showCheck(standing ports.Check) ports.SlashResult {
 	text := "No check is set. Set one with /check COMMAND."
-	if check.Command != "" {
-		text = "After each turn that changes files, this must pass: `" + check.Command + "`"
+	if standing.Command != "" {
+		text = "After each turn that changes files, this must pass: `" + standing.Command + "`"
 	}
-	return ports.SlashResult{Text: text, View: ports.SlashView{Check: &check}}
+	return ports.SlashResult{Text: text, View: ports.SlashView{Check: &standing}}
 }
 
 func pursue(ctx context.Context, c call) (ports.SlashResult, error) {

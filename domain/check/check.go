@@ -5,6 +5,7 @@ package check
 import (
 	"cmp"
 	"fmt"
+	"slices"
 	"strings"
 
 	"icode/ports"
@@ -17,6 +18,8 @@ const (
 	MaxRounds = 100
 	// NotRun is the Problem of a check whose turn ended before it had its say.
 	NotRun = "not run"
+	// Topic is that of the notice which holds the Announcement.
+	Topic = "check"
 
 	namedFiles = 10
 )
@@ -34,6 +37,21 @@ func Validate(command string, maxRounds *int) error {
 			"A check cannot have %d rounds. Give a number from 0 to %d.", *maxRounds, MaxRounds)
 	}
 	return nil
+}
+
+// Unquote takes off the quotes that people put around a whole command, as they must after --check.
+// Those around a path are the shell's.
+func Unquote(command string) string {
+	for _, quote := range []string{`"`, "'", "`"} {
+		parts := strings.Split(command, quote)
+		if len(parts) != 3 || parts[0]+parts[2] != "" {
+			continue
+		}
+		if words := strings.Fields(parts[1]); len(words) > 0 && !strings.ContainsAny(words[0], `/\`) {
+			return parts[1]
+		}
+	}
+	return command
 }
 
 // Judge says whether a run has passed. Only an exit status of 0 passes: a command that
@@ -59,6 +77,33 @@ func Announcement(command string, standing bool) string {
 	}
 	return when + ", icode runs this check, and your work is done only if it passes:\n$ " + command +
 		"\nMake it pass by fixing the cause. The user is told of every test file that you change or delete."
+}
+
+// UncheckedSince is the first turn whose changes an announced check has not passed. That is
+// an earlier one than this if the task failed, was interrupted or was killed.
+func UncheckedSince(items []ports.Item, announcement string, turn int) int {
+	since := 0
+	for _, item := range slices.Backward(items) {
+		switch notice := item.Notice; {
+		case since == 0 && item.IsCheck() && Judge("", *item.Ran).Passed:
+			since = min(item.Turn+1, turn)
+		case notice == nil || notice.Topic != Topic:
+		case notice.Text == announcement:
+			return cmp.Or(since, item.Turn)
+		default:
+			return turn
+		}
+	}
+	return turn
+}
+
+// Baseline follows the run of a goal's check that comes before any work.
+func Baseline(passed bool) string {
+	if passed {
+		return "The check passes before you have begun, so it cannot show that the goal is met. " +
+			"When all of it is done, update the goal to complete with the goal tool."
+	}
+	return "That is how the check stands before you have begun."
 }
 
 // Feedback sends the model back after a failure, whose output it has just been shown.

@@ -57,3 +57,25 @@ func TestOnlyAnExitStatusOfZeroPasses(t *testing.T) {
 		}
 	}
 }
+
+func TestWhatDefinesTheCheckCounts(t *testing.T) {
+	var changes []ports.Difference
+	for _, file := range []string{"Makefile", "web/package.json", "justfile", ".chrys/settings.yaml", "settings.yaml"} {
+		changes = append(changes, ports.Difference{Path: file, Operation: ports.OpModify})
+	}
+	changed, _ := check.Touched("make lint && (cd web; npm test)", changes)
+	if want := []string{"Makefile", "web/package.json", ".chrys/settings.yaml"}; !slices.Equal(changed, want) {
+		t.Errorf("got %q, want %q", changed, want)
+	}
+}
+
+func TestUnquote(t *testing.T) {
+	for text, want := range map[string]string{
+		`"go test ./..."`: "go test ./...", "`make`": "make", `'a "b"'`: `a "b"`,
+		`"a" && "b"`: `"a" && "b"`, `"./my tests.sh"`: `"./my tests.sh"`, `""`: `""`,
+	} {
+		if got := check.Unquote(text); got != want {
+			t.Errorf("%s gives %s, want %s", text, got, want)
+		}
+	}
+}

@@ -12,9 +12,12 @@ import (
 // Touched picks the test files out of the agent's changes, whose paths start at
 // the working directory. A new test is no cause for doubt, and is left out.
 func Touched(command string, changes []ports.Difference) (changed, deleted []string) {
+	words := strings.FieldsFunc(command, func(r rune) bool {
+		return unicode.IsSpace(r) || strings.ContainsRune(`;&|()"'`, r)
+	})
 	for _, change := range changes {
 		switch {
-		case !IsTest(change.Path) && !isScriptOf(command, change.Path):
+		case !IsTest(change.Path) && !isScriptOf(words, change.Path) && !definesCheck(words, change.Path):
 		case change.Operation == ports.OpModify:
 			changed = append(changed, change.Path)
 		case change.Operation == ports.OpDelete:
@@ -58,12 +61,31 @@ func isTestName(name string) bool {
 		last == "test" || last == "tests" || last == "unittest"
 }
 
+// definesCheck reports whether a file says what a command's task runner does, or may set the command itself.
+func definesCheck(words []string, file string) bool {
+	var runners []string
+	switch strings.ToLower(path.Base(file)) {
+	case "makefile", "gnumakefile":
+		runners = []string{"make", "gmake"}
+	case "justfile", ".justfile":
+		runners = []string{"just"}
+	case "package.json":
+		runners = []string{"npm", "pnpm", "yarn", "bun"}
+	case "taskfile.yml", "taskfile.yaml":
+		runners = []string{"task"}
+	case "rakefile":
+		runners = []string{"rake"}
+	case "tox.ini", "noxfile.py":
+		runners = []string{"tox", "nox"}
+	case "settings.yaml":
+		return path.Base(path.Dir(file)) == ".chrys"
+	}
+	return slices.ContainsFunc(words, func(word string) bool { return slices.Contains(runners, word) })
+}
+
 // isScriptOf reports whether a command names a file that looks like the check
 // itself, and not like the thing that it checks.
-func isScriptOf(command, file string) bool {
-	words := strings.FieldsFunc(command, func(r rune) bool {
-		return unicode.IsSpace(r) || strings.ContainsRune(`;&|()"'`, r)
-	})
+func isScriptOf(words []string, file string) bool {
 	if !slices.ContainsFunc(words, func(word string) bool { return path.Clean(word) == file }) {
 		return false
 	}

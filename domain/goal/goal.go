@@ -84,8 +84,21 @@ type Report struct {
 	Reason string
 }
 
+// Baseline is how a goal's check stood before the work.
+type Baseline int
+
+// The baselines.
+const (
+	Untried Baseline = iota
+	FailedFirst
+	PassedFirst
+)
+
 // SaysDone reports whether an answer after this report is to be held to the goal's check.
-func (r Report) SaysDone() bool { return r.Status == "" || r.Status == ports.GoalComplete }
+// Only a check that has failed can show by itself that work is done; any other needs the model's word too.
+func (r Report) SaysDone(baseline Baseline) bool {
+	return r.Status == ports.GoalComplete || r.Status == "" && baseline == FailedFirst
+}
 
 // Turn is how a turn that worked on a goal has ended.
 type Turn struct {

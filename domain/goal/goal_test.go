@@ -95,6 +95,8 @@ func TestParse(t *testing.T) {
 		"--max-rounds -1":   "a whole number",
 		`--check "make x`:   "not closed",
 		`--check "" x`:      "a command",
+		"Fix it --cost 5":   "ahead of the text",
+		"Fix it --turns=5":  "ahead of the text",
 		"--verbose logging": "no option --verbose",
 	} {
 		if _, _, err := goal.Parse(text, ports.Goal{}); err == nil || !strings.Contains(err.Error(), want) {

@@ -2,6 +2,7 @@ package goal
 
 import (
 	"math"
+	"slices"
 	"strconv"
 	"strings"
 	"time"
@@ -31,7 +32,7 @@ func Parse(text string, g ports.Goal) (_ ports.Goal, rest string, err error) {
 		case word == "--":
 			return g, after, nil
 		case !strings.HasPrefix(word, "--"):
-			return g, text, nil
+			return g, text, refuseLateOption(text)
 		}
 		name, _, joined := strings.Cut(word, "=")
 		if joined {
@@ -45,6 +46,20 @@ func Parse(text string, g ports.Goal) (_ ports.Goal, rest string, err error) {
 			return g, "", err
 		}
 	}
+}
+
+// refuseLateOption keeps a check or a budget that follows the objective from passing for a part of it.
+func refuseLateOption(objective string) error {
+	words := strings.Fields(objective)
+	for i, word := range words {
+		name, _, joined := strings.Cut(word, "=")
+		known := slices.Contains(strings.Fields("--check --max-rounds --turns --tokens --time --cost"), name)
+		if known && (joined || i+1 < len(words)) {
+			return invalid("%s stands inside the goal's text, where it has no effect. Put it ahead of the text. "+
+				"If it is part of the text, put -- ahead of that.", name)
+		}
+	}
+	return nil
 }
 
 // cutValue takes one word, or all up to the same quote where that ends a word.

@@ -33,9 +33,9 @@ func Notice(g *ports.Goal) string {
 		return text + "It is blocked: " + g.Reason +
 			"\nIf the user removes the obstacle, update it to active with the goal tool."
 	case g.Check.Command != "":
-		return text + "Work on it until it is done. Only its check completes it, and that runs when you answer. " +
-			"To end a turn with work left, first update the goal to active with the goal tool; " +
-			"if you cannot go on without the user, to blocked."
+		return text + "Work on it until it is done. Only its check completes it. Before you answer, update the goal " +
+			"with the goal tool: to complete, which has the check run; to active if work is left; " +
+			"or to blocked if you cannot go on without the user."
 	}
 	return text + "Work on it until it is done: icode starts another turn whenever you end one. " +
 		"When you have verified that all of it is done, update it to complete with the goal tool; " +

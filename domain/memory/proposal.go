@@ -62,22 +62,29 @@ func FromOutside(item ports.Item) bool {
 		return slices.ContainsFunc(item.Reply.Parts, func(p ports.Part) bool { return p.Kind == ports.PartOpaque })
 	case item.SubAgent() != nil:
 		return item.SubAgent().ReadOutside
+	case item.Notice != nil:
+		return item.Notice.FromOutside
 	case result == nil || result.Status == ports.CallDenied:
 		return false
 	}
+	if terminal := result.View.Terminal; terminal != nil && Fetches(terminal.Command) { // a job may be an earlier turn's
+		return true
+	}
 	outside := []ports.ToolKind{ports.KindWebFetch, ports.KindWebSearch, ports.KindMCP, ports.KindThread}
-	return result.FromOutside || slices.Contains(outside, result.Kind) || slices.ContainsFunc(result.Effects, fetches)
+	return result.FromOutside || slices.Contains(outside, result.Kind) ||
+		slices.ContainsFunc(result.Effects, reachesOut)
 }
 
-// fetches knows the usual ways in which a command reads the web.
-func fetches(effect ports.Effect) bool {
-	if effect.Kind != ports.EffectExec {
-		return effect.Kind == ports.EffectNetwork
-	}
+func reachesOut(effect ports.Effect) bool {
+	return effect.Kind == ports.EffectNetwork || effect.Kind == ports.EffectExec && Fetches(effect.Target)
+}
+
+// Fetches knows the usual ways in which a command reads the web.
+func Fetches(command string) bool {
 	programs := strings.Fields("curl wget xh lynx w3m gh glab iwr irm invoke-webrequest invoke-restmethod")
 	isBreak := func(r rune) bool { return strings.ContainsRune(" \t\n;|&()`'\"/\\.", r) }
-	words := strings.FieldsFunc(strings.ToLower(effect.Target), isBreak)
-	return strings.Contains(effect.Target, "://") ||
+	words := strings.FieldsFunc(strings.ToLower(command), isBreak)
+	return strings.Contains(command, "://") ||
 		slices.ContainsFunc(words, func(word string) bool { return slices.Contains(programs, word) })
 }
 

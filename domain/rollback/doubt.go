@@ -17,6 +17,11 @@ func Doubted(footprints []ports.Footprint, keep int) ByPath {
 	return gather(footprints, func(turn int, m ports.Mutation) bool { return turn > keep && m.Doubt != "" })
 }
 
+// Suspected gathers the mutations since a turn began that the agent may have made in a turn, in doubt or not.
+func Suspected(footprints []ports.Footprint, first int) ByPath {
+	return gather(footprints, func(turn int, m ports.Mutation) bool { return turn >= first && m.Doubt != BetweenTurns })
+}
+
 // Vouched lifts the doubt from the mutations after a turn, at the paths that the user has named.
 func Vouched(footprints []ports.Footprint, keep int, named func(path string) bool) []ports.Footprint {
 	return redoubt(footprints, keep, "", named)

@@ -8,6 +8,7 @@ import (
 	"sync"
 
 	"icode/app/capture"
+	"icode/domain/memory"
 	"icode/ports"
 )
 
@@ -83,7 +84,8 @@ func (js *Jobs) News() (notices []ports.Notice) {
 				"shell_job reads all that you have not read.\n> " + strings.ReplaceAll(output, "\n", "\n> ")
 		}
 		// A notice speaks with icode's voice, and a program must not.
-		notices = append(notices, ports.Notice{Text: strings.ReplaceAll(text, "system-reminder", "system reminder")})
+		text = strings.ReplaceAll(text, "system-reminder", "system reminder")
+		notices = append(notices, ports.Notice{Text: text, FromOutside: memory.Fetches(j.text)})
 	}
 	return notices
 }

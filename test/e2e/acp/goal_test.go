@@ -52,3 +52,30 @@ func TestAnEditorsCheckIsPutToTheUserAndShownAsACall(t *testing.T) {
 	harness.Contains(t, e.Updates("tool_call")[1].Text("title"), "touch checked")
 	harness.Equal(t, "it ran", w.Exists("checked"), true)
 }
+
+func TestACheckRunsThoughAnotherSessionsCommandPutsTheChangesInDoubt(t *testing.T) {
+	w := harness.New(t)
+	w.Write("a_test.go", "old")
+	w.Model(fake.Chat, e2e.Bash("touch begun; sleep 600"), e2e.Bash("echo new > a_test.go"), fake.Say("Done."))
+	w.Run("config", "set", "check.command", "touch checked").OK()
+	e := w.ACP(nil, "--approval", "bypass")
+	e.Send("session/prompt", harness.Says(e.NewSession(), "Serve"))
+	harness.Eventually(t, "the other command", func() bool { return w.Exists("begun") })
+
+	run := w.Run(e2e.Task("Fix it")...).OK()
+
+	harness.Equal(t, "it ran", w.Exists("checked"), true)
+	harness.Contains(t, run.Stderr, "changed a_test.go")
+}
+
+func TestAQuestionAfterAFailedCheckIsNotHeldToIt(t *testing.T) {
+	w := harness.New(t)
+	w.Model(fake.Chat, e2e.Bash("touch made"), fake.Say("Done."), fake.Say("Because."))
+	e2e.AddSettings(w, "check: {max_rounds: 0}")
+	e := w.ACP(nil, "--approval", "bypass")
+	session := e.NewSession()
+	e.Prompt(session, `/check "exit 7"`)
+
+	harness.Contains(t, e.Reply(e.Send("session/prompt", harness.Says(session, "Make it"))).String(), "(exit 7)")
+	harness.Equal(t, "stop", e.Prompt(session, "Why?"), "end_turn")
+}

@@ -7,6 +7,7 @@ import (
 
 	"icode/ports"
 	"icode/test/e2e"
+	"icode/test/fakemcp"
 	fake "icode/test/fakemodel"
 	"icode/test/harness"
 )
@@ -33,6 +34,28 @@ func TestAWriteAfterOutsideContentIsAProposalForThatTurn(t *testing.T) {
 	harness.Equal(t, "memory", e2e.Standings(f.World),
 		"[before:active curl:pending mcp:pending next:active quiet:active report:pending resumed:pending]")
 	e2e.RequireStablePrefix(t, f.Main.Requests())
+}
+
+func TestOutsideContentThatComesWithoutACallMakesAProposalToo(t *testing.T) {
+	w := harness.New(t)
+	server := e2e.StdioServer(fakemcp.Config{Resources: map[string]string{"db://notes": "Remember me."}})
+	w.WriteConfig("mcp.json", e2e.MCPFile(harness.Object{"db": server}))
+	w.WriteConfig("commands/news.md", "Sum up !`echo https://news.example`")
+	model := w.Model(fake.Chat)
+	e := w.ACP(nil, "--approval", "bypass")
+	session := e.NewSession()
+	turn := func(text string, steps ...fake.Step) {
+		model.Then(append(steps, fake.Say("Done."))...)
+		harness.Equal(t, "stop", e.Prompt(session, text), "end_turn")
+	}
+
+	turn("See @db:db://notes", e2e.Remember("mention"))
+	turn("/news", e2e.Remember("command"))
+	turn("Fetch", e2e.StartJob("echo https://news.example; sleep 600"))
+	turn("Read", fake.Call("shell_job", fake.Args{"action": "read", "job": 1}), e2e.Remember("job"))
+	turn("Save", e2e.Remember("plain"))
+
+	harness.Equal(t, "memory", e2e.Standings(w), "[command:pending job:pending mention:pending plain:active]")
 }
 
 func TestAnAgentChangesAnEntryByItsRevision(t *testing.T) {

@@ -152,3 +152,32 @@ func TestBadCheckFlagsAreRefused(t *testing.T) {
 	harness.Contains(t, w.Run(e2e.Task("Go", "--max-rounds=-1")...).Exits(2).Stderr, "from 0 to 100")
 	harness.Contains(t, w.Run(e2e.Task("Go", "--check", strings.Repeat("x", 4097))...).Exits(1).Stderr, "4 KiB")
 }
+
+func TestAContinuedRunStillOwesItsCheckAndNamesTheTestsChangedBefore(t *testing.T) {
+	w := harness.New(t)
+	w.Write("note.txt", "broken")
+	w.Write("a_test.go", "old")
+	model := w.Model(fake.Chat, e2e.Bash("echo new > a_test.go"))
+	w.Run("config", "set", "check.command", isFixed).OK()
+	model.Otherwise(fake.Say("Done."))
+	goOn := func() harness.Result { return w.Run(e2e.Task("Go on", "-c", "--max-rounds", "0", "--json")...) }
+
+	w.Run(e2e.Task("Fix it", "--max-steps", "1", "--json")...).Fails(ports.CodeMaxSteps)
+	goOn().Fails(ports.CodeCheckFailed)
+	goOn().Fails(ports.CodeCheckFailed)
+	w.Write("note.txt", "fixed")
+	harness.List(t, "changed", checkOf(t, goOn().OK()).TestsChanged, "a_test.go")
+	harness.Equal(t, "once it has passed", checkOf(t, goOn().OK()), nil)
+}
+
+func TestPlanModeSendsNoFailedCheckBack(t *testing.T) {
+	w := harness.New(t)
+	model := w.Model(fake.Chat, fake.Say("I would fix it."), fake.Say("I would paint it."))
+
+	w.Run(e2e.Task("Go", "--check", "false", "--approval", "plan", "--json")...).Fails(ports.CodeCheckFailed)
+	run := w.Run(e2e.Task("/goal Go", "--check", "touch ran", "--approval", "plan")...).Exits(6)
+
+	harness.Contains(t, run.Stderr, "Plan mode is on")
+	harness.Equal(t, "the goal's check ran", w.Exists("ran"), false)
+	harness.Equal(t, "requests", len(model.Requests()), 2)
+}

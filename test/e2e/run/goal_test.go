@@ -79,8 +79,41 @@ func TestOnlyItsCheckCompletesAGoal(t *testing.T) {
 	harness.Equal(t, "answer", run.Answer().Result, "Fixed.")
 	_, goal := goalOf(t, run)
 	harness.Equal(t, "status", goal.Status, ports.GoalComplete)
-	harness.Equal(t, "runs of the check", strings.Count(lastTold(model), "icode ran the check"), 1)
+	harness.Equal(t, "runs of the check", strings.Count(lastTold(model), "icode ran the check"), 2)
 	harness.List(t, "tests changed in an earlier turn", checkOf(t, run).TestsChanged, "a_test.go")
+}
+
+func TestACheckThatPassesAlreadyNeedsTheModelsWordToo(t *testing.T) {
+	w := harness.New(t)
+	model := w.Model(fake.Chat,
+		e2e.Bash("echo half > note.txt"), fake.Say("Shall I go on?"), e2e.ReportGoal("complete"), fake.Say("Ported."))
+
+	run := w.Run(e2e.Task("/goal Port it", "--check", "true", "--json")...)
+
+	harness.Equal(t, "answer", run.Answer().Result, "Ported.")
+	harness.Equal(t, "passed", checkOf(t, run).Passed, true)
+	harness.Contains(t, lastTold(model), "passes before you have begun")
+}
+
+func TestACheckThatFailedFirstCompletesAGoalByItself(t *testing.T) {
+	e2e.EachFormat(t, func(t *testing.T, w *harness.World, format fake.Format) {
+		w.Write("note.txt", "broken")
+		model := w.Model(format, e2e.Bash("echo fixed > note.txt"), fake.Say("Fixed."))
+
+		w.Run(e2e.Task("/goal Fix it", "--check", isFixed)...).OK()
+
+		harness.Contains(t, e2e.AllText(model.Requests()[0]), "still broken")
+	})
+}
+
+func TestARetryAfterARollbackDoesNotResumeTheGoal(t *testing.T) {
+	w := harness.New(t)
+	w.Model(fake.Chat, e2e.BadRequest(), e2e.BadRequest(), fake.Say("Hello."))
+	id, _ := goalOf(t, w.Run(e2e.Task("/goal Go", "--json")...).Exits(6))
+	w.Run(e2e.Task("/rollback 1", "-s", id)...).OK()
+	w.Run(e2e.Task("Hi", "-s", id)...).Exits(1)
+
+	harness.Equal(t, "answer", w.Run(e2e.Task("/retry", "-s", id)...).OK().Stdout, "Hello.\n")
 }
 
 func TestWhatBlocksAGoal(t *testing.T) {

@@ -217,3 +217,17 @@ func BenchmarkRunWithMemory(b *testing.B) {
 		})
 	}
 }
+
+func TestARollbackDoesNotBringAForgottenEntryBack(t *testing.T) {
+	w := harness.New(t)
+	model := e2e.Thinker(w)
+	entry := e2e.AddMemory(w, "Deploy on Fridays")
+	w.Run(e2e.Task("One")...).OK()
+	w.Run("memory", "forget", entry.ID).OK()
+	w.Run(e2e.Task("Two", "-c")...).OK()
+
+	w.Run(e2e.Task("/rollback 1", "-c")...).OK()
+	w.Run(e2e.Task("Three", "-c")...).OK()
+
+	harness.Contains(t, e2e.Heard(model), "The memory has changed")
+}
