@@ -40,6 +40,8 @@ func TestThisBuildCanUseWhatItRecords(t *testing.T) {
 	}
 	configure(w)
 	work(t, w)
+	workOfSecondRelease(w)
+	w.Run("mcp", "add", "almanac", "--", "almanac-server", "--stdio").OK() // last, so that no session starts it
 	harness.Must(t, os.Mkdir(fixture, 0o755))
 	save(t, w.Config, fixture)
 	t.Run("check", func(t *testing.T) { check(t, fixture, w.Dir) })
@@ -50,15 +52,11 @@ func configure(w *harness.World) {
 	w.WriteConfig("agents/surveyor.md", "---\ndescription: Surveys an orchard\n---\nYou count trees.\n")
 	w.Run("config", "set", "model.profile.active", "local").OK()
 	w.Run("config", "set", "sandbox.allow_network", "true").OK()
-	w.Run("mcp", "add", "almanac", "--", "almanac-server", "--stdio").OK()
 	w.Run("trust").OK()
 }
 
 // work leaves two sessions: one with tools, a sub-agent and a rollback, and one with a saved rule and a compaction.
 func work(t *testing.T, w *harness.World) {
-	servers := filepath.Join(w.Config, "mcp.json")
-	defer w.Write(servers, w.Read(servers)) // no session is to start that server
-	harness.Must(t, os.Remove(servers))
 	w.Write("orchard.txt", "three quinces\n")
 	edit := func(old, replacement string) fake.Step {
 		return fake.Call("edit_file", fake.Args{"path": "orchard.txt", "old_string": old, "new_string": replacement})

@@ -58,6 +58,10 @@ func check(t *testing.T, fixture, oldDir string) {
 	harness.Lacks(t, sent, "The damsons are in.")
 	harness.Equal(t, "commit under the saved rule", w.Git("log", "--format=%s"), "Again\n")
 	harness.Contains(t, w.Run("doctor", "--offline").OK().Stdout, "is sound")
+
+	if filepath.Base(fixture) != "0.1.0" {
+		checkSecondRelease(t, w, model, oldDir)
+	}
 }
 
 func checkSettings(t *testing.T, w *harness.World, oldDir string) {
