@@ -93,7 +93,7 @@ func (c *Composer) SearchHistory() {
 		load = c.deps.History.Recent
 	}
 	c.popup.search = searchIn(load, c.matchPrompts)
-	c.ask("")
+	c.popup.ask("")
 }
 
 // matchPrompts lists the prompts that hold every word of a query.

@@ -21,6 +21,7 @@ const (
 
 // popup is the list above the composer.
 type popup struct {
+	env   ui.Env
 	grown bool // there is more to list than the last search saw
 	listing
 	topic         topic
@@ -58,7 +59,7 @@ func (c *Composer) show(topic topic, title string) (opened bool) {
 		return false
 	}
 	c.closePopup()
-	c.popup = &popup{topic: topic, title: title}
+	c.popup = &popup{env: c.env, topic: topic, title: title}
 	c.popup.closed, c.popup.close = context.WithCancel(context.Background())
 	return true
 }
@@ -74,18 +75,17 @@ func (p *popup) list(l listing) { p.listing, p.selected, p.top = l, 0, 0 }
 
 // ask searches for a query. The last listing shows until its answer comes, and
 // queries that are overtaken meanwhile are never run.
-func (c *Composer) ask(query string) {
-	p := c.popup
+func (p *popup) ask(query string) {
 	if p.query = query; p.searching {
 		return
 	}
 	grown := p.grown
 	p.searching, p.grown = true, false
-	c.env.Go(func(ctx context.Context) func() {
+	p.env.Go(func(ctx context.Context) func() {
 		defer context.AfterFunc(ctx, p.close)()
 		found := p.search(p.closed, query)
 		return func() {
-			if c.popup != p {
+			if p.closed.Err() != nil {
 				return
 			}
 			p.searching = false
@@ -95,7 +95,7 @@ func (c *Composer) ask(query string) {
 				p.list(found)
 			}
 			if settled := p.settled; p.query != query || p.grown {
-				c.ask(p.query)
+				p.ask(p.query)
 			} else if settled != nil {
 				p.settled = nil
 				settled()
@@ -127,7 +127,7 @@ func (c *Composer) popupInput(input ui.Input) bool {
 	case !p.filter.Handle(input):
 		return false
 	case p.filter.Text() != p.query:
-		c.ask(p.filter.Text())
+		p.ask(p.filter.Text())
 	}
 	return true
 }

@@ -25,7 +25,7 @@ func (c *Composer) DrawPopup(above ui.Canvas) {
 		return
 	}
 	width, room := above.Size()
-	rows, current := c.popupRows(width - gutter - 2)
+	rows, current := p.rows(width - gutter - 2)
 	shown := max(1, min(len(rows), maxPopupRows, room-1))
 	p.top = max(0, current-shown+1, min(p.top, current-1, len(rows)-shown))
 	canvas := above.Sub(0, room-shown-1, width, shown+1).Fill(theme.Overlay)
@@ -33,7 +33,7 @@ func (c *Composer) DrawPopup(above ui.Canvas) {
 		p.move(map[ui.MouseAction]int{ui.WheelUp: -1, ui.WheelDown: 1}[m.Action])
 		return true
 	})
-	c.drawHeader(canvas)
+	p.drawHeader(canvas, c.Focused)
 	column := p.labelWidth(width)
 	for y, row := range rows[p.top : p.top+shown] {
 		line := canvas.Sub(0, y+1, width, 1)
@@ -51,9 +51,9 @@ func (c *Composer) DrawPopup(above ui.Canvas) {
 	}
 }
 
-// popupRows also gives the row of the selected choice.
-func (c *Composer) popupRows(width int) (rows []popupRow, current int) {
-	p, group := c.popup, ""
+// rows also gives the row of the selected choice.
+func (p *popup) rows(width int) (rows []popupRow, current int) {
+	group := ""
 	if p.note != "" {
 		for _, line := range ui.WrapText(p.note, ui.Style{}, width) {
 			rows = append(rows, popupRow{-1, ui.Ink(theme.Warning, line.String())})
@@ -72,23 +72,22 @@ func (c *Composer) popupRows(width int) (rows []popupRow, current int) {
 	case len(rows) > 0:
 		return rows, current
 	case p.searching:
-		return []popupRow{{-1, ui.Ink(theme.Muted, c.env.T("Searching…"))}}, 0
+		return []popupRow{{-1, ui.Ink(theme.Muted, p.env.T("Searching…"))}}, 0
 	}
-	return []popupRow{{-1, ui.Ink(theme.Muted, c.env.T("No results"))}}, 0
+	return []popupRow{{-1, ui.Ink(theme.Muted, p.env.T("No results"))}}, 0
 }
 
-func (c *Composer) drawHeader(canvas ui.Canvas) {
-	p := c.popup
+func (p *popup) drawHeader(canvas ui.Canvas, focused bool) {
 	width, _ := canvas.Size()
-	hint := c.env.T("Esc close")
+	hint := p.env.T("Esc close")
 	if len(p.choices) > 0 {
-		hint = c.env.T("%d/%d · Enter choose · Esc close", p.selected+1, len(p.choices))
+		hint = p.env.T("%d/%d · Enter choose · Esc close", p.selected+1, len(p.choices))
 	}
 	right := width - ui.Width(hint) - 2
 	canvas.Line(right, 0, ui.Ink(theme.Faint, hint))
 	left := canvas.Line(2, 0, ui.Strong(theme.Muted, p.title)) + 2
 	if p.filter != nil {
-		p.filter.Focused = c.Focused
+		p.filter.Focused = focused
 		p.filter.Draw(canvas.Sub(left, 0, right-left-1, 1))
 	}
 }

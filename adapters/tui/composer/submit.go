@@ -20,7 +20,7 @@ func (c *Composer) submit() {
 			s.Images = append(s.Images, image)
 		}
 	}
-	if c.shell || c.isCommand(s.Text) {
+	if c.shell || c.deps.isCommand(s.Text) {
 		s.Images, paths = nil, nil
 	}
 	if len(paths) == 0 || !c.takesImages() {
@@ -56,10 +56,4 @@ func (c *Composer) send(s Submission) {
 		clear(c.images)
 	}
 	c.record(ports.PastPrompt{Text: s.Text, Shell: s.Shell})
-}
-
-func (c *Composer) isCommand(text string) bool {
-	name, _, _ := strings.Cut(text, " ")
-	_, found := c.command(name)
-	return found
 }

@@ -22,7 +22,7 @@ func (c *Composer) suggest() {
 	text, whole := c.editor.Before()
 	word, argument, spaced := strings.Cut(text, " ")
 	opening := whole && text != "" && !strings.Contains(text, "\n") && c.editor.AtEnd()
-	command, isCommand := c.command(word)
+	command, isCommand := c.deps.command(word)
 	typed, mentioned := mention(text)
 	switch {
 	case c.shell:
@@ -42,28 +42,9 @@ func (c *Composer) suggest() {
 	}
 }
 
-func (c *Composer) commands() []Command {
-	if c.deps.Commands == nil {
-		return nil
-	}
-	return c.deps.Commands()
-}
-
-// command finds the built-in command that a word such as "/quit" names.
-func (c *Composer) command(word string) (Command, bool) {
-	if name, slashed := strings.CutPrefix(strings.ToLower(word), "/"); slashed {
-		for _, command := range c.commands() {
-			if command.Name == name || slices.Contains(command.Aliases, name) {
-				return command, true
-			}
-		}
-	}
-	return Command{}, false
-}
-
 func (c *Composer) suggestCommands(query string) {
 	var choices []choice
-	for _, command := range rank(c.commands(), query, func(c Command) []string { return append([]string{c.Name}, c.Aliases...) }) {
+	for _, command := range rank(c.deps.commands(), query, func(c Command) []string { return append([]string{c.Name}, c.Aliases...) }) {
 		choices = append(choices, choice{
 			label: "/" + command.Name, detail: cmp.Or(command.Disabled, command.Help), disabled: command.Disabled != "",
 			take: func(enter bool) {
@@ -83,7 +64,7 @@ func (c *Composer) suggestCommands(query string) {
 		if skill.Saved {
 			group = c.env.T("Prompt Commands")
 		}
-		if c.isCommand("/" + skill.Name) {
+		if c.deps.isCommand("/" + skill.Name) {
 			continue
 		}
 		choices = append(choices, choice{label: "/" + skill.Name, detail: skill.Detail, group: group, take: func(bool) {
@@ -92,7 +73,7 @@ func (c *Composer) suggestCommands(query string) {
 	}
 	c.show(commands, c.env.T("Commands"))
 	c.popup.list(listing{choices: choices})
-	if !c.isCommand("/" + query) {
+	if !c.deps.isCommand("/" + query) {
 		c.popup.selected = closest(choices, "/"+strings.ToLower(query))
 	}
 }
@@ -130,7 +111,7 @@ func (c *Composer) sendOrSuggest(send bool) {
 
 func (c *Composer) suggestPicks(topic topic, title string, picker Picker, query string) {
 	if c.show(topic, title) {
-		more := c.fetchMore(picker)
+		more := c.popup.fetchMore(picker)
 		c.popup.search = searchIn(picker.List, func(items []Item, query string) (found listing) {
 			if fetched := more.Load(); fetched != nil {
 				items = slices.Concat(items, *fetched)
@@ -144,23 +125,23 @@ func (c *Composer) suggestPicks(topic topic, title string, picker Picker, query 
 			return found
 		})
 	}
-	c.ask(query)
+	c.popup.ask(query)
 }
 
 // fetchMore lists again once a picker's further items have come.
-func (c *Composer) fetchMore(picker Picker) *atomic.Pointer[[]Item] {
-	p, more := c.popup, new(atomic.Pointer[[]Item])
+func (p *popup) fetchMore(picker Picker) *atomic.Pointer[[]Item] {
+	more := new(atomic.Pointer[[]Item])
 	if picker.More == nil {
 		return more
 	}
 	fetch := picker.More()
-	c.env.Go(func(ctx context.Context) func() {
+	p.env.Go(func(ctx context.Context) func() {
 		defer context.AfterFunc(ctx, p.close)()
 		more.Store(new(fetch(p.closed)))
 		return func() {
-			if c.popup == p && len(*more.Load()) > 0 {
+			if p.closed.Err() == nil && len(*more.Load()) > 0 {
 				p.grown = true
-				c.ask(p.query)
+				p.ask(p.query)
 			}
 		}
 	})
@@ -186,7 +167,7 @@ func (c *Composer) suggestFiles(typed string) {
 			return found
 		})
 	}
-	c.ask(strings.TrimPrefix(typed, `"`))
+	c.popup.ask(strings.TrimPrefix(typed, `"`))
 }
 
 // completePath ends a mention, except that Tab on a folder goes into it.

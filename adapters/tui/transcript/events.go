@@ -30,139 +30,139 @@ type draft struct {
 }
 
 // Apply shows an event.
-func (v *View) Apply(event ports.Event) {
+func (cv *conversation) Apply(event ports.Event) {
 	switch event := event.(type) {
 	case ports.TurnStarted:
-		v.withdrawDrafts()
-		v.dropOffer()
-		v.turn.number, v.turn.ranOwn, v.turn.asked = max(v.turn.number, event.Turn), false, false
+		cv.withdrawDrafts()
+		cv.dropOffer()
+		cv.turn.number, cv.turn.ranOwn, cv.turn.asked = max(cv.turn.number, event.Turn), false, false
 	case ports.Delta:
-		v.stream(event)
+		cv.stream(event)
 	case ports.ItemStored:
-		v.store(event.Item)
+		cv.store(event.Item)
 	case ports.CallStarted:
-		v.startCall(event)
+		cv.startCall(event)
 	case ports.CallOutput:
-		v.changeCard(event.CallID, func(c *card) { c.print(event.Text) })
+		cv.changeCard(event.CallID, func(c *card) { c.print(event.Text) })
 	case ports.QuestionOpened:
 		if event.Approval != nil {
-			v.changeCard(event.Approval.Call.ID, func(c *card) { c.ask(event.Question) })
+			cv.changeCard(event.Approval.Call.ID, func(c *card) { c.ask(event.Question) })
 		} else if event.Failure != nil {
-			v.pause(event.ID, event.Failure.Error)
+			cv.pause(event.ID, event.Failure.Error)
 		}
 	case ports.SubAgentEvent:
-		v.delegated(event)
+		cv.delegated(event)
 	case ports.QuestionClosed:
-		v.answered(event.ID)
-		v.pause(event.ID, nil)
+		cv.answered(event.ID)
+		cv.pause(event.ID, nil)
 	case ports.Retrying:
-		v.withdrawDrafts()
-		v.await(retrying{event, v.env.Now().Add(time.Duration(event.WaitMS) * time.Millisecond)})
+		cv.withdrawDrafts()
+		cv.await(retrying{event, cv.env.Now().Add(time.Duration(event.WaitMS) * time.Millisecond)})
 	case ports.Waiting:
-		v.await(waiting{v.env.Now().Add(-time.Duration(event.SilentMS) * time.Millisecond)})
+		cv.await(waiting{cv.env.Now().Add(-time.Duration(event.SilentMS) * time.Millisecond)})
 	case ports.Compacting:
-		v.await(compacting{})
+		cv.await(compacting{})
 	case ports.TurnEnded:
-		v.endTurn(event)
+		cv.endTurn(event)
 	case ports.Warning:
-		v.Note(ui.Caution, event.Message)
+		cv.Note(ui.Caution, event.Message)
 	default:
 	}
 }
 
-func (v *View) add(b block) *entry {
-	if b, ok := b.(expandable); ok && v.detailed {
+func (cv *conversation) add(b block) *entry {
+	if b, ok := b.(expandable); ok && cv.detailed {
 		b.expand(true)
 	}
-	e := &entry{block: b, turn: v.turn.number}
-	v.entries, v.turn.group = append(v.entries, e), nil
+	e := &entry{block: b, turn: cv.turn.number}
+	cv.entries, cv.turn.group = append(cv.entries, e), nil
 	return e
 }
 
 // await replaces the word of what the turn is waiting for; nil removes it.
-func (v *View) await(b block) {
-	v.turn.wait.withdraw()
-	if v.turn.wait = nil; b != nil {
-		open := v.turn.group
-		v.turn.wait = v.add(b)
-		v.turn.group = open
+func (cv *conversation) await(b block) {
+	cv.turn.wait.withdraw()
+	if cv.turn.wait = nil; b != nil {
+		open := cv.turn.group
+		cv.turn.wait = cv.add(b)
+		cv.turn.group = open
 	}
 }
 
-func (v *View) stream(delta ports.Delta) {
-	v.await(nil)
-	if n := len(v.turn.drafts); n == 0 || v.turn.drafts[n-1].prose.kind() != delta.Kind {
+func (cv *conversation) stream(delta ports.Delta) {
+	cv.await(nil)
+	if n := len(cv.turn.drafts); n == 0 || cv.turn.drafts[n-1].prose.kind() != delta.Kind {
 		if strings.TrimSpace(delta.Text) == "" {
 			return
 		}
-		v.finishDrafts()
-		v.turn.drafts = append(v.turn.drafts, v.addProse(delta.Kind))
+		cv.finishDrafts()
+		cv.turn.drafts = append(cv.turn.drafts, cv.addProse(delta.Kind))
 	}
-	last := v.turn.drafts[len(v.turn.drafts)-1]
+	last := cv.turn.drafts[len(cv.turn.drafts)-1]
 	last.prose.write(delta.Text)
 	last.changed()
 }
 
-func (v *View) addProse(kind ports.PartKind) draft {
+func (cv *conversation) addProse(kind ports.PartKind) draft {
 	var p prose = new(reply)
 	if kind == ports.PartReasoning {
 		p = new(reasoning)
 	}
-	return draft{v.add(p), p}
+	return draft{cv.add(p), p}
 }
 
-func (v *View) finishDrafts() {
-	for _, d := range v.turn.drafts {
+func (cv *conversation) finishDrafts() {
+	for _, d := range cv.turn.drafts {
 		d.prose.finish(d.prose.text())
 		d.changed()
 	}
 }
 
-func (v *View) withdrawDrafts() {
-	for _, d := range v.turn.drafts {
+func (cv *conversation) withdrawDrafts() {
+	for _, d := range cv.turn.drafts {
 		d.withdraw()
 	}
-	v.turn.drafts = nil
+	cv.turn.drafts = nil
 }
 
-func (v *View) store(item ports.Item) {
-	v.await(nil)
-	v.turn.asked = v.turn.asked || item.Ran == nil || item.IsCheck()
-	v.turn.number, v.turn.ranOwn = max(v.turn.number, item.Turn), !v.turn.asked
+func (cv *conversation) store(item ports.Item) {
+	cv.await(nil)
+	cv.turn.asked = cv.turn.asked || item.Ran == nil || item.IsCheck()
+	cv.turn.number, cv.turn.ranOwn = max(cv.turn.number, item.Turn), !cv.turn.asked
 	switch {
 	case item.ContinuesGoal():
-		v.Note(ui.Info, v.env.T("Going on with the goal."))
+		cv.Note(ui.Info, cv.env.T("Going on with the goal."))
 	case item.User != nil:
-		v.add(&userMessage{UserMessage: item.User})
+		cv.add(&userMessage{UserMessage: item.User})
 	case item.Reply != nil:
-		v.storeReply(item.Reply)
+		cv.storeReply(item.Reply)
 	case item.Ended() != nil:
-		v.endCall(item)
+		cv.endCall(item)
 	case item.Compaction != nil:
-		v.add(&compacted{Compaction: item.Compaction})
+		cv.add(&compacted{Compaction: item.Compaction})
 	case item.SubAgent() != nil:
-		v.reported(item.SubAgent())
+		cv.reported(item.SubAgent())
 	case item.Damaged():
-		v.Note(ui.Caution, v.env.T("A message here was damaged on disk and cannot be shown."))
+		cv.Note(ui.Caution, cv.env.T("A message here was damaged on disk and cannot be shown."))
 	}
 }
 
 // storeReply finishes the drafts where they stand, so that nothing on screen moves.
-func (v *View) storeReply(stored *ports.Reply) {
+func (cv *conversation) storeReply(stored *ports.Reply) {
 	for _, part := range proseOf(stored) {
 		var d draft
-		if len(v.turn.drafts) > 0 && v.turn.drafts[0].prose.kind() == part.Kind {
-			d, v.turn.drafts = v.turn.drafts[0], v.turn.drafts[1:]
+		if len(cv.turn.drafts) > 0 && cv.turn.drafts[0].prose.kind() == part.Kind {
+			d, cv.turn.drafts = cv.turn.drafts[0], cv.turn.drafts[1:]
 		} else {
-			v.withdrawDrafts()
-			d = v.addProse(part.Kind)
+			cv.withdrawDrafts()
+			d = cv.addProse(part.Kind)
 		}
 		d.prose.finish(part.Text)
 		d.changed()
 	}
-	v.withdrawDrafts()
+	cv.withdrawDrafts()
 	if stored.Stop == ports.StopLength {
-		v.Note(ui.Caution, v.env.T("The reply was cut off at the model's output limit."))
+		cv.Note(ui.Caution, cv.env.T("The reply was cut off at the model's output limit."))
 	}
 }
 
@@ -180,105 +180,105 @@ func proseOf(stored *ports.Reply) (parts []ports.Part) {
 	return parts
 }
 
-func (v *View) addCard(c *card) *card {
-	if c.group = v.turn.group; c.group == nil {
-		c.group = &group{folded: v.folded && !v.detailed}
-		c.group.head = v.add(c.group)
+func (cv *conversation) addCard(c *card) *card {
+	if c.group = cv.turn.group; c.group == nil {
+		c.group = &group{folded: cv.folded && !cv.detailed}
+		c.group.head = cv.add(c.group)
 	}
-	c.entry = v.add(c)
-	v.turn.group, c.group.cards = c.group, append(c.group.cards, c)
+	c.entry = cv.add(c)
+	cv.turn.group, c.group.cards = c.group, append(c.group.cards, c)
 	if len(c.group.cards) == 2 {
-		if v.turn.latest != nil {
-			v.turn.latest.head.changed()
+		if cv.turn.latest != nil {
+			cv.turn.latest.head.changed()
 		}
-		v.turn.latest = c.group
+		cv.turn.latest = c.group
 	}
 	c.group.head.changed()
 	c.group.cards[0].entry.changed() // it may have stood alone until now
 	return c
 }
 
-func (v *View) startCall(call ports.CallStarted) {
-	v.await(nil)
-	if v.turn.calls == nil {
-		v.turn.calls = map[string]*card{}
+func (cv *conversation) startCall(call ports.CallStarted) {
+	cv.await(nil)
+	if cv.turn.calls == nil {
+		cv.turn.calls = map[string]*card{}
 	}
-	v.turn.calls[call.ID] = v.addCard(&card{title: call.Title, view: call.Preview, started: v.env.Now()})
+	cv.turn.calls[call.ID] = cv.addCard(&card{title: call.Title, view: call.Preview, started: cv.env.Now()})
 }
 
-func (v *View) changeCard(call string, change func(*card)) {
-	if c := v.turn.calls[call]; c != nil {
+func (cv *conversation) changeCard(call string, change func(*card)) {
+	if c := cv.turn.calls[call]; c != nil {
 		change(c)
 		c.entry.changed()
 	}
 }
 
-func (v *View) answered(question string) {
-	for call := range v.turn.calls {
-		v.changeCard(call, func(c *card) {
+func (cv *conversation) answered(question string) {
+	for call := range cv.turn.calls {
+		cv.changeCard(call, func(c *card) {
 			if c.asking == question {
-				c.asking, c.started = "", v.env.Now()
+				c.asking, c.started = "", cv.env.Now()
 			}
 		})
 	}
 }
 
-func (v *View) endCall(item ports.Item) {
+func (cv *conversation) endCall(item ports.Item) {
 	result := item.Ended()
-	if v.turn.calls[result.ID] == nil {
+	if cv.turn.calls[result.ID] == nil {
 		if item.Ran != nil {
-			v.turn.group = nil
+			cv.turn.group = nil
 		}
-		v.startCall(ports.CallStarted{CallInfo: result.CallInfo})
+		cv.startCall(ports.CallStarted{CallInfo: result.CallInfo})
 	}
-	v.changeCard(result.ID, func(c *card) {
-		v.endCard(c, result)
+	cv.changeCard(result.ID, func(c *card) {
+		cv.endCard(c, result)
 		c.own = item.Ran != nil
 		c.open = c.open || c.own && (!item.IsCheck() || result.Status != ports.CallOK)
 		c.group.head.changed()
 		if c.view.Todo != nil {
-			v.replaceTodos(c)
+			cv.replaceTodos(c)
 		}
 	})
-	delete(v.turn.calls, result.ID)
+	delete(cv.turn.calls, result.ID)
 	if sent := result.View.Message; sent != nil && sent.To == "" { // it is the agent's answer
-		v.addProse(ports.PartText).prose.finish(sent.Text)
+		cv.addProse(ports.PartText).prose.finish(sent.Text)
 	}
 }
 
-func (v *View) replaceTodos(latest *card) {
+func (cv *conversation) replaceTodos(latest *card) {
 	// Shortening the old list would move the text of someone who is reading above.
-	if old := v.turn.todos; old != nil && !v.held {
+	if old := cv.turn.todos; old != nil && !cv.readsAbove() {
 		old.outdated = true
 		old.entry.changed()
 	}
-	v.turn.todos = latest
+	cv.turn.todos = latest
 }
 
-func (v *View) endTurn(end ports.TurnEnded) {
-	v.await(nil)
-	v.finishDrafts() // what was never stored stays in view until the next turn
-	v.abandonAgents()
-	for call := range v.turn.calls {
-		v.changeCard(call, func(c *card) {
+func (cv *conversation) endTurn(end ports.TurnEnded) {
+	cv.await(nil)
+	cv.finishDrafts() // what was never stored stays in view until the next turn
+	cv.abandonAgents()
+	for call := range cv.turn.calls {
+		cv.changeCard(call, func(c *card) {
 			c.end(&ports.ToolResult{CallInfo: ports.CallInfo{Title: c.title}, Status: ports.CallInterrupted})
 		})
 	}
-	v.turn.calls, v.turn.group = nil, nil
-	if end.Outcome != ports.TurnOK && !v.turn.ranOwn {
-		v.stop(&stopped{err: end.Error})
+	cv.turn.calls, cv.turn.group = nil, nil
+	if end.Outcome != ports.TurnOK && !cv.turn.ranOwn {
+		cv.stop(&stopped{err: end.Error})
 	}
 }
 
-func (v *View) stop(s *stopped) {
-	v.dropOffer()
-	v.turn.stopped = v.add(s)
+func (cv *conversation) stop(s *stopped) {
+	cv.dropOffer()
+	cv.turn.stopped = cv.add(s)
 }
 
-func (v *View) dropOffer() {
-	if v.turn.stopped != nil {
-		v.turn.stopped.changed()
-		v.turn.stopped = nil
+func (cv *conversation) dropOffer() {
+	if cv.turn.stopped != nil {
+		cv.turn.stopped.changed()
+		cv.turn.stopped = nil
 	}
 }
 

@@ -34,92 +34,92 @@ type SubAgent struct {
 }
 
 // SubAgents lists the sub-agents that are running or paused, oldest first.
-func (v *View) SubAgents() (list []SubAgent) {
-	for _, c := range v.turn.agents {
+func (cv *conversation) SubAgents() (list []SubAgent) {
+	for _, c := range cv.turn.agents {
 		list = append(list, SubAgent{c.view.Agent.ID, c.title.Verb + " " + c.title.Subject, c.failure != nil})
 	}
 	return list
 }
 
-func (v *View) agentCard(id string) *card {
-	if i := slices.IndexFunc(v.turn.agents, func(c *card) bool { return c.view.Agent.ID == id }); i >= 0 {
-		return v.turn.agents[i]
+func (cv *conversation) agentCard(id string) *card {
+	if i := slices.IndexFunc(cv.turn.agents, func(c *card) bool { return c.view.Agent.ID == id }); i >= 0 {
+		return cv.turn.agents[i]
 	}
 	return nil
 }
 
 // delegated shows an event of a sub-agent on the card of the call that started it.
-func (v *View) delegated(event ports.SubAgentEvent) {
-	c := v.agentCard(event.ID)
+func (cv *conversation) delegated(event ports.SubAgentEvent) {
+	c := cv.agentCard(event.ID)
 	if c == nil {
-		if c = v.turn.calls[event.CallID]; c == nil || c.view.Agent == nil {
+		if c = cv.turn.calls[event.CallID]; c == nil || c.view.Agent == nil {
 			return
 		}
 		c.view.Agent = &ports.AgentView{ID: event.ID, State: ports.AgentRunning}
-		v.turn.agents = append(v.turn.agents, c)
+		cv.turn.agents = append(cv.turn.agents, c)
 	}
 	defer c.entry.changed()
 	switch c.waiting = ""; inner := event.Event.(type) {
 	case ports.AgentView:
-		v.showAgent(c, &inner)
+		cv.showAgent(c, &inner)
 	case ports.CallStarted:
-		step := &card{entry: c.entry, group: new(group), title: inner.Title, view: inner.Preview, started: v.env.Now()}
+		step := &card{entry: c.entry, group: new(group), title: inner.Title, view: inner.Preview, started: cv.env.Now()}
 		step.view.Countdown = nil // it cannot be skipped
-		c.steps, v.turn.calls[inner.ID] = append(c.steps[max(0, len(c.steps)+1-maxSteps):], step), step
+		c.steps, cv.turn.calls[inner.ID] = append(c.steps[max(0, len(c.steps)+1-maxSteps):], step), step
 	case ports.ItemStored:
 		if result := inner.Item.Result; result != nil {
-			v.changeCard(result.ID, func(step *card) { v.endCard(step, result) })
-			delete(v.turn.calls, result.ID)
+			cv.changeCard(result.ID, func(step *card) { cv.endCard(step, result) })
+			delete(cv.turn.calls, result.ID)
 		}
 	case ports.Retrying:
-		c.waiting = v.env.T("%s Retrying (%d of %d)", inner.Reason, inner.Attempt, inner.Max)
+		c.waiting = cv.env.T("%s Retrying (%d of %d)", inner.Reason, inner.Attempt, inner.Max)
 	case ports.Compacting:
-		c.waiting = v.env.T("Compacting the conversation")
+		c.waiting = cv.env.T("Compacting the conversation")
 	default:
 	}
 }
 
 // showAgent brings a card up to date, and stops following it once its sub-agent has ended.
-func (v *View) showAgent(c *card, view *ports.AgentView) {
+func (cv *conversation) showAgent(c *card, view *ports.AgentView) {
 	if c.view.Agent = view; view.State != ports.AgentRunning {
 		c.failure = nil
-		v.turn.agents = slices.DeleteFunc(v.turn.agents, func(other *card) bool { return other == c })
+		cv.turn.agents = slices.DeleteFunc(cv.turn.agents, func(other *card) bool { return other == c })
 	}
 	c.entry.changed()
 }
 
 // endCard ends a call. The sub-agent of one that only started it in the background runs on.
-func (v *View) endCard(c *card, result *ports.ToolResult) {
+func (cv *conversation) endCard(c *card, result *ports.ToolResult) {
 	latest := c.view.Agent
 	c.end(result)
 	switch started := result.View.Agent; {
 	case started == nil || started.State != ports.AgentRunning:
-		v.turn.agents = slices.DeleteFunc(v.turn.agents, func(other *card) bool { return other == c })
+		cv.turn.agents = slices.DeleteFunc(cv.turn.agents, func(other *card) bool { return other == c })
 	case latest != nil:
 		c.view.Agent = latest
 	default: // it is being loaded
-		v.turn.agents = append(v.turn.agents, c)
+		cv.turn.agents = append(cv.turn.agents, c)
 	}
 }
 
 // reported takes the stored end of a sub-agent that ran in the background.
-func (v *View) reported(view *ports.AgentView) {
-	if c := v.agentCard(view.ID); c != nil {
-		v.showAgent(c, view)
+func (cv *conversation) reported(view *ports.AgentView) {
+	if c := cv.agentCard(view.ID); c != nil {
+		cv.showAgent(c, view)
 	}
 }
 
 // abandonAgents marks those that a killed process left unfinished.
-func (v *View) abandonAgents() {
-	for _, c := range slices.Clone(v.turn.agents) {
+func (cv *conversation) abandonAgents() {
+	for _, c := range slices.Clone(cv.turn.agents) {
 		view := *c.view.Agent
 		view.State = ports.AgentInterrupted
-		v.showAgent(c, &view)
+		cv.showAgent(c, &view)
 	}
 }
 
-func (v *View) pause(id string, failure *ports.Error) {
-	if c := v.agentCard(id); c != nil {
+func (cv *conversation) pause(id string, failure *ports.Error) {
+	if c := cv.agentCard(id); c != nil {
 		c.failure = failure
 		c.entry.changed()
 	}

@@ -26,24 +26,19 @@ type Actions struct {
 
 // View is the scrolling conversation.
 type View struct {
-	env      ui.Env
 	actions  Actions
 	code     *highlight.Highlighter
 	markdown *markdown.Renderer
 
-	// entries only grows, and what is withdrawn is blanked, so a place stays valid.
-	entries []*entry
-	turn    turnState
+	conversation
 	viewport
 	selection selection
 	search    *search
 	cursor    *cursor
 
-	display  Display
-	cached   []*entry // those that hold rows, oldest first
-	folded   bool     // how groups start
-	detailed bool     // how reasoning and output start
-	ticking  bool
+	display Display
+	cached  []*entry // those that hold rows, oldest first
+	ticking bool
 	// glimpsedAt is the width of the rows that DrawEnd has left, or 0.
 	glimpsedAt int
 }
@@ -51,54 +46,18 @@ type View struct {
 // New returns an empty transcript.
 func New(env ui.Env, actions Actions) *View {
 	code := new(highlight.Highlighter)
-	return &View{env: env, actions: actions, code: code, markdown: markdown.New(code)}
+	v := &View{actions: actions, code: code, markdown: markdown.New(code)}
+	v.conversation = conversation{env: env, readsAbove: func() bool { return v.held }}
+	return v
 }
 
 // Load replaces everything with a session's state, and shows its end.
 func (v *View) Load(snapshot ports.Snapshot) {
 	v.closeSearch()
 	v.closeCursor()
-	v.entries, v.cached, v.turn, v.selection = nil, nil, turnState{}, selection{}
+	v.cached, v.selection = nil, selection{}
 	v.viewport = viewport{width: v.width, height: v.height}
-	for _, item := range snapshot.Items {
-		v.store(item)
-	}
-	if snapshot.Running == nil {
-		v.abandonAgents()
-	}
-	if snapshot.Running == nil && unfinished(snapshot.Items) {
-		v.stop(&stopped{err: snapshot.Items[len(snapshot.Items)-1].Failure()})
-	}
-	for _, warning := range snapshot.Warnings {
-		v.Apply(warning)
-	}
-	for _, event := range snapshot.Running {
-		v.Apply(event)
-	}
-}
-
-// Empty reports whether there is nothing to show.
-func (v *View) Empty() bool { return len(v.entries) == 0 }
-
-// Note adds a remark from icode itself, which is not stored.
-func (v *View) Note(tone ui.Tone, text string) { v.add(note{tone, text}) }
-
-// CanRetry reports whether the last turn failed or was interrupted.
-func (v *View) CanRetry() bool { return v.turn.stopped != nil }
-
-// CanSkip reports whether a sleep or the wait before a retry is counting down.
-func (v *View) CanSkip() bool {
-	now := v.env.Now()
-	for _, c := range v.turn.calls {
-		if c.view.Countdown != nil {
-			return true
-		}
-	}
-	if v.turn.wait == nil {
-		return false
-	}
-	retry, ok := v.turn.wait.block.(retrying)
-	return ok && now.Before(retry.due)
+	v.load(snapshot)
 }
 
 // Display is how much of the finished tool calls shows.
@@ -150,26 +109,6 @@ func (v *View) JumpToTurn(turn int) {
 	if i := slices.IndexFunc(v.entries, func(e *entry) bool { return e.turn >= turn }); i >= 0 {
 		v.top, v.held = place{entry: i}, true
 	}
-}
-
-// Message is something that the user or the agent said, as it was written.
-type Message struct {
-	Turn     int
-	FromUser bool
-	Text     string
-}
-
-// Messages lists what was said, oldest first.
-func (v *View) Messages() (messages []Message) {
-	for _, e := range v.entries {
-		switch b := e.block.(type) {
-		case *userMessage:
-			messages = append(messages, Message{e.turn, true, b.Text})
-		case *reply:
-			messages = append(messages, Message{e.turn, false, b.text()})
-		}
-	}
-	return messages
 }
 
 // Handle scrolls on PgUp, PgDn, Shift+Up, Shift+Down, Ctrl+Home and Ctrl+End.
