@@ -15,15 +15,9 @@ const maxWrapping = 16
 
 // shell follows one command line.
 type shell struct {
-	*review
-	dirs  []string // every folder that it may be in by now
+	location
+	gitState
 	depth int
-	// filtered is set if a program may pass on only a part of what another prints.
-	filtered bool
-	// checkedOut is set once git may have brought other files than those that are there now.
-	checkedOut bool
-	gitRisks   map[string][]ports.GitRisk // by folder
-	windows    string                     // the shell's name, if it is cmd or a PowerShell
 }
 
 func dialectOf(name string) (dialect ports.Dialect, known bool) {
@@ -34,7 +28,10 @@ func dialectOf(name string) (dialect ports.Dialect, known bool) {
 }
 
 func (r *review) commandLine(call ports.CallInfo, effect ports.Effect) {
-	s := &shell{review: r, dirs: []string{cmp.Or(effect.Dir, r.Dir)}, gitRisks: map[string][]ports.GitRisk{}}
+	s := &shell{
+		location: location{review: r, dirs: []string{cmp.Or(effect.Dir, r.Dir)}},
+		gitState: gitState{gitRisks: map[string][]ports.GitRisk{}},
+	}
 	s.touch(s.dirs[0], naming)
 	if call.Kind != ports.KindShell { // the filter is for the shell tool alone
 		r.Filter = ports.ShellFilter{}

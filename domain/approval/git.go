@@ -11,70 +11,85 @@ import (
 // maxInspections is how many times one call may make icode look at a repository.
 const maxInspections = 20
 
-func (s *shell) git(args []ports.Word) bool {
+// gitState is what the rest of a command line means for its git commands.
+type gitState struct {
+	// filtered is set if a program may pass on only a part of what another prints.
+	filtered bool
+	// checkedOut is set once git may have brought other files than those that are there now.
+	checkedOut bool
+	gitRisks   map[string][]ports.GitRisk // by folder
+}
+
+// gitCommand judges one run of git.
+type gitCommand struct {
+	*location
+	*gitState
+}
+
+func (g gitCommand) readOnly(args []ports.Word) bool {
 	global, ok := grammar{flags: "P", valued: "C", longFlags: "no-pager no-optional-locks", ordered: true}.parse(args)
 	if !ok || len(global.operands) == 0 {
 		return false
 	}
-	defer func(dirs []string) { s.dirs = dirs }(s.dirs)
+	defer func(dirs []string) { g.dirs = dirs }(g.dirs)
 	for _, dir := range global.values("C") {
-		s.enter([]ports.Word{{Text: dir}}, true, false)
+		g.enter([]ports.Word{{Text: dir}}, true, false)
 	}
 	command, args := global.operands[0].Text, global.operands[1:]
-	if s.shadowed("git-lfs") || !gitReads(command, args) {
-		s.checkRepositories(false, nil)
-		s.checkedOut = s.checkedOut || !isOneOf(command, "add commit push fetch tag branch")
+	if g.shadowed("git-lfs") || !gitReads(command, args) {
+		g.checkRepositories(false, nil)
+		g.checkedOut = g.checkedOut || !isOneOf(command, "add commit push fetch tag branch")
 		return false
 	}
-	judge := s.exposure(command, args)
-	s.checkRepositories(true, judge)
+	judge := g.exposure(command, args)
+	g.checkRepositories(true, judge)
 	if judge != nil {
-		s.checkHistory(command, args, judge)
+		g.checkHistory(command, args, judge)
 	}
 	how := reading
 	switch command {
 	case "status", "ls-files", "check-ignore":
 		how = naming
 	case "diff": // given a folder outside the repository, it compares plain files
-		if slices.ContainsFunc(args, func(arg ports.Word) bool { return !s.inProject(arg) }) || !s.inRepository {
-			s.folders(args, sweep{hidden: true})
+		if slices.ContainsFunc(args, func(arg ports.Word) bool { return !g.inProject(arg) }) || !g.inRepository {
+			g.folders(args, sweep{hidden: true})
 		}
 	}
-	s.files(args, how)
+	g.files(args, how)
 	return true
 }
 
-func (s *shell) inProject(word ports.Word) bool {
-	outside := func(path string) bool { return !ports.Within(s.project, s.resolve(path)) }
-	return !slices.ContainsFunc(s.spellings(word.Text), outside)
+func (g gitCommand) inProject(word ports.Word) bool {
+	outside := func(path string) bool { return !ports.Within(g.project, g.resolve(path)) }
+	return !slices.ContainsFunc(g.spellings(word.Text), outside)
 }
 
 // checkRepositories notes what git would obey in the shell's folders. For a command that does not
 // only read, which is asked about anyway, it notes only what no rule for that command may allow.
-func (s *shell) checkRepositories(reads bool, tracked func(path string)) {
-	if s.Repositories == nil {
-		s.doubt("the repository cannot be checked")
+func (g gitCommand) checkRepositories(reads bool, tracked func(path string)) {
+	if g.Repositories == nil {
+		g.doubt("the repository cannot be checked")
 		return
 	}
-	for _, dir := range s.dirs {
-		dir = s.resolve(dir)
-		if s.checkedOut && !s.exists(filepath.Join(dir, ".git")) {
-			s.doubt("an earlier command may make %s a repository of its own", s.name(dir))
+	for _, dir := range g.dirs {
+		dir = g.resolve(dir)
+		if g.checkedOut && !g.exists(filepath.Join(dir, ".git")) {
+			g.doubt("an earlier command may make %s a repository of its own", g.name(dir))
 		}
-		risks, known := s.gitRisks[dir]
+		risks, known := g.gitRisks[dir]
 		if !known || tracked != nil {
-			if s.budget -= maxSteps / maxInspections; s.budget < 0 {
-				s.doubt("it runs git more often than can be checked")
+			if g.budget -= maxSteps / maxInspections; g.budget < 0 {
+				g.doubt("it runs git more often than can be checked")
 				return
 			}
-			risks = s.Repositories.Risks(dir, tracked)
-			s.gitRisks[dir] = risks
+			risks = g.Repositories.Risks(dir, tracked)
+			g.gitRisks[dir] = risks
 		}
 		for _, risk := range risks {
 			if risk.Name == "" {
-				s.doubt("%s", risk.Reason)
+				g.doubt("%s", risk.Reason)
 			} else if reads {
-				s.change(exactly("git: "+risk.Name, risk.Reason))
+				g.change(exactly("git: "+risk.Name, risk.Reason))
 			}
 		}
 	}
@@ -82,8 +97,8 @@ func (s *shell) checkRepositories(reads bool, tracked func(path string)) {
 
 // exposure returns the judge of each file that git has, if a command may show their content other than
 // as a plain diff, in which secret files are masked. Otherwise it is nil.
-func (s *shell) exposure(command string, args []ports.Word) func(path string) {
-	if s.onlyChanges || (isOneOf(command, "show cat-file") && s.namesFiles(args)) {
+func (g gitCommand) exposure(command string, args []ports.Word) func(path string) {
+	if g.onlyChanges || (isOneOf(command, "show cat-file") && g.namesFiles(args)) {
 		return nil
 	}
 	diffs := isOneOf(command, "diff show") || (command == "status" && mayGive(args, "v", "verbose")) ||
@@ -92,21 +107,21 @@ func (s *shell) exposure(command string, args []ports.Word) func(path string) {
 		return isOneOf(arg.Text, "--stat --numstat --shortstat --name-only --name-status")
 	}) && !mayGive(args, "puU", "patch unified")
 	restyled := mentions(args, "--word-diff --color-words -prefix --relative --output-ind")
-	whole := isOneOf(command, "grep cat-file") || (command == "show" && s.namesContent(args))
-	if !whole && (!diffs || summary || !restyled && !s.filtered) {
+	whole := isOneOf(command, "grep cat-file") || (command == "show" && g.namesContent(args))
+	if !whole && (!diffs || summary || !restyled && !g.filtered) {
 		return nil
 	}
-	scope := s.gitScope(command, args)
+	scope := g.gitScope(command, args)
 	return func(path string) {
 		within := func(folder string) bool { return ports.Within(folder, path) }
-		if (s.denyRule(path) != "" || s.holdsSecrets(path)) && (scope == nil || slices.ContainsFunc(scope, within)) {
-			s.touch(path, reading)
+		if (g.denyRule(path) != "" || g.holdsSecrets(path)) && (scope == nil || slices.ContainsFunc(scope, within)) {
+			g.touch(path, reading)
 		}
 	}
 }
 
 // gitScope lists the files and folders to which a command is plainly limited, or is nil.
-func (s *shell) gitScope(command string, args []ports.Word) (scope []string) {
+func (g gitCommand) gitScope(command string, args []ports.Word) (scope []string) {
 	paths := texts(args)
 	if at := slices.Index(paths, "--"); at >= 0 && !slices.Contains(paths[:at], "--full-diff") {
 		paths = paths[at+1:]
@@ -116,11 +131,11 @@ func (s *shell) gitScope(command string, args []ports.Word) (scope []string) {
 		return nil
 	}
 	for _, path := range paths {
-		for _, spelled := range s.spellings(path) {
-			if !s.exists(spelled) { // a pattern, perhaps
+		for _, spelled := range g.spellings(path) {
+			if !g.exists(spelled) { // a pattern, perhaps
 				return nil
 			}
-			scope = append(scope, s.resolve(filepath.Clean(spelled)))
+			scope = append(scope, g.resolve(filepath.Clean(spelled)))
 		}
 	}
 	return scope

@@ -15,31 +15,38 @@ const (
 	maxPathBytes = 4096
 )
 
+// location is where a shell stands. It turns a command's words into paths, and judges those.
+type location struct {
+	*review
+	dirs    []string // every folder that it may be in by now
+	windows string   // the shell's name, if it is cmd or a PowerShell
+}
+
 // enter follows a change of folder. Unless it is sure to hold, the earlier folders stay possible.
-func (s *shell) enter(args []ports.Word, sure, repeats bool) {
+func (l *location) enter(args []ports.Word, sure, repeats bool) {
 	if len(args) != 1 || args[0].Unknown || strings.HasPrefix(args[0].Text, "-") || strings.HasPrefix(args[0].Text, "+") ||
-		repeats || len(s.dirs) > maxDirs {
-		s.files(args, naming)
-		s.doubt("the folder that it changes to cannot be told")
+		repeats || len(l.dirs) > maxDirs {
+		l.files(args, naming)
+		l.doubt("the folder that it changes to cannot be told")
 		return
 	}
-	targets := s.spellings(args[0].Text)
+	targets := l.spellings(args[0].Text)
 	if sure {
-		s.dirs = nil
+		l.dirs = nil
 	}
 	for _, target := range targets {
 		// A shell takes ".." by name first, and through links if that fails.
-		s.dirs = appendNew(appendNew(s.dirs, filepath.Clean(target)), s.touch(target, naming))
+		l.dirs = appendNew(appendNew(l.dirs, filepath.Clean(target)), l.touch(target, naming))
 	}
 }
 
 // spellings are the absolute paths that a word may name. They stay uncleaned,
 // since ".." after a link is the parent of its target.
-func (s *shell) spellings(text string) (paths []string) {
-	if s.windows != "" && ports.OnWindows { // to these shells, /c/dir is a folder of the current drive
+func (l *location) spellings(text string) (paths []string) {
+	if l.windows != "" && ports.OnWindows { // to these shells, /c/dir is a folder of the current drive
 		text = filepath.FromSlash(text)
 	}
-	for _, dir := range s.dirs {
+	for _, dir := range l.dirs {
 		path := ports.NativePath(dir, text)
 		if !filepath.IsAbs(path) {
 			path = dir + string(filepath.Separator) + path
@@ -50,15 +57,15 @@ func (s *shell) spellings(text string) (paths []string) {
 }
 
 // expand fills in the home folder and wildcards, as the shell will.
-func (s *shell) expand(words ...ports.Word) (expanded []ports.Word) {
+func (l *location) expand(words ...ports.Word) (expanded []ports.Word) {
 	for _, word := range words {
 		if word.Home {
-			word.Text = filepath.ToSlash(s.UserHome) + word.Text
+			word.Text = filepath.ToSlash(l.UserHome) + word.Text
 		}
 		var matches []string
 		if word.Glob && !word.Unknown {
-			matches = s.glob(word.Text)
-			word.Unknown = s.budget < 0
+			matches = l.glob(word.Text)
+			word.Unknown = l.budget < 0
 		}
 		if len(matches) == 0 || word.Unknown {
 			expanded = append(expanded, word)
@@ -70,7 +77,7 @@ func (s *shell) expand(words ...ports.Word) (expanded []ports.Word) {
 	return expanded
 }
 
-func (s *shell) glob(pattern string) []string {
+func (l *location) glob(pattern string) []string {
 	found := []string{""}
 	for part := range strings.SplitAfterSeq(pattern, "/") {
 		name := strings.TrimSuffix(part, "/")
@@ -80,8 +87,8 @@ func (s *shell) glob(pattern string) []string {
 				next = append(next, prefix+part)
 				continue
 			}
-			for _, entry := range s.entries(s.spellings(prefix + ".")...) {
-				if s.globMatches(name, entry.Name()) {
+			for _, entry := range l.entries(l.spellings(prefix + ".")...) {
+				if l.globMatches(name, entry.Name()) {
 					next = append(next, prefix+entry.Name()+part[len(name):])
 				}
 			}
@@ -91,19 +98,19 @@ func (s *shell) glob(pattern string) []string {
 	return found
 }
 
-func (s *shell) globMatches(pattern, name string) bool {
-	if s.windows != "" {
+func (l *location) globMatches(pattern, name string) bool {
+	if l.windows != "" {
 		return wildcard(ports.FoldCase(pattern), ports.FoldCase(name))
 	}
 	return wildcard(pattern, name) && (pattern[0] == '.' || name[0] != '.')
 }
 
 // entries lists folders for as long as the budget lasts.
-func (s *shell) entries(dirs ...string) (all []fs.DirEntry) {
+func (l *location) entries(dirs ...string) (all []fs.DirEntry) {
 	for _, dir := range dirs {
-		if s.budget >= 0 {
-			entries, _ := s.Disk.ReadDir(dir) // what icode cannot list, the command cannot either
-			s.budget -= len(entries) + 1
+		if l.budget >= 0 {
+			entries, _ := l.Disk.ReadDir(dir) // what icode cannot list, the command cannot either
+			l.budget -= len(entries) + 1
 			all = append(all, entries...)
 		}
 	}
@@ -111,7 +118,7 @@ func (s *shell) entries(dirs ...string) (all []fs.DirEntry) {
 }
 
 // files judges arguments as paths, with those inside them: -fFILE, --file=FILE, @FILE, REV:FILE.
-func (s *shell) files(args []ports.Word, how access) {
+func (l *location) files(args []ports.Word, how access) {
 	for _, arg := range args {
 		if arg.Text == "" || len(arg.Text) > maxPathBytes {
 			continue
@@ -126,8 +133,8 @@ func (s *shell) files(args []ports.Word, how access) {
 			candidates = append(candidates, arg.Text[i:])
 		}
 		for _, candidate := range candidates {
-			for _, path := range s.spellings(candidate) {
-				s.touch(path, how)
+			for _, path := range l.spellings(candidate) {
+				l.touch(path, how)
 			}
 		}
 	}
@@ -148,44 +155,44 @@ func (how sweep) leavesOut(name string, isFile bool) bool {
 }
 
 // folders judges the files below the arguments that are folders.
-func (s *shell) folders(args []ports.Word, how sweep) {
+func (l *location) folders(args []ports.Word, how sweep) {
 	for _, arg := range args {
-		for _, path := range s.spellings(arg.Text) {
-			s.descend(s.resolve(path), how)
+		for _, path := range l.spellings(arg.Text) {
+			l.descend(l.resolve(path), how)
 		}
 	}
-	if s.budget < 0 {
-		s.doubt("it reads more files than can be checked for secrets")
+	if l.budget < 0 {
+		l.doubt("it reads more files than can be checked for secrets")
 	}
 }
 
-func (s *shell) descend(dir string, how sweep) {
-	for _, entry := range s.entries(dir) {
+func (l *location) descend(dir string, how sweep) {
+	for _, entry := range l.entries(dir) {
 		name := entry.Name()
 		path := filepath.Join(dir, name)
 		switch {
-		case s.denied != "":
+		case l.denied != "":
 			return
 		case name[0] == '.' && !how.hidden:
 		case entry.Type()&fs.ModeSymlink != 0:
 			if how.links {
-				s.descend(s.touch(path, reading), how)
+				l.descend(l.touch(path, reading), how)
 			}
 		case how.leavesOut(name, entry.Type().IsRegular()):
 		case name == ".git" && entry.IsDir():
-			s.gitSettings(filepath.Join(path, "config"), how)
+			l.gitSettings(filepath.Join(path, "config"), how)
 		case entry.IsDir() && name != "node_modules": // too common to ask about, and too large
-			s.descend(path, how)
-		case s.denyRule(path) != "" || s.holdsSecrets(path):
-			s.touch(path, reading)
+			l.descend(path, how)
+		case l.denyRule(path) != "" || l.holdsSecrets(path):
+			l.touch(path, reading)
 		}
 	}
 }
 
 // gitSettings judges a repository's config by its content, since nearly every search passes one.
-func (s *shell) gitSettings(path string, how sweep) {
+func (l *location) gitSettings(path string, how sweep) {
 	const credential = `(?im)://[^/\s]*(:[^/\s]*|[^/\s]{20})@|^\s*[\w-]*(header|token|pass|secret|apikey)[\w-]*\s*=`
-	if !how.leavesOut("config", true) && (s.denyRule(path) != "" || s.mayMatch(path, credential)) {
-		s.touch(path, reading)
+	if !how.leavesOut("config", true) && (l.denyRule(path) != "" || l.mayMatch(path, credential)) {
+		l.touch(path, reading)
 	}
 }

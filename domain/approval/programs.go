@@ -37,7 +37,7 @@ func (s *shell) readOnly(name string, args []ports.Word) bool {
 	}
 	switch name {
 	case "git":
-		return s.git(args)
+		return gitCommand{&s.location, &s.gitState}.readOnly(args)
 	case "grep", "egrep", "fgrep":
 		return s.grep(args)
 	case "rg":

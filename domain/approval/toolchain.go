@@ -15,12 +15,12 @@ import (
 const maxSettingsBytes = 1 << 20
 
 // shadowed reports whether the PATH may find a program's name among the project's own files.
-func (s *shell) shadowed(name string) bool {
-	for _, folder := range s.Path {
-		if filepath.IsAbs(folder) && (!s.inRepository || !ports.Within(s.project, filepath.Clean(folder))) {
+func (l *location) shadowed(name string) bool {
+	for _, folder := range l.Path {
+		if filepath.IsAbs(folder) && (!l.inRepository || !ports.Within(l.project, filepath.Clean(folder))) {
 			continue
 		}
-		if !strings.Contains(name, "/") && s.holdsProgram(folder, name) {
+		if !strings.Contains(name, "/") && l.holdsProgram(folder, name) {
 			return true
 		}
 	}
@@ -28,13 +28,13 @@ func (s *shell) shadowed(name string) bool {
 }
 
 // holdsProgram also tries the extensions that Windows adds to a program's name.
-func (s *shell) holdsProgram(folder, name string) bool {
+func (l *location) holdsProgram(folder, name string) bool {
 	extensions := []string{""}
-	if ports.OnWindows || s.windows != "" {
+	if ports.OnWindows || l.windows != "" {
 		extensions = strings.Split(" .com .exe .bat .cmd .ps1 .vbs .vbe .js .jse .wsf .wsh .msc .py", " ")
 	}
 	return slices.ContainsFunc(extensions, func(extension string) bool {
-		return slices.ContainsFunc(s.spellings(filepath.Join(folder, name+extension)), s.isFile)
+		return slices.ContainsFunc(l.spellings(filepath.Join(folder, name+extension)), l.isFile)
 	})
 }
 
@@ -45,7 +45,7 @@ func (p Policy) isFile(path string) bool {
 
 // redirected reports whether a file of the project can make a language's tool, even when it is
 // only asked for its version, run something else.
-func (s *shell) redirected(name string) bool {
+func (l *location) redirected(name string) bool {
 	if !isInterpreter(name) && !isOneOf(name, "npm pip pip3 cargo rustc go gofmt cmake") {
 		return false
 	}
@@ -53,19 +53,19 @@ func (s *shell) redirected(name string) bool {
 	files := ".tool-versions .python-version .ruby-version .node-version .java-version .go-version " +
 		"rust-toolchain rust-toolchain.toml"
 	risk := `(?m)^[^#\n]*(path|[/\\])`
-	if s.anyAbove(files, risk) {
+	if l.anyAbove(files, risk) {
 		return true
 	}
 	// npm may load a script, write its log anywhere, or send a variable to a registry.
-	return name == "npm" && s.anyAbove(".npmrc", `(?i)\$\{|script|logs-dir|cache|config|prefix`)
+	return name == "npm" && l.anyAbove(".npmrc", `(?i)\$\{|script|logs-dir|cache|config|prefix`)
 }
 
 // anyAbove searches some files in each folder from the shell's up to the user's home.
-func (s *shell) anyAbove(files, pattern string) bool {
-	for _, dir := range s.dirs {
-		for dir = s.resolve(dir); dir != s.userHome && dir != filepath.Dir(dir); dir = filepath.Dir(dir) {
+func (l *location) anyAbove(files, pattern string) bool {
+	for _, dir := range l.dirs {
+		for dir = l.resolve(dir); dir != l.userHome && dir != filepath.Dir(dir); dir = filepath.Dir(dir) {
 			for name := range strings.FieldsSeq(files) {
-				if s.mayMatch(filepath.Join(dir, name), pattern) {
+				if l.mayMatch(filepath.Join(dir, name), pattern) {
 					return true
 				}
 			}
