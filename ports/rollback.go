@@ -105,6 +105,10 @@ type ChangedFile struct {
 	Name      string    `json:"name"` // as in RestoredFile
 	Operation Operation `json:"operation"`
 	Binary    bool      `json:"binary,omitempty"`
+	// Inferred is as in RestoredFile.
+	Inferred bool `json:"inferred,omitempty"`
+	// BeforeHash and AfterHash are SHA-256 in hex, and empty unless there is a copy of a regular file.
+	BeforeHash, AfterHash string `json:"-"`
 	// Note says what the lines do not: a change of mode, a link, why there are no lines.
 	Note string `json:"note,omitempty"`
 }

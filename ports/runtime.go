@@ -35,9 +35,13 @@ type SkillInfo struct {
 
 // HookInfo is a loaded hook.
 type HookInfo struct {
-	ID    string `json:"id"`
-	Event string `json:"event"`
-	Path  string `json:"path"`
+	ID          string `json:"id"`
+	Event       string `json:"event"`
+	Path        string `json:"path"`
+	Description string `json:"description,omitempty"`
+	Mode        string `json:"mode,omitempty"`
+	// OfProject is set unless the hook is the user's or a plugin's.
+	OfProject bool `json:"of_project,omitempty"`
 }
 
 // ServerState is how far an MCP server has come.

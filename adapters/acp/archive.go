@@ -3,6 +3,7 @@ package acp
 import (
 	"cmp"
 	"context"
+	"encoding/json"
 	"errors"
 	"path/filepath"
 	"strconv"
@@ -48,9 +49,16 @@ func (a archive) listSessions(ctx context.Context, params listParams) (response 
 			AdditionalDirectories: record.ExtraDirs,
 			Title:                 optional(record.Title),
 			UpdatedAt:             new(record.Updated.Format(time.RFC3339Nano)),
+			Meta:                  listMeta(record),
 		})
 	}
 	return response, err
+}
+
+// listMeta is what iCode's clients show beside a session's title.
+func listMeta(record ports.SessionRecord) sdk.Meta {
+	agent, _ := json.Marshal(record.Agent) // a string always marshals
+	return sdk.Meta{"agent_profile": agent}
 }
 
 // deleteIfStored takes a session that is gone already for a success, as the protocol asks.

@@ -104,6 +104,7 @@ func approvalCall(id sdk.ToolCallId, approval ports.Approval) sdk.ToolCallUpdate
 	if reason := strings.TrimSpace(approval.Reason + "\n" + approval.ReviewNote); reason != "" {
 		content = append(content, verbatim(reason)...)
 	}
+	tool := object{"tool_name": approval.Call.Tool, "tool_kind": approval.Call.Kind}
 	return sdk.ToolCallUpdate{
 		ToolCallId: id,
 		Title:      sdk.PatchSet(title(approval.Call)),
@@ -112,6 +113,7 @@ func approvalCall(id sdk.ToolCallId, approval ports.Approval) sdk.ToolCallUpdate
 		Locations:  sdk.PatchSet(locations(approval.Call, approval.Preview)),
 		Content:    sdk.PatchSet(content),
 		RawInput:   sdk.PatchSet(rawInput(approval.Arguments)),
+		Meta:       sdk.PatchSet(withMeta(nil, "chrys", tool)),
 	}
 }
 

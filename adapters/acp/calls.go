@@ -114,7 +114,7 @@ func (c calls) end(result ports.ToolResult) sdk.SessionUpdate {
 		content = append(content, sdk.ToolContent(imageBlock(image)))
 	}
 	return sdk.UpdateToolCall(c.id(result.ID), sdk.WithUpdateStatus(status), sdk.WithUpdateContent(content),
-		sdk.WithUpdateLocations(locations(result.CallInfo, result.View)))
+		sdk.WithUpdateRawOutput(result.Text), sdk.WithUpdateLocations(locations(result.CallInfo, result.View)))
 }
 
 func sameChange(a, b ports.DiffView) bool { return a.Unified == b.Unified }

@@ -65,7 +65,10 @@ func rollbackResult(report ports.RollbackReport) object {
 		if file.Outcome == ports.FileLeft {
 			exclusions = append(exclusions, object{"path": file.Path, "reason": file.Reason, "unsure": file.Unsure})
 		} else {
-			results = append(results, object{"path": file.Path, "outcome": file.Outcome, "inferred": file.Inferred})
+			results = append(results, object{
+				"path": file.Path, "outcome": file.Outcome, "inferred": file.Inferred,
+				"ok": true, "changed": true, "reason": "",
+			})
 		}
 	}
 	return object{
@@ -80,23 +83,36 @@ func listMutations(ctx context.Context, s *session, _ none) (object, error) {
 		return nil, err
 	}
 	files, err := s.server.Changes.Diff(ctx, s.id, 0)
-	current, available := 0, []int{}
+	if err != nil {
+		return nil, err
+	}
+	current, available, turns := 0, []int{}, []object{}
 	for _, turn := range log.Turns {
+		var changed []ports.ChangedFile
 		if current = turn.Turn; turn.Turn > log.Floor {
 			available = append(available, turn.Turn-1)
+			if changed, err = s.server.Changes.Diff(ctx, s.id, turn.Turn); err != nil {
+				return nil, err
+			}
 		}
+		turns = append(turns, object{
+			"turn": turn.Turn, "userText": turn.Prompt, "files": append([]string{}, turn.Files...),
+			"turnId": turn.Turn, "mutationCount": len(changed), "mutations": each(changed, changedFile),
+		})
 	}
 	return s.out.signed(object{
 		"currentTurn": current, "availableRollbackTurns": available, "canUndo": log.CanUndo,
-		"turns": each(log.Turns, func(turn ports.TurnChanges) object {
-			return object{"turn": turn.Turn, "userText": turn.Prompt, "files": append([]string{}, turn.Files...)}
-		}),
-		"files": each(files, changedFile),
-	}), err
+		"turns": turns, "files": each(files, changedFile),
+	}), nil
 }
 
 func changedFile(file ports.ChangedFile) object {
-	return object{"path": file.Path, "operation": file.Operation, "isBinary": file.Binary, "added": file.Added, "removed": file.Removed, "note": file.Note}
+	return object{
+		"path": file.Path, "operation": file.Operation, "isBinary": file.Binary, "note": file.Note,
+		"added": file.Added, "removed": file.Removed, "inferred": file.Inferred,
+		"beforeHash": optional(file.BeforeHash), "afterHash": optional(file.AfterHash),
+		"bytesChanged": file.BeforeHash == "" || file.BeforeHash != file.AfterHash,
+	}
 }
 
 type diffParams struct {

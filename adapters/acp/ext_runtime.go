@@ -9,7 +9,7 @@ import (
 
 func (s *server) runtimeExtensions() map[string]handler {
 	return map[string]handler{
-		"chrys/session_runtime": s.describes(chrys.Runtime),
+		"chrys/session_runtime": inSession(s, describeRuntime),
 		"skills/list":           s.describes(chrys.Skills),
 		"mcp/list":              s.describes(chrys.Servers),
 	}
@@ -21,4 +21,10 @@ func (s *server) describes(shape func(ports.SessionState) object) handler {
 		err := open.do(ctx, ports.RefreshRuntime{})
 		return open.out.signed(shape(open.core.State())), err
 	})
+}
+
+func describeRuntime(ctx context.Context, s *session, _ none) (object, error) {
+	err := s.do(ctx, ports.RefreshRuntime{})
+	now := s.core.State()
+	return chrys.Runtime(now, s.model(now.Info)), err
 }

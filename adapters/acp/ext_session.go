@@ -37,11 +37,12 @@ type agentParams struct {
 }
 
 func switchAgent(ctx context.Context, s *session, params agentParams) (object, error) {
-	from := s.core.State().Info.Agent
+	from := s.core.State().Info
 	if err := s.choose(ctx, optionAgent, params.Agent); err != nil {
 		return nil, err
 	}
-	return s.out.signed(chrys.AgentSwitch(from, s.core.State())), nil
+	now := s.core.State()
+	return s.out.signed(chrys.AgentSwitch(from, now, s.model(now.Info))), nil
 }
 
 type workspaceParams struct {

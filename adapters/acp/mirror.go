@@ -54,7 +54,7 @@ func (m *mirror) tellChanges() {
 }
 
 func (m *mirror) tellRuntime(now ports.SessionState) {
-	m.session.out.notify("runtime_update", object{"runtime": chrys.Runtime(now)})
+	m.session.out.notify("runtime_update", object{"runtime": chrys.Runtime(now, m.session.model(now.Info))})
 }
 
 func (m *mirror) tellServers(runtime ports.Runtime) {
@@ -92,7 +92,7 @@ func (m *mirror) tellInfo(before ports.SessionInfo, now ports.SessionState) {
 		m.offerOptions(info)
 	}
 	if info.Agent != before.Agent {
-		m.session.out.notify("profile_switched", chrys.AgentSwitch(before.Agent, now))
+		m.session.out.notify("profile_switched", chrys.AgentSwitch(before, now, m.session.model(info)))
 	}
 	if info.Dir != before.Dir {
 		m.session.out.notify("workspace_updated", workspaceOf(m.session, now))

@@ -144,6 +144,9 @@ func (r *relay) ended(end ports.TurnEnded) {
 	r.compactions.abandoned(end)
 	r.tellInjected(end.Unsent, false)
 	r.tellInjected(end.Late, true)
+	r.out.update(sdk.SessionUpdate{SessionInfoUpdate: &sdk.SessionSessionInfoUpdate{
+		UpdatedAt: sdk.PatchSet(time.Now().UTC().Format(time.RFC3339Nano)),
+	}})
 	if !r.session.follower.Busy() {
 		r.session.turns.unprompted.ended(end)
 	}

@@ -150,6 +150,12 @@ func (s *session) end() error {
 
 func (s *session) settings() ports.SettingsEditor { return s.server.Settings(s.core.State().Info.Dir) }
 
+// model is the profile of the session's model, or an empty one if that has been deleted since.
+func (s *session) model(info ports.SessionInfo) ports.ModelProfile {
+	profile, _ := s.server.Config(info.Dir).Identify(info.Model)
+	return profile
+}
+
 // roots lists the workspace's folders, the working directory first.
 func (s *session) roots(info ports.SessionInfo) []string {
 	return append([]string{info.Dir}, s.extraDirs...)

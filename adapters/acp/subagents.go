@@ -40,7 +40,9 @@ func abortSubAgent(ctx context.Context, s *session, params subAgentParams) (none
 type subAgent struct {
 	ports.SubAgent
 	// call is the client's id of the call that started it, which in the background ends first.
-	call   sdk.ToolCallId
+	call sdk.ToolCallId
+	// tool is that call's.
+	tool   string
 	paused bool
 	// compaction names the summary that it is writing, if any.
 	compaction      string
@@ -52,10 +54,10 @@ type subAgent struct {
 func (r *relay) delegated(event ports.SubAgentEvent) {
 	agent := r.subAgents[event.ID]
 	if agent == nil {
-		agent = &subAgent{SubAgent: event.SubAgent, call: r.calls.id(event.CallID)}
+		agent = &subAgent{SubAgent: event.SubAgent, call: r.calls.id(event.CallID), tool: r.calls.tool(event.CallID)}
 		r.subAgents[event.ID] = agent
 		r.notifyOf(agent, "invocation_start", object{
-			"parentCallId": agent.call, "toolName": r.calls.tool(event.CallID), "depth": event.Depth,
+			"parentCallId": agent.call, "toolName": agent.tool, "depth": event.Depth,
 		})
 	}
 	switch inner := event.Event.(type) {
@@ -119,12 +121,12 @@ func (r *relay) progressed(agent *subAgent, view ports.AgentView) {
 		}
 		return
 	case ports.AgentAborted:
-		r.notifyOf(agent, "aborted", object{})
+		r.notifyOf(agent, "aborted", object{"lastError": view.Problem})
 	case ports.AgentInterrupted:
 		r.notifyOf(agent, "cascade_aborted", object{})
 	case ports.AgentFailed:
 		if agent.paused {
-			r.notifyOf(agent, "aborted", object{"message": view.Problem})
+			r.notifyOf(agent, "aborted", object{"message": view.Problem, "lastError": view.Problem})
 		}
 	case ports.AgentDone:
 	}
@@ -135,7 +137,10 @@ func (r *relay) progressed(agent *subAgent, view ports.AgentView) {
 func (r *relay) paused(asked ports.Question, open *question) {
 	if agent := r.subAgents[asked.SubAgent]; agent != nil {
 		agent.paused = true
-		r.notifyOf(agent, "paused", object{"code": asked.Failure.Error.Code, "message": explain(asked.Failure.Error)})
+		message := explain(asked.Failure.Error)
+		r.notifyOf(agent, "paused", object{
+			"code": asked.Failure.Error.Code, "message": message, "lastError": message, "toolName": agent.tool,
+		})
 	}
 	open.call, open.ifAllowed, open.ifDeclined = r.calls.number(asked.ID), sdk.ToolCallStatusCompleted, sdk.ToolCallStatusCompleted
 	r.out.update(sdk.StartToolCall(open.call, failureTitle(asked), sdk.WithStartKind(sdk.ToolKindOther)))

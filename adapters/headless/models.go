@@ -6,6 +6,7 @@ import (
 	"strconv"
 	"strings"
 
+	"icode/domain/modelprofile"
 	"icode/ports"
 )
 
@@ -39,7 +40,8 @@ func (p Printer) Models(models []ports.ModelListing) {
 	rows := [][]string{{"Active", "ID", "Name", "Provider", "API", "Model", "Context", "Flags"}}
 	for _, m := range models {
 		rows = append(rows, []string{
-			chosenMark(m.Active), m.ID, m.Name, string(m.Provider), strings.TrimSuffix(string(apiStyle(m)), "_completions"),
+			chosenMark(m.Active), m.ID, m.Name, string(m.Provider),
+			strings.TrimSuffix(string(modelprofile.APIStyle(m.Format)), "_completions"),
 			cmp.Or(m.ModelID, "-"), windowSize(m.MaxContextTokens), modelFlags(m),
 		})
 	}
@@ -53,19 +55,11 @@ func newModelsJSON(models []ports.ModelListing) modelsJSON {
 			out.Active = m.ID
 		}
 		out.Models = append(out.Models, modelJSON{
-			ID: m.ID, Name: m.Name, Provider: m.Provider, APIStyle: apiStyle(m), ModelID: m.ModelID,
+			ID: m.ID, Name: m.Name, Provider: m.Provider, APIStyle: modelprofile.APIStyle(m.Format), ModelID: m.ModelID,
 			MaxContextTokens: m.MaxContextTokens, Stream: m.Stream, Vision: m.Vision, Active: m.Active,
 		})
 	}
 	return out
-}
-
-// apiStyle is the api_style key of a profile, which has no word for Anthropic's API.
-func apiStyle(model ports.ModelListing) ports.WireFormat {
-	if model.Format == ports.FormatResponses || model.Format == ports.FormatGemini {
-		return model.Format
-	}
-	return ports.FormatChat
 }
 
 // windowSize writes 200000 as 200k and 1500000 as 1.5m.

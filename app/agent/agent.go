@@ -41,7 +41,7 @@ func Build(workspace *workspace.Workspace, kit *Kit, binding Binding) (*Agent, e
 	}
 	subAgents := newDispatcher(b, guards)
 	toolbox := newToolbox(b, guards, subAgents)
-	return &Agent{
+	built := &Agent{
 		basis: b, guards: guards, model: model, subAgents: subAgents, toolbox: toolbox,
 		titleModel: b.roleModel(ports.TitleModel, &turn.Budget{}), // a title is no part of a task
 		gate: &toolrun.Gate{
@@ -50,7 +50,9 @@ func Build(workspace *workspace.Workspace, kit *Kit, binding Binding) (*Agent, e
 			Window:  func() int { return b.gauge.Window(b.Model) },
 			Spiller: kit.Host, Tracer: workspace.Tracer, Clock: kit.Clock,
 		},
-	}, nil
+	}
+	guards.hooks.SetTools(built.gate.Spec)
+	return built, nil
 }
 
 // Warnings returns what went wrong in building the agent.

@@ -17,7 +17,7 @@ const jobLifetime = 30 * 24 * time.Hour
 
 // launch starts a hook that nothing is blocked on.
 func (r *Runner) launch(hook hooks.Hook, occasion hooks.Occasion) {
-	payload, err := occasion.Payload(r.scope, r.Clock.Now())
+	payload, err := r.payload(hook, occasion)
 	switch {
 	case err != nil:
 	case hook.Detach:

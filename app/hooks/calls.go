@@ -75,3 +75,14 @@ func toolOf(call toolrun.Call) *hooks.Tool {
 	}
 	return &hooks.Tool{Name: call.Tool, Kind: call.Kind, CallID: call.ID, Args: arguments, Qualified: call.Qualified}
 }
+
+// SetTools lets payloads hold the defaults of the agent's tools. It must come before any call.
+func (r *Runner) SetTools(spec func(name string) ports.ToolSpec) { r.spec = spec }
+
+// payload gives a plugin's hook the arguments as they were written, as the agent that it was made for does.
+func (r *Runner) payload(hook hooks.Hook, occasion hooks.Occasion) ([]byte, error) {
+	if occasion.Tool != nil && r.spec != nil && hook.Foreign == nil {
+		occasion.Tool = occasion.Tool.WithDefaults(r.spec(occasion.Tool.Name).Schema)
+	}
+	return occasion.Payload(r.scope, r.Clock.Now())
+}

@@ -55,6 +55,8 @@ type Runner struct {
 	pool    *pool
 	// delegated is set for a sub-agent, whose messages, turns and end are not the session's.
 	delegated bool
+	// spec finds one of the agent's tools. It is nil until the agent has them.
+	spec func(name string) ports.ToolSpec
 }
 
 // New loads hooks, and runs none. It leaves out warnings that the session has
@@ -98,7 +100,10 @@ func (r *Runner) In(dir, checkout, copied string) *Runner {
 // Describe adds the hooks to a runtime.
 func (r *Runner) Describe(runtime *ports.Runtime) {
 	for _, hook := range r.set.Hooks {
-		runtime.Hooks = append(runtime.Hooks, ports.HookInfo{ID: hook.ID, Event: string(hook.Event), Path: hook.File})
+		runtime.Hooks = append(runtime.Hooks, ports.HookInfo{
+			ID: hook.ID, Event: string(hook.Event), Path: hook.File, Description: hook.Description,
+			Mode: string(hook.Mode), OfProject: r.sources[hook.File].Trusted != nil,
+		})
 	}
 }
 
@@ -167,7 +172,7 @@ func appendText(texts []string, text string) []string {
 // consult runs a blocking hook, and turns its failure into what on_error says.
 func (r *Runner) consult(ctx context.Context, hook hooks.Hook, occasion hooks.Occasion) hooks.Result {
 	var result hooks.Result
-	payload, err := occasion.Payload(r.scope, r.Clock.Now())
+	payload, err := r.payload(hook, occasion)
 	if err == nil {
 		result, err = r.execute(ctx, hook, payload)
 	}

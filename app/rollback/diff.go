@@ -36,13 +36,23 @@ func (v *Service) Diff(ctx context.Context, id string, turn int) ([]ports.Change
 			before = reversal.State
 		}
 		if shown(before, after) {
-			files = append(files, Describe(path, s.name(path), before, after, c.get))
+			file := Describe(path, s.name(path), before, after, c.get)
+			file.Inferred = inferred(mutations[path])
+			file.BeforeHash, file.AfterHash = hashOf(before), hashOf(after)
+			files = append(files, file)
 		}
 		if err := ctx.Err(); err != nil {
 			return nil, err
 		}
 	}
 	return files, nil
+}
+
+func hashOf(state ports.FileState) string {
+	if state.Kind != ports.FileRegular || state.Unkept != "" {
+		return ""
+	}
+	return state.Content
 }
 
 // Describe shows a change. Get gives a content by its digest, or nil.

@@ -140,12 +140,11 @@ func (s *subject) revert(intent *ports.Intent, mutations rules.ByPath, c *conten
 		}
 		if reversal.Reason != "" || shown(now, reversal.State) {
 			intent.Report.Files = append(intent.Report.Files, ports.RestoredFile{
-				Path:    path,
-				Name:    s.name(path),
-				Outcome: outcome(reversal),
-				Reason:  reversal.Reason,
-				Inferred: !intent.Report.Undone &&
-					slices.ContainsFunc(mutations[path], func(m ports.Mutation) bool { return !m.Declared }),
+				Path:     path,
+				Name:     s.name(path),
+				Outcome:  outcome(reversal),
+				Reason:   reversal.Reason,
+				Inferred: !intent.Report.Undone && inferred(mutations[path]),
 			})
 		}
 	}
@@ -195,4 +194,9 @@ func ownPrompt(turn ports.TurnChanges) string {
 		return ""
 	}
 	return turn.Prompt
+}
+
+// inferred reports whether any of a file's changes was made by a call that had not named it.
+func inferred(mutations []ports.Mutation) bool {
+	return slices.ContainsFunc(mutations, func(m ports.Mutation) bool { return !m.Declared })
 }

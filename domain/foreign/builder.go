@@ -92,7 +92,7 @@ func (b *builder) call(id, name, arguments, model string) {
 	b.say(ports.Part{Kind: ports.PartCall, Call: &call}, model)
 }
 
-func (b *builder) result(id string, output content, failed bool) {
+func (b *builder) result(id string, output content, status ports.CallStatus) {
 	call, found := b.open[id]
 	if !found {
 		b.lost["results without a call"]++
@@ -102,10 +102,7 @@ func (b *builder) result(id string, output content, failed bool) {
 	result := ports.ToolResult{
 		CallInfo: ports.CallInfo{ID: call.ID, Tool: call.Name},
 		Output:   ports.Output{Text: output.text(), Images: output.images},
-		Status:   ports.CallOK,
-	}
-	if failed {
-		result.Status = ports.CallFailed
+		Status:   status,
 	}
 	b.add(ports.Item{Result: &result})
 }

@@ -126,7 +126,11 @@ func (r *claudeReader) readResult(block claudeBlock) {
 	if len(block.Content) > 0 && json.Unmarshal(block.Content, &blocks) != nil {
 		blocks = claudeBlocks{{Type: "text", Text: string(block.Content)}}
 	}
-	r.result(block.ToolUseID, r.content(blocks), block.IsError)
+	status := ports.CallOK
+	if block.IsError {
+		status = ports.CallFailed
+	}
+	r.result(block.ToolUseID, r.content(blocks), status)
 }
 
 // readSummary leaves in force the messages that the compaction kept.

@@ -213,6 +213,22 @@ func TestICodeSessionGivesTheOriginalsAndTheirSummary(t *testing.T) {
 	}
 }
 
+func TestICodeCallsKeepHowTheyEnded(t *testing.T) {
+	const file = `{"meta":{"session_id":"s"},"state":{"messages":[{"role":"user","contents":["A"]},
+		{"role":"assistant","contents":[{"type":"function_call","call_id":"c","name":"bash","arguments":"{}"},
+		{"type":"function_result","call_id":"c","result":"x",
+		"additional_properties":{"_chrys_tool_result_metadata":{%s}}}]}]}}`
+	for marks, status := range map[string]ports.CallStatus{
+		`"shell_exit_code":0`: ports.CallOK, `"shell_exit_code":3`: ports.CallFailed,
+		`"failed":true,"tool_error_kind":"approval_rejected"`: ports.CallDenied,
+	} {
+		session, err := ReadICode(fmt.Sprintf(file, marks), time.Time{})
+		if got := outline(session); err != nil || !strings.Contains(got, "bash "+string(status)+" x") {
+			t.Errorf("%s: got %s, %v", marks, got, err)
+		}
+	}
+}
+
 func BenchmarkReadClaude(b *testing.B) {
 	for _, lines := range []int{1000, 100_000} {
 		var text strings.Builder

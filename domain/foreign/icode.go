@@ -64,7 +64,11 @@ type icodeContent struct {
 	Items     json.RawMessage `json:"items"`
 	Exception string          `json:"exception"`
 	Marks     struct {
-		Result struct{ Failed, Errored bool } `json:"_chrys_tool_result_metadata"`
+		Result struct {
+			Failed, Errored bool
+			ExitCode        int    `json:"shell_exit_code"`
+			Cause           string `json:"tool_error_kind"`
+		} `json:"_chrys_tool_result_metadata"`
 	} `json:"additional_properties"`
 }
 
@@ -201,7 +205,14 @@ func (r *icodeReader) readResult(part icodeContent) {
 	if output.text() == "" {
 		output.texts = []string{cmp.Or(unquoted(part.Result), part.Exception)}
 	}
-	r.result(part.CallID, output, part.Exception != "" || part.Marks.Result.Failed || part.Marks.Result.Errored)
+	status := ports.CallOK
+	switch ended := part.Marks.Result; {
+	case ended.Cause == "approval_rejected":
+		status = ports.CallDenied
+	case part.Exception != "" || ended.Failed || ended.Errored || ended.ExitCode != 0:
+		status = ports.CallFailed
+	}
+	r.result(part.CallID, output, status)
 }
 
 func (r *icodeReader) content(parts []icodeContent) (all content) {

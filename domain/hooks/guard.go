@@ -17,6 +17,10 @@ func (h Hook) Applies(scope Scope, o Occasion) bool {
 		subjects := h.Foreign.subjects(o)
 		matched := h.Foreign.matches == nil || slices.ContainsFunc(subjects, h.Foreign.matches)
 		return matched && h.Foreign.rule.holds(scope, o, subjects)
+	case o.Event == SubAgentStart || o.Event == SubAgentEnd: // these concern the sub-agent as much as its caller
+		subAgent, _ := o.Fields["sub_agent"].(Fields)
+		name, _ := subAgent["name"].(string)
+		return h.Match.Holds(scope.Profile, nil) || h.Match.Holds(name, nil)
 	case o.Tool == nil || !h.Guards() && !ports.OnWindows:
 		return h.Match.Holds(scope.Profile, o.Tool)
 	}

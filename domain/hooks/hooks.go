@@ -66,11 +66,12 @@ const (
 
 // Hook is one entry of a hooks file.
 type Hook struct {
-	ID    string
-	File  string
-	Event Event
-	Match Match
-	Run   Run
+	ID          string
+	File        string
+	Description string
+	Event       Event
+	Match       Match
+	Run         Run
 	// Foreign is set for the hook of a plugin.
 	Foreign *Foreign
 

@@ -169,3 +169,23 @@ func TestAnyTextEqualsItselfAsAnArgument(t *testing.T) {
 		}
 	})
 }
+
+func TestASubAgentsEventsMatchItsNameAndItsCallers(t *testing.T) {
+	for name, want := range map[string]bool{"Code": true, "Explore": true, "QA": false} {
+		hook := Hook{Match: clean(t, entry("match: {profile: "+name+"}")).Hooks[0].Match}
+		started := Occasion{Event: SubAgentStart, Fields: Fields{"sub_agent": Fields{"name": "Explore"}}}
+		harness.Equal(t, name, hook.Applies(Scope{Profile: "Code"}, started), want)
+	}
+}
+
+func TestDefaultsFillOnlyWhatABuiltInCallLeftOut(t *testing.T) {
+	schema := json.RawMessage(`{"properties": {"n": {"default": 5}, "on": {"type": "boolean"}, "path": {}}}`)
+	for args, want := range map[string]string{
+		`{}`: `{"n":5,"on":false}`, `{"n":1,"on":true,"x":"<"}`: `{"n":1,"on":true,"x":"<"}`, `null`: `null`, `[]`: `[]`,
+	} {
+		filled := Tool{Kind: ports.KindShell, Args: json.RawMessage(args)}.WithDefaults(schema)
+		harness.Equal(t, args, strings.TrimSpace(string(filled.Args)), want)
+	}
+	remote := Tool{Kind: ports.KindMCP, Args: json.RawMessage(`{}`)}.WithDefaults(schema)
+	harness.Equal(t, "an MCP tool's", string(remote.Args), `{}`)
+}

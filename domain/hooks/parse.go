@@ -67,7 +67,7 @@ func (p *parser) settings(n ports.Node, weaker Settings) Settings {
 func (p *parser) hook(n ports.Node) (hook Hook, usable bool) {
 	p.strict = meansToGuard(n)
 	p.keys(n, "id", "event", "run", "enabled", "description", "execution", "match")
-	hook = Hook{ID: p.required(n.Get("id")), File: n.File}
+	hook = Hook{ID: p.required(n.Get("id")), File: n.File, Description: n.Get("description").Text}
 	if utf8.RuneCountInString(hook.ID) > maxIDLength {
 		p.Fail(n.Get("id"), "the id is longer than %d characters; shorten it", maxIDLength)
 	}

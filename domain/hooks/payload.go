@@ -45,10 +45,39 @@ type Tool struct {
 	Typed bool `json:"typed,omitempty"`
 }
 
+// WithDefaults adds the arguments that a call left out and its schema has a value for, as iCode's
+// hooks expect. A switch is off by default. An MCP tool's defaults are for its server to apply.
+func (t Tool) WithDefaults(schema json.RawMessage) *Tool {
+	var args map[string]json.RawMessage
+	var declared struct {
+		Properties map[string]struct {
+			Type    string
+			Default json.RawMessage
+		}
+	}
+	if t.Kind == ports.KindMCP || json.Unmarshal(schema, &declared) != nil {
+		return &t
+	}
+	if json.Unmarshal(t.Args, &args) != nil || args == nil {
+		return &t
+	}
+	for name, property := range declared.Properties {
+		switch {
+		case args[name] != nil:
+		case property.Default != nil:
+			args[name] = property.Default
+		case property.Type == "boolean":
+			args[name] = json.RawMessage("false")
+		}
+	}
+	t.Args, _ = encode(args) // they were JSON a moment ago
+	return &t
+}
+
 // Payload is the content of a hook's input file.
 func (o Occasion) Payload(scope Scope, now time.Time) ([]byte, error) {
 	fields := Fields{
-		"schema": 1, "event": o.Event, "timestamp": now.UTC().Format("2006-01-02T15:04:05.000000-07:00"),
+		"schema": 1, "event": o.Event, "timestamp": now.UTC().Format(time.RFC3339),
 		"session_id": scope.SessionID, "profile": scope.Profile, "cwd": scope.Dir,
 	}
 	if scope.Workflow != "" {

@@ -124,6 +124,14 @@ func Keys() (keys []Key) {
 	return keys
 }
 
+// APIStyle is the api_style key of a profile, which has no word for Anthropic's API.
+func APIStyle(format ports.WireFormat) ports.WireFormat {
+	if format == ports.FormatResponses || format == ports.FormatGemini {
+		return format
+	}
+	return ports.FormatChat
+}
+
 // In finds the key's value in a profile's file.
 func (k Key) In(document ports.Node) ports.Node {
 	for name := range strings.SplitSeq(string(k.Name), ".") {

@@ -120,6 +120,7 @@ func (l *Layer) walk(section ports.Node, visit func(Field, ports.Node)) {
 		switch {
 		case isMapping(value.Key):
 			l.mappings = append(l.mappings, value)
+		case isBookkeeping(value.Key):
 		case isUnused(value.Key):
 			l.unused = append(l.unused, value)
 		case isEmpty(value) && isSection(value.Key):
@@ -133,6 +134,9 @@ func (l *Layer) walk(section ports.Node, visit func(Field, ports.Node)) {
 		}
 	}
 }
+
+// isBookkeeping reports whether iCode writes a key into the file for itself, as it does at its first start.
+func isBookkeeping(key string) bool { return key == "schema_version" || key == "migrations" }
 
 // isMapping reports whether a key holds names of the user's own, and is passed on as written.
 func isMapping(key string) bool {

@@ -53,7 +53,7 @@ func partNames() (names []string) {
 func main() {
 	var o options
 	flag.StringVar(&o.binary, "icode", "bin/icode", "the `binary` for race and long")
-	flag.BoolVar(&o.peers, "peers", false, "race against codex, pi and opencode, installed from npm if they are missing")
+	flag.BoolVar(&o.peers, "peers", false, "race against codex, pi, opencode and iCode, installed if they are missing")
 	flag.StringVar(&o.modules, "prefix", ".tools/peers", "the `folder` whose node_modules holds the peers")
 	flag.Func("tree", "a `folder` for grep, repeatable (default: Go's module cache and GOROOT)", func(dir string) error {
 		dir, err := filepath.Abs(dir)

@@ -36,7 +36,7 @@ check_for_update_on_startup = false
 `},
 		},
 	}, {
-		module: "@mariozechner/pi-coding-agent", pinned: "0.73.1", glob: ".bin/pi",
+		module: "@earendil-works/pi-coding-agent", pinned: "1.11.0", glob: ".bin/pi",
 		agent: agent{
 			name:    "pi",
 			command: []string{"--provider", "bench", "--model", "scripted", "-p", task},
@@ -90,6 +90,45 @@ func installPeers(prefix string) error {
 	return err
 }
 
+const (
+	// iCodeVersion is installed if there is none. The interop tests share that installation.
+	iCodeVersion = "0.29.1"
+	// iCodeVariable names the bin folder of an iCode that is installed already.
+	iCodeVariable = "ICODE_INTEROP_ICODE"
+	iCodePrefix   = ".tools/icode-" + iCodeVersion
+)
+
+// findICode returns iCode as it is installed in the bin folder of a Python, and its version.
+func findICode() (agent, string, error) {
+	bin, err := filepath.Abs(cmp.Or(os.Getenv(iCodeVariable), iCodePrefix+"/bin"))
+	if err != nil {
+		return agent{}, "", err
+	}
+	records, _ := filepath.Glob(filepath.Join(bin, "../lib/*/site-packages/icode_tui-*.dist-info")) // as in find
+	if len(records) == 0 {
+		return agent{}, "", fmt.Errorf("iCode is not in %s", bin)
+	}
+	version := strings.TrimSuffix(strings.TrimPrefix(filepath.Base(records[0]), "icode_tui-"), ".dist-info")
+	return agent{
+		name:    "iCode",
+		command: []string{filepath.Join(bin, "icode"), "run", task, "-a", "Code", "-m", "bench", "--json"},
+		files: map[string]string{".chrys/models/bench.yaml": `name: bench
+provider: openai
+model_id: scripted
+api_key: none
+base_url: ` + modelURL + "\n"},
+	}, version, nil
+}
+
+// installICode leaves a folder that the user has named as it is.
+func installICode() error {
+	_, _, err := findICode()
+	if err != nil && os.Getenv(iCodeVariable) == "" {
+		_, err = printed(".ci/install-icode", iCodePrefix, iCodeVersion)
+	}
+	return err
+}
+
 // isolate runs the race again in a network namespace, where the peers can reach nothing but the model.
 func isolate(o options) (t table, err error) {
 	self, err := os.Executable()
@@ -130,6 +169,11 @@ func raceInIsolation(o options) error {
 		}
 		peers, versions = append(peers, found), append(versions, p.name+" "+version)
 	}
+	original, version, err := findICode()
+	if err != nil {
+		return err
+	}
+	peers, versions = append(peers, original), append(versions, original.name+" "+version)
 	t, err := raceAgainst(peers, o)
 	t.Note += " The peers are " + strings.Join(versions, ", ") + "."
 	return cmp.Or(err, json.NewEncoder(os.Stdout).Encode(t))

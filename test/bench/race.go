@@ -1,6 +1,7 @@
 package main
 
 import (
+	"errors"
 	"fmt"
 	"os"
 	"path/filepath"
@@ -50,7 +51,7 @@ func race(o options) (table, error) {
 	if !o.peers {
 		return raceAgainst(nil, o)
 	}
-	if err := installPeers(o.modules); err != nil {
+	if err := errors.Join(installPeers(o.modules), installICode()); err != nil {
 		return table{}, err
 	}
 	return isolate(o)

@@ -14,7 +14,7 @@ func modelOf(model ports.ModelListing) object {
 		"id":               model.ID,
 		"name":             model.Name,
 		"provider":         model.Provider,
-		"apiStyle":         model.Format,
+		"apiStyle":         modelprofile.APIStyle(model.Format),
 		"modelId":          model.ModelID,
 		"maxContextTokens": model.MaxContextTokens,
 		"stream":           model.Stream,

@@ -1,6 +1,10 @@
 package chrys
 
-import "icode/ports"
+import (
+	"math"
+
+	"icode/ports"
+)
 
 // Tokens counts the last reply's tokens, and the session's.
 func Tokens(now ports.SessionState) object {
@@ -12,7 +16,7 @@ func Tokens(now ports.SessionState) object {
 		"cacheHitTokens":             last.CacheRead,
 		"totalTokens":                usage.ContextTokens,
 		"maxContextTokens":           usage.ContextWindow,
-		"pct":                        float64(usage.ContextTokens*1000/max(usage.ContextWindow, 1)) / 10,
+		"pct":                        math.Round(float64(usage.ContextTokens)*1000/float64(max(usage.ContextWindow, 1))) / 10,
 		"totalSessionTokens":         usage.Session.Input + usage.Session.Output,
 		"totalSessionInputTokens":    usage.Session.Input,
 		"totalSessionOutputTokens":   usage.Session.Output,
@@ -21,9 +25,9 @@ func Tokens(now ports.SessionState) object {
 }
 
 // Runtime is what a session has loaded, with its tokens.
-func Runtime(now ports.SessionState) object {
+func Runtime(now ports.SessionState, model ports.ModelProfile) object {
 	runtime := Tokens(now)
-	runtime["modelProfileId"], runtime["runtimeDetails"] = now.Info.Model, now.Runtime
+	runtime["modelProfileId"], runtime["runtimeDetails"] = now.Info.Model, detailsOf(now, model)
 	runtime["sessionId"], runtime["displayName"] = now.Info.ID, now.Info.AgentLabel
 	runtime["toolNames"], runtime["skillNames"] = names(now.Runtime)
 	runtime["memoryFiles"] = append([]string{}, now.Runtime.InstructionFiles...)
@@ -53,15 +57,20 @@ func Servers(now ports.SessionState) object {
 }
 
 // AgentSwitch describes a session that has left another agent.
-func AgentSwitch(from string, now ports.SessionState) object {
+func AgentSwitch(from ports.SessionInfo, now ports.SessionState, model ports.ModelProfile) object {
 	tools, skills := names(now.Runtime)
 	return object{
-		"fromProfile":    from,
-		"toProfile":      now.Info.Agent,
-		"toDisplayName":  now.Info.AgentLabel,
-		"modelProfileId": now.Info.Model,
-		"toolNames":      tools,
-		"skillNames":     skills,
+		"fromProfile":       from.Agent,
+		"fromDisplayName":   from.AgentLabel,
+		"toProfile":         now.Info.Agent,
+		"toDisplayName":     now.Info.AgentLabel,
+		"modelProfileId":    now.Info.Model,
+		"toolNames":         tools,
+		"skillNames":        skills,
+		"subAgentToolNames": toolsOfKind(now.Runtime, ports.KindSubAgent),
+		"maxContextTokens":  now.Usage.ContextWindow,
+		"memoryFiles":       append([]string{}, now.Runtime.InstructionFiles...),
+		"runtimeDetails":    detailsOf(now, model),
 	}
 }
 
@@ -75,20 +84,33 @@ func Message(item ports.Item) object {
 	switch result := item.Ended(); {
 	case result != nil:
 		return object{
-			"role":   ports.RoleTool,
-			"text":   result.Text,
-			"callId": result.ID,
-			"name":   result.Tool,
-			"status": result.Status,
+			"role":     ports.RoleTool,
+			"text":     result.Text,
+			"callId":   result.ID,
+			"name":     result.Tool,
+			"status":   result.Status,
+			"contents": []object{{"type": "function_result", "call_id": result.ID, "result": result.Text}},
 		}
 	case item.Reply != nil:
 		return object{
 			"role":      ports.RoleAssistant,
 			"text":      item.Reply.Text(),
 			"toolCalls": append([]ports.ToolCall{}, item.Reply.Calls()...),
+			"contents":  contentsOf(item.Reply.Text(), item.Reply.Calls()),
 		}
 	case item.User != nil:
-		return object{"role": ports.RoleUser, "text": item.User.Text}
+		return object{"role": ports.RoleUser, "text": item.User.Text, "contents": contentsOf(item.User.Text, nil)}
 	}
 	return nil
+}
+
+// contentsOf is a message in the parts that iCode stores.
+func contentsOf(text string, calls []ports.ToolCall) []object {
+	contents := []object{}
+	if text != "" {
+		contents = append(contents, object{"type": "text", "text": text})
+	}
+	return append(contents, each(calls, func(call ports.ToolCall) object {
+		return object{"type": "function_call", "call_id": call.ID, "name": call.Name, "arguments": call.Arguments}
+	})...)
 }

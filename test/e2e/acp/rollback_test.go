@@ -3,6 +3,7 @@
 package acp
 
 import (
+	"crypto/sha256"
 	"fmt"
 	"strings"
 	"testing"
@@ -71,6 +72,8 @@ func TestACPListsDiffsAndRollsBackChanges(t *testing.T) {
 	mutations := e.Call("_session/mutations", of(session))
 	harness.Equal(t, "targets", fmt.Sprint(mutations.Get("availableRollbackTurns").List()), "[0 1]")
 	harness.List(t, "files", harness.Texts(mutations.Get("files").List(), "operation"), "create", "delete", "modify")
+	hashes := harness.Texts(mutations.Get("turns").List()[0].Get("mutations").List(), "beforeHash")
+	harness.Contains(t, strings.Join(hashes, " "), fmt.Sprintf("%x", sha256.Sum256([]byte(e2e.Poem))))
 	entries := e.Call("_session/diff", e2e.Object{"sessionId": session, "turn": 1, "path": w.Path("poem.txt")}).Get("entries").List()
 	harness.List(t, "before", harness.Texts(entries, "beforeText"), e2e.Poem)
 	e.Prompt(session, "/diff 2")

@@ -124,12 +124,14 @@ func TestTheCommandThatTheNoModelErrorGivesLeadsToARun(t *testing.T) {
 
 func TestSettingsThatOnlyICodeUsesAreNamedOnceAndStopNothing(t *testing.T) {
 	w := harness.New(t)
-	w.WriteConfig("settings.yaml", "app:\n  update_check: false\nui:\n  editor:\n    keymap: vim\n")
+	const bookkeeping = "schema_version: 1\nmigrations:\n  first: true\n"
+	w.WriteConfig("settings.yaml", bookkeeping+"app:\n  update_check: false\nui:\n  editor:\n    keymap: vim\n")
 	w.Setenv("CHRYS_MODEL_PROFILE", "mock/echo")
 	for _, args := range [][]string{{"config", "list"}, {"doctor", "--offline"}, {"run", "-a", "Code", "hi"}} {
 		result := w.Run(args...).OK()
 		said := result.Stdout + result.Stderr
 		harness.Contains(t, said, "app.update_check, ui.editor.keymap")
 		harness.Equal(t, "reports by "+args[0], strings.Count(said, "unused here"), 1)
+		harness.Equal(t, "its own keys", strings.Contains(said, "schema_version") || strings.Contains(said, "migrations"), false)
 	}
 }

@@ -28,10 +28,10 @@ func TestHooksHearOfASessionInOrder(t *testing.T) {
 	harness.List(t, "events", events, strings.Fields(`session_start user_prompt_submit before_turn
 		before_tool_call after_tool_call before_tool_call after_tool_call tool_error after_turn session_end
 		session_start session_restored user_prompt_submit before_turn after_turn session_end`)...)
-	harness.Contains(t, lines[0], `"schema":1`, `"session_id":"`+id+`"`, `"profile":"Code"`, `"cwd":"`+w.Dir+`"`, `+00:00"`)
+	harness.Contains(t, lines[0], `"schema":1`, `"session_id":"`+id+`"`, `"profile":"Code"`, `"cwd":"`+w.Dir+`"`, `Z"`)
 	harness.Contains(t, lines[1], `"text":"a <b> & $(c)"`, `"injected":false`)
 	harness.Contains(t, lines[2], `"turn":1`, `"is_retry":false`, `"user_text":"a <b>`)
-	harness.Contains(t, lines[3], `"name":"bash"`, `"kind":"shell"`, `"args":{"command":"exit 3"}`)
+	harness.Contains(t, lines[3], `"name":"bash"`, `"kind":"shell"`, `"command":"exit 3"`)
 	harness.Contains(t, lines[4], `"error":false`, `"failed":true`, `"approval_rejected":false`, `[exit_code: 3]`)
 	harness.Contains(t, lines[7], `"error":true`, `"failed":true`)
 	harness.Contains(t, lines[11], `"restored_session_id":"`+id+`"`)

@@ -49,7 +49,7 @@ func TestHooksSeeACallAsItWillRun(t *testing.T) {
 
 	w.Run(e2e.Task("Go")...).OK()
 
-	harness.Contains(t, w.Read(log), `"bash"`, `{"command":"true"}`)
+	harness.Contains(t, w.Read(log), `"bash"`, `"command":"true"`, `"timeout":120`)
 }
 
 const callAsText = "I will look.\n<tool_call>\n<function=read_file>\n</function>\n</tool_call>"
