@@ -9,8 +9,8 @@ import (
 	"runtime"
 	"slices"
 	"strings"
-	"sync"
 
+	"icode/app/crash"
 	"icode/app/frontmatter"
 	"icode/app/plugins"
 	"icode/app/userfile"
@@ -150,7 +150,7 @@ func (s scanner) readAgents(root agentRoot, paths []string) []agentRead {
 	files := make([]agentRead, len(paths))
 	workers := min(runtime.GOMAXPROCS(0), 8, len(paths))
 	earlier := s.config.Deps.Reloader.lastGood(root.path)
-	var reading sync.WaitGroup
+	var reading crash.Group
 	for worker := range workers {
 		reading.Go(func() {
 			var buffer bytes.Buffer

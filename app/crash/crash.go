@@ -30,3 +30,10 @@ func Catch(what string, work func()) error {
 		return nil
 	})
 }
+
+// Warn is Catch for work that nobody waits for. It tells of a panic with a warning.
+func Warn(what string, warn func(ports.Warning), work func()) {
+	if err := Catch(what, work); err != nil {
+		warn(ports.Warnf("bug", "%s stopped because of a bug in icode: %s", what, ports.AsError(err).Detail))
+	}
+}

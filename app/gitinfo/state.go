@@ -10,6 +10,7 @@ import (
 	"sync/atomic"
 	"time"
 
+	"icode/app/crash"
 	"icode/domain/clip"
 	"icode/domain/safegit"
 	"icode/ports"
@@ -98,7 +99,10 @@ func asData(name string) string {
 // It returns a State whose first answer for that root is this one.
 func (r Reporter) Ahead(root string) func(root string) string {
 	early := make(chan string, 1)
-	go func() { early <- r.State(root) }()
+	go func() {
+		defer close(early) // after a panic the prompt goes without the state
+		_ = crash.Catch("Reading the Git state", func() { early <- r.State(root) })
+	}()
 	var taken atomic.Bool
 	return func(asked string) string {
 		if asked == root && !taken.Swap(true) {

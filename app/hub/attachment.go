@@ -6,6 +6,7 @@ import (
 	"sync"
 	"sync/atomic"
 
+	"icode/app/crash"
 	"icode/ports"
 )
 
@@ -73,7 +74,7 @@ func (h *Hub) detach(e *entry) (closed bool, err error) {
 	case holders > 0:
 		return false, nil
 	case e.session.State().Running:
-		go h.closeAfterTurn(e, joins)
+		go crash.Warn("Closing the session", h.warn, func() { h.closeAfterTurn(e, joins) })
 		return false, nil
 	}
 	return h.closeUnlessJoined(e, joins)

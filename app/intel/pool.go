@@ -68,7 +68,7 @@ func (p *Pool) Close() {
 	p.end()
 	p.mu.Lock()
 	defer p.mu.Unlock()
-	var stopping sync.WaitGroup
+	var stopping crash.Group
 	for _, s := range p.servers {
 		stopping.Go(s.stop)
 	}

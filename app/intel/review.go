@@ -7,6 +7,7 @@ import (
 	"strings"
 	"time"
 
+	"icode/app/crash"
 	"icode/domain/lsp"
 	"icode/domain/termtext"
 	"icode/ports"
@@ -121,6 +122,17 @@ func (c *Client) brokenSyntax(revisions []ports.Revision) (broken []ports.Diagno
 
 func (c *Client) reportLate(r *opinion, reported func()) {
 	defer reported()
+	crash.Warn("A late check", c.deps.WarnOnce, func() {
+		c.noteLate(r)
+		if c.deps.Pool.life.Err() == nil {
+			c.Announce()
+		}
+	})
+}
+
+// noteLate waits for an overdue opinion, and leaves it for the model's next step.
+func (c *Client) noteLate(r *opinion) {
+	defer r.server.addOverdue(-1)
 	<-r.job.done
 	err := r.job.err
 	if err == nil && len(r.raw.errors) > 0 { // the model may have gone on to mend them
@@ -140,10 +152,6 @@ func (c *Client) reportLate(r *opinion, reported func()) {
 		c.deps.Late.add(fmt.Sprintf("%s was not checked. %v", edit, err), false)
 	} else {
 		c.deps.Late.add(c.describe(edit, r.server, r.found), len(r.found.errors) > 0)
-	}
-	r.server.addOverdue(-1)
-	if c.deps.Pool.life.Err() == nil {
-		c.Announce()
 	}
 }
 

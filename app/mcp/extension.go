@@ -9,6 +9,7 @@ import (
 	"sync/atomic"
 	"time"
 
+	"icode/app/crash"
 	"icode/domain/history"
 	"icode/domain/mcp"
 	"icode/ports"
@@ -93,7 +94,10 @@ func New(deps Deps) *Extension {
 		e.servers = append(e.servers, s)
 	}
 	close(e.started)
-	e.telling.Go(func() { e.warn(e.current().warnings()...) })
+	e.telling.Go(func() {
+		warn := func(warning ports.Warning) { e.warn(warning) }
+		crash.Warn("Listing the MCP tools", warn, func() { e.warn(e.current().warnings()...) })
+	})
 	return e
 }
 
@@ -166,7 +170,7 @@ func (e *Extension) Describe(runtime *ports.Runtime) {
 
 // Close ends the servers that no other agent uses.
 func (e *Extension) Close() {
-	var closing sync.WaitGroup
+	var closing crash.Group
 	for _, s := range e.servers {
 		if s.lease != nil {
 			closing.Go(func() { e.deps.Pool.release(s.lease) })

@@ -9,6 +9,7 @@ import (
 	"sync/atomic"
 	"time"
 
+	"icode/app/crash"
 	"icode/ports"
 )
 
@@ -70,7 +71,11 @@ func (l *link) open() {
 	if l.conn == nil && !l.opening && l.ctx.Err() == nil {
 		opened := make(chan struct{})
 		l.opening, l.opened, l.began = true, opened, l.clock.Now()
-		l.workers.Go(func() { l.run(opened) })
+		l.workers.Go(func() {
+			if err := crash.Catch("The connection", func() { l.run(opened) }); err != nil {
+				l.abandon(opened, err)
+			}
+		})
 	}
 }
 
@@ -129,6 +134,21 @@ func (l *link) run(opened chan struct{}) {
 			}
 		}
 	}
+}
+
+// abandon fails a connection whose run has panicked, and frees those who wait for it.
+func (l *link) abandon(opened chan struct{}, cause error) {
+	if !isClosed(opened) {
+		defer close(opened)
+	}
+	// The panic may have come from announcing a change, and would come again.
+	_ = crash.Catch("The connection", func() {
+		l.change(func() {
+			if l.opened == opened {
+				l.opening, l.conn, l.now.state, l.now.err = false, nil, ports.ServerFailed, cause
+			}
+		})
+	})
 }
 
 func (l *link) change(edit func()) {

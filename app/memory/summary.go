@@ -13,8 +13,8 @@ import (
 	"io/fs"
 	"path/filepath"
 	"strings"
-	"sync"
 
+	"icode/app/crash"
 	rules "icode/domain/memory"
 	"icode/ports"
 )
@@ -44,7 +44,7 @@ type Briefing struct {
 // Brief reads no entry of a scope in which none has changed.
 func (v View) Brief(budget int) (briefing Briefing) {
 	summaries := make([]summary, len(v.places))
-	var reading sync.WaitGroup
+	var reading crash.Group
 	for i, place := range v.places {
 		reading.Go(func() { summaries[i] = v.store.summary(place) })
 	}

@@ -5,6 +5,7 @@ import (
 	"slices"
 	"sync"
 
+	"icode/app/crash"
 	"icode/domain/room"
 	"icode/domain/thread"
 	"icode/ports"
@@ -173,7 +174,7 @@ func (t *talk) giveTurn() {
 	if !due {
 		return
 	}
-	err := t.members.wake(ctx, wake)
+	err := crash.Guard("The turn", func() error { return t.members.wake(ctx, wake) })
 	t.change(func(state *ports.RoomState) {
 		state.Speaking, state.Step, state.Questions = "", ports.Title{}, nil
 		if err != nil && ctx.Err() == nil {

@@ -61,6 +61,6 @@ func (t *turns) working() *agent.Agent {
 
 func (t *turns) dismiss(guest *agent.Agent) {
 	if guest != nil {
-		t.session.retiring.Go(guest.Close)
+		t.session.retire(guest.Close)
 	}
 }

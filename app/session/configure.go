@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"icode/app/agent"
+	"icode/app/crash"
 	"icode/ports"
 )
 
@@ -56,9 +57,9 @@ func (s *session) configure(ctx context.Context, change ports.Reconfigure) error
 		return err
 	}
 	if previous, left := s.agent, s.workspace; previous != nil {
-		s.retiring.Go(func() {
+		s.retire(func() {
+			defer left.Release()
 			previous.Close()
-			left.Release()
 		})
 	}
 	s.setup, s.agent, s.journal.unsaved = b.setup, next, true
@@ -67,6 +68,12 @@ func (s *session) configure(ctx context.Context, change ports.Reconfigure) error
 		s.feed.publish(warning)
 	}
 	return nil
+}
+
+// retire closes what the session has replaced, without holding it up.
+func (s *session) retire(closeIt func()) {
+	warn := func(warning ports.Warning) { host{s}.Emit(warning) }
+	s.retiring.Go(func() { crash.Warn("Closing an earlier agent", warn, closeIt) })
 }
 
 func (s *session) build(b *binder) (*agent.Agent, error) {

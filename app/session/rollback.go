@@ -31,7 +31,7 @@ func (r *rollbacks) track(settings ports.Settings) {
 	}
 	r.tracker = s.service.Rollback.Track(scope)
 	if previous != nil {
-		s.retiring.Go(previous.Close)
+		s.retire(previous.Close)
 	} else if s.journal.log != nil && r.tracker.Interrupted() {
 		s.feed.publish(ports.Warnf("rollback_interrupted",
 			"A rollback of this session was interrupted. /rollback finishes it, and so does the next message."))

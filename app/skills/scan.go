@@ -9,10 +9,10 @@ import (
 	"runtime"
 	"slices"
 	"strings"
-	"sync"
 	"sync/atomic"
 	"time"
 
+	"icode/app/crash"
 	"icode/domain/skills"
 	"icode/ports"
 )
@@ -129,7 +129,7 @@ func (s *scan) examineAll(ctx context.Context, folders []folder) []*finding {
 			findings[i] = s.examine(ctx, folders[i], &buffer)
 		}
 	}
-	var workers sync.WaitGroup
+	var workers crash.Group
 	for range min(runtime.GOMAXPROCS(0)-1, len(folders)/32) {
 		workers.Go(work)
 	}

@@ -8,6 +8,7 @@ import (
 	"strings"
 	"sync"
 
+	"icode/app/crash"
 	"icode/domain/thread"
 	"icode/ports"
 )
@@ -29,6 +30,8 @@ type Deps struct {
 	// OneShot says that the process has one task, which no message may get ahead of.
 	OneShot bool
 }
+
+const delivering = "Delivering a message"
 
 // Courier delivers messages. It does nothing until one is posted, or Listen is called.
 type Courier struct {
@@ -88,7 +91,7 @@ func (c *Courier) Post(ctx context.Context, from ports.Sender, key string, m por
 	go func() { // opening a session can be slow, and must not hold up an interrupt
 		c.mu.Lock()
 		defer c.mu.Unlock()
-		c.deliver(m.To, from.Attended)
+		crash.Warn(delivering, c.Warn, func() { c.deliver(m.To, from.Attended) })
 		carried <- c.carrying[m.ID]
 	}()
 	receipt := Receipt{ID: m.ID, Repeat: repeat}
@@ -176,7 +179,7 @@ func (c *Courier) carry(message ports.InboxMessage, attended bool) error {
 	}
 	c.carrying[message.ID] = true
 	go func() {
-		c.settle(message, attended, wait())
+		crash.Warn(delivering, c.Warn, func() { c.settle(message, attended, wait()) })
 		if err := follower.Close(); err != nil {
 			c.Warn(ports.Warnf("shutdown", "%v", err))
 		}

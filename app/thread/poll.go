@@ -5,6 +5,7 @@ import (
 	"maps"
 	"time"
 
+	"icode/app/crash"
 	"icode/ports"
 )
 
@@ -27,10 +28,10 @@ func (c *Courier) Listen() {
 		changes := c.Hub.WatchLive(c.life)
 		c.poller.Go(func() {
 			for change := range changes {
-				c.noteMode(change)
+				crash.Warn(delivering, c.Warn, func() { c.noteMode(change) })
 			}
 		})
-		c.poller.Go(c.poll)
+		c.poller.Go(func() { crash.Warn("Looking for messages", c.Warn, c.poll) })
 	})
 }
 

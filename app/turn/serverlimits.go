@@ -6,6 +6,7 @@ import (
 	"slices"
 	"time"
 
+	"icode/app/crash"
 	"icode/ports"
 )
 
@@ -68,11 +69,12 @@ func (t *turn) askServer() {
 	}
 }
 
-// inspect may outlive its turn. A server that will not say leaves the limits as they were.
+// inspect may outlive its turn. Whatever keeps it from an answer leaves the limits as they were.
 func inspect(inspector ports.ModelInspector, profile ports.ModelProfile, answer chan<- ports.ModelFacts) {
 	ctx, cancel := context.WithTimeout(context.Background(), inquiryTimeout)
 	defer cancel()
-	facts, _ := inspector.Inspect(ctx, profile)
+	var facts ports.ModelFacts
+	_ = crash.Catch("Asking for the model's limits", func() { facts, _ = inspector.Inspect(ctx, profile) })
 	answer <- facts
 }
 

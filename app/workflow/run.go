@@ -74,6 +74,26 @@ func (r *run) post(work func()) {
 
 func (r *run) drive() {
 	defer close(r.ended)
+	var ending ports.RunEnding
+	if err := crash.Catch("The workflow", func() { ending = r.follow() }); err != nil {
+		ending = endingFor(err)
+	}
+	if err := crash.Catch("The workflow", func() { r.finish(ending) }); err != nil {
+		r.result.RunEnding = endingFor(err)
+	}
+}
+
+// spawn runs a task beside the schedule. A panic stops the run, which can then be resumed.
+func (r *run) spawn(task func()) {
+	r.tasks.Go(func() {
+		if err := crash.Catch("The workflow", task); err != nil {
+			r.stop(err)
+		}
+	})
+}
+
+// follow does as the schedule says, until that ends.
+func (r *run) follow() ports.RunEnding {
 	r.hooks.OpenSession(r.request.Resume || r.request.Session != "")
 	r.hooks.BeforeWorkflow(r.ctx, r.start.ID, r.start.Input)
 	for r.schedule.Ending() == nil {
@@ -82,7 +102,7 @@ func (r *run) drive() {
 			break
 		}
 		for _, task := range r.schedule.Next() {
-			r.tasks.Go(func() { r.attempt(task) })
+			r.spawn(func() { r.attempt(task) })
 		}
 		select {
 		case work := <-r.inbox:
@@ -90,7 +110,7 @@ func (r *run) drive() {
 		case <-r.ctx.Done():
 		}
 	}
-	r.finish(*r.schedule.Ending())
+	return *r.schedule.Ending()
 }
 
 func endingFor(cause error) ports.RunEnding {
@@ -102,6 +122,8 @@ func endingFor(cause error) ports.RunEnding {
 		ending.Reason, ending.Error = ports.ReasonMaxCost, cause.Error()
 	case ports.CodeStorage:
 		ending.Outcome, ending.Error = ports.RunStorageFailed, cause.Error()
+	case ports.CodeTurnFailed:
+		ending.Error = cause.Error()
 	default:
 	}
 	return ending
@@ -196,7 +218,7 @@ func (r *run) fail(task workflow.Task, err error) {
 		case failure.Class == ports.WorkerLost:
 			r.schedule.Abandon(task, ports.RunWorkerLost)
 		case again:
-			r.tasks.Go(func() { r.retryLater(task) })
+			r.spawn(func() { r.retryLater(task) })
 		case !r.request.Attended:
 			r.schedule.Abandon(task, ports.RunNodeFailed)
 		}

@@ -6,8 +6,10 @@ import (
 	"slices"
 	"strings"
 	"sync"
+	"sync/atomic"
 
 	"icode/app/capture"
+	"icode/app/crash"
 	"icode/domain/memory"
 	"icode/ports"
 )
@@ -20,7 +22,8 @@ const noticeBytes = 1500
 type Jobs struct {
 	changed func()
 	// move reaches the command that a turn is waiting for.
-	move chan struct{}
+	move    chan struct{}
+	crashed atomic.Pointer[ports.Notice]
 
 	mu      sync.Mutex
 	started []ports.Process // those that may not be gone yet
@@ -58,7 +61,7 @@ func (js *Jobs) Stop(id int) error {
 		j.stopped.Store(true)
 		j.byUser.Store(true)
 	}
-	go j.process.Stop()
+	go js.survive(j.process.Stop)
 	return nil
 }
 
@@ -74,6 +77,9 @@ func (js *Jobs) MoveToBackground() error {
 
 // News tells the model of each job that has ended without its knowing, once.
 func (js *Jobs) News() (notices []ports.Notice) {
+	if notice := js.crashed.Swap(nil); notice != nil {
+		notices = append(notices, *notice)
+	}
 	for _, j := range js.all() {
 		if !isClosed(j.process.Exited()) || j.told.Swap(true) {
 			continue
@@ -96,7 +102,7 @@ func (js *Jobs) Close() {
 	js.closed = true
 	started := js.started
 	js.mu.Unlock()
-	var stops sync.WaitGroup
+	var stops crash.Group
 	for _, process := range started {
 		stops.Go(process.Stop)
 	}
@@ -131,10 +137,17 @@ func (js *Jobs) add(j *job) {
 	js.changed()
 	go func() {
 		<-j.process.Exited()
-		js.changed()
+		js.survive(js.changed)
 		<-j.process.Gone()
-		j.release()
+		js.survive(j.release)
 	}()
+}
+
+// survive runs work outside any turn, and keeps a panic for the news.
+func (js *Jobs) survive(work func()) {
+	if err := crash.Catch("Watching a background job", work); err != nil {
+		js.crashed.Store(&ports.Notice{Text: err.Error()})
+	}
 }
 
 func (js *Jobs) all() []*job {
