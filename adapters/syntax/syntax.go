@@ -25,7 +25,9 @@ const (
 	maxBytes = 1 << 20
 	// maxShellBytes is lower, since that parser has no limit on nesting.
 	maxShellBytes = 256 << 10
-	messageChars  = 200
+	// maxTOMLBytes is lower, since that parser compares each key with all before it.
+	maxTOMLBytes = 64 << 10
+	messageChars = 200
 )
 
 // Checker implements ports.SyntaxChecker.
@@ -133,6 +135,9 @@ func parseYAML(text string) (line int, err error) {
 }
 
 func parseTOML(text string) (line int, err error) {
+	if len(text) > maxTOMLBytes {
+		return 0, nil
+	}
 	err = toml.Unmarshal([]byte(text), new(map[string]any))
 	if fault, ok := errors.AsType[*toml.DecodeError](err); ok {
 		line, _ = fault.Position()

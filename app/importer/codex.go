@@ -11,7 +11,7 @@ import (
 	"icode/ports"
 )
 
-// maxAlternatives bounds the commands that one rule's pattern may spell.
+// maxAlternatives bounds the commands that one rule's pattern may spell, and its words.
 const maxAlternatives = 100
 
 type codexServer struct {
@@ -130,7 +130,7 @@ func (r *reader) codexRules(path string) {
 
 // alternatives spells each command of a pattern, whose words may be lists to choose from.
 func alternatives(pattern ports.Node) []string {
-	if len(pattern.Items) == 0 {
+	if len(pattern.Items) == 0 || len(pattern.Items) > maxAlternatives {
 		return nil
 	}
 	commands := []string{""}

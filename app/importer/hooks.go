@@ -3,7 +3,6 @@ package importer
 import (
 	"cmp"
 	"encoding/json"
-	"slices"
 	"strings"
 	"time"
 
@@ -46,14 +45,13 @@ func (r *reader) addHooks(s *scope, path string, table hookTable) {
 
 func (r *reader) addHook(s *scope, path, kind string, hook ports.PluginHook) {
 	_, err := hooks.FromPlugin(r.config.Tools, ports.Plugin{}, hook, pattern.Compile)
-	same := func(other ports.PluginHook) bool { return describeHook(other) == describeHook(hook) }
 	switch {
 	case cmp.Or(strings.ToLower(strings.TrimSpace(kind)), "command") != "command":
 		r.leave("%s: a %.40s hook of type %.40s: only commands are run", path, hook.Event, kind)
 	case err != nil:
 		r.leave("%s: a %.40s hook: %v", path, hook.Event, err)
-	case !slices.ContainsFunc(s.hooks, same):
-		s.hooks = append(s.hooks, hook)
+	case !s.hasHook[describeHook(hook)]:
+		s.hooks, s.hasHook[describeHook(hook)] = append(s.hooks, hook), true
 	}
 }
 

@@ -69,7 +69,7 @@ func (i Importer) Plan(ctx context.Context, agent string) (Plan, error) {
 		if r.err != nil {
 			return Plan{}, ports.Errorf(ports.CodeInvalidInput, "Nothing can be imported from %s: %w", s.name, r.err)
 		}
-		p := planner{Importer: i, found: r.setup, id: s.id}
+		p := planner{Importer: i, redactor: newRedactor(), found: r.setup, id: s.id}
 		p.plan.Agent = s.name
 		err := p.all(ctx)
 		return p.plan, err
@@ -80,6 +80,7 @@ func (i Importer) Plan(ctx context.Context, agent string) (Plan, error) {
 // planner compares another agent's set-up with icode's.
 type planner struct {
 	Importer
+	redactor
 	found setup
 	id    string
 	plan  Plan
@@ -109,13 +110,13 @@ func (p *planner) step(what, where string, lines []string, apply func(context.Co
 	}
 	step := ports.ImportStep{What: what, Where: where}
 	for _, line := range lines {
-		step.Lines = append(step.Lines, redact(p.Masker.Text(line)))
+		step.Lines = append(step.Lines, p.redact(p.Masker.Text(line)))
 	}
 	p.plan.Steps, p.plan.apply = append(p.plan.Steps, step), append(p.plan.apply, apply)
 }
 
 func (p *planner) leave(format string, args ...any) {
-	p.plan.Left = append(p.plan.Left, redact(p.Masker.Text(fmt.Sprintf(format, args...))))
+	p.plan.Left = append(p.plan.Left, p.redact(p.Masker.Text(fmt.Sprintf(format, args...))))
 }
 
 const everywhere = "in every project"

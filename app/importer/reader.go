@@ -41,6 +41,7 @@ type scope struct {
 	folder  string
 	servers map[string]mcp.Entry
 	hooks   []ports.PluginHook
+	hasHook map[string]bool // by description
 }
 
 // reader gathers a setup. It keeps the first fault.
@@ -58,7 +59,7 @@ func newReader(ctx context.Context, config *config.Config) *reader {
 }
 
 func (r *reader) newScope(folder string) *scope {
-	s := &scope{folder: folder, servers: map[string]mcp.Entry{}}
+	s := &scope{folder: folder, servers: map[string]mcp.Entry{}, hasHook: map[string]bool{}}
 	r.scopes = append(r.scopes, s)
 	return s
 }

@@ -8,9 +8,11 @@ import (
 	"icode/ports"
 )
 
-// redact masks what looks like a credential in a command line or an address. People paste
+// redactor masks what looks like a credential in a command line or an address. People paste
 // keys into arguments, and an agent saves them with each command that it is allowed.
-func redact(line string) string {
+type redactor struct{ query, named, random *regexp.Regexp }
+
+func newRedactor() redactor {
 	const (
 		secret = `[\w-]*(?:token|secret|passw|pwd|key|auth|credential|cookie)[\w-]*`
 		scheme = `(?:(?:bearer|basic|token) +)?`
@@ -18,9 +20,15 @@ func redact(line string) string {
 	)
 	lead := `(?i)(` + secret + `["']?(?:=|: +|":) *` + scheme + `|--` + secret + ` +|\bbearer +|` +
 		`(?:-u|--user) +["']?[^\s:]+:|\b(?:mysql\w*|mariadb|sshpass)\b.* -p *)`
-	pattern := regexp.MustCompile(lead + value)
-	query := regexp.MustCompile(`([?&][\w-]+=)([^\s"'&)]+)`)
-	for _, named := range []*regexp.Regexp{query, pattern} {
+	return redactor{
+		query:  regexp.MustCompile(`([?&][\w-]+=)([^\s"'&)]+)`),
+		named:  regexp.MustCompile(lead + value),
+		random: regexp.MustCompile(`[\w-]*[[:alnum:]]{20}[\w-]*|[[:xdigit:]]{8}(?:-[[:xdigit:]]{4}){3}-[[:xdigit:]]{12}`),
+	}
+}
+
+func (r redactor) redact(line string) string {
+	for _, named := range []*regexp.Regexp{r.query, r.named} {
 		line = named.ReplaceAllStringFunc(line, func(match string) string {
 			parts := named.FindStringSubmatch(match)
 			if strings.HasPrefix(strings.Trim(parts[2], `"`), "$") { // it only says where the secret is
@@ -29,8 +37,7 @@ func redact(line string) string {
 			return parts[1] + ports.SecretMask
 		})
 	}
-	random := regexp.MustCompile(`[\w-]*[[:alnum:]]{20}[\w-]*|[[:xdigit:]]{8}(?:-[[:xdigit:]]{4}){3}-[[:xdigit:]]{12}`)
-	return random.ReplaceAllStringFunc(line, func(word string) string {
+	return r.random.ReplaceAllStringFunc(line, func(word string) string {
 		if strings.ContainsFunc(word, unicode.IsDigit) {
 			return ports.SecretMask
 		}

@@ -17,7 +17,7 @@ func TestWhatLooksLikeACredentialIsMasked(t *testing.T) {
 		"npx @modelcontextprotocol/server-github@1.20": "npx @modelcontextprotocol/server-github@1.20",
 		"/home/me/secrets/keys.json: it is sensitive":  "/home/me/secrets/keys.json: it is sensitive",
 	} {
-		if got := redact(line); got != want {
+		if got := newRedactor().redact(line); got != want {
 			t.Errorf("%s\n got %s\nwant %s", line, got, want)
 		}
 	}

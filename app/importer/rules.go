@@ -6,6 +6,7 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+	"unicode"
 
 	"icode/domain/clip"
 	"icode/ports"
@@ -35,16 +36,15 @@ const hostRule = "network: https://"
 // command takes a pattern of words, in which * stands for anything.
 func (r *rules) command(v verdict, pattern, written string) {
 	// A saved rule spells any other character in quotes, and a word that ends in a colon too.
-	const word, glob = `[\pL\pN_./=:,+@%-]*[\pL\pN_./=,+@%-]`, `[\pL\pN_./=:,+@%~*?-]+`
 	pattern = strings.Join(strings.Fields(pattern), " ")
 	start := strings.TrimSpace(strings.TrimSuffix(pattern, "*"))
 	switch {
-	case v == allowed && regexp.MustCompile(`^`+word+`( `+word+`)*$`).MatchString(start):
+	case v == allowed && isPlain(start, "") && !strings.Contains(start+" ", ": "):
 		if start != pattern {
 			start += " *"
 		}
 		r.allowed = append(r.allowed, start)
-	case v == denied && start != "" && regexp.MustCompile(`^`+glob+`( `+glob+`)*$`).MatchString(pattern):
+	case v == denied && start != "" && isPlain(pattern, "~*?"):
 		r.deniedCommands = append(r.deniedCommands, strings.TrimSuffix(pattern, " *"))
 		if strings.Contains(start, "*") { // there it stands for many words, and in icode for one
 			r.holdBack(pattern)
@@ -57,6 +57,13 @@ func (r *rules) command(v verdict, pattern, written string) {
 			r.holdBack(pattern)
 		}
 	}
+}
+
+// isPlain reports words that need no quotes, or have only these further marks.
+func isPlain(words, marks string) bool {
+	return words != "" && !strings.ContainsFunc(words, func(char rune) bool {
+		return !unicode.IsLetter(char) && !unicode.IsNumber(char) && !strings.ContainsRune(" _./=:,+@%-"+marks, char)
+	})
 }
 
 // denyPath takes a pattern whose only wildcards are * and ?. Any other would match nothing.
@@ -95,23 +102,34 @@ func (r *rules) holdBack(pattern string) {
 	r.held = append(r.held, pattern)
 }
 
-func (r *rules) isHeld(allowance string) bool {
+// isHeld reports whether an allowance overlaps one of the held starts, which are sorted.
+func isHeld(allowance string, held []string) bool {
 	start, open := strings.CutSuffix(allowance, "*")
-	return slices.ContainsFunc(r.held, func(held string) bool {
-		return strings.HasPrefix(start+" ", held) || open && strings.HasPrefix(held, start)
-	})
+	if next, _ := slices.BinarySearch(held, start); open && next < len(held) && strings.HasPrefix(held[next], start) {
+		return true
+	}
+	words := start + " "
+	for end := range len(words) + 1 {
+		if _, found := slices.BinarySearch(held, words[:end]); found {
+			return true
+		}
+	}
+	return false
 }
 
 // fresh leaves out repeats, and counts and leaves out what icode has.
 func (p *planner) fresh(found, present []string) (fresh []string) {
-	for i, item := range found {
+	seen, present := map[string]bool{}, slices.Sorted(slices.Values(present))
+	for _, item := range found {
+		_, isPresent := slices.BinarySearch(present, item)
 		switch {
-		case slices.Contains(found[:i], item):
-		case slices.Contains(present, item):
+		case seen[item]:
+		case isPresent:
 			p.plan.Present++
 		default:
 			fresh = append(fresh, item)
 		}
+		seen[item] = true
 	}
 	return fresh
 }
@@ -146,8 +164,9 @@ func (p *planner) allowances(ctx context.Context) error {
 		return err
 	}
 	var safe, held []string
+	starts := slices.Sorted(slices.Values(p.found.rules.held))
 	for _, rule := range p.fresh(p.found.rules.allowed, saved) {
-		if p.found.rules.isHeld(rule) {
+		if isHeld(rule, starts) {
 			held = append(held, rule)
 		} else {
 			safe = append(safe, rule)
@@ -166,7 +185,7 @@ func (p *planner) leaveAllowances(all []string, why string) {
 	const named, chars = 5, 60
 	var names []string
 	for _, rule := range all[:min(len(all), named)] {
-		names = append(names, clip.Line(redact(p.Masker.Text(rule)), chars))
+		names = append(names, clip.Line(p.redact(p.Masker.Text(rule)), chars))
 	}
 	if len(all) > named {
 		names = append(names, fmt.Sprintf("and %d more", len(all)-named))

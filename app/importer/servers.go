@@ -11,8 +11,11 @@ import (
 	"icode/ports"
 )
 
-// usualSeconds is the time that icode gives a server by default.
-const usualSeconds = 30
+const (
+	// usualSeconds is the time that icode gives a server by default.
+	usualSeconds = 30
+	maxServers   = 1000
+)
 
 // servers puts the user's in mcp.json. Those of a project become a plugin for it,
 // since the project's own file is shared and they may hold secrets.
@@ -20,6 +23,10 @@ func (p *planner) servers(ctx context.Context) {
 	own, _ := p.Servers.List(ctx) // a broken file is reported when it is to be changed
 	own = slices.DeleteFunc(own, func(server ports.MCPServer) bool { return server.Source == "plugin" })
 	for _, s := range p.found.scopes {
+		if len(s.servers) > maxServers {
+			p.leave("%d MCP servers: at most %d are imported; add those that you need", len(s.servers), maxServers)
+			continue
+		}
 		fresh, lines := map[string]mcp.Entry{}, []string{}
 		for _, name := range sortedKeys(s.servers) {
 			entry := anchored(s.servers[name], s.folder)

@@ -63,12 +63,12 @@ func (n *Notebook) Revise(sources string) (string, error) {
 		return "", err
 	}
 	style, used := layoutOf(n.text), map[int]bool{}
-	cells := make([]string, len(sections))
+	cells, digest := make([]string, len(sections)), sha256.Sum256([]byte(n.text))
 	for i, s := range sections {
 		source := strings.Join(s.lines, "\n")
 		switch {
 		case s.number == 0:
-			cells[i] = n.newCell(style, s.kind, source, i)
+			cells[i] = n.newCell(style, s.kind, source, fmt.Appendf(nil, "%x %d", digest, i))
 		case s.number > len(n.cells) || used[s.number] || n.cells[s.number-1].Type != s.kind:
 			return "", fmt.Errorf("cannot have this <cell %d %s>; leave the headers of cells as they are, "+
 				"and start a new cell with <cell %[2]s>, which has no number", s.number, s.kind)
@@ -126,13 +126,14 @@ func quoteLines(source string, before []value) (quoted []string) {
 	return quoted
 }
 
-func (n *Notebook) newCell(style layout, kind, source string, index int) string {
+// newCell makes the cell's id from the seed.
+func (n *Notebook) newCell(style layout, kind, source string, seed []byte) string {
 	members := []string{`"cell_type": ` + quote(kind)}
 	if kind == "code" {
 		members = append(members, `"execution_count": null`)
 	}
 	if n.hasIDs { // not random, so that the cell that is approved is the one that is written
-		sum := sha256.Sum256([]byte(n.text + strconv.Itoa(index)))
+		sum := sha256.Sum256(seed)
 		members = append(members, fmt.Sprintf(`"id": "%x"`, sum[:4]))
 	}
 	members = append(members, `"metadata": {}`)

@@ -44,9 +44,23 @@ func New(size ports.TerminalSize, scrolled io.Writer, mask func(string) string) 
 		}
 	}
 	t.emulator.SetCallbacks(vt.Callbacks{EnableMode: follow(true), DisableMode: follow(false)})
+	t.boundCounts(size.Columns * size.Rows)
 	// A program may ask where the cursor is, and waits for the reply.
 	go io.Copy(replies{t.keyboard}, t.emulator) //nolint:errcheck // ends when the terminal is closed
 	return t
+}
+
+// boundCounts lowers the count in each sequence that the emulator carries out so many times:
+// repeat, tab, back tab and erase. A few bytes could otherwise keep it busy for minutes.
+func (t *Terminal) boundCounts(most int) {
+	for _, final := range "bIZX" {
+		t.emulator.RegisterCsiHandler(int(final), func(params ansi.Params) (handled bool) {
+			if count, _, _ := params.Param(0, 1); count > most {
+				params[0] = ansi.Param(most)
+			}
+			return false
+		})
+	}
 }
 
 func (t *Terminal) Write(p []byte) (int, error) {

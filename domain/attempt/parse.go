@@ -27,7 +27,7 @@ func Parse(text string) (request ports.TryRequest, err error) {
 
 func parseOptions(text string, request *ports.TryRequest) (rest string, err error) {
 	for text = strings.TrimSpace(text); strings.HasPrefix(text, "-") && len(request.Models) <= Max; {
-		end := strings.IndexFunc(text+" ", func(r rune) bool { return r == '=' || unicode.IsSpace(r) })
+		end := endOfWord(text, func(r rune) bool { return r == '=' || unicode.IsSpace(r) })
 		name := text[:end]
 		var value string
 		value, text, _ = cutWord(strings.TrimPrefix(text[end:], "="))
@@ -62,6 +62,13 @@ func setOption(request *ports.TryRequest, name, value string) error {
 	return nil
 }
 
+func endOfWord(text string, ends func(rune) bool) int {
+	if end := strings.IndexFunc(text, ends); end >= 0 {
+		return end
+	}
+	return len(text)
+}
+
 // cutWord takes the first word, or what stands in the first pair of quotes.
 func cutWord(text string) (word, rest string, quoted bool) {
 	text = strings.TrimSpace(text)
@@ -73,6 +80,6 @@ func cutWord(text string) (word, rest string, quoted bool) {
 			return word, strings.TrimSpace(rest), true
 		}
 	}
-	end := strings.IndexFunc(text+" ", unicode.IsSpace)
+	end := endOfWord(text, unicode.IsSpace)
 	return text[:end], strings.TrimSpace(text[end:]), false
 }

@@ -123,6 +123,9 @@ type filler struct {
 func (f *filler) fill(part Part) string {
 	pattern := regexp.MustCompile(`\$\{\w+\}|\$ARGUMENTS\[\d+\]|\$\w+`)
 	return pattern.ReplaceAllStringFunc(part.Text, func(match string) string {
+		if f.err != nil {
+			return ""
+		}
 		value, known := f.value(match[1:])
 		if !known { // such as $HOME, or a price
 			return f.variables.Replace(match)

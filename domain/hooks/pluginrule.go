@@ -26,7 +26,11 @@ func parseRule(text string) (*rule, error) {
 	}
 	glob := strings.TrimPrefix(strings.TrimRight(parts[2], ":* "), "./")
 	pattern := strings.NewReplacer(`\*\*/`, ".*", `\*`, ".*", " ", `\s+`).Replace(regexp.QuoteMeta(glob))
-	return &rule{parts[1], regexp.MustCompile(`(^|\W)` + pattern)}, nil
+	compiled, err := regexp.Compile(`(^|\W)` + pattern)
+	if err != nil {
+		return nil, fmt.Errorf(`its "if" is %.60q, which is too long or not UTF-8; rewrite it`, text)
+	}
+	return &rule{parts[1], compiled}, nil
 }
 
 func (r *rule) holds(scope Scope, o Occasion, subjects []string) bool {

@@ -76,7 +76,21 @@ func Apply(text string, edits []ports.TextEdit) (string, error) {
 
 // FindWord lists where a line holds a name as a whole word, from a UTF-16 column on.
 func FindWord(line, word string, from int) (columns []int) {
-	for at := offset(line, from); word != ""; at += len(word) {
+	return columnsOf(line, wordOffsets(line, word, offset(line, from)))
+}
+
+// columnsOf turns rising offsets into UTF-16 columns.
+func columnsOf(line string, offsets []int) (columns []int) {
+	column, counted := 0, 0
+	for _, at := range offsets {
+		column, counted = column+len(utf16.Encode([]rune(line[counted:at]))), at
+		columns = append(columns, column)
+	}
+	return columns
+}
+
+func wordOffsets(line, word string, from int) (offsets []int) {
+	for at := from; word != ""; at += len(word) {
 		found := strings.Index(line[at:], word)
 		if found < 0 {
 			break
@@ -85,10 +99,10 @@ func FindWord(line, word string, from int) (columns []int) {
 		before, _ := utf8.DecodeLastRuneInString(line[:at])
 		after, _ := utf8.DecodeRuneInString(line[at+len(word):])
 		if !inName(before) && !inName(after) {
-			columns = append(columns, len(utf16.Encode([]rune(line[:at]))))
+			offsets = append(offsets, at)
 		}
 	}
-	return columns
+	return offsets
 }
 
 func inName(char rune) bool {
@@ -139,20 +153,20 @@ func ComparePlaces(a, b ports.CodePlace) int {
 // FindUses lists where a line holds the last part of a name, straight after the
 // part before it. If there is no such place, loosely takes the last part alone.
 func FindUses(line string, parts []string, loosely bool) []int {
-	columns := FindWord(line, parts[len(parts)-1], 0)
+	offsets := wordOffsets(line, parts[len(parts)-1], 0)
 	if len(parts) == 1 {
-		return columns
+		return columnsOf(line, offsets)
 	}
-	qualified := slices.DeleteFunc(slices.Clone(columns), func(column int) bool {
-		before := strings.TrimRight(line[:offset(line, column)], ".:->")
+	qualified := slices.DeleteFunc(slices.Clone(offsets), func(at int) bool {
+		before := strings.TrimRight(line[:at], ".:->")
 		rest, found := strings.CutSuffix(before, parts[len(parts)-2])
 		last, _ := utf8.DecodeLastRuneInString(rest)
 		return !found || inName(last)
 	})
 	if loosely && len(qualified) == 0 {
-		return columns
+		return columnsOf(line, offsets)
 	}
-	return qualified
+	return columnsOf(line, qualified)
 }
 
 // Fits reports whether a rename's edits can be meant for a text: each line that they change has the old name.

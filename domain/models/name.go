@@ -59,7 +59,9 @@ func tokens(id string) (found []string) {
 			if part[end:] == "b" {
 				end = len(part)
 			}
-			end = cmp.Or(end, strings.IndexAny(part+"0", digits))
+			if end = cmp.Or(end, strings.IndexAny(part, digits)); end < 0 {
+				end = len(part)
+			}
 			found, part = append(found, part[:end]), part[end:]
 		}
 	}

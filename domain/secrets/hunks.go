@@ -62,8 +62,10 @@ func (h *hunks) write(p []byte) {
 	h.emit(shown)
 }
 
-// beforeHeader is the length of the whole lines that surely hold no header, which nearly all output is.
+// beforeHeader is the length of some whole lines that surely hold no header, which nearly all output is.
 func beforeHeader(p []byte) int {
+	const lookAhead = 4 << 10 // or each header would cost a search of all the rest
+	p = p[:min(len(p), lookAhead)]
 	for _, mark := range []string{"--- ", "diff --"} {
 		if at := bytes.Index(p, []byte(mark)); at >= 0 {
 			p = p[:at]

@@ -4,6 +4,7 @@ import (
 	"encoding/json"
 	"fmt"
 	"strings"
+	"unicode"
 )
 
 // Object rewrites a call's arguments as the JSON object that they plainly stand for.
@@ -44,7 +45,7 @@ func firstObject(text string) (object, rest string) {
 			}
 		case isWordByte(c):
 			token, size = word(text)
-		case c == ',' && strings.IndexAny(strings.TrimSpace(text[1:]), "}]") == 0:
+		case c == ',' && startsWith(text[1:], "}]"):
 			token = ""
 		case c == '{':
 			depth++
@@ -59,6 +60,12 @@ func firstObject(text string) (object, rest string) {
 	return "", ""
 }
 
+// startsWith reports whether one of the marks is the first thing after any blanks.
+func startsWith(text, marks string) bool {
+	text = strings.TrimLeftFunc(text, unicode.IsSpace)
+	return text != "" && strings.IndexByte(marks, text[0]) >= 0
+}
+
 func isWordByte(c byte) bool {
 	return c == '_' || 'a' <= c && c <= 'z' || 'A' <= c && c <= 'Z' || '0' <= c && c <= '9'
 }
@@ -69,7 +76,7 @@ func word(text string) (token string, size int) {
 		size++
 	}
 	switch token = text[:size]; {
-	case strings.HasPrefix(strings.TrimSpace(text[size:]), ":"):
+	case startsWith(text[size:], ":"):
 		return `"` + token + `"`, size
 	case token == "True", token == "False":
 		return strings.ToLower(token), size

@@ -11,6 +11,9 @@ import (
 	"github.com/xuri/excelize/v2"
 )
 
+// maxCodeBytes is above Excel's 255 characters. A long code costs excelize its length squared.
+const maxCodeBytes = 1024
+
 // Formats shows numbers as a workbook's number formats display them.
 type Formats struct {
 	Date1904 bool
@@ -62,6 +65,9 @@ func (f *Formats) InStyle(value float64, style int) string {
 
 // ByCode formats a number by a code such as "0.0%".
 func (f *Formats) ByCode(value float64, code string) string {
+	if len(code) > maxCodeBytes {
+		return general(value)
+	}
 	if strings.Contains(code, "[") {
 		code = f.section(value, code)
 	}

@@ -112,16 +112,23 @@ func flatten(value any) schema {
 	return flat
 }
 
+// merge gives into its own required and properties, which it can then add to in place.
 func merge(into, from schema) {
 	for key, value := range from {
-		list, _ := value.([]any)
-		object, _ := value.(schema)
-		if known, ok := into[key].([]any); ok && key == "required" {
-			value = slices.Concat(known, list)
-		} else if known, ok := into[key].(schema); ok && key == "properties" {
-			known = maps.Clone(known)
-			maps.Copy(known, object)
-			value = known
+		list, isList := value.([]any)
+		object, isObject := value.(schema)
+		required, _ := into[key].([]any)
+		properties, _ := into[key].(schema)
+		switch {
+		case key == "required" && required != nil:
+			value = append(required, list...)
+		case key == "required" && isList:
+			value = slices.Clone(list)
+		case key == "properties" && properties != nil:
+			maps.Copy(properties, object)
+			value = properties
+		case key == "properties" && isObject:
+			value = maps.Clone(object)
 		}
 		into[key] = value
 	}

@@ -21,6 +21,8 @@ type ThinkTags struct {
 
 	stage thinkStage
 	held  string
+	// blanks came before held, at the start. They lie apart so that a flood of them is read only once.
+	blanks []byte
 }
 
 type thinkStage int
@@ -51,9 +53,10 @@ func (t *ThinkTags) advance() (ended bool) {
 	switch t.stage {
 	case beforeTag:
 		if rest, opens := strings.CutPrefix(trimmed, ThinkOpen); opens {
-			t.held = rest
+			t.held, t.blanks = rest, nil
 			return true
 		}
+		t.held, t.blanks = trimmed, append(t.blanks, strings.TrimSuffix(t.held, trimmed)...)
 		if !strings.HasPrefix(ThinkOpen, trimmed) {
 			t.stage = plainText
 			t.Flush()
@@ -82,8 +85,8 @@ func (t *ThinkTags) Flush() {
 	if t.stage == insideTags {
 		kind = ports.PartReasoning
 	}
-	Emit(t.OnDelta, kind, t.held)
-	t.held = ""
+	Emit(t.OnDelta, kind, string(t.blanks)+t.held)
+	t.held, t.blanks = "", nil
 }
 
 // SplitThinking does the same for the parts of a whole reply. The reasoning that it finds has no Opaque.
