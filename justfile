@@ -22,9 +22,21 @@ test *args='./...':
 race:
     .ci/race
 
-# Soak icode acp with faults and cancels
+# Soak icode with faults, cancels and kills
 soak time='5m' seed='1':
-    ICODE_SOAK={{ quote(time) }} ICODE_SOAK_SEED={{ quote(seed) }} go test -count=1 -timeout 0 -v ./cmd/icode -run Soak
+    ICODE_SOAK={{ quote(time) }} ICODE_SOAK_SEED={{ quote(seed) }} go test -count=1 -timeout 0 -parallel 8 -v ./cmd/icode -run Soak
+
+# Fuzz each target for that long, or those whose path or name matches: just fuzz 3m Notebook
+fuzz time='30s' only='':
+    #!/usr/bin/env bash
+    set -euo pipefail
+    targets=$(git grep -o '^func Fuzz[A-Za-z]*' -- '*_test.go' | grep -e {{ quote(only) }})
+    status=0
+    while read -r file target; do
+        echo "== ${file%/*} $target"
+        go test "./${file%/*}" -run '^$' -fuzz "^$target\$" -fuzztime {{ quote(time) }} -fuzzminimizetime 20x -parallel 1 || status=1
+    done <<<"$targets"
+    exit $status
 
 # Vet and lint everything, tagged tests and the workflows' Python included
 lint:

@@ -2,8 +2,10 @@ package main
 
 import (
 	"os"
+	"slices"
 	"testing"
 
+	"icode/test/fakelsp"
 	"icode/test/fakemcp"
 	"icode/test/harness"
 	"icode/test/soak"
@@ -11,7 +13,8 @@ import (
 
 func TestMain(m *testing.M) {
 	fakemcp.ServeIfAsked()
-	if len(os.Args) > 1 && os.Args[1] == "acp" {
+	fakelsp.ServeIfAsked()
+	if len(os.Args) > 1 && slices.Contains([]string{"acp", "trust", "worktrees"}, os.Args[1]) {
 		soak.ReportGoroutines()
 		main()
 	}
@@ -30,3 +33,9 @@ func TestSoakLeavesNoGoroutine(t *testing.T) {
 	harness.Must(t, err)
 	soak.Run(t, w, true)
 }
+
+func TestSoakKillsGoals(t *testing.T)        { soak.Goals(t) }
+func TestSoakKillsLiveSessions(t *testing.T) { soak.LiveSessions(t) }
+func TestSoakKillsThreads(t *testing.T)      { soak.Threads(t) }
+func TestSoakKillsWorkflows(t *testing.T)    { soak.Workflows(t) }
+func TestSoakKillsWorktrees(t *testing.T)    { soak.Worktrees(t) }

@@ -1,4 +1,4 @@
-// Package soak drives `icode acp` through seeded faults and cancels, and checks
-// that every turn ends once, sessions go on, and nothing is left behind. It reads
+// Package soak drives icode through seeded faults, cancels and kills, and checks that no work
+// is lost or repeated, that sessions go on, and that nothing is left behind. It reads
 // /proc, so it is for Linux. Its tests are in cmd/icode, beside the wiring.
 package soak

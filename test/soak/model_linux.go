@@ -11,6 +11,8 @@ import (
 	"time"
 
 	fake "icode/test/fakemodel"
+
+	"icode/test/e2e"
 )
 
 // The first words of a prompt tell the model how to behave.
@@ -37,7 +39,8 @@ type model struct {
 
 func (m *model) answer(request fake.Request) fake.Step {
 	prompt := lastPrompt(request)
-	if prompt == "" || strings.HasPrefix(prompt, calm) {
+	// News of a goal may quote an earlier prompt after the calm one, which is a session's last.
+	if prompt == "" || strings.Contains(strings.Join(request.Texts(fake.User), "\n"), calm) {
 		return fake.Say("Calm.")
 	}
 	m.mu.Lock()
@@ -90,12 +93,20 @@ func work(dice *rand.Rand) []move {
 		{"command that leaves a child", 1, bash(fmt.Sprintf("sleep 600 & echo %d", n))},
 		{"command that times out", 1, fake.Call("bash", fake.Args{"command": "sleep 600 | cat", "timeout": 1})},
 		{"background job", 1, fake.Call("bash", fake.Args{"command": "echo started; sleep 600", "background": true})},
+		{"job with a terminal", 1, fake.Reply(e2e.StartTTY(e2e.EvalLoop),
+			fake.Call("shell_job", fake.Args{"action": "write", "job": 1 + n%2, "input": "seq 500\n", "wait": 0}))},
+		{"edit for the language server", 2, toyEdit(n)},
+		{"question for the language server", 1, e2e.CodeIntel("references", "total")},
 		{"file tools", 3, fake.Reply(
 			fake.Call("write_file", fake.Args{"path": file, "content": fmt.Sprint(n), "overwrite": true}),
 			fake.Call("read_file", fake.Args{"path": file}), fake.Call("grep", fake.Args{"pattern": "1"}))},
 		{"MCP call", 3, fake.Reply(fake.Call("query", fake.Args{"n": n}), fake.Call("long", nil))},
 		{"MCP crash", 1, fake.Call("crash", nil)},
 	}
+}
+
+func toyEdit(n int) fake.Step {
+	return fake.Call("write_file", fake.Args{"path": fmt.Sprint("new", n, ".toy"), "content": fmt.Sprint("use a", n)})
 }
 
 func faults(dice *rand.Rand) []move {
@@ -118,14 +129,16 @@ func faults(dice *rand.Rand) []move {
 }
 
 func delegations(prompt string, dice *rand.Rand) []move {
-	child := func(background bool) fake.Step {
+	child := func(profile string, background bool) fake.Step {
 		return fake.Call("agent_run", fake.Args{
-			"profile": "General", "description": "Help", "prompt": fmt.Sprint(prompt, "/", dice.Uint32()), "background": background,
+			"profile": profile, "description": "Help",
+			"prompt": fmt.Sprint(prompt, "/", dice.Uint32()), "background": background,
 		})
 	}
 	return []move{
-		{"two sub-agents", 2, fake.Reply(child(false), child(false))},
-		{"background sub-agent", 1, child(true)},
+		{"two sub-agents", 2, fake.Reply(child("General", false), child("General", false))},
+		{"background sub-agent", 1, child("General", true)},
+		{"sub-agent in a worktree", 1, child("apart", dice.IntN(4) == 0)},
 	}
 }
 

@@ -7,8 +7,8 @@ import (
 	"strings"
 )
 
-// processes lists the children of a process, zombies included, and the orphans that still work in dir.
-func processes(pid int, dir string) (found []string) {
+// processes lists the children of a process, zombies included, and all others that were started in a home.
+func processes(pid int, home string) (found []string) {
 	self := strconv.Itoa(pid)
 	folders, _ := filepath.Glob("/proc/[0-9]*") // the pattern is sound
 	for _, folder := range folders {
@@ -18,7 +18,8 @@ func processes(pid int, dir string) (found []string) {
 			continue
 		}
 		parent := strings.Fields(string(stat[end+1:]))[1]
-		if cwd, _ := os.Readlink(folder + "/cwd"); parent == self || cwd == dir {
+		environment, _ := os.ReadFile(folder + "/environ") // another user's is not ours
+		if parent == self || strings.Contains(string(environment), "HOME="+home+"\x00") {
 			found = append(found, string(stat[:end+3]))
 		}
 	}

@@ -11,6 +11,7 @@ import (
 	"testing"
 	"time"
 
+	"icode/test/e2e"
 	"icode/test/fakemcp"
 	fake "icode/test/fakemodel"
 	"icode/test/harness"
@@ -36,21 +37,21 @@ type soak struct {
 
 	prompts []string       // their request ids
 	endings map[string]int // of the turns
+	goals   int
 }
 
 // Run soaks the world's binary for one round, or for as long as ICODE_SOAK says.
 // With countGoroutines, that binary must call ReportGoroutines.
 func Run(t *testing.T, w *harness.World, countGoroutines bool) {
-	length, err := time.ParseDuration(cmp.Or(os.Getenv("ICODE_SOAK"), "0s"))
-	harness.Must(t, err)
-	seed, err := strconv.ParseUint(cmp.Or(os.Getenv("ICODE_SOAK_SEED"), "1"), 10, 64)
-	harness.Must(t, err)
+	length, seed := wanted(t)
 	s := &soak{
 		t: t, world: w, dice: rand.New(rand.NewPCG(seed, 0)), counted: countGoroutines, endings: map[string]int{},
 		model: model{dice: map[string]*rand.Rand{}, moves: map[string]int{}},
 	}
 	w.Setenv("CHRYS_MAX_TRANSIENT_RETRIES", "1")
 	w.Model(fake.Chat)
+	w.WriteConfig("agents/apart.md", "---\nname: apart\ndescription: Works apart.\nisolation: worktree\n---\nWork.\n")
+	startProject(w)
 	s.editor = w.ACP(nil, "--approval", "bypass")
 
 	s.round(1, 0)
@@ -66,8 +67,27 @@ func Run(t *testing.T, w *harness.World, countGoroutines bool) {
 		harness.Eventually(t, process+" to end with icode", func() bool { return ended(process) })
 	}
 	s.checkOneEndEach()
-	t.Logf("seed %d: %d sessions, %d turns\nendings: %v\nmoves: %v\nbefore: %v\nafter: %v",
-		seed, rounds*sessionsAtOnce, len(s.prompts), s.endings, s.model.moves, before, after)
+	w.Run("worktrees", "prune", "--force").OK()
+	checkNoWorktree(t, w)
+	t.Logf("seed %d: %d sessions, %d turns, %d goals\nendings: %v\nmoves: %v\nbefore: %v\nafter: %v",
+		seed, rounds*sessionsAtOnce, len(s.prompts), s.goals, s.endings, s.model.moves, before, after)
+}
+
+// wanted reads how long to soak, and the seed.
+func wanted(t *testing.T) (length time.Duration, seed uint64) {
+	length, err := time.ParseDuration(cmp.Or(os.Getenv("ICODE_SOAK"), "0s"))
+	harness.Must(t, err)
+	seed, err = strconv.ParseUint(cmp.Or(os.Getenv("ICODE_SOAK_SEED"), "1"), 10, 64)
+	harness.Must(t, err)
+	return length, seed
+}
+
+// startProject makes a trusted project with a commit, and with a file for the language server.
+func startProject(w *harness.World) {
+	w.Write("main.toy", "def total = 1\nuse total\n")
+	w.Git("add", ".")
+	w.Git("commit", "-qm", "Start")
+	w.Run("trust").OK()
 }
 
 // round takes new sessions through rough turns, shows that they go on, and closes them.
@@ -80,12 +100,14 @@ func (s *soak) round(count, turns int) {
 	for _, format := range fake.Formats() {
 		s.world.Profile(string(format), server.URL, format, "http_read_timeout: 0.5", "http_max_retries: 1", fmt.Sprint("stream: ", s.dice.IntN(4) > 0))
 	}
+	habits := []string{"pull", "pull", "push", "crash", "garbage"}
+	e2e.ToyServer(s.world, habits[s.dice.IntN(len(habits))])
 	sessions := make([]string, count)
 	for i := range sessions {
 		sessions[i] = s.editor.Call("session/new", s.opening()).Text("sessionId")
 	}
-	for range turns {
-		s.roughTurns(sessions)
+	for turn := range turns {
+		s.roughTurns(sessions, turn == turns-1)
 	}
 	for _, session := range sessions {
 		s.calmTurn(session)
@@ -118,13 +140,19 @@ func (s *soak) calmTurn(session string) {
 }
 
 // roughTurns runs a turn in each session at once, and cancels about half at random moments.
-func (s *soak) roughTurns(sessions []string) {
+// With goals, some pursue one over several turns.
+func (s *soak) roughTurns(sessions []string, goals bool) {
 	var cancels sync.WaitGroup
 	defer cancels.Wait() // so that none hits the next turn
 	var ids []string
 	for _, session := range sessions {
 		kind, formats := []string{rough, doomed}[s.dice.IntN(2)], fake.Formats()
-		ids = append(ids, s.prompt(session, string(formats[s.dice.IntN(len(formats))]), fmt.Sprint(kind, " ", s.dice.Uint64())))
+		text := fmt.Sprint(kind, " ", s.dice.Uint64())
+		if goals && s.dice.IntN(3) == 0 {
+			text = "/goal --turns 2 " + text
+			s.goals++
+		}
+		ids = append(ids, s.prompt(session, string(formats[s.dice.IntN(len(formats))]), text))
 		if kind == doomed {
 			moment := time.After(time.Duration(s.dice.Float64() * s.dice.Float64() * float64(latestCancel)))
 			cancels.Go(func() {
@@ -171,7 +199,7 @@ func (h holdings) String() string {
 }
 
 func (s *soak) holdings() holdings {
-	h := holdings{descriptors: descriptors(s.editor.Pid()), processes: processes(s.editor.Pid(), s.world.Dir)}
+	h := holdings{descriptors: descriptors(s.editor.Pid()), processes: processes(s.editor.Pid(), s.world.Home)}
 	if s.counted {
 		h.goroutines = s.goroutines()
 	}
