@@ -6,12 +6,9 @@ import (
 	"regexp"
 	"strconv"
 	"strings"
-	"unicode"
-
-	"github.com/xuri/excelize/v2"
 )
 
-// maxCodeBytes is above Excel's 255 characters. A long code costs excelize its length squared.
+// maxCodeBytes is far beyond the 255 characters that Excel allows a number format.
 const maxCodeBytes = 1024
 
 // Formats shows numbers as a workbook's number formats display them.
@@ -20,29 +17,24 @@ type Formats struct {
 	Codes    map[int]string // the formats that are not built in, by id
 	OfStyle  []int          // the format's id for each cell style
 
-	// scratch has one cell, in which excelize formats a number.
-	scratch            *excelize.File
-	known              map[formatKey]format
-	elapsed, condition *regexp.Regexp
-}
-
-// formatKey is a built-in format's id, or another's code.
-type formatKey struct {
-	id   int
-	code string
-}
-
-type format struct {
-	style    int // in scratch
-	duration bool
+	builtIn map[int]string
+	parsed  map[string][]section
+	symbols *regexp.Regexp
 }
 
 // NewFormats knows only the built-in formats.
 func NewFormats() *Formats {
 	return &Formats{
-		Codes: map[int]string{}, known: map[formatKey]format{},
-		elapsed:   regexp.MustCompile(`(?i)\[(h+|m+|s+)\]`),
-		condition: regexp.MustCompile(`\[([<>=]+) *([-+.\dEe]+)\]`),
+		Codes: map[int]string{}, parsed: map[string][]section{}, symbols: regexp.MustCompile(symbolPattern),
+		// The short date follows the reader's region, so 14 and 22 take the one that cannot be misread.
+		builtIn: map[int]string{
+			1: "0", 2: "0.00", 3: "#,##0", 4: "#,##0.00", 9: "0%", 10: "0.00%", 11: "0.00E+00", 12: "# ?/?", 13: "# ??/??",
+			14: "yyyy-mm-dd", 15: "d-mmm-yy", 16: "d-mmm", 17: "mmm-yy", 22: "yyyy-mm-dd hh:mm",
+			18: "h:mm AM/PM", 19: "h:mm:ss AM/PM", 20: "hh:mm", 21: "hh:mm:ss", 45: "mm:ss", 46: "[h]:mm:ss", 47: "mm:ss.0",
+			37: "#,##0;(#,##0)", 38: "#,##0;(#,##0)", 39: "#,##0.00;(#,##0.00)", 40: "#,##0.00;(#,##0.00)",
+			41: "#,##0;(#,##0);-", 42: "$#,##0;$(#,##0);$-", 43: "#,##0.00;(#,##0.00);-", 44: "$#,##0.00;$(#,##0.00);$-",
+			48: "##0.0E+0",
+		},
 	}
 }
 
@@ -52,58 +44,58 @@ func (f *Formats) InStyle(value float64, style int) string {
 	if style >= 0 && style < len(f.OfStyle) {
 		id = f.OfStyle[style]
 	}
-	switch {
-	case f.Codes[id] != "":
-		return f.ByCode(value, f.Codes[id])
-	case id == 0:
-		return general(value)
-	case id >= 27 && id <= 36, id >= 50 && id <= 58, id >= 71 && id <= 81:
-		return f.ByCode(value, regionalDate(value))
+	code := cmp.Or(f.Codes[id], f.builtIn[id])
+	if code == "" && (id >= 27 && id <= 36 || id >= 50 && id <= 58 || id >= 71 && id <= 81) {
+		code = regionalDate(value)
 	}
-	return f.display(value, formatKey{id: id})
+	return f.ByCode(value, code)
 }
 
-// ByCode formats a number by a code such as "0.0%".
+// ByCode formats a number by a code such as "0.0%". It shows the number plainly if the code cannot.
 func (f *Formats) ByCode(value float64, code string) string {
-	if len(code) > maxCodeBytes {
+	if code == "" || len(code) > maxCodeBytes || math.IsNaN(value) || math.IsInf(value, 0) {
 		return general(value)
 	}
-	if strings.Contains(code, "[") {
-		code = f.section(value, code)
+	if f.parsed[code] == nil {
+		f.parsed[code] = parseCode(f.symbols.FindAllString(code, -1))
 	}
-	if code == "" || strings.EqualFold(code, "General") {
+	chosen, minus := choose(f.parsed[code], value)
+	var text string
+	switch size := math.Abs(value); {
+	case len(chosen) == 0 && value != 0: // hidden on purpose
+		return ""
+	case !chosen.has(elapsed) && !chosen.has(datePart):
+		text = showNumber(chosen, size)
+	case size >= lastDay || chosen.index(digit) < chosen.index(point): // a time has digits only as decimals
+	case value >= 0 || chosen.has(elapsed):
+		text = showTime(chosen, size, f.Date1904)
+	}
+	if text = strings.TrimSpace(text); text == "" {
 		return general(value)
 	}
-	if strings.Contains(code, "General") { // beside which excelize drops a unit
-		digits := "0"
-		if _, fraction, found := strings.Cut(general(value), "."); found {
-			digits += "." + strings.Repeat("0", len(fraction))
-		}
-		code = strings.ReplaceAll(code, "General", digits)
+	if minus {
+		return "-" + text
 	}
-	return f.display(value, formatKey{code: code})
+	return text
 }
 
-// section picks the part of a code such as `[>=1000]0,"K";0` that applies, where excelize takes the first.
-func (f *Formats) section(value float64, code string) string {
-	if !f.condition.MatchString(code) {
-		return code
-	}
-	for section := range strings.SplitSeq(code, ";") {
-		test := f.condition.FindStringSubmatch(section)
-		if test != nil {
-			limit, _ := strconv.ParseFloat(test[2], 64)
-			if relation := "<=>"[1+cmp.Compare(value, limit)]; strings.IndexByte(test[1], relation) < 0 {
-				continue
-			}
-			section = strings.Replace(section, test[0], "", 1)
+// choose picks the section for a value, and says whether it lacks the value's sign.
+func choose(sections []section, value float64) (chosen symbols, minus bool) {
+	if sections[0].relation == "" && (len(sections) == 1 || sections[1].relation == "") {
+		switch {
+		case value < 0 && len(sections) > 1 && !sections[1].has(cellText):
+			return sections[1].symbols, false
+		case value == 0 && len(sections) > 2 && !sections[2].has(cellText):
+			return sections[2].symbols, false
 		}
-		if value < 0 && strings.ContainsAny(section, "-(") { // it has a sign of its own
-			return section + ";" + section
-		}
-		return section
+		return sections[0].symbols, value < 0
 	}
-	return ""
+	for _, s := range sections {
+		if s.relation == "" || strings.IndexByte(s.relation, "<=>"[1+cmp.Compare(value, s.limit)]) >= 0 {
+			return s.symbols, value < 0 && !s.signed()
+		}
+	}
+	return symbols{{kind: plainNumber}}, value < 0
 }
 
 // regionalDate stands in for the built-in dates and times of Asian editions, whose ids differ in meaning.
@@ -115,65 +107,6 @@ func regionalDate(value float64) string {
 		return "yyyy-mm-dd"
 	}
 	return "yyyy-mm-dd hh:mm:ss"
-}
-
-func (f *Formats) display(value float64, key formatKey) string {
-	const nudge, nudgedDigits = 1e-14, 12
-	format := f.prepare(key)
-	if format.duration && value < 0 { // hours owed, on a timesheet
-		return "-" + f.display(-value, key)
-	}
-	text := f.inScratch(value, format)
-	// Excel rounds 1.005 up as it is written, and excelize down as it is stored.
-	endsInHalf := value != math.Trunc(value) && strings.HasSuffix(general(value), "5")
-	if !endsInHalf || countDigits(text) > nudgedDigits {
-		return text
-	}
-	if nudged := f.inScratch(value*(1+nudge), format); countDigits(nudged) <= nudgedDigits+1 {
-		return nudged
-	}
-	return text
-}
-
-func countDigits(text string) (n int) {
-	for _, char := range text {
-		if unicode.IsDigit(char) {
-			n++
-		}
-	}
-	return n
-}
-
-// inScratch shows the number plainly if its format is unusable.
-func (f *Formats) inScratch(value float64, format format) string {
-	const sheet, cell = "Sheet1", "A1"
-	// excelize would add the four years between the date systems to a duration too.
-	system := &excelize.WorkbookPropsOptions{Date1904: new(f.Date1904 && !format.duration)}
-	errSet := cmp.Or(f.scratch.SetWorkbookProps(system),
-		f.scratch.SetCellDefault(sheet, cell, general(value)), f.scratch.SetCellStyle(sheet, cell, cell, format.style))
-	text, errGet := f.scratch.GetCellValue(sheet, cell)
-	if cmp.Or(errSet, errGet) != nil {
-		return general(value)
-	}
-	return strings.TrimSpace(text)
-}
-
-func (f *Formats) prepare(key formatKey) format {
-	const builtInDuration = 46
-	if known, ok := f.known[key]; ok {
-		return known
-	}
-	if f.scratch == nil {
-		// The short date follows the reader's region, so take the one that cannot be misread.
-		f.scratch = excelize.NewFile(excelize.Options{ShortDatePattern: "yyyy-mm-dd"})
-	}
-	style := excelize.Style{NumFmt: key.id}
-	if key.code != "" {
-		style.CustomNumFmt = &key.code
-	}
-	id, _ := f.scratch.NewStyle(&style) // the general style on failure
-	f.known[key] = format{style: id, duration: key.id == builtInDuration || f.elapsed.MatchString(key.code)}
-	return f.known[key]
 }
 
 // general keeps Excel's 15 digits, beyond which lies the noise of binary fractions.

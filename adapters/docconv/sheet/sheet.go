@@ -7,12 +7,14 @@ import (
 	"fmt"
 	"regexp"
 	"slices"
+	"strconv"
 	"strings"
-
-	"github.com/xuri/excelize/v2"
 
 	"icode/adapters/docconv/markup"
 )
+
+// The size of a sheet in Excel.
+const lastRow, lastColumn = 1 << 20, 1 << 14
 
 // Cell is a place on a sheet, counted from 0.
 type Cell struct{ Row, Column int }
@@ -20,13 +22,25 @@ type Cell struct{ Row, Column int }
 // ParseCell reads a name such as "B7", or the start of a range.
 func ParseCell(name string) (Cell, error) {
 	name, _, _ = strings.Cut(name, ":")
-	column, row, err := excelize.CellNameToCoordinates(name)
-	return Cell{Row: row - 1, Column: column - 1}, err
+	name = strings.ToUpper(strings.ReplaceAll(name, "$", ""))
+	digits := strings.TrimLeft(name, "ABCDEFGHIJKLMNOPQRSTUVWXYZ")
+	column := 0
+	for _, letter := range strings.TrimSuffix(name, digits) {
+		column = min(column*26+int(letter-'A')+1, lastColumn+1)
+	}
+	row, err := strconv.Atoi(digits)
+	if err != nil || row < 1 || row > lastRow || column < 1 || column > lastColumn {
+		return Cell{}, fmt.Errorf("%q is not the name of a cell", name)
+	}
+	return Cell{Row: row - 1, Column: column - 1}, nil
 }
 
 func (c Cell) String() string {
-	column, _ := excelize.ColumnNumberToName(c.Column + 1) // no sheet has a column beyond its range
-	return fmt.Sprint(column, c.Row+1)
+	name := strconv.Itoa(c.Row + 1)
+	for column := c.Column; column >= 0; column = column/26 - 1 {
+		name = string(rune('A'+column%26)) + name
+	}
+	return name
 }
 
 // Columns is a range of them, with both its ends.
