@@ -2,6 +2,7 @@ package main
 
 import (
 	"bytes"
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -48,7 +49,7 @@ func (a agent) play(root string, s script, started func(pid int)) (outcome, erro
 	defer m.Close()
 	ctx, cancel := context.WithTimeout(context.Background(), runLimit)
 	defer cancel()
-	cmd, err := a.prepare(ctx, filepath.Join(root, a.name), m.URL+"/v1")
+	cmd, err := a.prepare(ctx, filepath.Join(root, a.name), s.repository, m.URL+"/v1")
 	if err != nil {
 		return outcome{}, err
 	}
@@ -78,12 +79,12 @@ func (a agent) play(root string, s script, started func(pid int)) (outcome, erro
 	return result, nil
 }
 
-func (a agent) prepare(ctx context.Context, home, url string) (*exec.Cmd, error) {
-	repository := filepath.Join(home, "repository")
+func (a agent) prepare(ctx context.Context, home, repository, url string) (*exec.Cmd, error) {
+	repository = cmp.Or(repository, filepath.Join(home, "repository"))
 	if _, err := printed("git", "init", "--quiet", repository); err != nil {
 		return nil, err
 	}
-	err := os.WriteFile(filepath.Join(repository, stepLog), nil, 0o600)
+	err := errors.Join(os.MkdirAll(home, 0o700), os.WriteFile(filepath.Join(repository, stepLog), nil, 0o600))
 	for name, content := range a.files {
 		path := filepath.Join(home, name)
 		err = errors.Join(err, os.MkdirAll(filepath.Dir(path), 0o700), os.WriteFile(path, []byte(strings.ReplaceAll(content, modelURL, url)), 0o600))

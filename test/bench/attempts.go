@@ -70,7 +70,7 @@ func timeAttempts(binary string, count int) (time.Duration, error) {
 	}
 	ctx, cancel := context.WithTimeout(context.Background(), runLimit)
 	defer cancel()
-	cmd, err := a.prepare(ctx, home, server.URL+"/v1")
+	cmd, err := a.prepare(ctx, home, "", server.URL+"/v1")
 	if err != nil {
 		return 0, err
 	}

@@ -18,6 +18,8 @@ const finalAnswer = "ALL-DONE"
 // script is some shell commands, one to a reply, and then an answer of so many deltas.
 type script struct {
 	steps, deltas int
+	// repository, if set, is worked in instead of an empty one.
+	repository string
 	// observe, if set, is called while the agent waits for each reply.
 	observe func(step int)
 }

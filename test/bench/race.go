@@ -31,19 +31,25 @@ type scenario struct {
 	figures []raceFigure
 }
 
-func scenarios() []scenario {
+func scenarios(largeRepository string) []scenario {
 	whole := func(l lap) float64 { return milliseconds(l.took) }
+	memory := func(l lap) float64 { return l.megabytes }
 	perStep := func(l lap) float64 {
 		return milliseconds(l.exchanges[raceSteps].arrived.Sub(l.exchanges[0].arrived)) / raceSteps
 	}
 	return []scenario{
 		{script{}, []raceFigure{
-			{"One reply, from start to exit, ms", whole, 0.15, "codex"},
-			{"Its peak memory, MiB", func(l lap) float64 { return l.megabytes }, 0.25, "codex"},
+			{"One reply, from start to exit, ms", whole, 0.12, "codex"},
+			{"Its peak memory, MiB", memory, 0.25, "codex"},
 			{"Its request, KiB", func(l lap) float64 { return float64(l.exchanges[0].size) / 1024 }, 12, ""},
 		}},
 		{script{steps: raceSteps}, []raceFigure{{"100 shell steps, ms a step", perStep, 0.4, "pi"}}},
-		{script{deltas: 20_000}, []raceFigure{{"A reply of 20,000 deltas, ms", whole, 0.35, "codex"}}},
+		{script{deltas: 20_000}, []raceFigure{{"A reply of 20,000 deltas, ms", whole, 0.25, "codex"}}},
+		{script{steps: largeSteps, repository: largeRepository}, []raceFigure{
+			{"50,000 files: the median shell step, ms", medianStep, 1, "pi"},
+			{"50,000 files: a whole run of 20 steps, ms", whole, 1.5, "codex"},
+			{"50,000 files: its peak memory, MiB", memory, 0.5, "codex"},
+		}},
 	}
 }
 
@@ -63,7 +69,15 @@ func raceAgainst(peers []agent, o options) (table, error) {
 		return table{}, err
 	}
 	defer os.RemoveAll(root)
-	agents := slices.Insert(peers, 0, icode(o.binary, "openai/scripted"))
+	// A copy, as the peers' programs are. Linux maps the linker's own output in larger blocks, which count as memory.
+	installed, large := filepath.Join(root, "installed"), filepath.Join(root, "large")
+	if _, err := printed("cp", o.binary, installed); err != nil {
+		return table{}, err
+	}
+	if err := makeLargeRepository(large); err != nil {
+		return table{}, err
+	}
+	agents := slices.Insert(peers, 0, icode(installed, "openai/scripted"))
 	var names []string
 	for _, a := range agents {
 		names = append(names, a.name)
@@ -73,7 +87,7 @@ func raceAgainst(peers []agent, o options) (table, error) {
 	if _, err := takeTurns(agents, root, script{}, 1); err != nil { // fills their homes and the page cache
 		return table{}, err
 	}
-	for _, s := range scenarios() {
+	for _, s := range scenarios(large) {
 		laps, err := takeTurns(agents, root, s.script, o.runs)
 		if err != nil {
 			return table{}, err
