@@ -53,6 +53,10 @@ type decoder struct {
 	nativeFinish string
 	extra        json.RawMessage
 	progress     wire.Progress
+
+	// Each event is decoded into these, so that it leaves little garbage.
+	piece chunk
+	room  [1]choice
 }
 
 func (d *decoder) Progress() wire.Progress { return d.progress }
@@ -65,8 +69,9 @@ func (d *decoder) Decode(event wire.Event) error {
 		d.progress = wire.Closed
 		return nil
 	}
-	var piece chunk
-	if err := wire.Unmarshal(event.Data, &piece); err != nil {
+	d.room, d.piece = [1]choice{}, chunk{Choices: d.room[:0]}
+	piece := &d.piece
+	if err := wire.Unmarshal(event.Data, piece); err != nil {
 		return err
 	}
 	if wire.IsError(piece.Error) || piece.Object == "error" || event.Name == "error" {

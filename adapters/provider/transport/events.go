@@ -19,6 +19,8 @@ import (
 const (
 	maxEventBytes  = 16 << 20 // also of a reply that is not streamed
 	maxStreamBytes = 256 << 20
+	readBytes      = 16 << 10
+	startBytes     = 4 << 10 // of a body, kept to say what it was instead of a reply
 	endMarker      = "[DONE]"
 )
 
@@ -33,12 +35,12 @@ func (e notReplyError) Error() string { return string(e) }
 // servers stream when asked not to, and the reverse, under any content type.
 // onProgress learns whether the reply is whole so far.
 func readReply(body io.Reader, decoder wire.Decoder, onProgress func(whole bool)) (ports.Reply, error) {
-	reader := bufio.NewReader(&cappedReader{body, maxStreamBytes})
+	reader := bufio.NewReaderSize(&cappedReader{body, maxStreamBytes}, readBytes)
 	first, err := skipBlanks(reader)
 	if err != nil {
 		return ports.Reply{}, err
 	}
-	buffered, _ := reader.Peek(reader.Buffered())
+	buffered, _ := reader.Peek(min(reader.Buffered(), startBytes))
 	start := string(buffered)
 	events, streamed := streamEvents(reader), startsStream(start)
 	if first == '{' || first == '[' {

@@ -132,7 +132,9 @@ func (m *Model) attempt(ctx context.Context, request ports.Request, body wire.Pa
 		return ports.Reply{}, m.refusal(response, watch)
 	}
 	tags := wire.ThinkTags{OnDelta: onDelta}
-	reply, err := readReply(watch, m.codec.NewDecoder(tags.Add), watch.hurry)
+	deltas := &batch{body: watch, onDelta: tags.Add}
+	reply, err := readReply(deltas, m.codec.NewDecoder(deltas.add), watch.hurry)
+	deltas.flush()
 	if err != nil {
 		watch.end()
 		return ports.Reply{}, &failure{err: m.explain.brokenReply(err)}

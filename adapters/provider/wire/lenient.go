@@ -10,11 +10,20 @@ import (
 	"strconv"
 	"strings"
 	"unicode/utf8"
+
+	quickjson "github.com/segmentio/encoding/json"
 )
+
+// maxDeltaBytes is more than the usual piece of a stream takes.
+const maxDeltaBytes = 2048
 
 // Unmarshal decodes what fits: a field of an unexpected type is left empty.
 // Broken JSON is a reply that was cut off.
 func Unmarshal(data []byte, target any) error {
+	// The quicker decoder gives up at the first mistake, and the other then goes over the same fields.
+	if len(data) <= maxDeltaBytes && quickjson.Unmarshal(data, target) == nil {
+		return nil
+	}
 	err := json.Unmarshal(data, target)
 	if _, mistyped := errors.AsType[*json.UnmarshalTypeError](err); err == nil || mistyped {
 		return nil
