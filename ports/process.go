@@ -18,6 +18,8 @@ type ProcessSpec struct {
 	Env  []string // NAME=value, over this process's own
 	// OwnEnv makes Env the whole environment.
 	OwnEnv bool
+	// Alone says that it starts no other program, so Linux itself can end it with this process.
+	Alone bool
 	// UserNamespace starts it, on Linux, as the same user in a namespace where it may mount.
 	UserNamespace bool
 	// Stdin is passed on as it comes, and its end closes the program's input; nil

@@ -3,6 +3,7 @@ package ports
 import (
 	"slices"
 	"strings"
+	"sync"
 )
 
 // ToolFamily declares the tools of one kind. A kind that no family declares is off.
@@ -79,16 +80,20 @@ const (
 // ToolCatalog is every family of tools. It never changes, and its zero value declares none.
 type ToolCatalog struct {
 	families []ToolFamily
-	meanings map[string]string // by folded name
+	meanings func() map[string]string // by folded name
 }
 
 // NewToolCatalog indexes families. Of two that share a name, the first has it.
 func NewToolCatalog(families ...ToolFamily) ToolCatalog {
-	c := ToolCatalog{families: families, meanings: make(map[string]string, 128)}
+	return ToolCatalog{families: families, meanings: sync.OnceValue(func() map[string]string { return meaningsOf(families) })}
+}
+
+func meaningsOf(families []ToolFamily) map[string]string {
+	meanings := make(map[string]string, 128)
 	mean := func(meaning string, names ...string) {
 		for _, name := range names {
-			if name = FoldName(name); c.meanings[name] == "" {
-				c.meanings[name] = meaning
+			if name = FoldName(name); meanings[name] == "" {
+				meanings[name] = meaning
 			}
 		}
 	}
@@ -104,7 +109,7 @@ func NewToolCatalog(families ...ToolFamily) ToolCatalog {
 			mean(meaning, tool.Aliases...)
 		}
 	}
-	return c
+	return meanings
 }
 
 // Families lists all the families, in the order in which their tools are offered.
@@ -125,7 +130,12 @@ func (c ToolCatalog) Family(kind ToolKind) (family ToolFamily, declared bool) {
 }
 
 // Meaning is the tool or the kind that a name stands for, however it is spelled, or "".
-func (c ToolCatalog) Meaning(name string) string { return c.meanings[FoldName(name)] }
+func (c ToolCatalog) Meaning(name string) string {
+	if c.meanings == nil {
+		return ""
+	}
+	return c.meanings()[FoldName(name)]
+}
 
 // Names lists the tools by the names that the model calls.
 func (c ToolCatalog) Names() (names []string) {

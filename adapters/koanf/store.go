@@ -18,11 +18,18 @@ type Store struct{}
 
 // Merge lays each layer over those before it.
 func (Store) Merge(layers ...[]ports.Setting) map[string]ports.Setting {
-	// koanf deep-copies what it holds by reflection, which is slow for structs,
-	// so it is given each setting's place in all.
+	// koanf deep-copies what it holds by reflection, which is slow. So it is spared the
+	// first and largest layer, and of the others is given each setting's place in all.
 	var all []ports.Setting
-	tree := koanf.New(".")
-	for _, layer := range layers {
+	tree, merged := koanf.New("."), map[string]ports.Setting{}
+	for i, layer := range layers {
+		if i == 0 {
+			merged = make(map[string]ports.Setting, len(layer))
+			for _, setting := range layer {
+				merged[setting.Key] = setting
+			}
+			continue
+		}
 		places := make(map[string]any, len(layer))
 		for _, setting := range layer {
 			places[setting.Key] = len(all)
@@ -32,7 +39,6 @@ func (Store) Merge(layers ...[]ports.Setting) map[string]ports.Setting {
 			_ = tree.Load(confmap.Provider(places, "."), nil) // loading a map cannot fail
 		}
 	}
-	merged := map[string]ports.Setting{}
 	for _, key := range tree.Keys() {
 		merged[key] = all[tree.Int(key)]
 	}

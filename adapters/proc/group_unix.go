@@ -25,19 +25,23 @@ type group struct {
 	leader   *os.Process
 	started  time.Time
 	terminal bool
-	watchdog *watchdog
+	unwatch  func()
 }
 
 func (l *launcher) launch(cmd *exec.Cmd, spec ports.ProcessSpec) (*group, error) {
-	defer l.watchdog.expect(cmd.Stdout)()
+	watch := func(string) {}
+	if !endsWithParent(spec) {
+		watch = l.watchdog.expect(cmd.Stdout)
+	}
 	cmd.SysProcAttr = newSession(spec)
 	cmd.SysProcAttr.Setctty = spec.HasTerminal()
 	started := time.Now()
 	if err := cmd.Start(); err != nil {
+		watch("")
 		return nil, err
 	}
-	l.watchdog.add(strconv.Itoa(cmd.Process.Pid))
-	return &group{leader: cmd.Process, started: started, terminal: spec.HasTerminal(), watchdog: &l.watchdog}, nil
+	watch(strconv.Itoa(cmd.Process.Pid))
+	return &group{leader: cmd.Process, started: started, terminal: spec.HasTerminal(), unwatch: func() { watch("") }}, nil
 }
 
 // wait returns how the leader ended, without reaping it.
@@ -115,7 +119,7 @@ func (g *group) signal(signal syscall.Signal) {
 }
 
 func (g *group) release() {
-	g.watchdog.remove(strconv.Itoa(g.leader.Pid))
+	g.unwatch()
 	go g.leader.Wait() //nolint:errcheck // only reaps; blocks if the leader could not be killed
 }
 

@@ -51,4 +51,7 @@ func alive(pid int) bool {
 // latestPID is 0, as the kernel does not say which id it gave out last.
 func latestPID() int { return 0 }
 
+// endsWithParent is false, as only the watchdog sees to that here.
+func endsWithParent(ports.ProcessSpec) bool { return false }
+
 func newSession(ports.ProcessSpec) *syscall.SysProcAttr { return &syscall.SysProcAttr{Setsid: true} }

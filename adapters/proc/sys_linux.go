@@ -14,6 +14,9 @@ import (
 
 const fionread = unix.TIOCINQ
 
+// endsWithParent reports whether the kernel kills a program when this process dies.
+func endsWithParent(spec ports.ProcessSpec) bool { return spec.Alone }
+
 // peekExit waits for a child to end, and leaves it a zombie.
 func peekExit(pid int) (code, status int, err error) {
 	var info unix.Siginfo
@@ -61,6 +64,9 @@ func latestPID() int {
 
 func newSession(spec ports.ProcessSpec) *syscall.SysProcAttr {
 	attributes := &syscall.SysProcAttr{Setsid: true}
+	if endsWithParent(spec) {
+		attributes.Pdeathsig = syscall.SIGKILL
+	}
 	if spec.UserNamespace {
 		same := func(id int) []syscall.SysProcIDMap {
 			return []syscall.SysProcIDMap{{ContainerID: id, HostID: id, Size: 1}}

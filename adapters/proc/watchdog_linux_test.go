@@ -1,9 +1,11 @@
 package proc
 
 import (
+	"fmt"
 	"io"
 	"os"
 	"os/exec"
+	"slices"
 	"testing"
 
 	"icode/ports"
@@ -29,4 +31,30 @@ func TestTheWatchdogEndsAProgramWhoseIdItNeverHeard(t *testing.T) {
 	harness.Must(t, err)
 	harness.Equal(t, "output", string(rest), "")
 	harness.Contains(t, cmd.Wait().Error(), "killed")
+}
+
+func TestAProgramThatIsAloneEndsWithItsParentAndNeedsNoWatchdog(t *testing.T) {
+	if os.Getenv("PROC_TEST_PARENT") != "" {
+		all := &processes{pick: slices.Clone[[]string]}
+		p, err := all.Start(ports.ProcessSpec{Argv: []string{"sleep", "600"}, Dir: "/", Alone: true, Stdout: io.Discard})
+		harness.Must(t, err)
+		fmt.Println(p.(*process).group.leader.Pid, all.watchdog.input != nil)
+		p.Exit()
+		return
+	}
+	parent := exec.CommandContext(t.Context(), os.Args[0], "-test.run=^"+t.Name()+"$")
+	parent.Env = append(os.Environ(), "PROC_TEST_PARENT=1")
+	stdout, _ := parent.StdoutPipe()
+	harness.Must(t, parent.Start())
+	var child int
+	var watched bool
+	_, err := fmt.Fscan(stdout, &child, &watched)
+	harness.Must(t, err)
+	harness.Equal(t, "watched", watched, false)
+	harness.Equal(t, "alive", alive(child), true)
+
+	harness.Must(t, parent.Process.Kill())
+	_ = parent.Wait()
+
+	harness.Eventually(t, "the child to end", func() bool { return !alive(child) })
 }

@@ -40,33 +40,36 @@ type watchdog struct {
 	entries []string
 }
 
-// expect watches a program that is about to start, by its output.
-func (w *watchdog) expect(output io.Writer) (started func()) {
+// expect watches a program that is about to start, by its output. The function that it
+// returns watches it by its id instead, or with none ends the watch.
+func (w *watchdog) expect(output io.Writer) (watch func(id string)) {
 	entry := "p0"
 	if pipe, ok := output.(*os.File); ok {
 		if info, err := pipe.Stat(); err == nil {
 			entry = fmt.Sprint("p", info.Sys().(*syscall.Stat_t).Ino)
 		}
 	}
-	w.add(entry)
-	return func() { w.remove(entry) }
-}
-
-func (w *watchdog) add(entry string) {
-	w.mu.Lock()
-	defer w.mu.Unlock()
-	w.entries = append(w.entries, entry)
-	if !w.tell() {
-		w.start()
-		w.tell()
+	w.replace("", entry)
+	return func(id string) {
+		w.replace(entry, id)
+		entry = id
 	}
 }
 
-func (w *watchdog) remove(entry string) {
+// replace takes one entry away and adds another. Either may be empty.
+func (w *watchdog) replace(old, entry string) {
 	w.mu.Lock()
 	defer w.mu.Unlock()
-	w.entries = slices.DeleteFunc(w.entries, func(other string) bool { return other == entry })
-	w.tell()
+	if i := slices.Index(w.entries, old); i >= 0 {
+		w.entries = slices.Delete(w.entries, i, i+1)
+	}
+	if entry != "" {
+		w.entries = append(w.entries, entry)
+	}
+	if !w.tell() && entry != "" {
+		w.start()
+		w.tell()
+	}
 }
 
 // tell sends the entries, and reports whether the shell is there to hear it.

@@ -98,13 +98,18 @@ func (db *database) setUp(wal bool) error {
 	return nil
 }
 
-// close leaves a small WAL for the next process. Checkpointing it, and starting
-// another, takes four fsyncs, which is most of what a short run would spend here.
+// hasSmallWAL reports whether the WAL is better left to the next process. Checkpointing it,
+// and starting another, takes four fsyncs, which is most of what a short run would spend here.
+func (db *database) hasSmallWAL() bool {
+	wal, err := os.Stat(db.path + "-wal")
+	return err == nil && wal.Size() < maxKeptWAL && !db.readOnly && isAt(db.file, db.path)
+}
+
 func (db *database) close() error {
 	if db.readOnly {
 		defer os.RemoveAll(filepath.Dir(db.path))
 	}
-	if wal, err := os.Stat(db.path + "-wal"); err == nil && wal.Size() < maxKeptWAL && isAt(db.file, db.path) {
+	if db.hasSmallWAL() {
 		// SQLite checkpoints as the last connection closes, unless that one is
 		// read-only. The driver has no switch for it. Failing here only costs time.
 		if reader, err := newPool(db.path, "mode=ro"); err == nil {

@@ -11,6 +11,7 @@ import (
 	"sync"
 	"time"
 
+	"icode/domain/stack"
 	"icode/ports"
 )
 
@@ -53,6 +54,17 @@ func (s *Store) Close() error {
 	return s.explain(s.disconnect())
 }
 
+// Leave is Close for a process that is about to exit. Where Close would change nothing
+// on disk, it leaves the files for the system to close, which is quicker.
+func (s *Store) Leave() error {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	if s.db != nil && s.db.hasSmallWAL() {
+		return nil
+	}
+	return s.explain(s.disconnect())
+}
+
 func (s *Store) path() string { return filepath.Join(s.dir, databaseName) }
 
 // errNoDatabase is how useExisting reports that nothing was ever stored.
@@ -90,12 +102,14 @@ func (s *Store) use(ctx context.Context, work func(*database) error) error {
 func (s *Store) OpenAhead(ctx context.Context) {
 	s.mu.Lock() // now, so that any later call waits
 	go func() {
+		stack.Reserve()
 		if _, err := os.Stat(s.path()); err == nil && s.db == nil {
 			_ = s.connect(ctx, nil)
 		}
 		s.mu.Unlock()
 	}()
 	go func() { // encoding/json is slow the first time that it meets a type
+		stack.Reserve()
 		_, _ = encode(ports.Binding{})
 		_, _ = encode(ports.Item{})
 	}()

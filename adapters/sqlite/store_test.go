@@ -264,11 +264,13 @@ func TestDeleteRemovesOnlyItsOwnSession(t *testing.T) {
 	wantEqual(t, strings.Contains(contentOf(t, s.path())+contentOf(t, s.path()+"-wal"), "secret"), false)
 }
 
-func TestCloseCheckpointsOnlyALargeWAL(t *testing.T) {
+func TestLeavingCheckpointsOnlyALargeWAL(t *testing.T) {
 	s := storedOnce(t, t.TempDir())
+	wantItems(t, s, id(1), prompt(1, "hello"))
+	check(t, s.Leave())
 	wantEqual(t, strings.Contains(contentOf(t, s.path()+"-wal"), "hello"), true)
 	create(t, s, ports.SessionRecord{ID: id(2)}, prompt(1, strings.Repeat("x", maxKeptWAL)))
-	check(t, s.Close())
+	check(t, s.Leave())
 	_, err := os.Stat(s.path() + "-wal")
 	wantEqual(t, os.IsNotExist(err), true)
 	wantItems(t, s, id(1), prompt(1, "hello"))

@@ -16,7 +16,7 @@ func (d Deps) Denied(settings ports.Settings, dir string) func(path string) bool
 
 // Unasked is the disk for what reaches a model at work in dir without a tool call.
 func (d Deps) Unasked(settings ports.Settings, dir string) policy.Unasked {
-	return d.Policy(ports.AgentProfile{}, settings, dir).Unasked(d.Saved.Files)
+	return d.policy(ports.ToolCatalog{}, ports.AgentProfile{}, settings, dir).Unasked(d.Saved.Files)
 }
 
 // Masker returns what says, each time afresh, what to hide in the output of programs that run in dir.

@@ -28,8 +28,12 @@ type Deps struct {
 
 // Policy is what decides on the calls of an agent in a working directory.
 func (d Deps) Policy(agent ports.AgentProfile, settings ports.Settings, dir string) policy.Policy {
+	return d.policy(catalog.Tools(), agent, settings, dir)
+}
+
+func (d Deps) policy(tools ports.ToolCatalog, agent ports.AgentProfile, settings ports.Settings, dir string) policy.Policy {
 	return policy.Policy{
-		Tools:  catalog.Tools(),
+		Tools:  tools,
 		Levels: agent.Approval, Filter: agent.ShellFilter, ReadOnly: agent.ReadOnly,
 		DenyCommands: slices.Concat(settings.List(ports.DenyCommands), agent.Approval.DenyCommands),
 		DenyPaths:    inBothCompositions(settings.List(ports.DenyPaths)),

@@ -16,6 +16,7 @@ import (
 	"icode/app/userfile"
 	"icode/domain/approval"
 	"icode/domain/profile"
+	"icode/domain/stack"
 	"icode/ports"
 )
 
@@ -153,6 +154,7 @@ func (s scanner) readAgents(root agentRoot, paths []string) []agentRead {
 	var reading crash.Group
 	for worker := range workers {
 		reading.Go(func() {
+			stack.Reserve()
 			var buffer bytes.Buffer
 			for i := worker; i < len(paths); i += workers {
 				stamp := s.stamp(root, paths[i])

@@ -25,6 +25,8 @@ func (c *Credentials) Current() *Config {
 	defer c.mu.Unlock()
 	if c.last == nil {
 		c.last = c.Read()
+		c.stamps = c.stampFiles() // it has opened none of them yet
+		return c.last
 	}
 	stamps := c.stampFiles() // before they are read, so that no change falls in between
 	if stamps == nil || c.stamps == nil || !maps.Equal(stamps, c.stamps) {

@@ -76,8 +76,10 @@ func (s *Settings) loadDotenv() (map[string]string, error) {
 func (s *Settings) load() (loaded loadedSettings) {
 	layers := []settings.Layer{settings.Defaults(), s.fileLayer(s.UserFile(), settings.FromUser)}
 	layers = append(layers, s.projectLayers(layers)...)
-	layers = append(layers,
-		settings.FromVariables(s.Dotenv, s.dotenvFile()), settings.FromVariables(s.config.Deps.Getenv, ""))
+	if variables, _ := s.dotenv(); len(variables) > 0 {
+		layers = append(layers, settings.FromVariables(s.Dotenv, s.dotenvFile()))
+	}
+	layers = append(layers, settings.FromVariables(s.config.Deps.Getenv, ""))
 	loaded.values = s.merge(layers)
 	for _, layer := range layers {
 		loaded.warnings, loaded.fault = append(loaded.warnings, layer.Warnings...), cmp.Or(loaded.fault, layer.Fault)

@@ -6,11 +6,13 @@ import (
 	"fmt"
 	"runtime/debug"
 
+	"icode/domain/stack"
 	"icode/ports"
 )
 
 // Guard runs work, and turns a panic into an error that names what was being done.
 func Guard(what string, work func() error) (err error) {
+	stack.Reserve() // most goroutines begin here
 	defer func() {
 		if cause := recover(); cause != nil {
 			err = &ports.Error{

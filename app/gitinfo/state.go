@@ -50,7 +50,7 @@ func (r Reporter) State(root string) string {
 func (r Reporter) output(ctx context.Context, dir string, argv []string) ([]byte, error) {
 	var output bytes.Buffer
 	process, err := r.Processes.Start(ports.ProcessSpec{
-		Argv: argv, Dir: dir, Env: safegit.Env(), Stdout: &output, Stderr: io.Discard,
+		Argv: argv, Dir: dir, Env: safegit.Env(), Alone: true, Stdout: &output, Stderr: io.Discard,
 	})
 	if err != nil {
 		return nil, err

@@ -90,7 +90,7 @@ func (c *acpCmd) Run(ctx context.Context, w *wiring) (err error) {
 		Config:    func(dir string) acp.Config { return w.config(cmp.Or(dir, w.home)) },
 		Picture:   picture.Prepare,
 		Warn:      w.printer.Warn,
-		Version:   version(),
+		Version:   w.version,
 		Program:   program,
 		SetupFlag: "--setup",
 		MaxSteps:  int(c.MaxSteps),

@@ -55,7 +55,7 @@ func newParser(w *wiring, args []string) *kong.Kong {
 		kong.Bind(w),
 		kong.Name("icode"),
 		kong.Description("A coding agent for the terminal."),
-		kong.Vars{"version": version()},
+		kong.Vars{"version": w.version},
 		kong.ConfigureHelp(kong.HelpOptions{Compact: true, NoExpandSubcommands: true}),
 	}
 	for _, c := range commands {

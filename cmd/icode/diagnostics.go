@@ -24,7 +24,7 @@ func (w *wiring) diagnostics() (ports.Connector, ports.Tracer) {
 		return connector, nil
 	}
 	telemetry := otel.Start(otel.Options{
-		Settings: settings, Getenv: w.getenv, Version: version(), Folder: w.store().Folder, Warn: warn,
+		Settings: settings, Getenv: w.getenv, Version: w.version, Folder: w.store().Folder, Warn: warn,
 		Network: w.network.Apply,
 	})
 	w.onClose(telemetry.Close)

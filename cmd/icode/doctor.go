@@ -41,7 +41,7 @@ func (c *doctorCmd) Run(ctx context.Context, w *wiring) error {
 		return f.Status != ports.HealthError
 	})
 	w.printer.Checkup(headless.Checkup{
-		Version: version(), Platform: runtime.GOOS + "/" + runtime.GOARCH, OK: len(faults) == 0, Findings: findings,
+		Version: w.version, Platform: runtime.GOOS + "/" + runtime.GOARCH, OK: len(faults) == 0, Findings: findings,
 	})
 	if len(faults) > 0 {
 		return ports.Errorf(ports.CodeOther, "Faults to mend: %d.", len(faults))

@@ -18,6 +18,7 @@ import (
 	"icode/adapters/completion"
 	"icode/adapters/docconv"
 	"icode/adapters/sandbox"
+	"icode/domain/stack"
 	"icode/ports"
 )
 
@@ -33,7 +34,8 @@ const (
 )
 
 func main() {
-	deferFirstCollection()
+	stack.Reserve()
+	collectSmallHeapsLess()
 	os.Exit(execute(os.Args[1:]))
 }
 

@@ -16,7 +16,7 @@ func (w *wiring) mcpConnector(processes ports.Processes) mcpclient.Connector {
 		Dir: filepath.Join(w.home, "mcp-tokens"), Update: osfs.ConfigWriter{}.Update,
 		Network: w.network.Apply,
 	}
-	return mcpclient.Connector{Version: version(), Processes: processes, Tokens: tokens, Network: w.network.Apply}
+	return mcpclient.Connector{Version: w.version, Processes: processes, Tokens: tokens, Network: w.network.Apply}
 }
 
 func (w *wiring) mcpManager(cfg *config.Config) mcp.Manager {

@@ -32,7 +32,7 @@ func (w *wiring) web() web.Client {
 // modelServers is the way to models. Every exchange passes through record, unless that is nil.
 func (w *wiring) modelServers(record func(http.RoundTripper) http.RoundTripper) ports.ModelServers {
 	servers := provider.New(provider.Options{
-		Version: version(), RefusalsPath: filepath.Join(w.home, "cache", "refusals.json"),
+		Version: w.version, RefusalsPath: filepath.Join(w.home, "cache", "refusals.json"),
 		Network: w.network.Apply, Record: record,
 	})
 	return apikey.Servers{Next: servers, Keys: w.keys()}

@@ -11,7 +11,7 @@ func (w *wiring) externalAgents() ports.ExternalAgents {
 	return acpclient.Client{
 		Getenv:   func(name string) string { return w.userConfig().Values.Getenv(name) },
 		UserHome: w.userHome,
-		Version:  version(),
+		Version:  w.version,
 	}
 }
 

@@ -36,6 +36,7 @@ import (
 // wiring builds the parts that commands need. Nothing is built, opened or read
 // until a command asks for it.
 type wiring struct {
+	version   string
 	home      string // icode's own folder
 	userHome  string
 	getenv    func(string) string
@@ -65,6 +66,7 @@ type wiring struct {
 func newWiring() *wiring {
 	userHome, _ := os.UserHomeDir()
 	w := &wiring{
+		version:  version(),
 		home:     homeFolder(userHome),
 		userHome: userHome,
 		getenv:   os.Getenv,
@@ -129,7 +131,7 @@ func (w *wiring) store() *sqlite.Store {
 		root := w.userConfig().Settings().Text(ports.SessionRoot)
 		w.sessionStore = sqlite.New(root, func(warning ports.Warning) { w.warn(warning) })
 		w.sessionStore.Snapshots = w.snapshots()
-		w.onClose(w.sessionStore.Close)
+		w.onClose(w.sessionStore.Leave)
 	}
 	return w.sessionStore
 }

@@ -23,8 +23,9 @@ type Layer struct {
 
 // Defaults is the weakest layer. It holds every setting.
 func Defaults() Layer {
-	var layer Layer
-	for _, field := range Schema() {
+	schema := Schema()
+	layer := Layer{Settings: make([]ports.Setting, 0, len(schema))}
+	for _, field := range schema {
 		layer.Settings = append(layer.Settings, field.byDefault())
 	}
 	return layer

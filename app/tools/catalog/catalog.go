@@ -14,9 +14,10 @@ type family struct {
 
 // Tools is the catalogue as the rules take it.
 func Tools() ports.ToolCatalog {
-	var declared []ports.ToolFamily
-	for _, family := range families() {
-		declared = append(declared, family.ToolFamily)
+	all := families()
+	declared := make([]ports.ToolFamily, len(all))
+	for i := range all {
+		declared[i] = all[i].ToolFamily
 	}
 	return ports.NewToolCatalog(declared...)
 }
