@@ -43,7 +43,7 @@ type SessionHit struct {
 	Excerpt string `json:"excerpt,omitempty"`
 }
 
-// Pruning selects the sessions to delete. A session must meet every condition.
+// Pruning selects the sessions, or the runs of workflows, to delete. One must meet every condition.
 type Pruning struct {
 	// Before, if set, spares the sessions that have been active since.
 	Before time.Time
@@ -74,7 +74,7 @@ const (
 	FateFailed   Fate = "failed"
 )
 
-// SessionOutcome reports on one session of a prune or a migration.
+// SessionOutcome reports on one session, or run, of a prune or a migration.
 type SessionOutcome struct {
 	ID    string `json:"id"`
 	Title string `json:"title"`

@@ -118,8 +118,9 @@ type WorkflowRecord struct {
 	Title    string    `json:"title"`
 	Dir      string    `json:"cwd"`
 	Started  time.Time `json:"started_at"`
-	// Status is set in a list.
-	Status RunOutcome `json:"outcome,omitempty"`
+	// Status and Updated are set in a list.
+	Status  RunOutcome `json:"outcome,omitempty"`
+	Updated time.Time  `json:"updated_at,omitzero"`
 }
 
 // WorkflowStart opens a run, and again each time that it is resumed.

@@ -104,6 +104,9 @@ type StageResult struct {
 	Status string `json:"status"`
 }
 
+// WorkflowRuns is the folder of the runs, in the storage root.
+const WorkflowRuns = "workflow-runs"
+
 // RunStore keeps the journals of workflow runs. Its errors are coded.
 type RunStore interface {
 	// Claim opens a journal for writing, and creates it if need be. It fails with CodeSessionBusy
@@ -112,6 +115,8 @@ type RunStore interface {
 	Read(runID string) ([]JournalEntry, error)
 	// List gives every run, newest first.
 	List() ([]WorkflowRecord, error)
+	// Delete removes a run. It fails with CodeSessionBusy if that is claimed.
+	Delete(runID string) error
 }
 
 // RunJournal is the claim on one run. What Append wrote survives the death of the process.

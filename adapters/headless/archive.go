@@ -50,6 +50,8 @@ func (p Printer) Exported(path string) {
 // Tally prints the outcomes of a prune, a migration or an import as they come, and counts them.
 type Tally struct {
 	Printer
+	// Of names what is counted, if that is not sessions.
+	Of     string
 	fates  []ports.Fate
 	counts map[ports.Fate]int
 }
@@ -80,14 +82,16 @@ func (t *Tally) Add(o ports.SessionOutcome) {
 // Sum prints the counts, and fails if any session did.
 func (t *Tally) Sum() error {
 	var counts []string
+	things := cmp.Or(t.Of, "sessions")
 	for _, fate := range t.fates {
 		counts = append(counts, fmt.Sprintf("%d %s", t.counts[fate], fateWords(fate)))
 	}
 	if !t.JSON {
-		writeLine(t.Out, cmp.Or(strings.Join(counts, ", "), "No sessions")+".")
+		writeLine(t.Out, cmp.Or(strings.Join(counts, ", "), "No "+things)+".")
 	}
 	if failed := t.counts[ports.FateFailed]; failed > 0 {
-		return ports.Errorf(ports.CodeStorage, "%d of the sessions failed. Mend the cause and run the command again.", failed)
+		return ports.Errorf(ports.CodeStorage,
+			"%d of the %s failed. Mend the cause and run the command again.", failed, things)
 	}
 	return nil
 }

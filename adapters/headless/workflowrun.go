@@ -12,6 +12,9 @@ import (
 	"icode/ports"
 )
 
+// lastWordsBytes is how much of a failed node's prints goes with its error.
+const lastWordsBytes = 2000
+
 // WorkflowRunner carries out one run of a workflow and reports on it.
 type WorkflowRunner struct {
 	Printer
@@ -36,7 +39,7 @@ type runJSON struct {
 func (r WorkflowRunner) Run(ctx context.Context, request ports.WorkflowRequest) error {
 	watch := &runProgress{
 		Printer: r.Printer, progress: progress{out: r.Err, colour: r.Colour},
-		began: map[string]time.Time{}, warned: map[ports.Warning]bool{},
+		began: map[string]time.Time{}, printed: map[string]string{}, warned: map[ports.Warning]bool{},
 	}
 	if r.Quiet || r.JSON {
 		watch.out = io.Discard
@@ -52,7 +55,7 @@ func (r WorkflowRunner) Run(ctx context.Context, request ports.WorkflowRequest) 
 	if result.Outcome == ports.RunCompleted {
 		return nil
 	}
-	return &taskError{sessionID: result.Run.Session, err: runError(result, watch.failure)}
+	return &taskError{sessionID: result.Run.Session, err: runError(result, watch.failure, watch.lastWords)}
 }
 
 func (r WorkflowRunner) write(result ports.WorkflowResult) error {
@@ -85,7 +88,7 @@ func (r WorkflowRunner) write(result ports.WorkflowResult) error {
 	return err
 }
 
-func runError(result ports.WorkflowResult, failure ports.NodeFailure) *ports.Error {
+func runError(result ports.WorkflowResult, failure ports.NodeFailure, printed string) *ports.Error {
 	code, what := ports.Code(result.Outcome), result.Error
 	switch {
 	case result.Node != "":
@@ -106,7 +109,10 @@ func runError(result ports.WorkflowResult, failure ports.NodeFailure) *ports.Err
 		command += " --max-cost USD"
 	}
 	err := ports.Errorf(code, "%s Go on with `%s`.", what, command)
-	err.Detail = strings.TrimSpace(failure.Trace)
+	if printed = strings.TrimSpace(printed); printed != "" {
+		printed = "\nIt last printed:\n" + printed
+	}
+	err.Detail = strings.TrimSpace(strings.TrimSpace(failure.Trace) + printed)
 	return err
 }
 
@@ -114,11 +120,13 @@ func runError(result ports.WorkflowResult, failure ports.NodeFailure) *ports.Err
 type runProgress struct {
 	Printer
 	progress
-	began  map[string]time.Time // of the activations that run
-	warned map[ports.Warning]bool
+	began   map[string]time.Time // of the activations that run
+	printed map[string]string    // the end of what their attempts have printed
+	warned  map[ports.Warning]bool
 	// failure is the first that no retry follows, which is the one that ends the run.
-	failure ports.NodeFailure
-	failed  bool
+	failure   ports.NodeFailure
+	failed    bool
+	lastWords string // what that attempt printed
 }
 
 func (p *runProgress) observe(event ports.WorkflowEvent) {
@@ -133,6 +141,8 @@ func (p *runProgress) observe(event ports.WorkflowEvent) {
 		for line := range strings.SplitSeq(strings.TrimRight(event.Emitted, "\n"), "\n") {
 			p.line(dim, " ", label(event.Activation)+" "+line)
 		}
+	case event.Printed != "":
+		p.printed[event.Activation] = clip.Tail(p.printed[event.Activation]+event.Printed, lastWordsBytes)
 	case event.Opened != nil:
 		p.warnOnce(event.Opened.Warnings...)
 	}
@@ -167,6 +177,9 @@ func label(activation string) string {
 
 func (p *runProgress) changed(a ports.Activation) {
 	name := label(a.ID)
+	if a.State == ports.NodeRunning || a.State == ports.NodeCompleted {
+		delete(p.printed, a.ID)
+	}
 	switch {
 	case a.State == ports.NodeRunning:
 		p.began[a.ID] = time.Now()
@@ -181,7 +194,7 @@ func (p *runProgress) changed(a ports.Activation) {
 	case a.State == ports.NodeFailed:
 		p.line(red, "✗", name+" failed: "+clip.Line(a.Failure.Message, 300))
 		if !p.failed {
-			p.failure, p.failed = *a.Failure, true
+			p.failure, p.lastWords, p.failed = *a.Failure, p.printed[a.ID], true
 		}
 	case a.State == ports.NodeSkipped, a.State == ports.NodeCancelled:
 		p.line(dim, "–", name+" "+string(a.State))

@@ -36,7 +36,8 @@ func failed(err error) error {
 	if err == nil {
 		return nil
 	}
-	return ports.Errorf(ports.CodeStorage, "The journal of a workflow's run cannot be used: %w.", err)
+	return ports.Errorf(ports.CodeStorage,
+		"The journal of a workflow's run cannot be used: %w. Check that folder's free space and permissions.", err)
 }
 
 // Claim implements ports.RunStore.
@@ -44,6 +45,32 @@ func (s Store) Claim(id string) (ports.RunJournal, error) {
 	if err := os.MkdirAll(filepath.Join(s.Dir, id), 0o700); err != nil {
 		return nil, failed(err)
 	}
+	lock, err := s.own(id)
+	if err != nil {
+		return nil, err
+	}
+	file, err := openWhole(s.journalPath(id))
+	if err != nil {
+		return nil, errors.Join(failed(err), lock.Close())
+	}
+	return journal{file, lock}, nil
+}
+
+// Delete implements ports.RunStore.
+func (s Store) Delete(id string) error {
+	lock, err := s.own(id)
+	if err != nil {
+		return err
+	}
+	err = os.Remove(s.journalPath(id))
+	_ = lock.Close() // Windows removes no open file
+	if err != nil {
+		return failed(err)
+	}
+	return failed(os.RemoveAll(filepath.Join(s.Dir, id)))
+}
+
+func (s Store) own(id string) (*flock.Flock, error) {
 	waiting, cancel := context.WithTimeout(context.Background(), claimPatience)
 	defer cancel()
 	lock := s.lock(id)
@@ -53,11 +80,7 @@ func (s Store) Claim(id string) (ports.RunJournal, error) {
 	} else if err != nil {
 		return nil, failed(err)
 	}
-	file, err := openWhole(s.journalPath(id))
-	if err != nil {
-		return nil, errors.Join(failed(err), lock.Close())
-	}
-	return journal{file, lock}, nil
+	return lock, nil
 }
 
 // openWhole opens a journal for appending, less a last line that a kill has cut short.
@@ -127,27 +150,26 @@ func (s Store) record(id string) (record ports.WorkflowRecord, found bool) {
 		Started ports.WorkflowRecord `json:"started"`
 	}
 	line, _ := bufio.NewReader(file).ReadBytes('\n')
-	if json.Unmarshal(line, &first) != nil || first.Started.ID != id {
+	info, err := file.Stat()
+	if err != nil || json.Unmarshal(line, &first) != nil || first.Started.ID != id {
 		return record, false
 	}
 	record = first.Started
-	record.Status = s.outcome(id, file)
+	record.Status, record.Updated = s.outcome(id, file, info.Size()), info.ModTime().UTC()
 	return record, true
 }
 
-func (s Store) outcome(id string, file *os.File) ports.RunOutcome {
+func (s Store) outcome(id string, file *os.File, size int64) ports.RunOutcome {
 	lock := s.lock(id)
 	defer lock.Close()
 	if free, err := lock.TryRLock(); err == nil && !free {
 		return ports.RunActive
 	}
 	var last ports.JournalEntry
-	if info, err := file.Stat(); err == nil {
-		tail := make([]byte, min(info.Size(), tailBytes))
-		_, _ = file.ReadAt(tail, info.Size()-int64(len(tail)))
-		tail = bytes.TrimSpace(tail)
-		_ = json.Unmarshal(tail[len(wholeLines(tail)):], &last) // a line that is cut short is no ending
-	}
+	tail := make([]byte, min(size, tailBytes))
+	_, _ = file.ReadAt(tail, size-int64(len(tail)))
+	tail = bytes.TrimSpace(tail)
+	_ = json.Unmarshal(tail[len(wholeLines(tail)):], &last) // a line that is cut short is no ending
 	if last.Ended == nil {
 		return ports.RunOrphaned
 	}

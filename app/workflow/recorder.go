@@ -1,6 +1,7 @@
 package workflow
 
 import (
+	"cmp"
 	"sync"
 
 	"icode/ports"
@@ -14,7 +15,7 @@ type recorder struct {
 
 	mu          sync.Mutex
 	journal     ports.RunJournal
-	broken      bool // nothing may follow a line that was cut short
+	broken      error // nothing may follow a line that was cut short
 	cost, limit float64
 }
 
@@ -34,13 +35,19 @@ func (r *recorder) record(event ports.WorkflowEvent) {
 func (r *recorder) store(entry ports.JournalEntry) {
 	r.mu.Lock()
 	defer r.mu.Unlock()
-	if r.broken {
+	if r.broken != nil {
 		return
 	}
-	if err := r.journal.Append(entry); err != nil {
-		r.broken = true
-		r.stop(err)
+	if r.broken = r.journal.Append(entry); r.broken != nil {
+		r.stop(r.broken)
 	}
+}
+
+// close fails if any entry was lost.
+func (r *recorder) close() error {
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	return cmp.Or(r.broken, r.journal.Close())
 }
 
 func (r *recorder) Spend(cost float64) {

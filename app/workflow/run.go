@@ -138,7 +138,7 @@ func (r *run) finish(ending ports.RunEnding) {
 	result.Cost, _ = r.recorder.Spent()
 	result.Duration = r.service.Workspaces.Clock.Now().Sub(r.began)
 	r.recorder.record(ports.WorkflowEvent{Ended: &ending})
-	if err := r.recorder.journal.Close(); err != nil {
+	if err := r.recorder.close(); err != nil && ending.Outcome != ports.RunStorageFailed {
 		r.warn(ports.Warnf("shutdown", "%v", err))
 	}
 	r.hooks.AfterWorkflow(context.WithoutCancel(r.ctx), r.start.ID, ending)

@@ -28,6 +28,9 @@ func (s *Service) Start(
 	r.loader.close()
 	if r.recorder.journal != nil {
 		_ = r.recorder.journal.Close() // the first failure is the one to tell
+		if !request.Resume {
+			_ = s.Store.Delete(r.start.ID) // without its first line, no list would show it
+		}
 	}
 	if ctx.Err() != nil {
 		return nil, context.Cause(ctx)
@@ -36,6 +39,9 @@ func (s *Service) Start(
 		code := ports.CodeLoadFailed
 		if fault.Node != "" && r.loader.graph != nil || fault.Code == "environment_invalid" {
 			code = ports.Code(fault.Code)
+		}
+		if fault.Code == "sdk_validation_error" { // the message has the declaration's line, and the trace build()'s
+			fault.Trace = ""
 		}
 		return nil, &ports.Error{
 			Code: code, Message: explain(r.loader.locate(fault)), Detail: strings.TrimSpace(fault.Trace),

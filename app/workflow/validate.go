@@ -73,7 +73,9 @@ func (v *validation) resolve(ctx context.Context, path string) error {
 	info, err := shelf.files.Lstat(path)
 	switch {
 	case err != nil:
-		return faultAt(path, "path_not_found", "it cannot be found: %v", cause(err))
+		fault := ports.Faultf("path_not_found", "it cannot be found: %v", cause(err))
+		fault.File, fault.Hint = path, "give a path, as `icode workflow list` shows it, and not an id"
+		return fault
 	case info.Mode()&fs.ModeSymlink != 0:
 		return faultAt(path, "path_is_link", "it is a link; name the file or folder itself")
 	case !info.IsDir() && filepath.Ext(path) != ".py":

@@ -97,27 +97,36 @@ func (c sessionsExportCmd) Run(ctx context.Context, w *wiring, parent *sessionsC
 	return err
 }
 
-type sessionsPruneCmd struct {
-	OlderThan *age    `placeholder:"AGE" help:"Delete only sessions that have been idle this long, such as 30d, 8w or 12h."`
+// pruneFlags selects sessions, or runs of workflows.
+type pruneFlags struct {
+	OlderThan *age    `placeholder:"AGE" help:"Delete only those that have been idle this long, such as 30d, 8w or 12h."`
 	Keep      *uint32 `placeholder:"N" help:"Keep the N most recently active."`
-	Workdir   string  `short:"C" placeholder:"DIR" help:"Consider only the sessions of this directory."`
+	Workdir   string  `short:"C" placeholder:"DIR" help:"Consider only those of this directory."`
 	DryRun    bool    `short:"n" help:"List what would be deleted, and delete nothing."`
 }
 
-func (c sessionsPruneCmd) Validate() error {
+func (c pruneFlags) Validate() error {
 	if c.OlderThan == nil && c.Keep == nil {
-		return errors.New("say which sessions to delete, with --older-than, --keep or both")
+		return errors.New("say which to delete, with --older-than, --keep or both")
 	}
 	return nil
 }
 
-func (c sessionsPruneCmd) Run(ctx context.Context, w *wiring, parent *sessionsCmd) (err error) {
-	parent.store(w)
-	pruning := ports.Pruning{Keep: int(deref(c.Keep)), DryRun: c.DryRun}
+func (c pruneFlags) pruning() (pruning ports.Pruning, err error) {
+	pruning = ports.Pruning{Keep: int(deref(c.Keep)), DryRun: c.DryRun}
 	if c.OlderThan != nil {
 		pruning.Before = time.Now().Add(-time.Duration(*c.OlderThan))
 	}
-	if pruning.Dir, err = absolute(c.Workdir); err != nil {
+	pruning.Dir, err = absolute(c.Workdir)
+	return pruning, err
+}
+
+type sessionsPruneCmd struct{ pruneFlags }
+
+func (c sessionsPruneCmd) Run(ctx context.Context, w *wiring, parent *sessionsCmd) error {
+	parent.store(w)
+	pruning, err := c.pruning()
+	if err != nil {
 		return err
 	}
 	tally := headless.Tally{Printer: w.printer}

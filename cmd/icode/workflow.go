@@ -18,13 +18,14 @@ import (
 
 // newWorkflows takes no hub for a command that runs no workflow.
 func newWorkflows(w *wiring, hub ports.Hub) *workflow.Service {
+	root := w.userConfig().Settings().Text(ports.SessionRoot)
 	return &workflow.Service{
 		Workspaces: w.workspaces(nil, nil),
 		Hub:        hub,
 		Pythons: python.Pythons{
 			Processes: w.processes, Files: osfs.ConfigWriter{}, Cache: filepath.Join(w.home, "cache", "python"),
 		},
-		Store:   runstore.Store{Dir: filepath.Join(w.userConfig().Settings().Text(ports.SessionRoot), "workflow-runs")},
+		Store:   runstore.Store{Dir: filepath.Join(root, ports.WorkflowRuns)},
 		Writer:  osfs.ConfigWriter{},
 		Foreign: osfs.Foreign,
 	}
@@ -36,6 +37,7 @@ type workflowCmd struct {
 	Validate workflowValidateCmd `cmd:"" help:"Load a workflow and check it. This runs its top level, and no node."`
 	Run      workflowRunCmd      `cmd:"" help:"Run a workflow, or resume a run, and print its outputs."`
 	Runs     workflowRunsCmd     `cmd:"" help:"List the runs in this directory."`
+	Prune    workflowPruneCmd    `cmd:"" help:"Delete old runs. The sessions of their agents stay."`
 }
 
 // workflowFlags is embedded by the commands that have a directory and a JSON form.
@@ -91,6 +93,24 @@ func (c workflowRunsCmd) Run(w *wiring) error {
 		w.printer.WorkflowRuns(records)
 	}
 	return err
+}
+
+type workflowPruneCmd struct {
+	pruneFlags
+	JSON bool `help:"Write JSON."`
+}
+
+func (c workflowPruneCmd) Run(ctx context.Context, w *wiring) error {
+	w.printer.JSON = c.JSON
+	pruning, err := c.pruning()
+	if err != nil {
+		return err
+	}
+	tally := headless.Tally{Printer: w.printer, Of: "runs"}
+	if err := newWorkflows(w, nil).Prune(ctx, pruning, tally.Add); err != nil {
+		return err
+	}
+	return tally.Sum()
 }
 
 type workflowValidateCmd struct {

@@ -15,7 +15,7 @@ type places struct {
 	extras         []string // the workspace's other folders
 	home, userHome string
 	denials        []pathRule
-	stores         [][]string // where icode keeps copies of files, secret and denied ones too
+	stores         []store // where icode keeps copies of files, secret and denied ones too
 	originals      func(path string) []string
 }
 

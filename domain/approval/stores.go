@@ -13,20 +13,26 @@ func storeParts() []string {
 	return []string{"workspaces", "*/snapshots", "sessions.db*", "corrupt-*", "*/llm_raw_http.jsonl", "*/otel"}
 }
 
-// stores lists the sessions' folders. That in the home counts even if it is not in use, as moving leaves it full.
-func (p Policy) stores() (folders [][]string) {
+// store is a folder, as names, and the patterns of the copies in it.
+type store struct{ folder, parts []string }
+
+// stores lists the folders of sessions and of workflows' runs.
+// Those in the home count even if they are not in use, as moving leaves them full.
+func (p Policy) stores() (stores []store) {
 	for _, root := range slices.Compact([]string{p.Home, p.SessionRoot}) {
 		if root != "" {
-			folders = append(folders, names(p.resolve(filepath.Join(root, "sessions"))))
+			stores = append(stores,
+				store{names(p.resolve(filepath.Join(root, "sessions"))), storeParts()},
+				store{names(p.resolve(filepath.Join(root, ports.WorkflowRuns))), []string{"*"}})
 		}
 	}
-	return folders
+	return stores
 }
 
 func (at places) isStored(parts []string) bool {
-	return below(at.home, ports.WorktreeRecords, parts) || slices.ContainsFunc(at.stores, func(folder []string) bool {
-		holds := func(part string) bool { return leadsTo(names(part), parts[len(folder):]) }
-		return len(parts) > len(folder) && slices.Equal(folder, parts[:len(folder)]) &&
-			slices.ContainsFunc(storeParts(), holds)
+	return below(at.home, ports.WorktreeRecords, parts) || slices.ContainsFunc(at.stores, func(s store) bool {
+		holds := func(part string) bool { return leadsTo(names(part), parts[len(s.folder):]) }
+		return len(parts) > len(s.folder) && slices.Equal(s.folder, parts[:len(s.folder)]) &&
+			slices.ContainsFunc(s.parts, holds)
 	})
 }

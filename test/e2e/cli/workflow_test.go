@@ -142,6 +142,20 @@ wf.start(a); wf.output(b)`
 	harness.Contains(t, w.Run(flowArgs("--resume")...).Exits(1).Stderr, "nothing to resume")
 }
 
+func TestAFailureComesWithWhatItsAttemptPrinted(t *testing.T) {
+	w := e2e.WorkflowWorld(t)
+	e2e.WriteWorkflow(w, `
+words = ["second try", "first try"]
+def work(value):
+    print("x" * 5000, words.pop())
+    raise ValueError("no good")`+e2e.OnlyNode(`wf.python("work", work, retry=Retry(2))`))
+
+	stderr := w.Run(flowArgs()...).Exits(1).Stderr
+
+	harness.Contains(t, stderr, "ValueError: no good\nIt last printed:\nxxx", "second try")
+	harness.Lacks(t, stderr, "first try", strings.Repeat("x", 2001))
+}
+
 func TestAKilledRunResumesInItsRound(t *testing.T) {
 	w := e2e.WorkflowWorld(t)
 	e2e.WriteWorkflow(w, `
