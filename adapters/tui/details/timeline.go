@@ -116,7 +116,7 @@ func (t *timeline) findings(turn, width int) (lines []ui.Line) {
 	for _, f := range t.Findings {
 		if f.Turn == turn {
 			sentence := t.env.T(ui.Msg(wording[f.Rule]), f.Amount, clip.Line(f.Subject, width))
-			lines = append(lines, ui.Line{ui.Ink(colours[trajectory.Severity(f.Rule)], sentence)}.Truncate(width))
+			lines = append(lines, widget.Paragraph(colours[trajectory.Severity(f.Rule)], sentence)(width)...)
 		}
 	}
 	return lines
