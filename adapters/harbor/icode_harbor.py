@@ -24,6 +24,12 @@ BINARY = INSTALLED / "icode"
 TRAJECTORY = "trajectory.json"
 STOP_SECONDS = 10
 
+# icode ends what it started, and a verifier may expect a server to be up.
+INSTRUCTIONS = (
+    "Background jobs end when you finish. Start a program that has to keep running after that "
+    "with `setsid COMMAND >LOG 2>&1 &`.\n"
+)
+
 # The providers whose variables are not NAME_API_KEY and NAME_BASE_URL.
 VARIABLES = {
     "azure": ("AZURE_OPENAI_API_KEY", "AZURE_OPENAI_BASE_URL"),
@@ -116,7 +122,7 @@ class Icode(BaseInstalledAgent):
         user = int((await self.exec_as_agent(environment, "id -u")).stdout.split()[-1])
         await self.exec_as_root(environment, f"mkdir -m 700 {home}")
         with tempfile.TemporaryDirectory() as folder:
-            for name, text in {"task": task, "variables": variables}.items():
+            for name, text in {"task": task, "variables": variables, "AGENTS.md": INSTRUCTIONS}.items():
                 file = Path(folder, name)
                 file.write_bytes(text.encode())
                 await environment.upload_file(file, str(home / name))

@@ -19,7 +19,7 @@ import (
 )
 
 const (
-	harborKey  = "sk-ant-harbor-0123456789abcdef"
+	harborKey  = "sk-or-harbor-0123456789abcdef"
 	harborTask = "/review $(touch expanded) `touch expanded` 'and' \"write\" hello.txt, 你好"
 )
 
@@ -115,14 +115,14 @@ func (h harbor) trial(model *fake.Server, flags ...string) (result trialResult) 
 	h.Write("task/task.toml", "version = \"1.0\"\n")
 	h.Write("task/environment/Dockerfile", "FROM scratch\n")
 	h.Write("task/tests/test.sh",
-		"#!/bin/bash\n{ grep -qx hello hello.txt && echo 1 || echo 0; } >../logs/verifier/reward.txt\n")
+		"#!/bin/bash\n{ timeout 30 grep -qx hello hello.txt && echo 1 || echo 0; } >../logs/verifier/reward.txt\n")
 	h.Setenv("FOLDER_ROOT", filepath.Join(h.Home, "container"))
-	h.Setenv("ANTHROPIC_API_KEY", harborKey)
-	h.Setenv("ANTHROPIC_BASE_URL", model.URL)
+	h.Setenv("OPENROUTER_API_KEY", harborKey)
+	h.Setenv("OPENROUTER_BASE_URL", model.URL+"/v1")
 	run := h.run("harbor", append([]string{
 		"trial", "start", "--path", "task", "--trial-name", "one", "--env", "folder_environment:FolderEnvironment",
 		"--agent", "icode_harbor:Icode", "--agent-kwarg", "binary=" + h.Binary,
-		"--model", "anthropic/claude-sonnet-4-5",
+		"--model", "openrouter/vendor/model",
 	}, flags...)...)
 	if !h.Exists("trials/one/result.json") {
 		h.t.Fatal(run)
@@ -139,19 +139,25 @@ func adapterPassesItsTests(_ *testing.T, h harbor) {
 const trialTrajectory = "trials/one/agent/trajectory.json"
 
 func trialIsSolved(t *testing.T, h harbor) {
+	// Only a program that outlives icode can answer the verifier.
+	const detached = `mkfifo hello.txt; env
+setsid sh -c 'touch up; exec timeout 60 sh -c "echo hello >hello.txt"' >log 2>&1 &
+until [ -e up ]; do sleep 0.05; done`
 	model := h.Serve(
-		fake.Reply(fake.Call("shell", fake.Args{"command": "echo hello >hello.txt; env"}), fake.Usage(10000, 100)),
-		fake.Reply(fake.Say("Written."), fake.Usage(20000, 200)))
+		fake.Reply(fake.Usage(2500, 100), fake.Call("shell", fake.Args{"command": detached})),
+		fake.Raw(`data: {"choices": [{"delta": {"content": "Written."}, "finish_reason": "stop"}], `+
+			`"usage": {"prompt_tokens": 2700, "completion_tokens": 200, "cost": 0.25}}`+"\n\ndata: [DONE]\n\n"))
 
 	result := h.trial(model)
 
 	harness.Equal(t, "exception", result.Exception.Type, "")
 	harness.Equal(t, "reward", result.Verifier.Rewards["reward"], 1)
-	harness.List(t, "tokens", []int{result.Agent.Input, result.Agent.Output}, 30000, 300)
-	harness.Equal(t, "has a cost", result.Agent.Cost > 0, true)
+	harness.List(t, "tokens", []int{result.Agent.Input, result.Agent.Output}, 5200, 300)
+	harness.Equal(t, "cost", result.Agent.Cost, 0.25)
 	request := model.Requests()[0]
-	harness.Equal(t, "key", request.Header.Get("X-Api-Key"), harborKey)
+	harness.Equal(t, "key", request.Header.Get("Authorization"), "Bearer "+harborKey)
 	harness.Contains(t, strings.Join(request.Texts(fake.User), "\n"), harborTask)
+	harness.Contains(t, request.System, "setsid COMMAND")
 	harness.Equal(t, "the shell expanded the task", h.Exists("../container/app/expanded"), false)
 	harness.Lacks(t, h.Read("../container/commands.log")+h.Read("trials/one/trial.log"), "touch expanded")
 	h.validate(trialTrajectory).OK()
@@ -164,13 +170,13 @@ func trialIsSolved(t *testing.T, h harbor) {
 }
 
 func trialTimesOut(t *testing.T, h harbor) {
-	command := fake.Args{"command": "echo $$ >pid; sleep 100; echo hello >hello.txt"}
-	model := h.Serve(fake.Reply(fake.Call("shell", command), fake.Usage(10000, 100)))
+	command := fake.Args{"command": "echo $$ >pid; touch interrupt-me; sleep 100; echo hello >hello.txt"}
+	model := h.Serve(fake.Reply(fake.Usage(2500, 100), fake.Call("shell", command)))
 
-	result := h.trial(model, "--agent-timeout", "8")
+	result := h.trial(model, "--agent-timeout", "0.1")
 
 	harness.Equal(t, "exception", result.Exception.Type, "AgentTimeoutError")
-	harness.Equal(t, "tokens", result.Agent.Input, 10000)
+	harness.Equal(t, "tokens", result.Agent.Input, 2500)
 	harness.Equal(t, "its command runs", h.Exists("/proc/"+strings.TrimSpace(h.Read("../container/app/pid"))), false)
 	harness.Contains(t, h.Read(trialTrajectory), `"status": "interrupted"`)
 	h.validate(trialTrajectory).OK()
