@@ -64,3 +64,20 @@ func RepositoryRoot(dir string, exists func(path string) bool) string {
 	}
 	return dir
 }
+
+// GitFolders are those of the checkout at root: its own, and the one that its
+// worktrees share. In a submodule or a linked worktree, .git is a file that
+// points there. read gives the text of a small file, and "" for anything else.
+func GitFolders(root string, read func(path string) string) (own, common string) {
+	from := func(dir, target string) string {
+		if filepath.IsAbs(target) {
+			return filepath.Clean(target)
+		}
+		return filepath.Join(dir, target)
+	}
+	own = filepath.Join(root, ".git")
+	if target, linked := strings.CutPrefix(strings.TrimSpace(read(own)), "gitdir: "); linked {
+		own = from(root, target)
+	}
+	return own, from(own, strings.TrimSpace(read(filepath.Join(own, "commondir"))))
+}

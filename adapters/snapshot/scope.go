@@ -52,14 +52,10 @@ func (d *Disk) ceiling(root string) string {
 
 // gitFolders are those of the repository at root: its own, and the one that its worktrees share.
 func gitFolders(root string) (own, common string) {
-	own = join(root, ".git")
-	if !stampOf(own).exists {
+	if !stampOf(join(root, ".git")).exists {
 		return "", ""
 	}
-	if target, ok := strings.CutPrefix(pointer(own), "gitdir: "); ok {
-		own = pointedAt(root, target)
-	}
-	return own, pointedAt(own, pointer(join(own, "commondir")))
+	return ports.GitFolders(root, pointer)
 }
 
 // pointer is the text of one of git's files that name a folder, and empty for anything else.
@@ -69,13 +65,6 @@ func pointer(path string) string {
 	}
 	text, _ := os.ReadFile(path)
 	return strings.TrimSpace(string(text))
-}
-
-func pointedAt(dir, target string) string {
-	if filepath.IsAbs(target) {
-		return filepath.Clean(target)
-	}
-	return filepath.Join(dir, target)
 }
 
 // leftOut holds for icode's own folders, those that are plainly rebuilt,

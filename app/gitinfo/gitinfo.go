@@ -23,12 +23,7 @@ func Branch(ctx context.Context, files ports.Files, dir string) string {
 	if root == "" {
 		return ""
 	}
-	gitDir := filepath.Join(root, ".git")
-	if target, linked := strings.CutPrefix(read(ctx, files, gitDir), "gitdir: "); linked { // a worktree or a submodule
-		if gitDir = target; !filepath.IsAbs(target) {
-			gitDir = filepath.Join(root, target)
-		}
-	}
+	gitDir, _ := ports.GitFolders(root, func(path string) string { return read(ctx, files, path) })
 	head := read(ctx, files, filepath.Join(gitDir, "HEAD"))
 	if branch, found := strings.CutPrefix(head, "ref: "); found {
 		return strings.TrimSuffix(strings.TrimPrefix(branch, "refs/heads/"), ".invalid") // the reftable format keeps it elsewhere

@@ -4,6 +4,8 @@ import (
 	"cmp"
 	"path/filepath"
 	"strings"
+
+	"icode/ports"
 )
 
 // maxIncludeDepth stops configuration files that include each other.
@@ -28,25 +30,12 @@ func (g *Git) excludeFiles(root string) []string {
 	} else {
 		configs = append(configs, filepath.Join(xdg, "config"), filepath.Join(g.Home, ".gitconfig"))
 	}
-	common := commonDir(root)
+	_, common := ports.GitFolders(root, func(path string) string { return strings.Join(readLines(path), "\n") })
 	excludes := filepath.Join(xdg, "ignore")
 	for _, config := range append(configs, filepath.Join(common, "config")) {
 		excludes = g.excludesFile(config, excludes, 0)
 	}
 	return []string{g.resolve(root, excludes), filepath.Join(common, "info", "exclude")}
-}
-
-// commonDir returns the folder with a repository's shared files. In a submodule
-// or a linked worktree, .git is a file that points towards it.
-func commonDir(root string) string {
-	dir := filepath.Join(root, ".git")
-	if lines := readLines(dir); lines != nil {
-		dir = join(root, strings.TrimPrefix(lines[0], "gitdir: "))
-	}
-	if lines := readLines(filepath.Join(dir, "commondir")); lines != nil {
-		dir = join(dir, lines[0])
-	}
-	return dir
 }
 
 // excludesFile returns the value of core.excludesFile after reading a
