@@ -4,6 +4,7 @@ import (
 	"context"
 
 	"icode/app/check"
+	"icode/app/hooks"
 	"icode/app/masking"
 	"icode/app/toolrun"
 	checkrules "icode/domain/check"
@@ -34,6 +35,22 @@ func (r *run) verifier(input Input) *check.Verifier {
 	return &check.Verifier{
 		Request: request, Turn: input.Turn, Run: r.runCheck, Notify: r.notify, Changes: host.ChangedSince,
 		Planning: func() bool { return host.Mode() == ports.ModePlan },
+	}
+}
+
+// lastWord holds an answer to the turn's check, if it has one, and then to the plugins' Stop hooks.
+func (r *run) lastWord(verifier *check.Verifier, stopping *hooks.Stopping) func(context.Context, string) (bool, error) {
+	return func(ctx context.Context, answer string) (bool, error) {
+		if verifier != nil {
+			if again, err := verifier.Verify(ctx); again || err != nil {
+				return again, err
+			}
+		}
+		if r.kit.Host.Mode() == ports.ModePlan { // the model could mend nothing
+			return false, nil
+		}
+		objections := stopping.Ask(ctx, answer)
+		return len(objections) > 0, r.notify(objections...)
 	}
 }
 

@@ -58,9 +58,8 @@ func (a *Agent) Run(ctx context.Context, input Input) ports.TurnEnded {
 	if a.speaksByMessage() {
 		loop.Review = r.remindingToSend(input, loop.Review)
 	}
-	if verifier != nil {
-		loop.Verify = verifier.Verify
-	}
+	stopping := a.hooks.Stopping()
+	loop.Verify = r.lastWord(verifier, stopping)
 	r.anchor(&loop, input.Turn)
 	a.hooks.BeforeTurn(ctx, input.Turn, input.Message)
 	end := r.work(ctx, loop)
@@ -73,6 +72,7 @@ func (a *Agent) Run(ctx context.Context, input Input) ports.TurnEnded {
 	if verifier != nil {
 		end.Check = r.reportCheck(verifier)
 	}
+	stopping.End(ctx, end.Answer)
 	a.hooks.AfterTurn(ctx, input.Turn, end.Outcome)
 	return end
 }

@@ -143,7 +143,7 @@ func (r *Runner) fire(ctx context.Context, occasion hooks.Occasion) (v verdict) 
 		if occasion.Event.Gates() && ctx.Err() != nil {
 			return v
 		}
-		if occasion.Event.Gates() && result.Action == hooks.ActionBlock {
+		if (occasion.Event.Gates() || occasion.Event == hooks.Answered) && result.Action == hooks.ActionBlock {
 			return verdict{blocker: hook.ID, reason: clip.Head(strings.TrimSpace(result.Reason), maxReasonBytes)}
 		}
 		if occasion.Event == hooks.BeforeToolCall {

@@ -45,7 +45,7 @@ func (t *turn) answer(ctx context.Context, reply *ports.Reply, lastStep bool) (m
 	if t.Verify == nil {
 		return false, nil
 	}
-	return t.Verify(ctx)
+	return t.Verify(ctx, t.end.Answer)
 }
 
 func (t *turn) lapseIn(reply *ports.Reply) (lapse, bool) {

@@ -53,7 +53,7 @@ type Loop struct {
 	// Review may take issue with an answer, by storing a message and returning true.
 	Review func(ctx context.Context, answer string) (bool, error)
 	// Verify, if set, has the last word on an answer that nothing else holds up, in the same way.
-	Verify func(context.Context) (bool, error)
+	Verify func(ctx context.Context, answer string) (bool, error)
 }
 
 type turn struct {

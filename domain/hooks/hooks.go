@@ -31,6 +31,8 @@ const (
 	PreCompact        Event = "pre_compact"
 	WorkflowStart     Event = "workflow_run_start"
 	WorkflowEnd       Event = "workflow_run_end"
+	// Answered is a plugin's Stop, which no hooks file can name. A block sends the model back to work.
+	Answered Event = "answered"
 )
 
 func events() []Event {

@@ -28,7 +28,7 @@ func IsPluginGuard(hook ports.PluginHook) bool {
 // FromPlugin translates a plugin's hook. The error says why it cannot be used.
 func FromPlugin(tools ports.ToolCatalog, plugin ports.Plugin, from ports.PluginHook, compile Compiler) (Hook, error) {
 	event, known := map[string]Event{
-		"SessionStart": SessionStart, "SessionEnd": SessionEnd, "UserPromptSubmit": PromptSubmit, "Stop": AfterTurn,
+		"SessionStart": SessionStart, "SessionEnd": SessionEnd, "UserPromptSubmit": PromptSubmit, "Stop": Answered,
 		"PreToolUse": BeforeToolCall, "PostToolUse": AfterToolCall, "PostToolUseFailure": ToolError,
 		"SubagentStart": SubAgentStart, "SubagentStop": SubAgentEnd, "PreCompact": PreCompact,
 	}[from.Event]
@@ -122,6 +122,8 @@ func (f Foreign) Input(payload []byte) []byte {
 		SessionID string `json:"session_id"`
 		Cwd, Text string
 		Restored  bool
+		Answer    string
+		Again     bool
 		Tool      *Tool
 		Result    *struct{ Text string }
 	}
@@ -132,6 +134,9 @@ func (f Foreign) Input(payload []byte) []byte {
 	}
 	if own.Restored {
 		input["source"] = "resume"
+	}
+	if f.Event == "Stop" {
+		input["last_assistant_message"], input["stop_hook_active"] = own.Answer, own.Again
 	}
 	if own.Text != "" {
 		input["prompt"] = own.Text

@@ -36,6 +36,7 @@ func ForeignResult(event Event, status int, stdout, stderr string) Result {
 	specific := answer.HookSpecificOutput
 	result := Result{Reminder: specific.AdditionalContext, Context: specific.AdditionalContext}
 	switch {
+	case event == Answered && answer.halts(): // which the agent is about to do
 	case answer.blocks():
 		reason := cmp.Or(specific.PermissionDecisionReason, answer.Reason, answer.StopReason, answer.SystemMessage)
 		result = Result{Action: ActionBlock, Reason: reason, Context: reason}
@@ -52,8 +53,10 @@ func (a foreignAnswer) blocks() bool {
 	case "block", "deny", "ask":
 		return true
 	}
-	return a.Decision == "block" || (a.Continue != nil && !*a.Continue)
+	return a.Decision == "block" || a.halts()
 }
+
+func (a foreignAnswer) halts() bool { return a.Continue != nil && !*a.Continue }
 
 // ownNames undoes Input's additions in the arguments that a hook hands back.
 func ownNames(override map[string]json.RawMessage) {
