@@ -55,6 +55,13 @@ func Build(workspace *workspace.Workspace, kit *Kit, binding Binding) (*Agent, e
 	return built, nil
 }
 
+// MakeSchemas does ahead what the first listing of the tools would.
+func (a *Agent) MakeSchemas() {
+	for _, tool := range a.toolbox.builtins {
+		tool.Spec()
+	}
+}
+
 // Warnings returns what went wrong in building the agent.
 func (a *Agent) Warnings() []ports.Warning {
 	return slices.Concat(a.warnings, a.toolbox.warnings, a.shortcutWarnings())

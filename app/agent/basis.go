@@ -20,7 +20,7 @@ type Binding struct {
 	Profile   ports.AgentProfile
 	Persona   ports.Persona // zero for none, and for a sub-agent
 	Model     ports.ModelProfile
-	System    string
+	System    string // may be set after Build, until the first turn
 	Prompting ports.Prompting
 	Project   prompt.Project
 	// Seen is the file contents that the model has been shown, oldest first.

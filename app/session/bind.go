@@ -37,6 +37,9 @@ type binder struct {
 	warnings []ports.Warning
 	// agentWarnings is of the agent's file, which is read again when it changes.
 	agentWarnings []ports.Warning
+	// promptDue says that writePrompt is to make a new system prompt, which ends with memoryBlock.
+	promptDue   bool
+	memoryBlock string
 }
 
 func (v *Service) bind(ctx context.Context, old setup, change ports.Reconfigure) (*binder, error) {
@@ -114,9 +117,8 @@ func (v *Service) bindProject(ctx context.Context, b *binder, dir string) {
 		ctx, files, v.Workspaces.Machine, dir, b.config.OtherInstructions(), b.binding.Agent.Memory)
 	b.project.ExtraDirs, b.warnings = b.extraDirs, append(b.warnings, warnings...)
 	b.project.Plugins = b.config.Plugins()
-	briefing, kept := v.brief(b, dir), b.binding.System // while git is still at work
-	b.bindPrompt(v.Workspaces.Machine)
-	b.bindMemory(briefing, b.binding.System != kept)
+	b.bindPrompt()
+	b.bindMemory(v.brief(b, dir))
 }
 
 // bindAgent keeps the session's own copy of its agent, even if the file has
@@ -144,24 +146,14 @@ func (b *binder) bindAgent(change ports.Reconfigure) error {
 
 // bindPrompt keeps the system prompt, and with it the provider's cache, for as
 // long as the agent and the directory stay.
-func (b *binder) bindPrompt(machine prompt.Machine) {
+func (b *binder) bindPrompt() {
 	moved := b.record.Dir != "" && b.record.Dir != b.project.Dir
 	if moved {
 		b.tell("The working directory has changed from " + b.record.Dir + " to " + b.project.Dir + ".")
+		b.binding.GitState = ""
 	}
-	switch {
-	case moved || b.binding.System == "":
-		if moved || b.binding.GitState == "" {
-			b.binding.GitState = machine.DescribeRepository(b.project.Root)
-		}
-		b.project.GitState = b.binding.GitState
-		b.binding.System = prompt.System(b.binding.Agent, b.binding.Prompting, machine, b.project, b.now)
-		b.binding.System = persona.Prompt(b.binding.Persona, b.binding.System)
-		if b.node != nil && b.node.Instructions != "" {
-			b.binding.System += "\n\n" + b.node.Instructions
-		}
-		b.binding.Built = b.now
-	case b.binding.InstructionsDigest != b.project.Digest():
+	b.promptDue = moved || b.binding.System == ""
+	if !b.promptDue && b.binding.InstructionsDigest != b.project.Digest() {
 		b.notices = append(b.notices, ports.Notice{
 			Topic: instructionsTopic,
 			Text: "The project instructions have changed. These replace the earlier ones:\n" +
@@ -169,6 +161,25 @@ func (b *binder) bindPrompt(machine prompt.Machine) {
 		})
 	}
 	b.binding.InstructionsDigest = b.project.Digest()
+}
+
+// writePrompt completes a binding. It is left to the last because it waits for git.
+func (b *binder) writePrompt(machine prompt.Machine) {
+	if !b.promptDue {
+		return
+	}
+	if b.binding.GitState == "" {
+		b.binding.GitState = machine.DescribeRepository(b.project.Root)
+	}
+	b.project.GitState = b.binding.GitState
+	system := persona.Prompt(b.binding.Persona, prompt.System(b.binding.Agent, b.binding.Prompting, machine, b.project, b.now))
+	if b.node != nil && b.node.Instructions != "" {
+		system += "\n\n" + b.node.Instructions
+	}
+	if b.memoryBlock != "" {
+		system += "\n\n" + b.memoryBlock
+	}
+	b.binding.System, b.binding.Built = system, b.now
 }
 
 // chooseModel takes the first that there is of: a workflow node's model, the agent's own, the one

@@ -77,13 +77,12 @@ func (s *session) retire(closeIt func()) {
 }
 
 func (s *session) build(b *binder) (*agent.Agent, error) {
-	return agent.Build(b.workspace, s.kit, agent.Binding{
+	built, err := agent.Build(b.workspace, s.kit, agent.Binding{
 		Config:    b.config,
 		AgentFile: b.binding.AgentFile,
 		Profile:   b.binding.Agent,
 		Persona:   b.binding.Persona,
 		Model:     b.model,
-		System:    b.binding.System,
 		Prompting: b.binding.Prompting,
 		Project:   b.project,
 		Seen:      s.conversation.seen(),
@@ -91,6 +90,13 @@ func (s *session) build(b *binder) (*agent.Agent, error) {
 
 		Remembered: b.binding.Remembered,
 	})
+	if err != nil {
+		return nil, err
+	}
+	built.MakeSchemas() // while git is still at work
+	b.writePrompt(s.service.Workspaces.Machine)
+	built.System = b.binding.System
+	return built, nil
 }
 
 func (s *session) checkDir() error {

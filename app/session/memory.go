@@ -39,9 +39,9 @@ func (v *Service) brief(b *binder, dir string) (briefing memory.Briefing) {
 
 // bindMemory ends a new system prompt with the block. A prompt that stays is corrected by a
 // notice instead, which leaves the provider's cache valid.
-func (b *binder) bindMemory(briefing memory.Briefing, newPrompt bool) {
+func (b *binder) bindMemory(briefing memory.Briefing) {
 	bound, digest := &b.binding.Remembered, rules.ShortRevision(rules.Revision(briefing.Block))
-	bound.Corrected = bound.Corrected || digest != bound.Digest && !newPrompt
+	bound.Corrected = bound.Corrected || digest != bound.Digest && !b.promptDue
 	if bound.Corrected { // the last notice may be unsent or rolled back; one that stands is not repeated
 		// One that has yet to be sent may be of another persona's memory.
 		b.notices = slices.DeleteFunc(b.notices, func(n ports.Notice) bool { return n.Topic == memoryTopic })
@@ -52,11 +52,9 @@ func (b *binder) bindMemory(briefing memory.Briefing, newPrompt bool) {
 		})
 	}
 	bound.Digest = digest
-	if newPrompt {
+	if b.promptDue {
 		bound.Stocked = briefing.Active > 0
-	}
-	if newPrompt && briefing.Block != "" {
-		b.binding.System += "\n\n" + briefing.Block
+		b.memoryBlock = briefing.Block
 	}
 	if b.workspace == nil { // the session is opening
 		b.warnOfMemory(briefing)

@@ -85,6 +85,7 @@ func (v *Service) rebuilt(
 	b.model, _ = b.chooseModel("")
 	err := b.bindPrompting(now.binding.Prompting.Position)
 	v.bindProject(ctx, b, now.record.Dir)
+	b.writePrompt(v.Workspaces.Machine)
 	return b.binding, err
 }
 
