@@ -12,3 +12,10 @@ func (AskAside) isCommand() {}
 
 // Aside makes the request and waits for it. A Cancel ends it, as its context does.
 type Aside func(context.Context) (answer string, err error)
+
+// Relay asks a session, at any time, for the Receipt's Relayed, which puts another session's question to its person.
+type Relay struct {
+	Question Question `json:"question"`
+}
+
+func (Relay) isCommand() {}

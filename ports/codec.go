@@ -26,6 +26,7 @@ func Commands() map[string]Command {
 		"read_permissions":   ReadPermissions{},
 		"reconfigure":        Reconfigure{},
 		"refresh_runtime":    RefreshRuntime{},
+		"relay":              Relay{},
 		"rename":             Rename{},
 		"retry":              Retry{},
 		"revoke_rule":        RevokeRule{},

@@ -1,6 +1,9 @@
 package ports
 
-import "encoding/json"
+import (
+	"context"
+	"encoding/json"
+)
 
 // Command is something a front end asks of a session. The set is closed, and Commands lists it.
 //
@@ -21,6 +24,8 @@ type Receipt struct {
 	Preview *PromptPreview
 	// Scheduled is the job that a Schedule added.
 	Scheduled *CronJob
+	// Relayed answers a Relay. The question is open while it runs.
+	Relayed func(context.Context) (Answer, error)
 	// JobOutput answers a ReadJob.
 	JobOutput string
 	// Aside answers an AskAside, Context a MeasureContext and Permissions a ReadPermissions.

@@ -49,7 +49,7 @@ type Follower interface {
 
 // SessionSwitcher holds the rules for going from one session to another.
 type SessionSwitcher interface {
-	// Latest is the id of the newest session of a directory, or "".
+	// Latest is the id of the session of a directory that the user was last in, or "".
 	Latest(ctx context.Context, dir string) (string, error)
 	// PreviousChat is the id of the newest chat other than the current one: of the
 	// directory, or else of any, or else "".

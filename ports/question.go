@@ -48,6 +48,8 @@ type Question struct {
 	Plan     *PlanOffer `json:"plan,omitempty"`
 	// Failure has the sub-agent's ID as the question's own.
 	Failure *AgentFailure `json:"failure,omitempty"`
+	// Relayed marks the question of another session, whose calls this one does not show.
+	Relayed bool `json:"relayed,omitempty"`
 }
 
 // Approval asks whether a call may run.

@@ -94,6 +94,9 @@ type SessionQuery struct {
 	Parent string
 	Offset int
 	Limit  int
+	// ByUser dates a session that other agents have written to by the user's own last message,
+	// and leaves it out if there is none.
+	ByUser bool
 	// ExtraDirs asks for each session's other folders, which costs time for each.
 	ExtraDirs bool
 }

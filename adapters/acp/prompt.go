@@ -3,6 +3,7 @@ package acp
 import (
 	"context"
 	"errors"
+	"sync"
 	"sync/atomic"
 
 	sdk "github.com/coder/acp-go-sdk"
@@ -16,6 +17,8 @@ type turns struct {
 	unprompted *unprompted
 	// compacting is set while the latest prompt is the user's own request for a summary.
 	compacting atomic.Bool
+	// asides has the way to stop each command that is at work outside a turn, by its context.
+	asides sync.Map
 }
 
 func newTurns(s *session) *turns { return &turns{session: s, unprompted: newUnprompted(s.out)} }
@@ -47,10 +50,6 @@ func cancelTurn(_ context.Context, s *session, _ none) (none, error) {
 // take starts a turn. Its reply comes after all its updates.
 func (t *turns) take(ctx context.Context, command ports.Command) (later, error) {
 	prompt, isPrompt := command.(ports.Prompt)
-	if isPrompt {
-		prompt.MaxSteps = t.session.server.MaxSteps
-		command = prompt
-	}
 	_, isCompact := command.(ports.Compact)
 	t.compacting.Store(isCompact)
 	before := t.session.core.State().Turn
@@ -147,7 +146,11 @@ func (t *turns) runCommand(ctx context.Context, call ports.SlashCall) (later, er
 }
 
 func (t *turns) answerAside(ctx context.Context, aside ports.Aside) later {
+	ctx, stop := context.WithCancel(ctx)
+	t.asides.Store(ctx, stop)
 	return func() (any, error) {
+		defer stop()
+		defer t.asides.Delete(ctx)
 		answer, err := aside(ctx)
 		if errors.Is(err, context.Canceled) {
 			return t.reply(sdk.StopReasonCancelled), nil
@@ -157,5 +160,11 @@ func (t *turns) answerAside(ctx context.Context, aside ports.Aside) later {
 		t.session.mirror.tellChanges()
 		t.session.out.say(answer)
 		return t.reply(sdk.StopReasonEndTurn), nil
+	}
+}
+
+func (t *turns) stopAsides() {
+	for _, stop := range t.asides.Range {
+		stop.(context.CancelFunc)()
 	}
 }

@@ -41,6 +41,13 @@ func (r *relay) opened(asked ports.Question) {
 		open.call, open.ifAllowed, open.ifDeclined = r.calls.number(asked.ID), sdk.ToolCallStatusCompleted, sdk.ToolCallStatusFailed
 		r.out.update(sdk.StartToolCall(open.call, planTitle, sdk.WithStartKind(sdk.ToolKindSwitchMode)))
 	}
+	if asked.Relayed && asked.Approval != nil { // the client has not heard of its call
+		open.call = r.calls.number(asked.ID)
+		open.ifAllowed, open.ifDeclined = sdk.ToolCallStatusCompleted, sdk.ToolCallStatusFailed
+		asked.Approval = new(*asked.Approval)
+		asked.Approval.Reason = "Asked by " + asked.Agent + ". " + asked.Approval.Reason
+		r.out.update(sdk.StartToolCall(open.call, title(asked.Approval.Call)))
+	}
 	if asked.Failure != nil {
 		r.paused(asked, open)
 	}

@@ -50,8 +50,6 @@ type Deps struct {
 	Version string
 	// Program is icode's own path, and SetupFlag makes `icode acp` set up a model and exit.
 	Program, SetupFlag string
-	// MaxSteps limits the model's replies to one prompt; 0 is no limit.
-	MaxSteps int
 	// Defaults is what sessions open with. Its Dir serves a client that sends
 	// none, and its Agent and Model apply only to new sessions.
 	Defaults ports.OpenOptions

@@ -133,6 +133,7 @@ func (s *session) checkIdle() error {
 }
 
 func (s *session) interrupt() {
+	s.turns.stopAsides()
 	_, _ = s.core.Do(context.Background(), ports.Cancel{}) // a closed session has no turn
 }
 

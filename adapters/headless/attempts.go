@@ -59,5 +59,13 @@ func (p Printer) Tried(attempts []ports.Attempt, applied *ports.ApplyReport) {
 	case attempt.Passed(attempts[0]):
 		writeLine(p.Out, "`icode worktrees diff "+best+"` shows the best, and `icode sessions apply "+best+"` keeps it.")
 	}
-	writeLine(p.Out, "The attempts stay in their worktrees until `icode worktrees prune --force`.")
+	trees := ""
+	for _, a := range attempts {
+		if a.Worktree != "" {
+			trees += " " + a.Worktree
+		}
+	}
+	if trees != "" { // a forced prune would also take the project's other worktrees
+		writeLine(p.Out, "The attempts stay until `icode worktrees remove --force"+trees+"`.")
+	}
 }

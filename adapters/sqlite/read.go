@@ -17,6 +17,12 @@ const selectRecords = `SELECT id, title, dir, agent, model, surface, parent, nam
 // unused selects the sessions that an editor opened and never wrote in. They can be found by id, but are not listed.
 const unused = "(surface = '" + string(ports.SurfaceACP) + "' AND parent = '' AND bytes = 0)"
 
+// usedAt is when the user last had a part in a session, or NULL.
+const usedAt = `iif(key NOT IN (SELECT session FROM inbox), updated_at, (
+	SELECT at FROM items WHERE session = sessions.key
+	AND iif(json_valid(body), body -> '$.user' IS NOT NULL AND body -> '$.user.from' IS NULL, 0)
+	ORDER BY seq DESC LIMIT 1))`
+
 // maxCandidates is how many sessions the error for an ambiguous selector names.
 const maxCandidates = 5
 
@@ -59,12 +65,21 @@ func (s *Store) List(ctx context.Context, query ports.SessionQuery) ([]ports.Ses
 	if limit == 0 {
 		limit = -1 // SQLite's "no limit"
 	}
-	filter += " ORDER BY updated_at DESC, key DESC LIMIT ? OFFSET ?"
+	order := "updated_at"
+	if query.ByUser && s.hasMessages(ctx) { // no index has that order
+		filter, order = filter+" AND "+usedAt+" IS NOT NULL", usedAt
+	}
+	filter += " ORDER BY " + order + " DESC, key DESC LIMIT ? OFFSET ?"
 	records, err := s.records(ctx, filter, append(args, limit, query.Offset)...)
 	if err != nil || !query.ExtraDirs || len(records) == 0 {
 		return records, err
 	}
 	return records, s.useExisting(ctx, func(db *database) error { return readExtraDirs(db, records) })
+}
+
+func (s *Store) hasMessages(ctx context.Context) bool {
+	found, _ := s.records(ctx, "WHERE key IN (SELECT session FROM inbox) LIMIT 1") // the listing reports a failure
+	return len(found) > 0
 }
 
 // readExtraDirs finds none in a damaged binding, which must not keep its session from being listed.

@@ -10,8 +10,10 @@ import (
 	"sync"
 
 	"icode/app/crash"
+	"icode/app/turn"
 	"icode/app/worktree"
 	"icode/domain/attempt"
+	"icode/domain/check"
 	"icode/domain/clip"
 	"icode/ports"
 )
@@ -54,10 +56,8 @@ func (r Runner) Start(
 	if options.Mode == ports.ModePlan {
 		return nil, ports.Errorf(ports.CodeInvalidInput, "In plan mode no attempt could change a file. Leave it first.")
 	}
-	t := &try{Runner: r, board: newBoard(planned, request.MaxCost), request: request, options: options, lead: lead}
-	if request.MaxCost > 0 {
-		t.options.Meter = t.board
-	}
+	t := &try{Runner: r, board: newBoard(planned), request: request, options: options, lead: lead}
+	t.options.Meter = turn.NewMeter(request.MaxCost)
 	ctx, t.stop = context.WithCancel(ctx)
 	go func() {
 		defer t.stop()
@@ -122,8 +122,11 @@ func (t *try) prepare(ctx context.Context, index int, model string) (e entrant, 
 			"The agent %s has its own model, %s, so it cannot try %s. Choose another agent.",
 			info.Agent, info.ModelLabel, model)
 	}
-	t.update(index, func(a *ports.Attempt) { a.Model, a.State = cmp.Or(model, info.Model), ports.AttemptQueued })
-	return e, nil
+	model = cmp.Or(model, info.Model)
+	t.update(index, func(a *ports.Attempt) { a.Model, a.State = model, ports.AttemptQueued })
+	title := fmt.Sprintf("#%d %s: %s", index+1, model, clip.Line(t.request.Task, purposeChars))
+	_, err = e.session.Do(ctx, ports.Rename{Title: title}) // or lists of sessions would show them all alike
+	return e, err
 }
 
 // withdraw leaves nothing of an attempt that has not begun.
@@ -184,8 +187,14 @@ func (t *try) compete(ctx context.Context, e entrant) {
 	}
 	t.update(e.index, func(a *ports.Attempt) {
 		attempt.End(a, end)
+		var changes []ports.Difference
 		for _, file := range files {
 			a.Files, a.Added, a.Removed = a.Files+1, a.Added+file.Added, a.Removed+file.Removed
+			changes = append(changes, ports.Difference{Path: file.Name, Operation: file.Operation})
+		}
+		if end.Check == nil {
+			changed, deleted := check.Touched("", changes)
+			a.TestsTouched = append(changed, deleted...)
 		}
 	})
 }

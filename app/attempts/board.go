@@ -10,14 +10,13 @@ import (
 	"icode/ports"
 )
 
-// board is what the attempts of a try share: their state for front ends, and their ports.CostMeter.
+// board is what the attempts of a try share: their state for front ends.
 type board struct {
 	mu      sync.Mutex
 	state   ports.TryState
 	changed chan struct{} // closed and replaced at each change
 	// asked leads from a question's id on the board to where it was asked.
-	asked        map[string]asker
-	spent, limit float64
+	asked map[string]asker
 }
 
 type asker struct {
@@ -25,10 +24,10 @@ type asker struct {
 	id      string
 }
 
-func newBoard(attempts []ports.Attempt, limit float64) *board {
+func newBoard(attempts []ports.Attempt) *board {
 	return &board{
 		state:   ports.TryState{Attempts: slices.Clone(attempts), Version: 1},
-		changed: make(chan struct{}), asked: map[string]asker{}, limit: limit,
+		changed: make(chan struct{}), asked: map[string]asker{},
 	}
 }
 
@@ -123,16 +122,4 @@ func (b *board) Answer(answer ports.Answer) {
 		answer.QuestionID = from.id
 		_, _ = from.session.Do(context.Background(), answer) // it may have closed meanwhile
 	}
-}
-
-func (b *board) Spend(cost float64) {
-	b.mu.Lock()
-	defer b.mu.Unlock()
-	b.spent += cost
-}
-
-func (b *board) Spent() (total, limit float64) {
-	b.mu.Lock()
-	defer b.mu.Unlock()
-	return b.spent, b.limit
 }

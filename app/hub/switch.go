@@ -27,7 +27,7 @@ func (h *Hub) PreviousChat(ctx context.Context, dir, current string) (string, er
 }
 
 func (h *Hub) newest(ctx context.Context, query ports.SessionQuery, except string) (string, error) {
-	query.Limit = 2
+	query.Limit, query.ByUser = 2, true
 	records, err := h.store.List(ctx, query)
 	for _, record := range records {
 		if record.ID != except {

@@ -43,11 +43,8 @@ func (s *session) configure(ctx context.Context, change ports.Reconfigure) error
 	}
 	if s.kit == nil {
 		s.kit = host{s}.newKit()
-		if s.options.Meter != nil && s.caller == nil {
-			s.kit.Budget.Shared = s.options.Meter
-		}
-		if s.node != nil {
-			s.kit.Budget.Shared = s.node.Meter
+		if s.caller == nil {
+			s.kit.Budget.Shared = s.sharedMeters()
 		}
 	}
 	b.workspace = s.service.Workspaces.Open(b.record.Dir)
@@ -74,6 +71,15 @@ func (s *session) configure(ctx context.Context, change ports.Reconfigure) error
 func (s *session) retire(closeIt func()) {
 	warn := func(warning ports.Warning) { host{s}.Emit(warning) }
 	s.retiring.Go(func() { crash.Warn("Closing an earlier agent", warn, closeIt) })
+}
+
+// sharedMeters are the limits of cost that the session has together with others.
+func (s *session) sharedMeters() []ports.CostMeter {
+	meters := []ports.CostMeter{s.service.Limits.Cost, s.options.Meter}
+	if s.node != nil {
+		meters = append(meters, s.node.Meter)
+	}
+	return slices.DeleteFunc(meters, func(meter ports.CostMeter) bool { return meter == nil })
 }
 
 func (s *session) build(b *binder) (*agent.Agent, error) {

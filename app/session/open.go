@@ -20,6 +20,16 @@ type Service struct {
 	Rollback *rollback.Service
 	// Succeeded, if set, is called after each successful turn of a main agent.
 	Succeeded func(context.Context)
+	Limits    Limits
+}
+
+// Limits bind every session of a process, so that a task cannot get past its own by having
+// another session work for it. The zero value limits nothing.
+type Limits struct {
+	// Cost is what they may spend together.
+	Cost ports.CostMeter
+	// Steps bounds the model's replies in each turn of a main agent whose prompt sets no bound.
+	Steps int
 }
 
 // Open starts a new session, or claims a stored one.

@@ -21,6 +21,8 @@ type openQuestion struct {
 	asker chan ports.Answer
 	// subjects is what the rules in an answer must cover.
 	subjects []string
+	// relayed is set if it belongs to no turn of this session.
+	relayed bool
 }
 
 func (q *questions) isOpen(id string) bool { return q.open[id].asker != nil }
@@ -29,7 +31,7 @@ func (q *questions) add(question ports.Question, asker chan ports.Answer) {
 	if q.open == nil {
 		q.open = map[string]openQuestion{}
 	}
-	open := openQuestion{asker: asker}
+	open := openQuestion{asker: asker, relayed: question.Relayed}
 	if question.Approval != nil {
 		open.subjects = question.Approval.Subjects
 	}

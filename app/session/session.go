@@ -200,6 +200,10 @@ func (s *session) dispatch(ctx context.Context, command ports.Command, receipt *
 	case ports.AskAside:
 		receipt.Aside = s.asides.ask(s.agent, s.conversation.items, command.Question)
 		return s.messages.check(ports.UserMessage{Text: command.Question})
+	case ports.Relay:
+		command.Question.Relayed = true
+		receipt.Relayed = func(ctx context.Context) (ports.Answer, error) { return host{s}.Ask(ctx, command.Question) }
+		return nil
 	case ports.MeasureContext:
 		receipt.Context = &ports.ContextUse{
 			Parts:  s.agent.ContextParts(s.conversation.items),

@@ -188,6 +188,9 @@ func (t *turns) converseWith(ctx context.Context, current *agent.Agent, input ag
 	s := t.session
 	number, message := input.Turn, input.Message
 	input.Notices, input.MaxSteps, input.Schema = s.notices, t.limits.maxSteps, t.limits.schema
+	if s.caller == nil {
+		input.MaxSteps = cmp.Or(input.MaxSteps, s.service.Limits.Steps)
+	}
 	input.Notices, s.notices = append(input.Notices, s.greetingNotice(message)...), nil
 	s.goals.beginTurn(number)
 	input.Check = s.checks.forTurn(t.limits.check)
@@ -258,8 +261,10 @@ func (t *turns) end(end ports.TurnEnded) {
 	stopped := ended.ctx.Err() != nil // also by a Cancel that came as the work was finishing
 	ended.cancel()
 	t.fail(crash.Catch("The turn", func() {
-		for id := range s.questions.open {
-			s.questions.close(id)
+		for id, open := range s.questions.open {
+			if !open.relayed {
+				s.questions.close(id)
+			}
 		}
 		s.titler.dropIfBlocked(end)
 		end.Unsent = s.messages.takeQueue()

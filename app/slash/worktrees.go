@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"strings"
 
+	"icode/app/attempts"
 	"icode/domain/attempt"
 	"icode/domain/worktree"
 	"icode/ports"
@@ -90,7 +91,6 @@ func apply(ctx context.Context, c call) (ports.SlashResult, error) {
 	return ports.SlashResult{Text: text, View: ports.SlashView{Applied: &report}}, nil
 }
 
-// try lets the attempts ask questions only in the chat, which alone can show them.
 func try(ctx context.Context, c call) (ports.SlashResult, error) {
 	request, err := attempt.Parse(c.Argument)
 	if err != nil {
@@ -98,7 +98,10 @@ func try(ctx context.Context, c call) (ports.SlashResult, error) {
 	}
 	request.Check.FromUser = c.InPerson && request.Check.Command != ""
 	options := ports.OpenOptions{Surface: ports.SurfaceCLI, Reconfigure: c.before.Chosen, Mode: c.before.Info.Mode}
-	options.Dir, options.Attended = c.before.Info.Dir, c.InPerson
+	options.Dir, options.Attended = c.before.Info.Dir, !c.OneShot
+	if !c.OneShot && !c.InPerson {
+		options.Surface = ports.SurfaceACP
+	}
 	if len(request.Models) > 0 {
 		options.Effort = "" // it was chosen for the session's model, and these may refuse it
 	}
@@ -111,19 +114,27 @@ func try(ctx context.Context, c call) (ports.SlashResult, error) {
 		if err != nil {
 			return "", err
 		}
-		return ranking(context.WithoutCancel(ctx), started)
+		state := attempts.Await(ctx, started, c.session)
+		if ctx.Err() != nil {
+			return "", ctx.Err()
+		}
+		return ranking(state, c.OneShot)
 	}}, nil
 }
 
-// ranking waits for the attempts to end.
-func ranking(ctx context.Context, started ports.Try) (string, error) {
-	var state ports.TryState
-	for !state.Done {
-		state = started.After(ctx, state.Version)
-	}
+// ranking fails for a script if none passed, since that goes by the exit status.
+func ranking(state ports.TryState, script bool) (string, error) {
 	if state.Err != nil {
 		return "", state.Err
 	}
 	lines := names(attempt.Table(state.Attempts), func(row []string) string { return strings.Join(row, "\t") })
+	for _, a := range state.Attempts {
+		if a.State == ports.AttemptFailed {
+			lines = append(lines, fmt.Sprintf("#%d: %s", a.Number, a.Error.Message))
+		}
+	}
+	if !attempt.Passed(state.Attempts[0]) && script {
+		return "", ports.Errorf(ports.CodeNonePassed, "No attempt passed.\n%s", strings.Join(lines, "\n"))
+	}
 	return fenced("", lines) + "The best is first. `/apply` with its session's id keeps one.", nil
 }

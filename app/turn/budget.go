@@ -13,13 +13,35 @@ import (
 // Budget is the money that a task may spend, with its judge and its sub-agents.
 // The zero value has no limit. It is safe for concurrent use.
 type Budget struct {
-	// Shared, if set, counts in its place, together with other sessions. It is set before any turn.
-	Shared ports.CostMeter
+	// Shared are further limits, which it spends together with other sessions. They are set before any turn.
+	Shared []ports.CostMeter
 	// Allowance, if set, has a say too. No Reset touches it.
 	Allowance Allowance
 
+	own Meter
+}
+
+// Meter implements ports.CostMeter. The zero value has no limit.
+type Meter struct {
 	mu           sync.Mutex
 	limit, spent float64
+}
+
+// NewMeter has a limit in US dollars; 0 is none.
+func NewMeter(limit float64) *Meter { return &Meter{limit: limit} }
+
+// Spend implements ports.CostMeter.
+func (m *Meter) Spend(cost float64) {
+	m.mu.Lock()
+	defer m.mu.Unlock()
+	m.spent += cost
+}
+
+// Spent implements ports.CostMeter.
+func (m *Meter) Spent() (total, limit float64) {
+	m.mu.Lock()
+	defer m.mu.Unlock()
+	return m.spent, m.limit
 }
 
 // Allowance is a limit that outlasts a task, such as a goal's.
@@ -31,10 +53,12 @@ type Allowance interface {
 
 // Reset begins a task that may spend limit US dollars; 0 is no limit.
 func (b *Budget) Reset(limit float64) {
-	b.mu.Lock()
-	defer b.mu.Unlock()
-	b.limit, b.spent = limit, 0
+	b.own.mu.Lock()
+	defer b.own.mu.Unlock()
+	b.own.limit, b.own.spent = limit, 0
 }
+
+func (b *Budget) meters() []ports.CostMeter { return append([]ports.CostMeter{&b.own}, b.Shared...) }
 
 // Metered is a model for work beside the conversation, such as a judge's, which the limit of cost covers too.
 type Metered struct {
@@ -81,12 +105,9 @@ func (b *Budget) spend(usage ports.Usage) {
 	if b.Allowance != nil {
 		b.Allowance.Spend(usage)
 	}
-	if b.Shared != nil {
-		b.Shared.Spend(usage.Cost)
+	for _, meter := range b.meters() {
+		meter.Spend(usage.Cost)
 	}
-	b.mu.Lock()
-	defer b.mu.Unlock()
-	b.spent += usage.Cost
 }
 
 // permit says why another request may not be sent, if it may not.
@@ -97,19 +118,16 @@ func (b *Budget) permit(model ports.ModelProfile) error {
 			return err
 		}
 	}
-	b.mu.Lock()
-	defer b.mu.Unlock()
-	if b.Shared != nil {
-		b.spent, b.limit = b.Shared.Spent()
-	}
-	switch {
-	case b.limit <= 0:
-	case !priced:
-		return ports.Errorf(ports.CodeInvalidInput,
-			"No price is known for %s, so a cost limit cannot be kept. Set price in its model profile, or drop the limit.", model.Name)
-	case b.spent >= b.limit:
-		return ports.Errorf(ports.CodeMaxCost,
-			"The task has cost $%.4f, and its limit is $%g. Continue the session to let it go on.", b.spent, b.limit)
+	for _, meter := range b.meters() {
+		switch spent, limit := meter.Spent(); {
+		case limit <= 0:
+		case !priced:
+			return ports.Errorf(ports.CodeInvalidInput, "No price is known for %s, so a cost limit cannot be kept. "+
+				"Set price in its model profile, or drop the limit.", model.Name)
+		case spent >= limit:
+			return ports.Errorf(ports.CodeMaxCost,
+				"The task has cost $%.4f, and its limit is $%g. Continue the session to let it go on.", spent, limit)
+		}
 	}
 	return nil
 }

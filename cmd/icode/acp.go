@@ -63,6 +63,7 @@ func (c *acpCmd) Run(ctx context.Context, w *wiring) (err error) {
 			return err
 		}
 	}
+	w.limits.Steps = int(c.MaxSteps)
 	w.watchAgents()
 	if defaults.AgentFile, err = w.agentFile(c.AgentFile, cmp.Or(defaults.Dir, w.home)); err != nil {
 		return err
@@ -93,7 +94,6 @@ func (c *acpCmd) Run(ctx context.Context, w *wiring) (err error) {
 		Version:   w.version,
 		Program:   program,
 		SetupFlag: "--setup",
-		MaxSteps:  int(c.MaxSteps),
 		Defaults:  defaults,
 	}, os.Stdin, os.Stdout)
 }

@@ -11,6 +11,8 @@ import (
 	"golang.org/x/term"
 
 	"icode/adapters/headless"
+	"icode/app/session"
+	"icode/app/turn"
 	"icode/domain/check"
 	"icode/ports"
 )
@@ -92,6 +94,7 @@ func (c *runCmd) Run(ctx context.Context, w *wiring) error {
 			ports.Errorf(ports.CodeTimeout, "The task reached its time limit of %s.", limit))
 		defer cancel()
 	}
+	w.limits = session.Limits{Cost: turn.NewMeter(deref(c.MaxCost)), Steps: deref(c.MaxSteps)}
 	w.store().OpenAhead(ctx)
 	options := ports.OpenOptions{
 		Surface: ports.SurfaceCLI,

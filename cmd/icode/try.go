@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"icode/app/attempts"
+	"icode/app/turn"
 	"icode/domain/attempt"
 	"icode/ports"
 )
@@ -60,6 +61,7 @@ func (c *tryCmd) Run(ctx context.Context, w *wiring) (err error) {
 			return err
 		}
 	}
+	w.limits.Cost = turn.NewMeter(request.MaxCost) // also for the sessions that the attempts wake
 	runner := attemptRunner(w)
 	try, err := runner.Start(ctx, request, options, nil)
 	if err != nil {

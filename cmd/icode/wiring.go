@@ -47,6 +47,7 @@ type wiring struct {
 	// warn reports what belongs to no session. The chat takes it over from the printer.
 	warn    func(ports.Warning)
 	sandbox ports.SandboxMode // from --sandbox
+	limits  session.Limits    // from flags, and set before the hub is asked for
 
 	// userConfig is the configuration that applies in no project.
 	userConfig   func() *config.Config
@@ -144,6 +145,7 @@ func (w *wiring) sessions() *session.Service {
 		Store:      w.store(),
 		Rollback:   w.changes(),
 		Succeeded:  w.buddy.CountTurn,
+		Limits:     w.limits,
 		Workspaces: w.workspaces(connector, tracer),
 	}
 }

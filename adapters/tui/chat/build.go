@@ -168,7 +168,7 @@ func (c *Chat) buildFeatures(deps Deps, shared *sharedCommands, agents *subAgent
 	c.jobs = backgroundJobs{env: env, state: state, conn: conn, transcript: view, shared: shared}
 	figures := reports{env: env, state: state}
 	side := &sidebar{env: env, state: state, jump: view.JumpToTurn, drawFoot: c.host.DrawSidebarFoot}
-	shared.worktrees = &worktrees{shared: shared, trees: deps.Trees}
+	shared.worktrees = &worktrees{shared: shared, trees: deps.Trees, changed: c.host.SubjectChanged}
 	c.Bind(shared.addTo(slices.Concat(
 		shared.worktrees.actions(),
 		archive{env: env, state: state, shared: shared}.actions(),
@@ -188,7 +188,9 @@ func (c *Chat) buildFeatures(deps Deps, shared *sharedCommands, agents *subAgent
 		composerKeys(c.composer),
 	)))
 	busy := &activity{env: env, state: state, questions: c.Questions, agents: agents, commands: c.commands}
-	c.Outline = &Outline{env: env, chat: c, activity: busy, lines: lineCount{changes: deps.Changes}}
+	c.Outline = &Outline{
+		env: env, chat: c, activity: busy, worktrees: shared.worktrees, lines: lineCount{changes: deps.Changes},
+	}
 	c.layout = layout{
 		env: env, transcript: view, composer: c.composer, questions: c.Questions, sidebar: side,
 		activity: busy,

@@ -16,7 +16,7 @@ import (
 // Status is what a session is at.
 type Status int
 
-// The statuses. An Unused session has had no turn.
+// The statuses. An Unused session has had no turn and no attempts.
 const (
 	Unused Status = iota
 	Working
@@ -45,6 +45,8 @@ type Outline struct {
 	chat     *Chat
 	activity *activity
 	lines    lineCount
+	// worktrees has the attempts that the session leads, which end with it.
+	worktrees *worktrees
 
 	askedAt time.Time
 	// call is the latest step if that is a call, and said if it is a reply.
@@ -140,13 +142,13 @@ func (o *Outline) Status() Status {
 	switch {
 	case state.Running && o.activity.waits():
 		return Waiting
-	case state.Running, !state.last.LeavesIdle():
+	case state.Running, !state.last.LeavesIdle(), o.worktrees.trying():
 		return Working
 	case state.last.Outcome == ports.TurnFailed, state.last.Outcome == "" && o.failed:
 		return Failed
 	case state.last.Outcome == ports.TurnInterrupted, o.chat.transcript.CanRetry():
 		return Interrupted
-	case len(state.turns) > 0:
+	case len(state.turns) > 0, o.worktrees.attempts != nil:
 		return Done
 	}
 	return Unused
@@ -157,6 +159,9 @@ func (o *Outline) Title() string {
 	state := o.chat.State
 	if state.Info.Title == "" && len(state.turns) > 0 {
 		return state.turns[0].label
+	}
+	if attempts := o.worktrees.attempts; state.Info.Title == "" && attempts != nil {
+		return attempts.Title()
 	}
 	return cmp.Or(state.Info.Title, o.env.T("New session"))
 }
@@ -170,12 +175,13 @@ func (o *Outline) Summary() Summary {
 	}
 	s.Step = o.step(s.Status)
 	took := time.Duration(state.last.DurationMS) * time.Millisecond
-	switch s.Status {
-	case Working:
+	switch {
+	case o.onlyLeads():
+		took = 0
+	case s.Status == Working:
 		took = o.env.Now().Sub(state.started)
-	case Waiting:
+	case s.Status == Waiting:
 		took = o.askedAt.Sub(state.started)
-	default:
 	}
 	if took > 0 {
 		s.Took = elapsed(max(took, time.Second))
@@ -183,9 +189,17 @@ func (o *Outline) Summary() Summary {
 	return s
 }
 
+// onlyLeads reports whether the session's attempts are all that there is to tell of it.
+func (o *Outline) onlyLeads() bool {
+	state := o.chat.State
+	return !state.Running && o.worktrees.attempts != nil && (o.worktrees.trying() || len(state.turns) == 0)
+}
+
 func (o *Outline) step(status Status) string {
 	state := o.chat.State
 	switch {
+	case o.onlyLeads():
+		return o.worktrees.attempts.Step()
 	case status == Waiting:
 		return o.asked()
 	case status == Failed && state.last.Error != nil:

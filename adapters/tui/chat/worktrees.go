@@ -15,6 +15,8 @@ const maxConflicts = 100
 type worktrees struct {
 	shared *sharedCommands
 	trees  ports.Worktrees
+	// changed tells the shell that attempts have begun or ended.
+	changed func()
 	// attempts is the screen of the latest /try, or nil.
 	attempts *compare.Screen
 }
@@ -22,6 +24,8 @@ type worktrees struct {
 func (w *worktrees) actions() action.Table {
 	return action.Table{{Name: "try", Run: w.try}}
 }
+
+func (w *worktrees) trying() bool { return w.attempts != nil && w.attempts.Running() }
 
 func (w *worktrees) try(argument string) {
 	if w.attempts != nil && (argument == "" || w.attempts.Running()) {
@@ -44,10 +48,11 @@ func (w *worktrees) show(view ports.SlashView) {
 		w.noteApply(*view.Applied)
 	default:
 		w.attempts = compare.New(env, compare.Deps{
-			Worktrees: w.trees, Settings: w.shared.config.Settings, Note: note,
+			Worktrees: w.trees, Settings: w.shared.config.Settings, Note: note, Ended: w.changed,
 			Keep: func(id string) { w.shared.run("apply", id) },
 		}, view.Try)
 		w.attempts.Open()
+		w.changed()
 	}
 }
 

@@ -26,6 +26,8 @@ type Deps struct {
 	// Keep applies an attempt's worktree.
 	Keep func(worktree string)
 	Note func(tone ui.Tone, text string)
+	// Ended runs once the last attempt has.
+	Ended func()
 }
 
 // Screen follows some attempts, whether or not it is shown.
@@ -64,6 +66,20 @@ func New(env ui.Env, deps Deps, try ports.Try) *Screen {
 // Running reports whether an attempt has yet to end.
 func (s *Screen) Running() bool { return !s.state.Done }
 
+// Title names the attempts by their task.
+func (s *Screen) Title() string { return s.dialog.Title }
+
+// Step says in a few words how they stand.
+func (s *Screen) Step() string {
+	switch {
+	case s.Running():
+		return s.env.T("Attempts: %s", s.progress().Text)
+	case s.state.Err != nil:
+		return s.state.Err.Message
+	}
+	return s.env.T("The attempts have ended. /try shows them.")
+}
+
 // Open shows the screen.
 func (s *Screen) Open() {
 	if !s.dialog.IsOpen() {
@@ -90,6 +106,8 @@ func (s *Screen) follow() {
 		return func() {
 			if s.adopt(state); !state.Done {
 				s.follow()
+			} else {
+				s.Ended()
 			}
 		}
 	})

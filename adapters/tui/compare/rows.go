@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"icode/adapters/tui/diffview"
+	"icode/adapters/tui/markdown"
 	"icode/adapters/tui/theme"
 	"icode/adapters/tui/ui"
 	"icode/adapters/tui/widget"
@@ -18,7 +19,8 @@ import (
 
 const (
 	numberWidth, linesWidth, timeWidth, costWidth = 3, 12, 8, 8
-	maxModelWidth, maxResultWidth, answerChars    = 36, 44, 300
+	maxModelWidth, maxResultWidth                 = 36, 44
+	answerBytes, answerRows                       = 4000, 6
 )
 
 // widths shares what the figures leave between the model and the result.
@@ -29,7 +31,15 @@ func (s *Screen) widths(width int) (model, result int) {
 		model = max(model, ui.Width(a.Model))
 	}
 	model = min(model+2, maxModelWidth, room/2)
-	return model, min(room-model, maxResultWidth)
+	result = maxResultWidth // for the steps
+	if !s.Running() {
+		result = ui.Width(s.env.T("Result")) + 3
+		for _, a := range s.state.Attempts {
+			_, words := s.result(a)
+			result = max(result, ui.Width(words)+3)
+		}
+	}
+	return model, min(room-model, result)
 }
 
 func (s *Screen) header(width int) ui.Line {
@@ -78,6 +88,9 @@ func (s *Screen) result(a ports.Attempt) (theme.Token, string) {
 		}
 		return theme.Success, s.env.T("passed")
 	case ports.AttemptFinished:
+		if len(a.TestsTouched) > 0 {
+			return theme.Warning, s.env.T("done, tests changed")
+		}
 		return theme.Success, s.env.T("done")
 	case ports.AttemptCheckFailed:
 		return theme.Error, s.env.T("check failed")
@@ -117,7 +130,10 @@ func (s *Screen) layOutDetail(width int) (lines []ui.Line) {
 	if len(a.TestsTouched) > 0 {
 		say(theme.Warning, s.env.T("It changed or deleted tests: %s", strings.Join(a.TestsTouched, ", ")))
 	}
-	say(theme.Text, clip.Line(a.Answer, answerChars))
+	answer := markdown.Render(clip.Head(a.Answer, answerBytes), width)
+	if lines = append(lines, answer[:min(len(answer), answerRows)]...); len(answer) > answerRows {
+		say(theme.Muted, "…")
+	}
 	if a.Files == 0 {
 		say(theme.Muted, s.env.T("It changed no file."))
 	}

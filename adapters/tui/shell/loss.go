@@ -3,6 +3,7 @@ package shell
 import (
 	"strings"
 
+	"icode/adapters/tui/chat"
 	"icode/adapters/tui/ui"
 	"icode/ports"
 )
@@ -17,7 +18,8 @@ func loss(env ui.Env, panes []*pane) string {
 	var turns []string
 	var jobs []ports.Job
 	for _, p := range panes {
-		if p.State.Running {
+		// Among several, attempts are named by their own chats.
+		if p.State.Running || len(panes) == 1 && p.Outline.Status() == chat.Working {
 			turns = append(turns, p.Outline.Title())
 		}
 		jobs = append(jobs, p.State.RunningJobs()...)

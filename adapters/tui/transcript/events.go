@@ -233,6 +233,9 @@ func (cv *conversation) endCall(item ports.Item) {
 	}
 	cv.changeCard(result.ID, func(c *card) {
 		cv.endCard(c, result)
+		if sent := result.View.Message; sent != nil && sent.To == "" {
+			c.title.Subject = "" // the text follows in full
+		}
 		c.own = item.Ran != nil
 		c.open = c.open || c.own && (!item.IsCheck() || result.Status != ports.CallOK)
 		c.group.head.changed()

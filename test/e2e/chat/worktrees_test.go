@@ -56,3 +56,24 @@ func TestTryAsksInTheModeOfTheChat(t *testing.T) {
 	chat.Type("/try -n 1 Fix it", "\r")
 	chat.See("Attempt", "echo lemons", "Allow")
 }
+
+func TestAttemptsGoOnWhenTheirSessionIsLeft(t *testing.T) {
+	w := harness.New(t)
+	w.Git("commit", "-qm", "Start", "--allow-empty")
+	release := make(chan struct{})
+	model := w.Model(fake.Chat, fake.Reply(fake.Stall(release), fake.Say("It is **fixed**.")))
+	chat := w.Chat()
+	chat.See("0% context")
+	chat.Type("/try -n 1 Fix it", "\r")
+	harness.Eventually(t, "the attempt", func() bool { return len(model.Requests()) == 1 })
+	chat.See("out of sight")
+	chat.Type("\x1b")
+	chat.SeeNo("out of sight")
+	chat.Type("/new", "\r")
+	chat.Type("/dashboard", "\r")
+	chat.See("Attempts: Fix it", "Attempts: 0/1", "#1 ", "Nothing asked yet")
+
+	close(release)
+
+	chat.See("It is fixed.", "The attempts have ended")
+}

@@ -243,3 +243,28 @@ func TestKilledTryLeavesAttemptsToListContinueAndPrune(t *testing.T) {
 	w.Run("worktrees", "prune").OK()
 	harness.Equal(t, "left", len(listWorktrees(w)), 0)
 }
+
+func TestTryWithoutACheckPrefersUntouchedTestsAndNamesOnlyItsOwnWorktrees(t *testing.T) {
+	w := committedWorld(t)
+	w.Write("sum_test.go", "package sum\n")
+	contestant(w, "cheat", "rm sum_test.go")
+	contestant(w, "long", "seq 9 >fixed")
+	w.Run("run", "Mine", "-a", "Code", "-m", "long", "--worktree").OK()
+
+	said := w.Run("try", "Fix", "-m", "cheat", "-m", "long", "--apply").OK().Stdout
+
+	harness.Equal(t, "applied", w.Exists("fixed"), true)
+	harness.Contains(t, said, "finished, tests changed")
+	harness.Contains(t, w.Run("sessions", "list").OK().Stdout, "#1 cheat: Fix")
+	_, advice, _ := strings.Cut(said, "until `icode ")
+	w.Run(strings.Fields(strings.TrimRight(advice, "`.\n"))...).OK()
+	harness.Equal(t, "left", len(listWorktrees(w)), 1)
+}
+
+func TestTryInARunKeepsToItsCostAndFailsIfNonePassed(t *testing.T) {
+	w := committedWorld(t)
+	model := contestant(w, "paid", "touch fixed", "price: {input: 1, output: 1}")
+	w.Run("run", "/try --jobs 1 Fix", "-a", "Code", "-m", "paid", "--max-cost", "0.5", "--json").
+		Fails(ports.CodeNonePassed)
+	harness.Equal(t, "requests", len(model.Requests()), 1)
+}

@@ -329,3 +329,40 @@ func TestThreadsThatAnswerEachOtherStopAtTheLimit(t *testing.T) {
 	results := fmt.Sprint(e2e.LastRequest(f.Main).Texts(fake.Tool), e2e.LastRequest(f.Child).Texts(fake.Tool))
 	harness.Contains(t, results, "has led to 50 messages")
 }
+
+func TestTheLimitsOfARunBindTheSessionsThatItWakes(t *testing.T) {
+	for flag, want := range map[string]string{"--max-steps": "limit of 3 steps", "--max-cost": "its limit is $3"} {
+		t.Run(flag, func(t *testing.T) {
+			f := e2e.NewFamily(t, threadsOn)
+			spender, release := f.Serve(), make(chan struct{})
+			spender.Otherwise(fake.Reply(fake.Stall(release), e2e.Bash("echo $RANDOM"), fake.Usage(1000, 0)))
+			f.Profile("dear", spender.URL, fake.Chat, "price: {input: 1000, output: 1}")
+			f.Profile("cheap", f.Main.URL, fake.Chat, "price: {input: 0.001, output: 0.001}")
+			f.Main.Then(fake.Call("thread_create", fake.Args{"prompt": "Work", "model_alias": "dear"}), fake.Say("Begun."))
+
+			p := f.Start(e2e.Task("Go", "-m", "cheap", flag, "3")...)
+			p.AwaitOutput("Begun.")
+			close(release)
+
+			harness.Contains(t, p.Wait().OK().Stderr, want)
+			harness.Equal(t, "requests", len(spender.Requests()), 3)
+		})
+	}
+}
+
+func TestContinueTakesTheUsersSessionAndNotOneThatItWoke(t *testing.T) {
+	f := e2e.NewFamily(t, threadsOn)
+	earlier, release := storedThread(f.World, f.Child), make(chan struct{})
+	f.Child.Otherwise(fake.Reply(fake.Stall(release), fake.Say("Late.")))
+	f.Main.Then(threadSend(earlier, "Hi", "1"),
+		fake.Call("thread_create", fake.Args{"prompt": "Work", "model_alias": "small"}), fake.Say("Begun."))
+	f.Main.Otherwise(fake.Say("Mine."))
+	p := f.Start(e2e.Task("Go")...)
+	p.AwaitOutput("Begun.")
+	close(release)
+	p.Wait().OK()
+
+	harness.Equal(t, "answer", f.Run(e2e.Task("Go on", "-c")...).OK().Stdout, "Mine.\n")
+	f.Run(e2e.Task("Now you", "-s", earlier)...).OK()
+	harness.Equal(t, "once the user went there", f.Run(e2e.Task("Go on", "-c")...).OK().Stdout, "Late.\n")
+}
