@@ -1,6 +1,7 @@
 package worktree
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"io/fs"
@@ -38,6 +39,7 @@ func (v *Service) Inspect(ctx context.Context, trees []ports.Worktree) ([]ports.
 		for _, session := range sessions {
 			if ports.Within(tree.Dir, session.Dir) {
 				status.Sessions = append(status.Sessions, session.ID)
+				status.Purpose = cmp.Or(status.Purpose, session.Title)
 			}
 		}
 		statuses = append(statuses, status)

@@ -43,8 +43,8 @@ func (v *Service) Create(ctx context.Context, dir, purpose string) (Made, error)
 	origin := v.checkoutOf(dir)
 	if project.Root(v.Files, origin) != origin || origin == v.resolve(v.UserHome) {
 		return Made{}, ports.Errorf(ports.CodeNoRepository,
-			"A worktree needs a Git repository, and %s is in no project's. Run `git init` and commit, "+
-				"or start in another folder.", dir)
+			"A worktree needs a Git repository, and %s belongs to no project that has one. "+
+				"Run `git init` and commit, or start in another folder.", dir)
 	}
 	recipe, err := v.readRecipe(ctx, dir, origin)
 	if err != nil {

@@ -51,6 +51,7 @@ func (w *worktrees) show(view ports.SlashView) {
 			Worktrees: w.trees, Settings: w.shared.config.Settings, Note: note, Ended: w.changed,
 			Keep: func(id string) { w.shared.run("apply", id) },
 		}, view.Try)
+		note(ui.Info, w.attempts.Title())
 		w.attempts.Open()
 		w.changed()
 	}

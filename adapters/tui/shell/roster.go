@@ -163,7 +163,8 @@ func (r *roster) follow(p *pane) {
 	}
 	ended := (before == chat.Working || before == chat.Waiting) && (p.status == chat.Done || p.status == chat.Failed)
 	p.unseen = ended && !p.guest.unheld
-	if r.overview {
+	// The questions of attempts and of a room are asked in a dialog, which the message would cover.
+	if r.overview || p.guest.unheld && len(r.current.layers) > 0 {
 		return
 	}
 	way := "/next"

@@ -55,6 +55,9 @@ func TestTryAsksInTheModeOfTheChat(t *testing.T) {
 	chat.See("0% context")
 	chat.Type("/try -n 1 Fix it", "\r")
 	chat.See("Attempt", "echo lemons", "Allow")
+	chat.Type("\x1b[24~") // F12
+	chat.See("Waiting for you", "#1 ")
+	chat.SeeNo("needs you")
 }
 
 func TestAttemptsGoOnWhenTheirSessionIsLeft(t *testing.T) {

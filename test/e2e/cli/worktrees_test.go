@@ -10,6 +10,7 @@ import (
 	"testing"
 
 	"icode/ports"
+	"icode/test/e2e"
 	fake "icode/test/fakemodel"
 	"icode/test/harness"
 )
@@ -180,6 +181,24 @@ func TestIsolatedSubAgentWorksInAWorktree(t *testing.T) {
 	harness.Equal(t, "applied", w.Read("made.txt"), "1\n")
 }
 
+func TestAnIsolatedSubAgentIsResumedInItsWorktreeUnderItsCallersHooks(t *testing.T) {
+	w := committedWorld(t)
+	w.WriteConfig("agents/loner.md", "---\nname: loner\ndescription: Works alone\nisolation: worktree\n---\nWork.\n")
+	first := fake.Call("agent_run", fake.Args{"prompt": "Go", "description": "Go", "profile": "loner", "name": "one"})
+	again := fake.Call("agent_run", fake.Args{"prompt": "More", "description": "More", "resume": "one"})
+	w.Model(fake.Chat, first, inShell("echo 1 >made.txt"), fake.Say("Made."), fake.Say("Done."),
+		again, inShell("echo 2 >>made.txt"), fake.Say("Added."), fake.Say("Done."))
+	e2e.UserHooks(w, e2e.ShellHook("mark", "before_tool_call", "test ! -f made.txt || echo hook >>made.txt",
+		"execution: {mode: blocking}"))
+
+	w.Run("run", "Go", "-a", "Code").OK()
+	w.Run("run", "More", "-a", "Code", "-c").OK()
+
+	trees := listWorktrees(w)
+	harness.Equal(t, "worktrees", len(trees), 1)
+	harness.Equal(t, "made", w.Read(filepath.Join(trees[0].Dir, "made.txt")), "1\nhook\n2\n")
+}
+
 // contestant is a model that runs one command, and says that it is done.
 func contestant(w *harness.World, name, command string, extra ...string) *fake.Server {
 	step := fake.From(func(request fake.Request) fake.Step {
@@ -258,7 +277,9 @@ func TestTryWithoutACheckPrefersUntouchedTestsAndNamesOnlyItsOwnWorktrees(t *tes
 	harness.Contains(t, w.Run("sessions", "list").OK().Stdout, "#1 cheat: Fix")
 	_, advice, _ := strings.Cut(said, "until `icode ")
 	w.Run(strings.Fields(strings.TrimRight(advice, "`.\n"))...).OK()
-	harness.Equal(t, "left", len(listWorktrees(w)), 1)
+	left := listWorktrees(w)
+	harness.Equal(t, "left", len(left), 1)
+	harness.Equal(t, "what it is for", left[0].Purpose, "Mine")
 }
 
 func TestTryInARunKeepsToItsCostAndFailsIfNonePassed(t *testing.T) {
