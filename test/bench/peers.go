@@ -77,6 +77,9 @@ func (p peer) find(prefix string) (agent, string, error) {
 
 // installPeers fetches those that are missing. It runs none of their code.
 func installPeers(prefix string) error {
+	if _, err := printed("node", "-e", "process.exit(parseInt(process.versions.node) < 22 ? 1 : 0)"); err != nil {
+		return fmt.Errorf("pi needs Node 22 or later; put one first on PATH: %w", err)
+	}
 	var missing []string
 	for _, p := range knownPeers() {
 		if _, _, err := p.find(prefix); err != nil {

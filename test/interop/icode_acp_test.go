@@ -38,8 +38,8 @@ func (e *editor) ask(name, method string, params object) harness.Value {
 	return e.noteReply(name, e.send(method, params))
 }
 
-func (e *editor) extension(method string, params object) harness.Value {
-	return e.ask(method, "_"+method, params)
+func (e *editor) extension(method string, params object) {
+	e.ask(method, "_"+method, params)
 }
 
 func (e *editor) prompt(text string) string {
@@ -107,7 +107,7 @@ func editorScene(s *side) {
 	e.noteReply("prompt", e.prompt("Go"))
 	s.noteHooks("prompt")
 	s.noteTools("tool", s.model.Requests()[0])
-	for _, method := range strings.Fields(`chrys/session_runtime mcp/list skills/list session/history
+	for method := range strings.FieldsSeq(`chrys/session_runtime mcp/list skills/list session/history
 		session/mutations session/diff settings/reload no/such_method`) {
 		e.extension(method, nil)
 	}
