@@ -157,6 +157,12 @@ func TestFindTakesSelectorsLiterally(t *testing.T) {
 	wantError(t, err, ports.CodeSessionAmbiguous, id(0xab100002))
 }
 
+func TestListIgnoresTheCaseOfAFolderWhereTheDiskDoes(t *testing.T) {
+	s := open(t, t.TempDir())
+	create(t, s, ports.SessionRecord{ID: id(1), Dir: `C:\Work`}, prompt(1, ""))
+	wantEqual(t, len(listed(t, s, ports.SessionQuery{Dir: `c:\work`})) == 1, ports.IgnoresCase)
+}
+
 func TestListFiltersAndPagesNewestFirst(t *testing.T) {
 	s := open(t, t.TempDir())
 	create(t, s, ports.SessionRecord{ID: id(1), Dir: "/a", Surface: ports.SurfaceCLI}, prompt(9, "latest"))

@@ -47,7 +47,9 @@ func play(t *testing.T, w *harness.World, settings string, exchanges []exchange,
 	model := w.Model(fake.Chat, append(script, fake.Say("Done."))...)
 	w.WriteConfig("settings.yaml", w.Read(filepath.Join(w.Config, "settings.yaml"))+settings)
 	run := w.Run(append([]string{"run", "Go", "-a", "Code", "--json"}, flags...)...).OK()
-	for i, result := range model.Requests()[len(script)].Texts(fake.Tool) {
+	results := model.Requests()[len(script)].Texts(fake.Tool)
+	harness.Equal(t, "results", len(results), len(exchanges))
+	for i, result := range results {
 		if !strings.Contains(result, exchanges[i].want) {
 			t.Errorf("call %d: want %q in %q", i+1, exchanges[i].want, result)
 		}
@@ -108,7 +110,7 @@ func TestEverySpellingMeansTheSameUnderWine(t *testing.T) {
 	play(t, w, settings, []exchange{
 		{readFile("/z" + w.Path("src/a.go")), "source"},
 		{readFile(onDriveZ(w.Path("src/a.go"))[2:]), "source"},
-		{writeFile("/z" + w.Path("made.txt")), "Created made.txt"},
+		{writeFile("/z" + w.Path("made.txt")), "Created"},
 		{glob(`src\*.go`), "a.go"},
 		{glob(`SRC/*.GO`), "a.go"},
 		{glob(onDriveZ(w.Dir) + `\src\*.go`), "a.go"},
@@ -120,6 +122,23 @@ func TestEverySpellingMeansTheSameUnderWine(t *testing.T) {
 		{writeFile(`MIGRATIONS.\2.sql`), "geschützt"},
 		{writeFile("/z" + w.Path("migrations/2.sql")), "geschützt"},
 	})
+	harness.Equal(t, "the file named as Git Bash does", w.Read("made.txt"), "new")
+}
+
+func TestADetachedHookGetsItsArgumentsUnderWine(t *testing.T) {
+	w := underWine(t)
+	w.Write("note.cmd", "@echo %1>said.tmp\r\n@ren said.tmp said.txt\r\n")
+	w.WriteConfig("hooks/hooks.yaml", `hooks:
+  - id: note
+    event: after_tool_call
+    execution: {mode: fire_and_forget, detach: true}
+    run: {type: command, argv: ['.\note', 'a=1&b=2']}
+`)
+
+	play(t, w, "", []exchange{{writeFile("made.txt"), "Created"}})
+
+	harness.Eventually(t, "the hook's file", func() bool { return w.Exists("said.txt") })
+	harness.Contains(t, w.Read("said.txt"), `"a=1&b=2"`)
 }
 
 func TestPlanModeReadsWithCmdUnderWine(t *testing.T) {
