@@ -49,7 +49,7 @@ func (l *timeLimit) Decode(ctx *kong.DecodeContext) error {
 	return nil
 }
 
-func (c *acpCmd) Run(ctx context.Context, w *wiring) (err error) {
+func (c *acpCmd) Perform(ctx context.Context, w *wiring) (err error) {
 	if c.Setup {
 		return setUpModel(ctx, w)
 	}

@@ -40,7 +40,7 @@ type agentsCmd struct {
 
 type agentsListCmd struct{}
 
-func (agentsListCmd) Run(w *wiring, parent *agentsCmd) error {
+func (agentsListCmd) Perform(w *wiring, parent *agentsCmd) error {
 	return parent.use(w, func(cfg *config.Config) error {
 		w.printer.Agents(cfg.Agents())
 		w.printer.Warn(slices.Concat(cfg.AddOns.Warnings(), cfg.Profiles.Warnings(), cfg.Profiles.Notes())...)
@@ -53,7 +53,7 @@ type agentsShowCmd struct {
 	Session string `short:"s" placeholder:"ID" help:"Show this session, not the agent's latest one in the directory."`
 }
 
-func (c agentsShowCmd) Run(ctx context.Context, w *wiring, parent *agentsCmd) error {
+func (c agentsShowCmd) Perform(ctx context.Context, w *wiring, parent *agentsCmd) error {
 	return parent.use(w, func(cfg *config.Config) (err error) {
 		id := c.Session
 		if id == "" {
@@ -89,7 +89,7 @@ func (c agentsShowCmd) latest(ctx context.Context, w *wiring, cfg *config.Config
 
 type agentsCheckCmd struct{}
 
-func (agentsCheckCmd) Run(w *wiring, parent *agentsCmd) error {
+func (agentsCheckCmd) Perform(w *wiring, parent *agentsCmd) error {
 	return parent.use(w, func(cfg *config.Config) error {
 		checks, unread := cfg.Profiles.Check()
 		w.printer.Warn(slices.Concat(cfg.AddOns.Warnings(), cfg.Prompts.Warnings(), unread)...)

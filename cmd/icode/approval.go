@@ -37,7 +37,7 @@ type approvalCmd struct {
 
 type approvalListCmd struct{}
 
-func (approvalListCmd) Run(ctx context.Context, w *wiring, parent *approvalCmd) error {
+func (approvalListCmd) Perform(ctx context.Context, w *wiring, parent *approvalCmd) error {
 	w.printer.JSON = parent.JSON
 	rules, err := w.approval().Saved.List(ctx)
 	if err == nil {
@@ -51,15 +51,15 @@ type approvalRevokeCmd struct {
 	All  bool     `help:"Remove every rule of this project."`
 }
 
-// Validate is called by kong, and makes its errors usage errors.
-func (c approvalRevokeCmd) Validate() error {
+// validate gives usage errors.
+func (c approvalRevokeCmd) validate() error {
 	if c.All == (strings.Join(c.Rule, "") != "") {
 		return errors.New("give either a rule or --all")
 	}
 	return nil
 }
 
-func (c approvalRevokeCmd) Run(ctx context.Context, w *wiring, parent *approvalCmd) error {
+func (c approvalRevokeCmd) Perform(ctx context.Context, w *wiring, parent *approvalCmd) error {
 	w.printer.JSON = parent.JSON
 	dir, err := workDir(parent.Workdir)
 	if err != nil {
@@ -78,7 +78,7 @@ type approvalExplainCmd struct {
 	Command []string           `arg:"" help:"After --, the command: one quoted line, or its words."`
 }
 
-func (c approvalExplainCmd) Run(ctx context.Context, w *wiring, parent *approvalCmd) error {
+func (c approvalExplainCmd) Perform(ctx context.Context, w *wiring, parent *approvalCmd) error {
 	return parent.use(w, func(cfg *config.Config) error {
 		dir, err := workDir(parent.Workdir)
 		if err != nil {

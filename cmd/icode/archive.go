@@ -35,7 +35,7 @@ type sessionsSearchCmd struct {
 	Workdir string   `short:"C" placeholder:"DIR" help:"Search only the sessions of this directory."`
 }
 
-func (c sessionsSearchCmd) Run(ctx context.Context, w *wiring, parent *sessionsCmd) error {
+func (c sessionsSearchCmd) Perform(ctx context.Context, w *wiring, parent *sessionsCmd) error {
 	parent.store(w)
 	dir, err := absolute(c.Workdir)
 	if err != nil {
@@ -57,7 +57,7 @@ type sessionsForkCmd struct {
 	ID string `arg:"" help:"A session id, or a unique start of one."`
 }
 
-func (c sessionsForkCmd) Run(ctx context.Context, w *wiring, parent *sessionsCmd) error {
+func (c sessionsForkCmd) Perform(ctx context.Context, w *wiring, parent *sessionsCmd) error {
 	record, err := parent.store(w).Find(ctx, c.ID)
 	if err != nil {
 		return err
@@ -74,7 +74,7 @@ type sessionsExportCmd struct {
 	Output string              `short:"o" placeholder:"FILE" help:"Write a new file, not standard output."`
 }
 
-func (c sessionsExportCmd) Run(ctx context.Context, w *wiring, parent *sessionsCmd) error {
+func (c sessionsExportCmd) Perform(ctx context.Context, w *wiring, parent *sessionsCmd) error {
 	parent.store(w)
 	format := deref(c.Format)
 	if format == "" && parent.JSON {
@@ -105,7 +105,7 @@ type pruneFlags struct {
 	DryRun    bool    `short:"n" help:"List what would be deleted, and delete nothing."`
 }
 
-func (c pruneFlags) Validate() error {
+func (c pruneFlags) validate() error {
 	if c.OlderThan == nil && c.Keep == nil {
 		return errors.New("say which to delete, with --older-than, --keep or both")
 	}
@@ -123,7 +123,7 @@ func (c pruneFlags) pruning() (pruning ports.Pruning, err error) {
 
 type sessionsPruneCmd struct{ pruneFlags }
 
-func (c sessionsPruneCmd) Run(ctx context.Context, w *wiring, parent *sessionsCmd) error {
+func (c sessionsPruneCmd) Perform(ctx context.Context, w *wiring, parent *sessionsCmd) error {
 	parent.store(w)
 	pruning, err := c.pruning()
 	if err != nil {
@@ -158,14 +158,14 @@ type sessionsMigrateCmd struct {
 	From string `placeholder:"ROOT" help:"The storage root to copy from (default: the one in use)."`
 }
 
-func (c sessionsMigrateCmd) Validate() error {
+func (c sessionsMigrateCmd) validate() error {
 	if c.To == "" && c.From == "" {
 		return errors.New("give the new root, or the old one with --from")
 	}
 	return nil
 }
 
-func (c sessionsMigrateCmd) Run(ctx context.Context, w *wiring, parent *sessionsCmd) (err error) {
+func (c sessionsMigrateCmd) Perform(ctx context.Context, w *wiring, parent *sessionsCmd) (err error) {
 	parent.store(w)
 	var migration ports.Migration
 	if migration.From, err = absolute(c.From); err != nil {

@@ -41,7 +41,7 @@ type chatCmd struct {
 	sandboxFlags
 }
 
-func (c *chatCmd) Validate() error {
+func (c *chatCmd) validate() error {
 	if c.Session != nil && *c.Session == "" {
 		return errors.New("--session is empty; give a session's id, or use --continue")
 	}
@@ -51,7 +51,7 @@ func (c *chatCmd) Validate() error {
 	return nil
 }
 
-func (c *chatCmd) Run(ctx context.Context, w *wiring) (err error) {
+func (c *chatCmd) Perform(ctx context.Context, w *wiring) (err error) {
 	if !isTerminal(os.Stdin) || !isTerminal(os.Stdout) || w.getenv("TERM") == "dumb" {
 		return ports.Errorf(ports.CodeInvalidInput,
 			"The chat needs a terminal. In a script or a pipe, "+

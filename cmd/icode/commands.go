@@ -6,7 +6,7 @@ import (
 	"github.com/alecthomas/kong"
 )
 
-// command is a row of the command line. Its grammar has a method Run(context.Context, *wiring) error.
+// command is a row of the command line. Its grammar has a method Perform(context.Context, *wiring) error.
 type command struct {
 	name    string
 	grammar any
@@ -42,7 +42,7 @@ func allCommands() []command {
 }
 
 // newParser builds only the command that a line names, since each costs a part of a millisecond.
-func newParser(w *wiring, args []string) *kong.Kong {
+func newParser(args []string) *kong.Kong {
 	named := defaultCommand
 	if len(args) > 0 {
 		named = args[0]
@@ -52,10 +52,8 @@ func newParser(w *wiring, args []string) *kong.Kong {
 		commands = commands[i : i+1]
 	}
 	options := []kong.Option{
-		kong.Bind(w),
 		kong.Name("icode"),
 		kong.Description("A coding agent for the terminal."),
-		kong.Vars{"version": w.version},
 		kong.ConfigureHelp(kong.HelpOptions{Compact: true, NoExpandSubcommands: true}),
 	}
 	for _, c := range commands {

@@ -17,7 +17,7 @@ type completionCmd struct {
 	Shell string `arg:"" enum:"bash,zsh,fish" help:"bash, zsh or fish."`
 }
 
-func (c completionCmd) Run() error {
+func (c completionCmd) Perform() error {
 	script, err := completion.Script(c.Shell)
 	if err == nil {
 		_, err = os.Stdout.Write(script)

@@ -67,7 +67,7 @@ type configCmd struct {
 
 type configListCmd struct{}
 
-func (configListCmd) Run(w *wiring, parent *configCmd) error {
+func (configListCmd) Perform(w *wiring, parent *configCmd) error {
 	return parent.use(w, func(cfg *config.Config) error {
 		w.printer.Settings(cfg.Values.List())
 		return nil
@@ -78,7 +78,7 @@ type configGetCmd struct {
 	Key string `arg:"" help:"A setting, such as model.profile.active."`
 }
 
-func (c configGetCmd) Run(w *wiring, parent *configCmd) error {
+func (c configGetCmd) Perform(w *wiring, parent *configCmd) error {
 	return parent.use(w, func(cfg *config.Config) error {
 		setting, err := cfg.Values.Get(c.Key)
 		if err == nil {
@@ -93,7 +93,7 @@ type configSetCmd struct {
 	Value string `arg:"" help:"Its new value."`
 }
 
-func (c configSetCmd) Run(ctx context.Context, w *wiring, parent *configCmd) error {
+func (c configSetCmd) Perform(ctx context.Context, w *wiring, parent *configCmd) error {
 	return parent.use(w, func(cfg *config.Config) error {
 		setting, err := preferences.Editor{Config: cfg}.Set(ctx, c.Key, c.Value)
 		if err == nil {
@@ -108,7 +108,7 @@ type configUnsetCmd struct {
 	Key string `arg:"" help:"A setting, such as model.profile.active."`
 }
 
-func (c configUnsetCmd) Run(ctx context.Context, w *wiring, parent *configCmd) error {
+func (c configUnsetCmd) Perform(ctx context.Context, w *wiring, parent *configCmd) error {
 	return parent.use(w, func(cfg *config.Config) error {
 		setting, err := preferences.Editor{Config: cfg}.Unset(ctx, c.Key)
 		if err == nil {

@@ -27,7 +27,7 @@ type doctorCmd struct {
 	Offline bool `help:"Contact no model or MCP server, and start none."`
 }
 
-func (c *doctorCmd) Run(ctx context.Context, w *wiring) error {
+func (c *doctorCmd) Perform(ctx context.Context, w *wiring) error {
 	w.printer.JSON = c.JSON
 	dir, err := workDir(c.Workdir)
 	if err != nil {

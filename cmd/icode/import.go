@@ -18,7 +18,7 @@ type importCmd struct {
 	Workdir string `short:"C" placeholder:"DIR" help:"Act as if started in this directory."`
 }
 
-func (c importCmd) Run(ctx context.Context, w *wiring) error {
+func (c importCmd) Perform(ctx context.Context, w *wiring) error {
 	return configFlags{Workdir: c.Workdir}.use(w, func(cfg *config.Config) error {
 		plan, err := w.importer(cfg).Plan(ctx, c.Agent)
 		if err != nil {

@@ -3,8 +3,8 @@
 package main
 
 import (
+	"cmp"
 	"context"
-	"errors"
 	"fmt"
 	"os"
 	"os/signal"
@@ -51,16 +51,22 @@ func execute(args []string) int {
 	}
 	w := newWiring()
 	if len(args) > 0 && args[0] == completion.ChildCommand {
-		return w.complete(newParser(w, args).Model.Node, args[1:])
+		return w.complete(newParser(args).Model.Node, args[1:])
 	}
 	args, err := spellOut(args)
-	parser := newParser(w, args)
 	if err != nil {
-		return usageError(parser, err)
+		return usageError(nil, err)
 	}
-	command, err := parser.Parse(args)
-	if err != nil {
-		return usageError(parser, err)
+	traced, err := kong.Trace(newParser(args), args)
+	if err != nil || traced.Error != nil {
+		return usageError(traced, cmp.Or(err, traced.Error))
+	}
+	command := commandLine{traced}
+	if command.answer(w.version) {
+		return exitOK
+	}
+	if err := command.fill(); err != nil {
+		return usageError(traced, err)
 	}
 
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM, syscall.SIGHUP)
@@ -69,7 +75,7 @@ func execute(args []string) int {
 
 	defer w.close()
 	command.BindTo(ctx, (*context.Context)(nil))
-	if err := command.Run(w); err != nil {
+	if err := command.run(w); err != nil {
 		w.printer.Fail(err)
 		return exitStatus(ports.AsError(err).Code)
 	}
@@ -77,10 +83,10 @@ func execute(args []string) int {
 }
 
 // usageError explains a bad command line, in plain text whatever the flags say.
-func usageError(parser *kong.Kong, err error) int {
-	parser.Stdout = os.Stderr
-	if parseErr, ok := errors.AsType[*kong.ParseError](err); ok {
-		_ = kong.DefaultShortHelpPrinter(kong.HelpOptions{}, parseErr.Context)
+func usageError(traced *kong.Context, err error) int {
+	if traced != nil {
+		traced.Stdout = os.Stderr
+		_ = kong.DefaultShortHelpPrinter(kong.HelpOptions{}, traced)
 	}
 	fmt.Fprintf(os.Stderr, "\nError: %v\n", err)
 	return exitUsage

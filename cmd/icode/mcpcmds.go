@@ -40,7 +40,7 @@ func (c *mcpCmd) withServers(ctx context.Context, w *wiring, command func(mcp.Ma
 
 type mcpListCmd struct{}
 
-func (mcpListCmd) Run(ctx context.Context, w *wiring, parent *mcpCmd) error {
+func (mcpListCmd) Perform(ctx context.Context, w *wiring, parent *mcpCmd) error {
 	return parent.withServers(ctx, w, func(_ mcp.Manager, servers []ports.MCPServer) error {
 		w.printer.Servers(servers)
 		return nil
@@ -73,7 +73,7 @@ type mcpAddCmd struct {
 	Header []string `short:"H" sep:"none" placeholder:"'NAME: VALUE'" help:"Send a header to the URL."`
 }
 
-func (c mcpAddCmd) Run(ctx context.Context, w *wiring, parent *mcpCmd) error {
+func (c mcpAddCmd) Perform(ctx context.Context, w *wiring, parent *mcpCmd) error {
 	return parent.use(w, func(cfg *config.Config) error {
 		endpoint, err := c.endpoint()
 		if err != nil {
@@ -122,7 +122,7 @@ type mcpRemoveCmd struct {
 	Name string `arg:"" help:"The server's name."`
 }
 
-func (c mcpRemoveCmd) Run(ctx context.Context, w *wiring, parent *mcpCmd) error {
+func (c mcpRemoveCmd) Perform(ctx context.Context, w *wiring, parent *mcpCmd) error {
 	return parent.use(w, func(cfg *config.Config) error {
 		manager := w.mcpManager(cfg)
 		removed, err := manager.Remove(ctx, c.source(), c.Name)
@@ -138,7 +138,7 @@ type mcpTestCmd struct {
 	Name string `arg:"" optional:"" help:"One server; by default, all that are enabled."`
 }
 
-func (c mcpTestCmd) Run(ctx context.Context, w *wiring, parent *mcpCmd) error {
+func (c mcpTestCmd) Perform(ctx context.Context, w *wiring, parent *mcpCmd) error {
 	return parent.withServers(ctx, w, func(manager mcp.Manager, servers []ports.MCPServer) error {
 		if c.Name == "" {
 			servers = slices.DeleteFunc(servers, func(server ports.MCPServer) bool { return server.Disabled })
@@ -165,7 +165,7 @@ type mcpLoginCmd struct {
 	NoBrowser bool   `help:"Only print the address of the sign-in page."`
 }
 
-func (c mcpLoginCmd) Run(ctx context.Context, w *wiring, parent *mcpCmd) error {
+func (c mcpLoginCmd) Perform(ctx context.Context, w *wiring, parent *mcpCmd) error {
 	return parent.withServers(ctx, w, func(manager mcp.Manager, servers []ports.MCPServer) error {
 		server, err := mcp.Find(servers, c.Name)
 		if err != nil {

@@ -110,7 +110,7 @@ type memoryListCmd struct {
 	All bool `help:"List the archived and the superseded entries too."`
 }
 
-func (c memoryListCmd) Run(w *wiring, parent *memoryCmd) error {
+func (c memoryListCmd) Perform(w *wiring, parent *memoryCmd) error {
 	return parent.on(w, func(view memory.View) error {
 		if c.All {
 			w.printer.Memory(view.List())
@@ -125,7 +125,7 @@ type memoryShowCmd struct {
 	ID string `arg:"" help:"The entry's id."`
 }
 
-func (c memoryShowCmd) Run(w *wiring, parent *memoryCmd) error {
+func (c memoryShowCmd) Perform(w *wiring, parent *memoryCmd) error {
 	return parent.on(w, func(view memory.View) error {
 		entry, err := view.Find(c.ID)
 		if err == nil {
@@ -151,7 +151,7 @@ type memoryAddCmd struct {
 	entryFlags
 }
 
-func (c memoryAddCmd) Run(ctx context.Context, w *wiring, parent *memoryCmd) error {
+func (c memoryAddCmd) Perform(ctx context.Context, w *wiring, parent *memoryCmd) error {
 	return parent.on(w, func(view memory.View) error {
 		if parent.Persona == "" && strings.HasPrefix(string(parent.Scope), string(ports.ScopePersona)) {
 			return ports.Errorf(rules.CodeScopeMismatch, "Say whose memory it is, with --persona.")
@@ -166,7 +166,7 @@ type memoryEditCmd struct {
 	entryFlags
 }
 
-func (c memoryEditCmd) Run(ctx context.Context, w *wiring, parent *memoryCmd) error {
+func (c memoryEditCmd) Perform(ctx context.Context, w *wiring, parent *memoryCmd) error {
 	return parent.on(w, func(view memory.View) error {
 		entry, err := view.Find(c.ID)
 		if err != nil {
@@ -209,7 +209,7 @@ type memoryForgetCmd struct {
 	IDs []string `arg:"" name:"id" help:"The entries' ids."`
 }
 
-func (c memoryForgetCmd) Run(ctx context.Context, w *wiring, parent *memoryCmd) error {
+func (c memoryForgetCmd) Perform(ctx context.Context, w *wiring, parent *memoryCmd) error {
 	return parent.on(w, func(view memory.View) error {
 		return order(ctx, w, view, toEach(ports.MemoryForget, c.IDs)...)
 	})
@@ -220,7 +220,7 @@ type memoryReviewCmd struct {
 	Discard []string `placeholder:"ID" help:"Delete these proposals, or with all the rest."`
 }
 
-func (c memoryReviewCmd) Run(ctx context.Context, w *wiring, parent *memoryCmd) error {
+func (c memoryReviewCmd) Perform(ctx context.Context, w *wiring, parent *memoryCmd) error {
 	return parent.on(w, func(view memory.View) error {
 		if len(c.Keep)+len(c.Discard) == 0 {
 			w.printer.MemoryProposals(view.List())
@@ -243,7 +243,7 @@ type memoryUndoCmd struct {
 	ID string `arg:"" optional:"" help:"An entry's id, or an operation's."`
 }
 
-func (c memoryUndoCmd) Run(ctx context.Context, w *wiring, parent *memoryCmd) error {
+func (c memoryUndoCmd) Perform(ctx context.Context, w *wiring, parent *memoryCmd) error {
 	return parent.on(w, func(view memory.View) error {
 		result, err := view.Undo(ctx, c.ID)
 		if err == nil {
@@ -257,7 +257,7 @@ type memoryImportCmd struct {
 	Folder string `arg:"" optional:"" type:"path" help:"The folder that holds global and workspaces (default: Kiki's)."`
 }
 
-func (c memoryImportCmd) Run(ctx context.Context, w *wiring, parent *memoryCmd) error {
+func (c memoryImportCmd) Perform(ctx context.Context, w *wiring, parent *memoryCmd) error {
 	if parent.Persona != "" || parent.Scope != "" {
 		return ports.Errorf(ports.CodeInvalidInput, "An import takes every scope. Leave out --persona and --scope.")
 	}

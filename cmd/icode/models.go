@@ -27,7 +27,7 @@ type modelsCmd struct {
 
 type modelsListCmd struct{}
 
-func (modelsListCmd) Run(w *wiring, parent *modelsCmd) error {
+func (modelsListCmd) Perform(w *wiring, parent *modelsCmd) error {
 	return parent.use(w, func(cfg *config.Config) error {
 		list, warnings := cfg.Catalog.List()
 		w.printer.Models(list)

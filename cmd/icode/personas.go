@@ -17,17 +17,13 @@ type personasCmd struct {
 	Delete personasDeleteCmd `cmd:"" help:"Delete a persona and its memory."`
 }
 
-// AfterApply is called by kong.
-func (c *personasCmd) AfterApply(w *wiring) error { //nolint:unparam // kong wants the error
-	w.printer.JSON = c.JSON
-	return nil
-}
+func (c *personasCmd) apply(w *wiring) { w.printer.JSON = c.JSON }
 
 type personasListCmd struct {
 	All bool `help:"List archived personas too."`
 }
 
-func (c personasListCmd) Run(w *wiring) error { //nolint:unparam // kong wants the error
+func (c personasListCmd) Perform(w *wiring) error { //nolint:unparam // kong wants the error
 	cards, skipped := w.userConfig().Personas().List()
 	hidden := func(card ports.Persona) bool { return card.Archived && !c.All }
 	w.printer.Personas(slices.DeleteFunc(cards, hidden), skipped)
@@ -38,7 +34,7 @@ type personasShowCmd struct {
 	ID string `arg:"" help:"The persona's id."`
 }
 
-func (c personasShowCmd) Run(w *wiring) error {
+func (c personasShowCmd) Perform(w *wiring) error {
 	card, err := w.userConfig().Personas().Load(c.ID)
 	if err == nil {
 		w.printer.Persona(card)
@@ -52,7 +48,7 @@ type personasAddCmd struct {
 	Name     string `help:"The name to show (default: the id)."`
 }
 
-func (c personasAddCmd) Run(ctx context.Context, w *wiring) error {
+func (c personasAddCmd) Perform(ctx context.Context, w *wiring) error {
 	card, err := w.userConfig().PersonaLibrary().Add(ctx, c.ID, cmp.Or(c.Name, c.ID), c.Identity)
 	if err == nil {
 		w.printer.Persona(card)
@@ -65,8 +61,8 @@ type personasDeleteCmd struct {
 	Yes bool   `short:"y" help:"Delete it without asking."`
 }
 
-// Run deletes the memory first, so that a later persona of the same id never inherits any.
-func (c personasDeleteCmd) Run(ctx context.Context, w *wiring) error {
+// Perform deletes the memory first, so that a later persona of the same id never inherits any.
+func (c personasDeleteCmd) Perform(ctx context.Context, w *wiring) error {
 	cfg := w.userConfig()
 	folder, err := cfg.PersonaLibrary().OwnFolder(c.ID)
 	if err != nil {

@@ -26,7 +26,7 @@ type pluginsListCmd struct {
 	JSON bool `help:"Write JSON."`
 }
 
-func (c pluginsListCmd) Run(ctx context.Context, w *wiring) error { //nolint:unparam // kong wants the error
+func (c pluginsListCmd) Perform(ctx context.Context, w *wiring) error { //nolint:unparam // kong wants the error
 	w.printer.JSON = c.JSON
 	cfg := w.userConfig()
 	all := slices.Clone(cfg.AddOns.Installed())
@@ -43,7 +43,7 @@ type pluginsAddCmd struct {
 	Yes    bool   `short:"y" help:"Install it without asking."`
 }
 
-func (c pluginsAddCmd) Run(ctx context.Context, w *wiring) error {
+func (c pluginsAddCmd) Perform(ctx context.Context, w *wiring) error {
 	if strings.Trim(c.Source, `./\`) == "" && c.Source != "" { // a plugin with no manifest is named after its folder
 		c.Source, _ = filepath.Abs(c.Source)
 	}
@@ -95,7 +95,7 @@ type pluginsRemoveCmd struct {
 	Name string `arg:"" help:"The plugin's name."`
 }
 
-func (c pluginsRemoveCmd) Run(w *wiring) error {
+func (c pluginsRemoveCmd) Perform(w *wiring) error {
 	err := plugindir.Dir(plugins.Folder(w.home)).Remove(strings.ToLower(c.Name))
 	if err == nil {
 		fmt.Printf("Removed %s.\n", c.Name)

@@ -48,7 +48,7 @@ type sessionsRollbackCmd struct {
 	DryRun bool     `help:"Say what would happen, and change nothing."`
 }
 
-func (c sessionsRollbackCmd) Run(ctx context.Context, w *wiring, parent *sessionsCmd) error {
+func (c sessionsRollbackCmd) Perform(ctx context.Context, w *wiring, parent *sessionsCmd) error {
 	store := parent.store(w)
 	command, err := rules.Parse(strings.TrimSpace(strings.Join(c.Where, " ") + " " + c.Only))
 	if err != nil {
@@ -91,7 +91,7 @@ type sessionsDiffCmd struct {
 	Stat bool   `help:"List the files without their lines."`
 }
 
-func (c sessionsDiffCmd) Run(ctx context.Context, w *wiring, parent *sessionsCmd) error {
+func (c sessionsDiffCmd) Perform(ctx context.Context, w *wiring, parent *sessionsCmd) error {
 	record, err := parent.store(w).Find(ctx, c.ID)
 	if err != nil {
 		return err

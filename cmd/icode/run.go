@@ -63,8 +63,8 @@ func (l *taskLimit) UnmarshalText(text []byte) error {
 	return nil
 }
 
-// Validate is called by kong, and makes its errors usage errors.
-func (c *runCmd) Validate() error {
+// validate gives usage errors.
+func (c *runCmd) validate() error {
 	switch {
 	case c.Prompt != nil && c.Task != nil:
 		return errors.New("give a prompt or --task, not both")
@@ -86,7 +86,7 @@ func (c *runCmd) Validate() error {
 	return nil
 }
 
-func (c *runCmd) Run(ctx context.Context, w *wiring) error {
+func (c *runCmd) Perform(ctx context.Context, w *wiring) error {
 	w.printer.JSON = c.JSON || c.Events
 	if limit := time.Duration(c.Timeout); limit > 0 {
 		var cancel context.CancelFunc

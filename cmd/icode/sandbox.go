@@ -9,8 +9,4 @@ type sandboxFlags struct {
 
 type sandboxFlag ports.SandboxMode
 
-// AfterApply is called by kong if the flag is given.
-func (f sandboxFlag) AfterApply(w *wiring) error { //nolint:unparam // kong wants the error
-	w.sandbox = ports.SandboxMode(f)
-	return nil
-}
+func (f sandboxFlag) apply(w *wiring) { w.sandbox = ports.SandboxMode(f) }

@@ -19,7 +19,7 @@ type sessionsImportCmd struct {
 	Deleted bool     `help:"Also bring back the sessions that were imported before and deleted here."`
 }
 
-func (c sessionsImportCmd) Run(ctx context.Context, w *wiring, parent *sessionsCmd) error {
+func (c sessionsImportCmd) Perform(ctx context.Context, w *wiring, parent *sessionsCmd) error {
 	parent.store(w)
 	service := sessionimport.Service{
 		Store: w.store(), Files: osfs.Files{}, Tools: catalog.Tools(), Masker: w.secrets().Masker(),

@@ -37,14 +37,14 @@ type sessionsListCmd struct {
 	Workdir string `short:"C" placeholder:"DIR" help:"List only the sessions of this directory."`
 }
 
-func (c sessionsListCmd) Validate() error {
+func (c sessionsListCmd) validate() error {
 	if c.Limit != nil && *c.Limit < 0 {
 		return errors.New("--limit cannot be negative")
 	}
 	return nil
 }
 
-func (c sessionsListCmd) Run(ctx context.Context, w *wiring, parent *sessionsCmd) (err error) {
+func (c sessionsListCmd) Perform(ctx context.Context, w *wiring, parent *sessionsCmd) (err error) {
 	store := parent.store(w)
 	const page = 100
 	var query ports.SessionQuery
@@ -74,7 +74,7 @@ type sessionsShowCmd struct {
 	ID string `arg:"" help:"A session id, or a unique start of one."`
 }
 
-func (c sessionsShowCmd) Run(ctx context.Context, w *wiring, parent *sessionsCmd) error {
+func (c sessionsShowCmd) Perform(ctx context.Context, w *wiring, parent *sessionsCmd) error {
 	store := parent.store(w)
 	record, err := store.Find(ctx, c.ID)
 	if err != nil {
@@ -91,8 +91,8 @@ type sessionsDeleteCmd struct {
 	IDs []string `arg:"" name:"id" help:"Session ids, or unique starts of them."`
 }
 
-// Run finds every session before it deletes any, so that a typo deletes nothing.
-func (c sessionsDeleteCmd) Run(ctx context.Context, w *wiring, parent *sessionsCmd) error {
+// Perform finds every session before it deletes any, so that a typo deletes nothing.
+func (c sessionsDeleteCmd) Perform(ctx context.Context, w *wiring, parent *sessionsCmd) error {
 	store := parent.store(w)
 	var records []ports.SessionRecord
 	for _, selector := range c.IDs {

@@ -22,7 +22,7 @@ type skillsCmd struct {
 
 type skillsListCmd struct{}
 
-func (skillsListCmd) Run(ctx context.Context, w *wiring, parent *skillsCmd) error {
+func (skillsListCmd) Perform(ctx context.Context, w *wiring, parent *skillsCmd) error {
 	return parent.use(w, func(cfg *config.Config) error {
 		profile, err := cfg.Agent(parent.Agent)
 		if err != nil {

@@ -33,7 +33,7 @@ type trajectoryCmd struct {
 	Events           *string           `hidden:""`
 }
 
-func (c trajectoryCmd) Validate() error {
+func (c trajectoryCmd) validate() error {
 	switch {
 	case c.Events != nil:
 		return errors.New("--events is for iCode's logs, and icode keeps none: name a stored session with --session")
@@ -45,7 +45,7 @@ func (c trajectoryCmd) Validate() error {
 	return nil
 }
 
-func (c trajectoryCmd) Run(ctx context.Context, w *wiring) error {
+func (c trajectoryCmd) Perform(ctx context.Context, w *wiring) error {
 	service := trajectories(w)
 	w.printer.Warn(w.userConfig().Values.Warnings()...)
 	analysis, err := service.Analyze(ctx, c.Session)

@@ -19,7 +19,7 @@ type trustGrantCmd struct {
 	Dir string `arg:"" optional:"" help:"By default, the current directory."`
 }
 
-func (c trustGrantCmd) Run(ctx context.Context, w *wiring, parent *trustCmd) error {
+func (c trustGrantCmd) Perform(ctx context.Context, w *wiring, parent *trustCmd) error {
 	flags := configFlags{JSON: parent.JSON, Workdir: cmp.Or(c.Dir, parent.Workdir)}
 	return flags.use(w, func(cfg *config.Config) error {
 		trusted, err := cfg.Trust.Grant(ctx, cfg.Project)
@@ -32,7 +32,7 @@ func (c trustGrantCmd) Run(ctx context.Context, w *wiring, parent *trustCmd) err
 
 type trustListCmd struct{}
 
-func (trustListCmd) Run(w *wiring, parent *trustCmd) error {
+func (trustListCmd) Perform(w *wiring, parent *trustCmd) error {
 	w.printer.JSON = parent.JSON
 	dirs, err := w.userConfig().Trust.List()
 	if err == nil {
@@ -45,7 +45,7 @@ type trustRevokeCmd struct {
 	Dir string `arg:"" optional:"" help:"By default, the current directory."`
 }
 
-func (c trustRevokeCmd) Run(ctx context.Context, w *wiring, parent *trustCmd) error {
+func (c trustRevokeCmd) Perform(ctx context.Context, w *wiring, parent *trustCmd) error {
 	w.printer.JSON = parent.JSON
 	dir, err := filepath.Abs(cmp.Or(c.Dir, parent.Workdir))
 	if err != nil {

@@ -31,8 +31,8 @@ type tryCmd struct {
 	sandboxFlags
 }
 
-// Validate is called by kong, and makes its errors usage errors.
-func (c *tryCmd) Validate() error {
+// validate gives usage errors.
+func (c *tryCmd) validate() error {
 	switch {
 	case (c.Prompt == nil) == (c.Task == nil):
 		return errors.New("give either a task or a file with --task")
@@ -44,7 +44,7 @@ func (c *tryCmd) Validate() error {
 	return nil
 }
 
-func (c *tryCmd) Run(ctx context.Context, w *wiring) (err error) {
+func (c *tryCmd) Perform(ctx context.Context, w *wiring) (err error) {
 	w.printer.JSON = c.JSON
 	request := ports.TryRequest{
 		Task: deref(c.Prompt), Models: c.Model, Each: deref(c.Each), Jobs: deref(c.Jobs), MaxCost: deref(c.MaxCost),

@@ -53,7 +53,7 @@ func (f workflowFlags) apply(w *wiring) (dir string, err error) {
 
 type workflowListCmd struct{ workflowFlags }
 
-func (c workflowListCmd) Run(ctx context.Context, w *wiring) error {
+func (c workflowListCmd) Perform(ctx context.Context, w *wiring) error {
 	dir, err := c.apply(w)
 	if err != nil {
 		return err
@@ -69,7 +69,7 @@ type workflowShowCmd struct {
 	Workdir string `short:"C" placeholder:"DIR" help:"The working directory."`
 }
 
-func (c workflowShowCmd) Run(ctx context.Context, w *wiring) error {
+func (c workflowShowCmd) Perform(ctx context.Context, w *wiring) error {
 	dir, err := workDir(c.Workdir)
 	if err != nil {
 		return err
@@ -83,7 +83,7 @@ func (c workflowShowCmd) Run(ctx context.Context, w *wiring) error {
 
 type workflowRunsCmd struct{ workflowFlags }
 
-func (c workflowRunsCmd) Run(w *wiring) error {
+func (c workflowRunsCmd) Perform(w *wiring) error {
 	dir, err := c.apply(w)
 	if err != nil {
 		return err
@@ -100,7 +100,7 @@ type workflowPruneCmd struct {
 	JSON bool `help:"Write JSON."`
 }
 
-func (c workflowPruneCmd) Run(ctx context.Context, w *wiring) error {
+func (c workflowPruneCmd) Perform(ctx context.Context, w *wiring) error {
 	w.printer.JSON = c.JSON
 	pruning, err := c.pruning()
 	if err != nil {
@@ -118,7 +118,7 @@ type workflowValidateCmd struct {
 	workflowFlags
 }
 
-func (c workflowValidateCmd) Run(ctx context.Context, w *wiring) error {
+func (c workflowValidateCmd) Perform(ctx context.Context, w *wiring) error {
 	dir, err := c.apply(w)
 	if err != nil {
 		return err
@@ -157,8 +157,8 @@ type workflowRunCmd struct {
 	sandboxFlags
 }
 
-// Validate is called by kong, and makes its errors usage errors.
-func (c *workflowRunCmd) Validate() error {
+// validate gives usage errors.
+func (c *workflowRunCmd) validate() error {
 	switch {
 	case c.RunID != "" && !c.Resume:
 		return errors.New("give the input with --input, or a run's id with --resume")
@@ -170,7 +170,7 @@ func (c *workflowRunCmd) Validate() error {
 	return nil
 }
 
-func (c *workflowRunCmd) Run(ctx context.Context, w *wiring) error {
+func (c *workflowRunCmd) Perform(ctx context.Context, w *wiring) error {
 	dir, err := c.apply(w)
 	if err != nil {
 		return err

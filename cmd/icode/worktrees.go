@@ -63,7 +63,7 @@ func (f projectFlags) worktrees(w *wiring, service *worktree.Service) (trees []p
 
 type worktreesListCmd struct{ projectFlags }
 
-func (c worktreesListCmd) Run(ctx context.Context, w *wiring, parent *worktreesCmd) error {
+func (c worktreesListCmd) Perform(ctx context.Context, w *wiring, parent *worktreesCmd) error {
 	service := parent.service(w)
 	trees, err := c.worktrees(w, service)
 	if err != nil {
@@ -81,7 +81,7 @@ type worktreesDiffCmd struct {
 	Stat bool   `help:"List the files without their lines."`
 }
 
-func (c worktreesDiffCmd) Run(ctx context.Context, w *wiring, parent *worktreesCmd) error {
+func (c worktreesDiffCmd) Perform(ctx context.Context, w *wiring, parent *worktreesCmd) error {
 	service := parent.service(w)
 	tree, err := service.Find(ctx, c.ID)
 	if err != nil {
@@ -99,8 +99,8 @@ type worktreesRemoveCmd struct {
 	Force bool     `help:"Give up the work that they hold."`
 }
 
-// Run finds every worktree before it removes any, so that a typo removes nothing.
-func (c worktreesRemoveCmd) Run(ctx context.Context, w *wiring, parent *worktreesCmd) error {
+// Perform finds every worktree before it removes any, so that a typo removes nothing.
+func (c worktreesRemoveCmd) Perform(ctx context.Context, w *wiring, parent *worktreesCmd) error {
 	service := parent.service(w)
 	var trees []ports.Worktree
 	for _, selector := range c.IDs {
@@ -126,7 +126,7 @@ type worktreesPruneCmd struct {
 	Force bool `help:"Remove those that hold work too. One in which a session is open still stays."`
 }
 
-func (c worktreesPruneCmd) Run(ctx context.Context, w *wiring, parent *worktreesCmd) error {
+func (c worktreesPruneCmd) Perform(ctx context.Context, w *wiring, parent *worktreesCmd) error {
 	service := parent.service(w)
 	trees, err := c.worktrees(w, service)
 	if err != nil {
@@ -144,14 +144,14 @@ type sessionsApplyCmd struct {
 	DryRun    bool             `help:"Say what would happen, and change nothing."`
 }
 
-func (c sessionsApplyCmd) Validate() error {
+func (c sessionsApplyCmd) validate() error {
 	if c.ID == "" {
 		return errors.New("the id is empty")
 	}
 	return nil
 }
 
-func (c sessionsApplyCmd) Run(ctx context.Context, w *wiring, parent *sessionsCmd) error {
+func (c sessionsApplyCmd) Perform(ctx context.Context, w *wiring, parent *sessionsCmd) error {
 	parent.store(w)
 	service := worktrees(w)
 	tree, err := service.Find(ctx, c.ID)

@@ -183,3 +183,12 @@ func TestSessionPrefixSharedByTwoSessionsIsAmbiguous(t *testing.T) {
 		seen[prefix] = true
 	}
 }
+
+// One call that finds methods by any name undoes this. `go build -ldflags=-dumpdep` marks it <ReflectMethod>.
+func TestTheLinkerDropsMethodsThatNothingCalls(t *testing.T) {
+	binary, err := os.ReadFile(harness.New(t).Binary)
+	harness.Must(t, err)
+	for method, want := range map[string]bool{"kong.(*Context).Reset": true, "kong.(*Context).RunNode": false} {
+		harness.Equal(t, method, strings.Contains(string(binary), method), want)
+	}
+}
