@@ -23,7 +23,7 @@ type peer struct {
 func knownPeers() []peer {
 	arch := strings.Replace(runtime.GOARCH, "amd64", "x64", 1)
 	return []peer{{
-		module: "@openai/codex", pinned: "0.177.3", glob: "@openai/codex-linux-" + arch + "/vendor/*/bin/codex",
+		module: "@openai/codex", pinned: "0.177.4", glob: "@openai/codex-linux-" + arch + "/vendor/*/bin/codex",
 		agent: agent{
 			name:    "codex",
 			command: []string{"exec", "--dangerously-bypass-approvals-and-sandbox", task},
