@@ -3,10 +3,12 @@
 package netenv
 
 import (
+	"bytes"
 	"cmp"
 	"crypto/tls"
 	"crypto/x509"
 	"errors"
+	"io"
 	"net/http"
 	"net/url"
 	"os"
@@ -99,16 +101,31 @@ func (n *Network) readRoots() *x509.CertPool {
 func addCertificates(roots *x509.CertPool, path string) error {
 	entries, err := os.ReadDir(path)
 	if err != nil {
-		pem, err := os.ReadFile(path)
-		if err == nil && !roots.AppendCertsFromPEM([]byte(strings.TrimPrefix(string(pem), "\ufeff"))) {
-			err = errors.New(path + " holds no certificate")
-		}
-		return err
+		return addFile(roots, path)
 	}
 	for _, entry := range entries {
 		if !entry.IsDir() {
 			_ = addCertificates(roots, filepath.Join(path, entry.Name())) // such folders hold other files too
 		}
+	}
+	return nil
+}
+
+func addFile(roots *x509.CertPool, path string) error {
+	const maxBytes = 16 << 20
+	file, err := os.Open(path)
+	if err != nil {
+		return err
+	}
+	defer file.Close()
+	pem, err := io.ReadAll(io.LimitReader(file, maxBytes+1))
+	switch {
+	case err != nil:
+		return err
+	case len(pem) > maxBytes:
+		return errors.New(path + " is over 16 MiB")
+	case !roots.AppendCertsFromPEM(bytes.TrimPrefix(pem, []byte("\ufeff"))):
+		return errors.New(path + " holds no certificate")
 	}
 	return nil
 }

@@ -12,11 +12,13 @@ import (
 	"icode/adapters/provider/gemini"
 	"icode/adapters/provider/mend"
 	"icode/adapters/provider/wire"
+	"icode/adapters/shellparse"
 	"icode/adapters/syntax"
 	"icode/domain/edit"
 	"icode/domain/models"
 	"icode/domain/plan"
 	"icode/domain/slips"
+	"icode/domain/trajectory"
 	"icode/ports"
 )
 
@@ -71,6 +73,19 @@ func FuzzPatchInCommand(f *testing.F) {
 		}
 	}, "cd x && apply_patch <<'EOF'\n*** Begin Patch\n«*** Add File: №\n+a\n»*** End Patch\nEOF",
 		"apply_patch '*** Begin Patch\n*** Update File: a\n@@\n«-a\n b\n+c\n»*** End Patch'")
+}
+
+// A line for each shell of Windows, and as a command that may verify a change.
+func FuzzCommandLine(f *testing.F) {
+	commands := trajectory.NewCommands(shellparse.Parser{}, "")
+	fuzz(f, func(t testing.TB, text string) {
+		for _, dialect := range []ports.Dialect{ports.DialectCmd, ports.DialectPowerShell} {
+			_, _ = shellparse.Parser{}.Parse(dialect, text)
+		}
+		if verifies, decides := commands.Verifies(text); decides && !verifies {
+			t.Errorf("%q decides, and does not verify", text)
+		}
+	}, `«dir "a b" 2>&1 | sort; »`, "env «A=1 »go test")
 }
 
 func FuzzSyntax(f *testing.F) {

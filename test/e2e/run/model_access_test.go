@@ -164,6 +164,9 @@ func TestTheEnvFileNamesACertificateAuthority(t *testing.T) {
 	refused := w.Run("run", "Hi", "-a", "QA", "-m", "m").Exits(1)
 	harness.Contains(t, refused.Stderr, "SSL_CERT_FILE is ignored", "holds no certificate", "is not trusted")
 
+	w.WriteConfig("ca.pem", string(authority)+strings.Repeat("\n", 16<<20))
+	harness.Contains(t, w.Run("run", "Hi", "-a", "QA", "-m", "m").Exits(1).Stderr, "ca.pem is over 16 MiB")
+
 	w.WriteConfig("ca.pem", string(authority))
 	harness.Equal(t, "stdout", w.Run("run", "Hi", "-a", "QA", "-m", "m").OK().Stdout, "Hello.\n")
 }
