@@ -110,7 +110,7 @@ func (c checkout) Take() (release func(), ok bool) {
 	ok, _ = hold.TryLock()
 	return func() {
 		_ = hold.Unlock()
-		if !exists(filepath.Join(c.records(c.tree.ID), ports.WorktreeHeader)) {
+		if ok && !exists(filepath.Join(c.records(c.tree.ID), ports.WorktreeHeader)) {
 			_ = os.RemoveAll(c.records(c.tree.ID)) // only now, since Windows removes no open file
 		}
 	}, ok

@@ -54,6 +54,11 @@ func (d Disk) Reserve(ctx context.Context, origin string) (tree ports.Worktree, 
 	if err := os.MkdirAll(d.records(""), 0o700); err != nil {
 		return tree, nil, fmt.Errorf("no worktree can be made: %w", err)
 	}
+	unlock, err := d.Lock(ctx) // or the folder could be swept before it is held
+	if err != nil {
+		return tree, nil, err
+	}
+	defer unlock()
 	for err = fs.ErrExist; errors.Is(err, fs.ErrExist); {
 		id := make([]byte, ports.WorktreeIDChars/2)
 		rand.Read(id)
@@ -111,7 +116,11 @@ func (d Disk) List() (trees []ports.Worktree, err error) {
 	for _, entry := range entries {
 		path := filepath.Join(d.records(entry.Name()), ports.WorktreeHeader)
 		content, failure := os.ReadFile(path)
-		if !entry.IsDir() || errors.Is(failure, fs.ErrNotExist) {
+		if !entry.IsDir() {
+			continue
+		}
+		if errors.Is(failure, fs.ErrNotExist) {
+			d.sweep(entry.Name())
 			continue
 		}
 		var tree ports.Worktree
@@ -125,6 +134,19 @@ func (d Disk) List() (trees []ports.Worktree, err error) {
 	}
 	slices.SortFunc(trees, func(a, b ports.Worktree) int { return a.Created.Compare(b.Created) })
 	return trees, err
+}
+
+// sweep deletes a record that a kill has left without a header. It may hold copies of the user's files.
+func (d Disk) sweep(id string) {
+	lock := flock.New(d.records("lock"))
+	if locked, _ := lock.TryLock(); !locked { // the next listing tries again
+		return
+	}
+	defer func() { _ = lock.Unlock() }()
+	if !exists(filepath.Join(d.home(), ports.WorktreesFolder, id)) {
+		release, _ := d.Checkout(ports.Worktree{ID: id}).Take()
+		release()
+	}
 }
 
 // Checkout implements ports.WorktreeDisk.

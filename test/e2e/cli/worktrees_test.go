@@ -289,3 +289,13 @@ func TestTryInARunKeepsToItsCostAndFailsIfNonePassed(t *testing.T) {
 		Fails(ports.CodeNonePassed)
 	harness.Equal(t, "requests", len(model.Requests()), 1)
 }
+
+func TestPruneDeletesARecordThatAKillLeftWithoutAHeader(t *testing.T) {
+	w := harness.New(t)
+	left := w.WriteConfig(ports.WorktreeRecords+"/3a2d9f/copy", "the user's text")
+
+	w.Run("worktrees", "prune").OK()
+
+	_, err := os.Stat(filepath.Dir(left))
+	harness.Equal(t, "it is gone", os.IsNotExist(err), true)
+}
