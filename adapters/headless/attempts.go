@@ -3,6 +3,7 @@ package headless
 import (
 	"context"
 	"fmt"
+	"strings"
 
 	"icode/domain/attempt"
 	"icode/domain/termtext"
@@ -59,13 +60,13 @@ func (p Printer) Tried(attempts []ports.Attempt, applied *ports.ApplyReport) {
 	case attempt.Passed(attempts[0]):
 		writeLine(p.Out, "`icode worktrees diff "+best+"` shows the best, and `icode sessions apply "+best+"` keeps it.")
 	}
-	trees := ""
+	var trees []string
 	for _, a := range attempts {
 		if a.Worktree != "" {
-			trees += " " + a.Worktree
+			trees = append(trees, a.Worktree)
 		}
 	}
-	if trees != "" { // a forced prune would also take the project's other worktrees
-		writeLine(p.Out, "The attempts stay until `icode worktrees remove --force"+trees+"`.")
+	if len(trees) > 0 { // a forced prune would also take the project's other worktrees
+		writeLine(p.Out, "The attempts stay until `icode worktrees remove --force "+strings.Join(trees, " ")+"`.")
 	}
 }
