@@ -82,10 +82,11 @@ func (p Printer) WorkflowReport(report ports.WorkflowReport) {
 
 func (p Printer) fault(fault ports.WorkflowFault) {
 	place := fault.File
-	for _, number := range []int{fault.Line, fault.Column} {
-		if number > 0 {
-			place += fmt.Sprint(":", number)
-		}
+	if fault.Line > 0 {
+		place += fmt.Sprint(":", fault.Line)
+	}
+	if fault.Column > 0 {
+		place += fmt.Sprint(":", fault.Column)
 	}
 	writeLine(p.Out, fmt.Sprintf("%s: %s: %s [%s]", place, severity(fault), fault.Message, fault.Code))
 	if fault.Text != "" {

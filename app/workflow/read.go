@@ -68,7 +68,7 @@ func (s shelf) readEntry(ctx context.Context, file string) ([]byte, error) {
 		return nil, faultAt(file, "source_unreadable", "it belongs to another user; make a copy of your own")
 	}
 	var content bytes.Buffer
-	switch _, err := s.copy(ctx, &content, file, maxSourceBytes); {
+	switch err := s.copy(ctx, &content, file, maxSourceBytes); {
 	case err != nil:
 		return nil, faultAt(file, "source_unreadable", "it cannot be read: %v", cause(err))
 	case content.Len() > maxSourceBytes:
@@ -80,13 +80,14 @@ func (s shelf) readEntry(ctx context.Context, file string) ([]byte, error) {
 }
 
 // copy reads a file up to one byte past a limit.
-func (s shelf) copy(ctx context.Context, to io.Writer, file string, limit int64) (int64, error) {
+func (s shelf) copy(ctx context.Context, to io.Writer, file string, limit int64) error {
 	reader, err := s.files.Open(ctx, file)
 	if err != nil {
-		return 0, err
+		return err
 	}
 	defer reader.Close()
-	return io.Copy(to, io.LimitReader(reader, limit+1))
+	_, err = io.Copy(to, io.LimitReader(reader, limit+1))
+	return err
 }
 
 // census takes the digests of files beside a workflow's entry.
@@ -170,7 +171,7 @@ func (c *census) addFile(ctx context.Context, name string, size int64) error {
 		to = io.MultiWriter(hash, &text)
 	}
 	file := filepath.Join(c.root, name)
-	if _, err := c.copy(ctx, to, file, size); err != nil {
+	if err := c.copy(ctx, to, file, size); err != nil {
 		return faultAt(file, "package_unreadable", "it cannot be read: %v", cause(err))
 	}
 	c.digests[name], c.bytes = fmt.Sprintf("%x", hash.Sum(nil)), c.bytes+size
