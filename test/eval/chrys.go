@@ -18,11 +18,12 @@ func (a chrys) command(ctx context.Context, s scratch, j job) (*exec.Cmd, error)
 }
 
 // chrysFailure matches the result of a failed call. iCode's JSON output has only the answer.
-var chrysFailure = regexp.MustCompile(`^Error\b|\[exit_code: -?[1-9]\d*\]\s*$`)
+const chrysFailure = `^Error\b|\[exit_code: -?[1-9]\d*\]\s*$`
 
 func (chrys) read(t trace) (w work, err error) {
+	failure := regexp.MustCompile(chrysFailure)
 	for _, result := range t.results {
-		w.countCall(chrysFailure.MatchString(result))
+		w.countCall(failure.MatchString(result))
 	}
 	var output struct{ Result string }
 	w.ending = "error"

@@ -35,7 +35,8 @@ func TestTheManualNamesOnlyCommandsAndFlagsThatExist(t *testing.T) {
 				}
 				command := commandOf(line[1], line[2])
 				if helps[command] == "" {
-					helps[command] = w.Run(append(strings.Fields(command), "--help")...).OK().Stdout
+					help := w.Run(append(strings.Fields(command), "--help")...).OK().Stdout
+					helps[command] = regexp.MustCompile(`--\[no-\](\S+)`).ReplaceAllString(help, "--$1 --no-$1")
 				}
 				ours, _, _ := strings.Cut(line[2], " -- ")
 				for _, name := range flag.FindAllStringSubmatch(ours, -1) {
