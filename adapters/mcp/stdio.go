@@ -49,6 +49,7 @@ func (c *connection) startChild(processes ports.Processes, endpoint ports.MCPEnd
 	ch := &child{conn: c, charset: charset, input: input, lines: bufio.NewScanner(charset.NewDecoder().Reader(output))}
 	ch.errorLog.Limit = lastWords
 	ch.lines.Buffer(nil, maxMessageBytes)
+	ch.lines.Split(scanLinesOnce())
 	spec := ports.ProcessSpec{
 		Argv: append([]string{endpoint.Command}, endpoint.Args...), Dir: endpoint.Dir,
 		Stdin: stdin, Stdout: patient{stdout}, Stderr: &ch.errorLog,
@@ -72,6 +73,20 @@ func (c *connection) startChild(processes ports.Processes, endpoint ports.MCPEnd
 	})
 	c.release = ch.stop
 	return ch, nil
+}
+
+// scanLinesOnce is bufio.ScanLines in linear time. That searches a long line afresh after
+// every read, and a decoder's reads are small.
+func scanLinesOnce() bufio.SplitFunc {
+	searched := 0
+	return func(data []byte, atEOF bool) (int, []byte, error) {
+		if !atEOF && bytes.IndexByte(data[searched:], '\n') < 0 {
+			searched = len(data)
+			return 0, nil, nil
+		}
+		searched = 0
+		return bufio.ScanLines(data, atEOF)
+	}
 }
 
 func (ch *child) stop() {

@@ -1,6 +1,7 @@
 package run
 
 import (
+	"slices"
 	"strings"
 	"testing"
 
@@ -99,5 +100,5 @@ func TestMCPClientCredentialsNeedNoSignIn(t *testing.T) {
 	w.Setenv("PASS", "sesame")
 
 	harness.Equal(t, "result", query(), "query {}")
-	harness.Equal(t, "scopes", strings.Join(remote.With().Granted, " "), "read more")
+	harness.List(t, "scopes", slices.Sorted(slices.Values(remote.With().Granted)), "more", "read")
 }

@@ -33,8 +33,8 @@ func TestMCPToolsPromptsAndInstructionsReachTheModel(t *testing.T) {
 		harness.Contains(t, results[5], "start x", "x end", "left out; all of it is in")
 		harness.Contains(t, string(e2e.LastRequest(model).Body), "image/png", "Query gently.")
 		harness.Lacks(t, run.Stdout+run.Stderr, "mcp_failed")
-		runtimes := harness.EventsOf[ports.Runtime](run)
-		harness.Equal(t, "server", fmt.Sprint(runtimes[len(runtimes)-1].Servers), "[{db user ready [db-query fail structured picture long review] }]")
+		offered := []string{"db-query", "fail", "structured", "picture", "long", "review"}
+		harness.List(t, "tools", e2e.Offered(e2e.LastRequest(model), offered...), offered...)
 	})
 }
 
