@@ -34,6 +34,10 @@ linters:
   exclusions:
     presets:
       - std-error-handling
+    rules:
+      # The newest protocol deprecates roots, but servers such as server-filesystem need them.
+      - path: adapters/mcp/(connect|roots)\.go
+        text: the roots feature is deprecated
 formatters:
   enable:
     - gofmt

@@ -47,15 +47,15 @@ func (p Printer) Persona(card ports.Persona) {
 		writeJSON(p.Out, card)
 		return
 	}
-	memory := "its own"
+	memory := []string{"its own"}
 	for _, scope := range card.Shared {
-		memory += ", " + string(scope)
+		memory = append(memory, string(scope))
 	}
 	p.fields([][]string{
 		{"ID", card.ID}, {"File", card.Path}, {"Name", card.Name}, {"Title", card.Title}, {"Job", card.Job},
 		{"Notes", card.Notes}, {"Tags", strings.Join(card.Tags, ", ")},
 		{"Agent", card.Profile}, {"Model", card.Model}, {"Effort", card.Effort},
-		{"Skills", strings.Join(card.Skills, ", ")}, {"Memory", memory},
+		{"Skills", strings.Join(card.Skills, ", ")}, {"Memory", strings.Join(memory, ", ")},
 		{"Greetings", strings.Join(card.Greetings, " | ")}, {"Room greeting", card.RoomGreeting},
 		{"Delivery", string(card.Delivery)}, {"Home workspace", card.HomeWorkspace},
 	})

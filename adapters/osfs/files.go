@@ -51,7 +51,7 @@ func resolve(path string, links int) (string, error) {
 	}
 	// Paths stay uncleaned until resolved: ".." after a link is the parent of its target.
 	const separator = string(filepath.Separator)
-	dir, name := filepath.Split(strings.TrimRight(path, "/"+separator))
+	dir, name := filepath.Split(strings.TrimRight(filepath.FromSlash(path), separator))
 	if dir == "" || name == "" {
 		return "", err
 	}

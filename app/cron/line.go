@@ -37,7 +37,7 @@ func parse(text string) (line, error) {
 	}
 	const options = gocron.Minute | gocron.Hour | gocron.Dom | gocron.Month | gocron.Dow |
 		gocron.Descriptor | gocron.DowOrDom
-	parser := gocron.NewParser(options).WithMinEveryInterval(minInterval).WithMaxSearchYears(searchYears)
+	parser := gocron.MustNewParser(options).WithMinEveryInterval(minInterval).WithMaxSearchYears(searchYears)
 	schedule, err := parser.Parse(strings.Join(fields, " "))
 	if err != nil {
 		return line{}, badLine(text, err.Error())

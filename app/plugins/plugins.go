@@ -51,17 +51,19 @@ func CommandRoots(all ...ports.Plugin) (roots []commands.Root) {
 // Environment puts the plugins' programs on the PATH. They come last, so
 // that none takes the place of a command that runs unasked.
 func Environment(all []ports.Plugin, getenv func(string) string) []string {
-	var folders string
+	var folders []string
 	for _, plugin := range all {
 		if plugin.Bin != "" {
-			folders += string(filepath.ListSeparator) + plugin.Bin
+			folders = append(folders, plugin.Bin)
 		}
 	}
-	if folders == "" {
+	if len(folders) == 0 {
 		return nil
 	}
-	// An empty entry would stand for the working directory.
-	return []string{"PATH=" + strings.TrimPrefix(getenv("PATH")+folders, string(filepath.ListSeparator))}
+	if own := getenv("PATH"); own != "" { // an empty entry would stand for the working directory
+		folders = append([]string{own}, folders...)
+	}
+	return []string{"PATH=" + strings.Join(folders, string(filepath.ListSeparator))}
 }
 
 // Reader reads plugins, and runs nothing.

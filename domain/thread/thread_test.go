@@ -2,6 +2,7 @@ package thread_test
 
 import (
 	"fmt"
+	"strings"
 	"testing"
 
 	"icode/domain/thread"
@@ -67,11 +68,11 @@ func TestFinishedSaysHowEachTurnEnded(t *testing.T) {
 			items = append(items, item)
 		}
 	}
-	got := ""
+	var got strings.Builder
 	for _, turn := range thread.Finished(items) {
-		got += fmt.Sprintf("%s %d %s; ", turn.Reason, len(turn.Said), turn.Failure)
+		fmt.Fprintf(&got, "%s %d %s; ", turn.Reason, len(turn.Said), turn.Failure)
 	}
-	if want := "completed 2 ; failed 1 no; completed 2 ; cancelled 1 ; cancelled 1 ; "; got != want {
-		t.Errorf("got %q, want %q", got, want)
+	if want := "completed 2 ; failed 1 no; completed 2 ; cancelled 1 ; cancelled 1 ; "; got.String() != want {
+		t.Errorf("got %q, want %q", got.String(), want)
 	}
 }

@@ -210,10 +210,12 @@ func (r *run) finish(result ports.WorkflowResult) {
 	_, _ = r.log.Write([]byte(result.Printed.Load + result.Printed.Native))
 	r.revision++
 	tone, end := ui.Bad, ports.TurnEnded{Outcome: ports.TurnFailed}
-	if result.Outcome == ports.RunCompleted {
+	switch result.Outcome {
+	case ports.RunCompleted:
 		tone, end.Outcome = ui.Good, ports.TurnOK
-	} else if result.Outcome == ports.RunCancelled {
+	case ports.RunCancelled:
 		tone, end.Outcome = ui.Info, ports.TurnInterrupted
+	default:
 	}
 	_, outcome := describeOutcome(r.env, result.Outcome)
 	r.origin.Note(tone, r.env.T("The workflow %s has ended: %s. /workflow lists its run.", r.title(), outcome))
