@@ -20,6 +20,8 @@ type ProcessSpec struct {
 	OwnEnv bool
 	// Alone says that it starts no other program, so Linux itself can end it with this process.
 	Alone bool
+	// Brief says that it soon ends by itself. On Unix it is left to finish if this process is killed.
+	Brief bool
 	// UserNamespace starts it, on Linux, as the same user in a namespace where it may mount.
 	UserNamespace bool
 	// Stdin is passed on as it comes, and its end closes the program's input; nil

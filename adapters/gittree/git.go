@@ -32,6 +32,7 @@ func (g git) run(ctx context.Context, args ...string) ([]byte, error) {
 	process, err := g.processes.Start(ports.ProcessSpec{
 		Argv: safegit.Argv(args...), Dir: g.top, Env: g.environment(), OwnEnv: true,
 		Stdout: &output, Stderr: complaint,
+		Brief: args[0] == "worktree" || args[0] == "branch", // killed, these leave locks in the user's repository
 	})
 	if err != nil {
 		return nil, fmt.Errorf("git cannot be run: %w", err)

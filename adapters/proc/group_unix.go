@@ -30,7 +30,7 @@ type group struct {
 
 func (l *launcher) launch(cmd *exec.Cmd, spec ports.ProcessSpec) (*group, error) {
 	watch := func(string) {}
-	if !endsWithParent(spec) {
+	if !endsWithParent(spec) && !spec.Brief {
 		watch = l.watchdog.expect(cmd.Stdout)
 	}
 	cmd.SysProcAttr = newSession(spec)
