@@ -129,7 +129,7 @@ func (c Call) check() error {
 	case c.Resume != "" && c.Name+c.Profile+c.ProfileFile+c.Route != "":
 		return errors.New("resume continues a sub-agent as it was, so leave out name, profile, profile_file and route")
 	case c.Profile != "" && c.ProfileFile != "":
-		return errors.New("give profile or profile_file, not both")
+		return errors.New("give profile or profile_file, not both. Leave out profile_file unless it is an agent's definition")
 	case c.Route != "" && c.ProfileFile != "":
 		return errors.New("give route or profile_file, not both")
 	case c.Name == "root" || len(c.Name) > maxNameBytes || strings.ContainsFunc(c.Name, odd):
