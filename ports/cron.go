@@ -41,3 +41,6 @@ type Scheduler interface {
 
 func (Schedule) isCommand()   {}
 func (Unschedule) isCommand() {}
+
+// FromSchedule is the sender of a scheduled prompt.
+const FromSchedule = "the schedule"

@@ -81,6 +81,19 @@ type UserMessage struct {
 	Envelope *Envelope `json:"envelope,omitempty"`
 }
 
+// Said is the text for people: without the words that tell the model whose it is.
+func (m UserMessage) Said() string {
+	_, said, marked := strings.Cut(m.Text, "\n\n")
+	if m.From == "" || !marked {
+		return m.Text
+	}
+	if m.From == FromSchedule { // its prompt stands between two lines of tags
+		_, said, _ = strings.Cut(said, "\n")
+		said = said[:max(0, strings.LastIndexByte(said, '\n'))]
+	}
+	return said
+}
+
 // Notice is a remark from icode to the model. Notices are appended, so that
 // everything before them stays in the provider's prompt cache.
 type Notice struct {

@@ -78,7 +78,7 @@ func turns(items []ports.Item) (turns []ports.TurnChanges) {
 		switch {
 		case len(turns) > 0 && turns[len(turns)-1].Turn == item.Turn:
 		case item.User != nil:
-			turns = append(turns, ports.TurnChanges{Turn: item.Turn, Prompt: item.User.Text, From: item.User.From})
+			turns = append(turns, ports.TurnChanges{Turn: item.Turn, Prompt: item.User.Said(), From: item.User.From})
 		case item.Ran != nil:
 			turns = append(turns, ports.TurnChanges{Turn: item.Turn, Prompt: "!" + item.Ran.Title.Subject})
 		}

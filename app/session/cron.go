@@ -118,7 +118,7 @@ func sendFor(firing cron.Firing) ports.Send {
 	if job.Rights == nil && strings.HasPrefix(job.Prompt, "/") {
 		return ports.Send{Text: job.Prompt}
 	}
-	send := ports.Send{Text: firing.Text(), From: "the schedule", Envelope: &ports.Envelope{}}
+	send := ports.Send{Text: firing.Text(), From: ports.FromSchedule, Envelope: &ports.Envelope{}}
 	if job.Rights != nil {
 		send.Envelope.Rights = *job.Rights
 	}

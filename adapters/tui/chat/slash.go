@@ -6,8 +6,8 @@ import (
 
 	"icode/adapters/tui/action"
 	"icode/adapters/tui/details"
+	"icode/adapters/tui/markdown"
 	"icode/adapters/tui/room"
-	"icode/adapters/tui/theme"
 	"icode/adapters/tui/transcript"
 	"icode/adapters/tui/ui"
 	"icode/adapters/tui/widget"
@@ -132,7 +132,7 @@ func (s *sharedCommands) showResult(call ports.SlashCall, result ports.SlashResu
 	case view.Exported != "":
 		s.transcript.Note(ui.Info, s.env.T("Exported to %s", view.Exported))
 	default:
-		widget.ShowText(s.env, "/"+call.Name, widget.Paragraph(theme.Text, result.Text))
+		widget.ShowText(s.env, "/"+call.Name, func(width int) []ui.Line { return markdown.Render(result.Text, width) })
 	}
 }
 

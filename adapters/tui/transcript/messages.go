@@ -18,10 +18,10 @@ type userMessage struct {
 	disclosure
 }
 
-func (m *userMessage) text() string { return m.Text }
+func (m *userMessage) text() string { return m.Said() }
 
 func (m *userMessage) layout(p *page) {
-	text, more := m.Text, 0
+	text, more := m.Said(), 0
 	if !m.open {
 		text, more = firstLines(text, userLines)
 	}
@@ -35,6 +35,8 @@ func (m *userMessage) layout(p *page) {
 	colour, fill := theme.Primary, theme.UserBackground
 	if m.From != "" { // it must not look like the user's
 		colour, fill = theme.Accent, theme.Inherit
+		sender := ui.Line{ui.Ink(colour, p.T("From %s", m.From))}.Truncate(p.width - gutter - 1)
+		body = append([]rows.Row{{Text: sender}}, body...)
 	}
 	bar := ui.Line{{Text: "▌ ", Style: ui.Style{Fg: colour, Bg: fill}}}
 	p.gap()

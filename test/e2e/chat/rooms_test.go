@@ -62,7 +62,8 @@ func TestTheChatGoesToABotAndShowsWhatItSends(t *testing.T) {
 	c.See("Ada (Bot)", "Hello", "Second line.")
 
 	f.Run("-p", "/bot bob Hand it over").OK()
-	c.See("This message is from the persona @bob", "Taken over.")
+	c.See("From the persona @bob", "Over to you", "Taken over.")
+	c.SeeNo("not from the user")
 }
 
 func TestAThreadThatTheChatStartsAsksThere(t *testing.T) {
@@ -76,5 +77,5 @@ func TestAThreadThatTheChatStartsAsksThere(t *testing.T) {
 	c.Type("/resume "+strings.Fields(e2e.ToolResults(t, f.Main, 1)[0])[1], harness.Enter)
 	c.See("touch made")
 	c.Until("the approval", func() bool { c.ClickIfShown(" Allow "); return f.Exists("made") })
-	c.See("not from the user", "It is made.")
+	c.See("From thread", "It is made.")
 }
