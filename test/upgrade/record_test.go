@@ -90,11 +90,14 @@ func serve(w *harness.World, script ...fake.Step) *fake.Server {
 	return model
 }
 
-// save copies a home, less its locks and the WAL's index, which hold nothing lasting.
+// save copies a home, less its caches, its locks and the WAL's index, which hold nothing lasting.
 func save(t *testing.T, home, fixture string) {
 	checkout, err := filepath.Abs("../..")
 	harness.Must(t, err)
 	harness.Must(t, fs.WalkDir(os.DirFS(home), ".", func(name string, entry fs.DirEntry, err error) error {
+		if name == "cache" || name == "locks" {
+			return fs.SkipDir
+		}
 		if err != nil || entry.IsDir() || strings.HasSuffix(name, "lock") || strings.HasSuffix(name, "-shm") {
 			return err
 		}

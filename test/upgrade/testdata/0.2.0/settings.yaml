@@ -1,0 +1,5 @@
+model:
+  profile:
+    active: local
+sandbox:
+  allow_network: true
