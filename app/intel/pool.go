@@ -100,7 +100,9 @@ type job struct {
 }
 
 // Use runs work on the server, which is up to date with the disk, and waits for it.
+// Once it returns, work is over or will never begin, so the two may share variables.
 func (s *Server) Use(ctx context.Context, work func(context.Context, *Running) error) error {
+	var working sync.Mutex
 	j := s.enqueue(func(bounded context.Context, r *Running) error {
 		bounded, cancel := context.WithCancel(bounded)
 		defer cancel()
@@ -108,12 +110,19 @@ func (s *Server) Use(ctx context.Context, work func(context.Context, *Running) e
 		if err := r.sync(bounded, nil, r.scan(bounded)); err != nil {
 			return err
 		}
+		working.Lock()
+		defer working.Unlock()
+		if ctx.Err() != nil {
+			return ctx.Err()
+		}
 		return work(bounded, r)
 	})
 	select {
 	case <-j.done:
 		return j.err
 	case <-ctx.Done():
+		working.Lock() // work is cancelled too, and soon over
+		defer working.Unlock()
 		return ctx.Err()
 	}
 }
