@@ -98,6 +98,7 @@ func TestAHiddenSessionAsksWithoutTakingTheScreen(t *testing.T) {
 	harness.Equal(t, "ran unread", w.Exists("one"), false)
 	chat.Type("y")
 	chat.See("Alpha ran.")
+	chat.SeeNo("Esc interrupts") // a turn that ends out of sight needs the user too
 	harness.List(t, "ran", []bool{w.Exists("one"), w.Exists("two")}, true, false)
 	chat.Type(nextKey)
 	chat.See("$ ./two", "y allow")
