@@ -99,7 +99,8 @@ func (p Policy) exists(path string) bool {
 
 // names splits a path, in lower case since many disks ignore case. A stream, as in .env:x, counts as its file.
 func names(path string) []string {
-	parts := splitAt(ports.FoldCase(filepath.ToSlash(path)), "/")
+	parts := strings.Split(ports.FoldCase(filepath.ToSlash(path)), "/")
+	parts = slices.DeleteFunc(parts, func(part string) bool { return part == "" })
 	for i := 1; ports.OnWindows && i < len(parts); i++ {
 		parts[i], _, _ = strings.Cut(parts[i], ":")
 	}

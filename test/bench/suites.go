@@ -75,11 +75,11 @@ func agentFigures() []figure {
 		},
 		{
 			label: "1,200 entries of memory add to a run",
-			of:    memory.took("1200"), less: memory.took("0"), unit: "ms", target: 3,
+			of:    memory.metric("", "added-ms"), unit: "ms", target: 3,
 		},
 		{
 			label: "The first request with them",
-			of:    memory.metric("1200", "request-bytes"), unit: "bytes", target: 14 << 10,
+			of:    memory.metric("", "request-bytes"), unit: "bytes", target: 14 << 10,
 		},
 		ms("From saving an agent file to its offer in an editor", benchmark{e2eACP, "AgentReload", "5x"}.took(""), 200),
 		ms("500 skills of 4 KB: reading them as a session opens", skills.took("open"), 15),

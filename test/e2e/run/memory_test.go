@@ -5,8 +5,10 @@ import (
 	"os"
 	"path/filepath"
 	"regexp"
+	"slices"
 	"strings"
 	"testing"
+	"time"
 
 	"icode/test/e2e"
 	fake "icode/test/fakemodel"
@@ -200,22 +202,28 @@ func TestMemorySearchPagesUntilTheMemoryChanges(t *testing.T) {
 
 // BenchmarkRunWithMemory shows what four full scopes add to a run.
 func BenchmarkRunWithMemory(b *testing.B) {
-	for _, entries := range []int{0, 1200} {
-		b.Run(fmt.Sprint(entries), func(b *testing.B) {
-			w := harness.New(b)
-			model := e2e.Thinker(w)
-			e2e.WritePersona(w, "scribe")
-			if entries > 0 {
-				e2e.FillMemory(w, "scribe")
-			}
-			task := e2e.Task("Hi", "--persona", "scribe", "-q")
-			w.Run(task...).OK() // the first finds the files new, as after an edit by hand
-			for b.Loop() {
-				harness.Must(b, w.Command(task...).Run())
-			}
-			b.ReportMetric(float64(len(model.Requests()[0].Body)), "request-bytes")
-		})
+	task := e2e.Task("Hi", "--persona", "scribe", "-q")
+	empty, full := harness.New(b), harness.New(b)
+	e2e.Thinker(empty)
+	model := e2e.Thinker(full)
+	e2e.WritePersona(empty, "scribe")
+	e2e.WritePersona(full, "scribe")
+	e2e.FillMemory(full, "scribe")
+	run := func(w *harness.World) time.Duration {
+		began := time.Now()
+		harness.Must(b, w.Command(task...).Run())
+		return time.Since(began)
 	}
+	run(empty)
+	run(full) // the first finds the files new, as after an edit by hand
+
+	var added []time.Duration
+	for b.Loop() { // by turns, since the machine's speed drifts by more than the difference
+		added = append(added, run(full)-run(empty))
+	}
+	slices.Sort(added)
+	b.ReportMetric(added[len(added)/2].Seconds()*1000, "added-ms")
+	b.ReportMetric(float64(len(model.Requests()[0].Body)), "request-bytes")
 }
 
 func TestARollbackDoesNotBringAForgottenEntryBack(t *testing.T) {
