@@ -79,6 +79,8 @@ func (g *guests) attach(p *pane, live ports.LiveSession) {
 		return func() {
 			if show(); !p.State.IsOpen() && len(g.roster.panes) > 1 { // it closed before it could be read
 				g.roster.drop(p, func() {})
+			} else if p.guest.departed { // it closed while it was read, and only now can show itself unused
+				g.forgetOldest()
 			}
 		}
 	})

@@ -2,6 +2,7 @@ package run
 
 import (
 	"slices"
+	"strings"
 	"testing"
 
 	"icode/test/e2e"
@@ -33,7 +34,7 @@ func TestMCPSignInAsksForTheScopeThatACallLacked(t *testing.T) {
 	harness.Contains(t, query(), `for the scope "write"`, "icode mcp login web")
 	e2e.SignIn(t, w, "web")
 
-	harness.Equal(t, "scopes", remote.With().Asked.Get("scope"), "read write")
+	harness.List(t, "scopes", slices.Sorted(strings.FieldsSeq(remote.With().Asked.Get("scope"))), "read", "write")
 	harness.Equal(t, "result", query(), "query {}")
 }
 
