@@ -64,7 +64,9 @@ func (h host) Ask(ctx context.Context, question ports.Question) (ports.Answer, e
 	if !h.options.Attended {
 		return ports.Answer{}, ports.ErrNobodyToAsk
 	}
-	if err := ctx.Err(); err != nil {
+	// A quick judge ends the wait before it begins, and watchers are still to hear of its review.
+	judged := question.Approval != nil && question.Approval.Review == ports.ReviewPending
+	if err := ctx.Err(); err != nil && !judged {
 		return ports.Answer{}, err
 	}
 	waiting, expire := context.WithCancelCause(ctx)
