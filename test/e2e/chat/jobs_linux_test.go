@@ -19,6 +19,7 @@ func TestTheChatMovesShowsAndStopsAJob(t *testing.T) {
 	chat.See("Ctrl+X moves it to the background")
 	chat.Type(harness.Ctrl('x'))
 	chat.See("It runs on.", "1 job")
+	chat.SeeNo("Esc interrupts")
 
 	chat.Type("/cd ..", harness.Enter, "/jobs", harness.Enter)
 	chat.See("Jobs", "running")
