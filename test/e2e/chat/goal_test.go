@@ -46,6 +46,7 @@ func TestACheckTypedInTheChatRunsUnaskedAndIsKept(t *testing.T) {
 	chat.See("this must pass: touch checked")
 	chat.Type("Hi", "\r")
 	chat.See("Hello.")
+	chat.SeeNo("Esc interrupts")
 	chat.Type("/quit", "\r")
 	chat.Restored()
 	harness.Equal(t, "it ran after a question", w.Exists("checked"), false)
