@@ -214,6 +214,13 @@ func (c *Chat) Keep(text string) {
 // Draft is what has been typed and not sent.
 func (c *Chat) Draft() string { return c.composer.Text() }
 
+// TakeDraft empties the composer, and gives what it held.
+func (c *Chat) TakeDraft() string {
+	draft := c.Draft()
+	c.composer.SetText("")
+	return draft
+}
+
 // IsBlank reports whether closing the chat would lose nothing.
 func (c *Chat) IsBlank() bool { return c.Outline.Status() == Unused && c.Draft() == "" }
 

@@ -268,7 +268,8 @@ func (o opener) retreat(p, to *pane) {
 	if o.roster.current == p {
 		o.roster.choose(to)
 	}
-	p.Conn.Queue(func(context.Context) func() {
+	to.Keep(p.TakeDraft())                      // at once, so that the next key continues it
+	p.Conn.Queue(func(context.Context) func() { // a message that was sent meanwhile comes back later
 		return func() {
 			to.Keep(p.Draft())
 			o.roster.drop(p, func() {})
