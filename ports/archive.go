@@ -82,6 +82,19 @@ type SessionOutcome struct {
 	Note  string `json:"note,omitempty"`
 }
 
+// After is the outcome of work that was to lead to a fate, and ended with err.
+func (o SessionOutcome) After(fate Fate, err error) SessionOutcome {
+	switch {
+	case err == nil:
+		o.Fate = fate
+	case AsError(err).Code == CodeSessionBusy:
+		o.Fate = FateBusy
+	default:
+		o.Fate, o.Note = FateFailed, AsError(err).Message
+	}
+	return o
+}
+
 // ExportFormat is a form in which a session can be handed on.
 type ExportFormat string
 

@@ -57,6 +57,8 @@ type Envelope struct {
 	// Sender is a session's id, or empty where a room passes on the user's words.
 	Sender string `json:"sender,omitempty"`
 	Cause
+	// Payers are the sender's limits on spending. They do not leave its process.
+	Payers []Allowance `json:"-"`
 }
 
 // InboxMessage waits in the store for a session.
@@ -122,6 +124,7 @@ type Sender struct {
 	Session string
 	Dir     string
 	Cause
+	Payers []Allowance
 	// Attended says that a person would answer the questions of a session that the message wakes.
 	Attended bool
 }

@@ -20,11 +20,3 @@ func (u Usage) String() string {
 	}
 	return text
 }
-
-// Since is what has been added to a running total since an earlier reading of it.
-func (u Usage) Since(earlier Usage) Usage {
-	u.Input, u.Output, u.Cost = u.Input-earlier.Input, u.Output-earlier.Output, u.Cost-earlier.Cost
-	u.CacheRead, u.CacheWrite = u.CacheRead-earlier.CacheRead, u.CacheWrite-earlier.CacheWrite
-	u.Reasoning -= earlier.Reasoning
-	return u
-}

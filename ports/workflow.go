@@ -172,10 +172,3 @@ type NodeOptions struct {
 	Instructions string
 	Meter        CostMeter
 }
-
-// CostMeter counts what several sessions spend together, in US dollars. It is safe for concurrent use.
-type CostMeter interface {
-	Spend(cost float64)
-	// Spent gives the total so far and its limit, which is 0 for none.
-	Spent() (total, limit float64)
-}

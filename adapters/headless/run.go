@@ -19,6 +19,10 @@ type Runner struct {
 	Printer
 	Hub   ports.Hub
 	Slash ports.Slash
+	// Finish waits for the sessions that the task has woken.
+	Finish func(context.Context) error
+	// Used is what all sessions of the process have used so far.
+	Used func() ports.Usage
 	// Events writes every event to Out as JSON Lines, in place of the answer.
 	Events bool
 	Quiet  bool
@@ -46,13 +50,21 @@ type resultJSON struct {
 	Output    json.RawMessage    `json:"output,omitempty"`
 	Check     *ports.CheckResult `json:"check,omitempty"`
 	Goal      *ports.Goal        `json:"goal,omitempty"`
-	// Usage is what this run added to the session's totals, with its sub-agents, judge and summaries.
+	// Usage is that of the whole run: sub-agents, the judge, summaries and other sessions too.
 	Usage ports.Usage `json:"usage"`
 }
 
-// Run sends the prompt, waits for the end of its turn and closes the session. When
-// the context ends, the turn is interrupted, and waited for all the same.
+// Run carries out the task, and then lets the sessions that it woke end their turns.
 func (r Runner) Run(ctx context.Context, options ports.OpenOptions, prompt ports.Prompt) error {
+	if err := r.carryOut(ctx, options, prompt); err != nil {
+		return err
+	}
+	return r.Finish(ctx)
+}
+
+// carryOut sends the prompt, waits for the end of its turn and closes the session. When
+// the context ends, the turn is interrupted, and waited for all the same.
+func (r Runner) carryOut(ctx context.Context, options ports.OpenOptions, prompt ports.Prompt) error {
 	session, err := r.Hub.Open(ctx, options)
 	if err != nil {
 		return err
@@ -93,9 +105,8 @@ func (r Runner) Run(ctx context.Context, options ports.OpenOptions, prompt ports
 				"/%s cannot take --check. Give a task in words, such as \"Go on\".", call.Name)
 		}
 		if command == nil {
-			spent := session.State().Usage.Session.Since(snapshot.Usage.Session)
 			_ = follower.Close() // so that the command's events come first; the deferred call reports a failure
-			return r.print(snapshot.Info.ID, result.Text, spent)
+			return r.print(ctx, snapshot.Info.ID, result.Text)
 		}
 	}
 	started := time.Now()
@@ -107,7 +118,6 @@ func (r Runner) Run(ctx context.Context, options ports.OpenOptions, prompt ports
 	if end.Goal != nil { // which may have taken many turns
 		end.DurationMS = time.Since(started).Milliseconds()
 	}
-	end.Usage = session.State().Usage.Session.Since(snapshot.Usage.Session)
 	return r.finish(ctx, snapshot.Info.ID, end)
 }
 
@@ -119,19 +129,25 @@ func withFlags(task, flags ports.Prompt) ports.Prompt {
 }
 
 // print gives a slash command's text in the place of an answer.
-func (r Runner) print(sessionID, text string, spent ports.Usage) error {
+func (r Runner) print(ctx context.Context, sessionID, text string) error {
 	text = strings.TrimSpace(text)
 	if r.Events {
 		writeEvent(r.Out, ports.Delta{Kind: ports.PartText, Text: text})
 		return nil
 	}
-	_, err := io.WriteString(r.Out, r.answer(sessionID, ports.TurnEnded{Answer: text, Usage: spent}))
+	_, err := io.WriteString(r.Out, r.answer(ctx, sessionID, ports.TurnEnded{Answer: text}))
 	return err
 }
 
 func (r Runner) warnOf(event ports.Event) {
 	if warning, ok := event.(ports.Warning); ok {
 		r.Warn(warning)
+	}
+}
+
+func (r Runner) warnOfFailure(event ports.Event) {
+	if end, ok := event.(ports.TurnEnded); ok && end.Error != nil {
+		r.Warn(ports.Warnf("thread_failed", "%s", strings.TrimSpace(end.Error.Message+" "+end.Error.Detail)))
 	}
 }
 
@@ -149,7 +165,7 @@ func (r Runner) reporter(info ports.SessionInfo) func(ports.Event) {
 		show(event)
 		r.warnOf(event)
 		if end, ended := event.(ports.TurnEnded); ended && end.LeavesIdle() {
-			show = func(ports.Event) {} // only the warnings of the last hooks may follow
+			show = r.warnOfFailure // the last hooks may follow, or a turn that a woken session's reply starts
 		}
 	}
 }
@@ -181,7 +197,7 @@ func (r Runner) deliver(ctx context.Context, sessionID string, end ports.TurnEnd
 	case r.Events:
 		return nil
 	}
-	if _, err := io.WriteString(r.Out, r.answer(sessionID, end)); err != nil {
+	if _, err := io.WriteString(r.Out, r.answer(ctx, sessionID, end)); err != nil {
 		return ports.Errorf(ports.CodeOther,
 			"The answer could not be written (%w). Read it with `icode sessions show %s`.",
 			err, ports.ShortID(sessionID))
@@ -189,8 +205,9 @@ func (r Runner) deliver(ctx context.Context, sessionID string, end ports.TurnEnd
 	return nil
 }
 
-func (r Runner) answer(sessionID string, end ports.TurnEnded) string {
+func (r Runner) answer(ctx context.Context, sessionID string, end ports.TurnEnded) string {
 	if r.JSON {
+		_ = r.Finish(ctx) // so that their usage is in; Run reports a wait that was cut short
 		var line strings.Builder
 		writeJSON(&line, resultJSON{
 			SessionID: sessionID,
@@ -199,7 +216,7 @@ func (r Runner) answer(sessionID string, end ports.TurnEnded) string {
 			Output:    end.Output,
 			Check:     end.Check,
 			Goal:      end.Goal,
-			Usage:     end.Usage,
+			Usage:     r.Used(),
 		})
 		return line.String()
 	}

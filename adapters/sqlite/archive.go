@@ -104,15 +104,7 @@ func (s *Store) Prune(ctx context.Context, pruning ports.Pruning, report func(po
 }
 
 func outcome(record ports.SessionRecord, fate ports.Fate, err error) ports.SessionOutcome {
-	o := ports.SessionOutcome{ID: record.ID, Title: record.Title, Fate: fate}
-	switch {
-	case err == nil:
-	case ports.AsError(err).Code == ports.CodeSessionBusy:
-		o.Fate = ports.FateBusy
-	default:
-		o.Fate, o.Note = ports.FateFailed, ports.AsError(err).Message
-	}
-	return o
+	return ports.SessionOutcome{ID: record.ID, Title: record.Title}.After(fate, err)
 }
 
 // Migrate implements ports.SessionArchive.

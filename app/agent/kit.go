@@ -113,7 +113,7 @@ type Kit struct {
 // NewKit makes the kit of a main agent's session. It starts nothing.
 func NewKit(deps *workspace.Deps, session Session, recorder toolrun.Recorder) *Kit {
 	return &Kit{
-		Session: session, Clock: deps.Clock, Budget: &turn.Budget{Allowance: session.Goals}, Recorder: recorder,
+		Session: session, Clock: deps.Clock, Budget: &turn.Budget{Goal: session.Goals.Allowance}, Recorder: recorder,
 		Jobs:      shell.NewJobs(session.Host.JobsChanged),
 		approvals: approval.NewState(), hooks: &hooks.Shared{}, servers: mcp.NewPool(deps.MCP, deps.Clock),
 		family: &subagent.Family{}, depth: deps.Depth,

@@ -116,10 +116,13 @@ func (k *Keeper) edit(change func(*ports.Goal)) {
 	k.goals.Current = &g
 }
 
-// charge adds the usage, and the time since the last charge.
+// charge adds the usage, and during a shift the time since the last charge.
 func (k *Keeper) charge(usage ports.Usage) {
-	passed := k.clock.Now().Sub(k.shift.charged).Truncate(time.Millisecond)
-	k.shift.charged = k.shift.charged.Add(passed)
+	var passed time.Duration
+	if k.shift != nil {
+		passed = k.clock.Now().Sub(k.shift.charged).Truncate(time.Millisecond)
+		k.shift.charged = k.shift.charged.Add(passed)
+	}
 	k.edit(func(g *ports.Goal) {
 		g.Spent.Tokens += usage.Input + usage.Output
 		g.Spent.Cost += usage.Cost
@@ -173,38 +176,6 @@ func (k *Keeper) RolledBack(turn int) (changed bool) {
 		}
 	})
 	return true
-}
-
-// Permit implements turn.Allowance.
-func (k *Keeper) Permit(priced bool) error {
-	k.mu.Lock()
-	defer k.mu.Unlock()
-	if k.shift == nil {
-		return nil
-	}
-	k.charge(ports.Usage{})
-	g := *k.goals.Current
-	if g.Budget.Cost > 0 && !priced {
-		return ports.Errorf(ports.CodeInvalidInput, "No price is known for the model, so a budget of cost cannot "+
-			"be kept. Set price in its model profile, or lift the budget with /goal resume --cost 0.")
-	}
-	if g.Status, g.Reason = ports.GoalBlocked, rules.Overspent(g); g.Reason != "" {
-		return rules.Failure(&g)
-	}
-	return nil
-}
-
-// Spend implements turn.Allowance.
-func (k *Keeper) Spend(usage ports.Usage) {
-	k.mu.Lock()
-	working := k.shift != nil
-	if working {
-		k.charge(usage)
-	}
-	k.mu.Unlock()
-	if working {
-		k.changed()
-	}
 }
 
 // EndTurn settles the goal after a turn with these items. It returns the goal as the turn has left

@@ -24,9 +24,9 @@ func TestOnlyTheTimeOfItsTurnsCountsAgainstAGoal(t *testing.T) {
 
 	keeper.BeginTurn(2)
 	clock.Advance(19 * time.Second)
-	harness.Must(t, keeper.Permit(false))
+	harness.Must(t, keeper.Allowance().Permit(ports.ModelProfile{}))
 	clock.Advance(time.Second)
-	refusal := ports.AsError(keeper.Permit(false))
+	refusal := ports.AsError(keeper.Allowance().Permit(ports.ModelProfile{}))
 	left, next := keeper.EndTurn(rules.Turn{End: ports.TurnEnded{Outcome: ports.TurnFailed, Error: refusal}}, nil)
 
 	harness.Equal(t, "status", left.Status, ports.GoalBlocked)

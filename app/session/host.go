@@ -66,6 +66,7 @@ func (h host) Spend(usage ports.Usage) {
 			_ = h.journal.log.Spend(context.Background(), usage) // a failing store stops the turn at its next item
 		}
 		h.conversation.spent = h.conversation.spent.Plus(usage)
+		h.count(usage)
 		h.feed.publish(h.usage())
 	})
 }

@@ -26,6 +26,7 @@ func (j *journal) store(item ports.Item) error {
 		return err
 	}
 	s.conversation.add(item)
+	s.count(item.Usage())
 	s.feed.publish(ports.ItemStored{Item: item})
 	if item.Reply != nil || item.Compaction != nil || item.SubAgent() != nil {
 		s.feed.publish(s.usage())

@@ -21,6 +21,8 @@ type Service struct {
 	// Succeeded, if set, is called after each successful turn of a main agent.
 	Succeeded func(context.Context)
 	Limits    Limits
+	// Used may be nil.
+	Used *Tally
 }
 
 // Limits bind every session of a process, so that a task cannot get past its own by having

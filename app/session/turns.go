@@ -190,6 +190,9 @@ func (t *turns) converseWith(ctx context.Context, current *agent.Agent, input ag
 	input.Notices, input.MaxSteps, input.Schema = s.notices, t.limits.maxSteps, t.limits.schema
 	if s.caller == nil {
 		input.MaxSteps = cmp.Or(input.MaxSteps, s.service.Limits.Steps)
+		if message != nil {
+			s.kit.Budget.WorkFor(*message)
+		}
 	}
 	input.Notices, s.notices = append(input.Notices, s.greetingNotice(message)...), nil
 	s.goals.beginTurn(number)

@@ -3,7 +3,9 @@
 package thread
 
 import (
+	"cmp"
 	"context"
+	"maps"
 	"slices"
 	"strings"
 	"sync"
@@ -47,6 +49,8 @@ type Courier struct {
 	mu       sync.Mutex
 	carrying map[string]bool // the messages whose turns are running
 	tries    map[string]int
+	// posted has the waiting messages that were posted here, with what the inbox does not keep of them.
+	posted map[string]ports.InboxMessage
 	// pending has the sessions that could not be opened yet, and whether to wake them attended.
 	pending map[string]bool
 	// unwatched has the sessions that were opened here with nobody to see their warnings.
@@ -61,7 +65,7 @@ func NewCourier(deps Deps) *Courier {
 	return &Courier{
 		Deps: deps, life: life, end: end, settled: make(chan struct{}, 1),
 		carrying: map[string]bool{}, tries: map[string]int{}, pending: map[string]bool{},
-		unwatched: map[string]bool{}, modes: map[string]ports.ApprovalMode{},
+		unwatched: map[string]bool{}, modes: map[string]ports.ApprovalMode{}, posted: map[string]ports.InboxMessage{},
 	}
 }
 
@@ -77,28 +81,24 @@ type Receipt struct {
 // Post stores a message from a sender, and delivers it if no other process has its session open.
 // Key is the same for each try to send it.
 func (c *Courier) Post(ctx context.Context, from ports.Sender, key string, m ports.InboxMessage) (Receipt, error) {
-	m.Envelope = ports.Envelope{ID: thread.MessageID(from.Session, m.To, key), Sender: from.Session, Cause: from.Cause}
-	m.At = c.Clock.Now()
-	handoffs, _ := c.Settings(from.Dir).Int(ports.BotHandoffs)
-	repeat, err := c.Inbox.Post(ctx, m, func(before ports.InboxTraffic) error {
-		return thread.Admit(m, before, handoffs)
-	})
-	if err != nil {
-		return Receipt{}, err
+	m.Envelope = ports.Envelope{
+		ID: thread.MessageID(from.Session, m.To, key), Sender: from.Session, Cause: from.Cause, Payers: from.Payers,
 	}
 	c.Listen()
-	carried := make(chan bool, 1)
+	var receipt Receipt
+	done := make(chan error, 1)
 	go func() { // opening a session can be slow, and must not hold up an interrupt
-		c.mu.Lock()
-		defer c.mu.Unlock()
-		crash.Warn(delivering, c.Warn, func() { c.deliver(m.To, from.Attended) })
-		carried <- c.carrying[m.ID]
+		var err error
+		crashed := crash.Catch(delivering, func() { receipt, err = c.post(ctx, from, m) })
+		done <- cmp.Or(crashed, err)
 	}()
-	receipt := Receipt{ID: m.ID, Repeat: repeat}
 	select {
-	case receipt.Delivered = <-carried:
+	case err := <-done:
+		if err != nil {
+			return Receipt{}, err
+		}
 	case <-ctx.Done():
-		return receipt, ctx.Err()
+		return Receipt{}, ctx.Err()
 	}
 	state, err := c.Inbox.State(ctx, m.ID)
 	if state.Problem != "" {
@@ -107,6 +107,23 @@ func (c *Courier) Post(ctx context.Context, from ports.Sender, key string, m por
 	}
 	receipt.Delivered = receipt.Delivered || !state.Waiting
 	return receipt, err
+}
+
+// post holds the lock from the start, so that no poll delivers the message without its payers.
+func (c *Courier) post(ctx context.Context, from ports.Sender, m ports.InboxMessage) (Receipt, error) {
+	handoffs, _ := c.Settings(from.Dir).Int(ports.BotHandoffs)
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	m.At = c.Clock.Now()
+	repeat, err := c.Inbox.Post(ctx, m, func(before ports.InboxTraffic) error {
+		return thread.Admit(m, before, handoffs)
+	})
+	if err != nil {
+		return Receipt{}, err
+	}
+	c.posted[m.ID] = m
+	c.deliver(m.To, from.Attended)
+	return Receipt{ID: m.ID, Repeat: repeat, Delivered: c.carrying[m.ID]}, nil
 }
 
 // Create opens and stores a new session for messages to go to.
@@ -140,11 +157,18 @@ func (c *Courier) deliver(id string, attended bool) {
 	if c.life.Err() != nil {
 		return
 	}
-	waiting, _ := c.Inbox.Waiting(c.life, id) // a store that fails is reported by its sessions, and tried again
+	waiting, err := c.Inbox.Waiting(c.life, id)
+	if err != nil { // a store that fails is reported by its sessions, and tried again
+		return
+	}
+	maps.DeleteFunc(c.posted, func(_ string, posted ports.InboxMessage) bool {
+		return posted.To == id && !slices.ContainsFunc(waiting, func(m ports.InboxMessage) bool { return m.ID == posted.ID })
+	})
 	for _, message := range waiting {
 		if c.carrying[message.ID] {
 			continue
 		}
+		message.Payers = c.posted[message.ID].Payers
 		err := c.carry(message, attended)
 		if err == nil {
 			continue
@@ -251,6 +275,7 @@ func (c *Courier) settle(message ports.InboxMessage, attended bool, end ports.Tu
 	}
 	if state, err := c.Inbox.State(c.life, message.ID); err != nil || !state.Waiting {
 		delete(c.tries, message.ID)
+		delete(c.posted, message.ID)
 		return
 	}
 	c.tries[message.ID]++

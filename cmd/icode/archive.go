@@ -175,7 +175,7 @@ func (c sessionsMigrateCmd) Perform(ctx context.Context, w *wiring, parent *sess
 		return err
 	}
 	tally := headless.Tally{Printer: w.printer}
-	if err := w.store().Migrate(ctx, migration, tally.Add); err != nil {
+	if err := archiveOf(w).Migrate(ctx, migration, tally.Add); err != nil {
 		return err
 	}
 	err = tally.Sum()

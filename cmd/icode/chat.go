@@ -98,7 +98,7 @@ func (w *wiring) shellDeps() shell.Deps {
 			Hub: sessions, Switcher: sessions, Store: store, Archive: store,
 			OutsideWorktree: func(dir string) string { return outsideWorktree(w, dir) },
 		},
-		Settings: shell.SettingsDeps{Editor: w.settingsEditor, Archive: store},
+		Settings: shell.SettingsDeps{Editor: w.settingsEditor, Archive: archiveOf(w)},
 		Editors: shell.EditorDeps{
 			AgentProfiles: w.agentProfilesIn,
 			BuiltinAgents: prompt.Builtins,

@@ -130,20 +130,18 @@ func (c *runCmd) Perform(ctx context.Context, w *wiring) error {
 		}
 	}
 
-	err = headless.Runner{
+	return headless.Runner{
 		Printer:       w.printer,
 		Hub:           w.hub(),
 		Slash:         w.slash(),
+		Finish:        func(ctx context.Context) error { return finishMessages(ctx, w) },
+		Used:          w.used.Total,
 		Events:        c.Events,
 		Quiet:         c.Quiet,
 		OutIsTerminal: isTerminal(os.Stdout),
 		Colour:        colourful(w),
 		UserHome:      w.userHome,
 	}.Run(ctx, options, prompt)
-	if err != nil {
-		return err
-	}
-	return finishMessages(ctx, w)
 }
 
 func isTerminal(file *os.File) bool { return term.IsTerminal(int(file.Fd())) }

@@ -48,6 +48,7 @@ type wiring struct {
 	warn    func(ports.Warning)
 	sandbox ports.SandboxMode // from --sandbox
 	limits  session.Limits    // from flags, and set before the hub is asked for
+	used    session.Tally
 
 	// userConfig is the configuration that applies in no project.
 	userConfig   func() *config.Config
@@ -146,6 +147,7 @@ func (w *wiring) sessions() *session.Service {
 		Rollback:   w.changes(),
 		Succeeded:  w.buddy.CountTurn,
 		Limits:     w.limits,
+		Used:       &w.used,
 		Workspaces: w.workspaces(connector, tracer),
 	}
 }

@@ -1,6 +1,7 @@
 package main
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"math"
@@ -25,10 +26,31 @@ func newWorkflows(w *wiring, hub ports.Hub) *workflow.Service {
 		Pythons: python.Pythons{
 			Processes: w.processes, Files: osfs.ConfigWriter{}, Cache: filepath.Join(w.home, "cache", "python"),
 		},
-		Store:   runstore.Store{Dir: filepath.Join(root, ports.WorkflowRuns)},
+		Store:   runsIn(root),
 		Writer:  osfs.ConfigWriter{},
 		Foreign: osfs.Foreign,
 	}
+}
+
+func runsIn(root string) runstore.Store {
+	return runstore.Store{Dir: filepath.Join(root, ports.WorkflowRuns)}
+}
+
+// archive is the stored sessions, whose migration takes the runs of workflows along.
+type archive struct {
+	ports.SessionArchive
+	root string
+}
+
+func archiveOf(w *wiring) archive {
+	return archive{w.store(), w.userConfig().Settings().Text(ports.SessionRoot)}
+}
+
+func (a archive) Migrate(ctx context.Context, migration ports.Migration, report func(ports.SessionOutcome)) error {
+	if err := a.SessionArchive.Migrate(ctx, migration, report); err != nil {
+		return err
+	}
+	return runsIn(cmp.Or(migration.From, a.root)).CopyTo(ctx, runsIn(cmp.Or(migration.To, a.root)), report)
 }
 
 type workflowCmd struct {

@@ -53,9 +53,10 @@ func (r Result) decode(text string, into any) {
 
 // Answer is what a successful `run --json` prints.
 type Answer struct {
-	SessionID string  `json:"session_id"`
-	Result    string  `json:"result"`
-	Duration  float64 `json:"duration"`
+	SessionID string      `json:"session_id"`
+	Result    string      `json:"result"`
+	Duration  float64     `json:"duration"`
+	Usage     ports.Usage `json:"usage"`
 }
 
 // Answer reads the output of a `run --json` that must have succeeded.

@@ -65,6 +65,29 @@ wf.chain(a, b, c); wf.start(a); wf.output(c)`)
 	harness.Equal(t, "nodes", w.Read("ran"), "abbc")
 }
 
+func TestARunFollowsTheSessionsToAnotherRootAndResumesThere(t *testing.T) {
+	w := e2e.WorkflowWorld(t)
+	w.Model(fake.Chat, fake.Say("Hello."))
+	w.Run(e2e.Task("Hello")...).OK()
+	e2e.WriteWorkflow(w, `
+def first(value):
+    with open("ran", "a") as file: file.write("a")
+    return "kept"
+a, b = wf.python("a", first), wf.python("b", lambda value: value.text + open("mended").read())
+wf.chain(a, b); wf.start(a); wf.output(b)`)
+	runFlow(t, w, 1)
+	root := t.TempDir()
+
+	harness.Contains(t, w.Run("sessions", "migrate", root).OK().Stdout, "A run of the workflow", "2 copied.")
+	harness.Contains(t, w.Run("sessions", "migrate", root).OK().Stdout, "2 already present.")
+
+	w.Run("config", "set", string(ports.SessionRoot), root).OK()
+	harness.Must(t, os.RemoveAll(filepath.Join(w.Config, ports.WorkflowRuns)))
+	w.Write("mended", "!")
+	harness.Equal(t, "output", runFlow(t, w, 0, "--resume").Outputs[0].Text, "kept!")
+	harness.Equal(t, "nodes", w.Read("ran"), "a")
+}
+
 func TestPruningSparesRecentRunsAndThoseThatGoOn(t *testing.T) {
 	w := e2e.WorkflowWorld(t)
 	e2e.WriteWorkflow(w, e2e.OnlyNode(

@@ -350,6 +350,41 @@ func TestTheLimitsOfARunBindTheSessionsThatItWakes(t *testing.T) {
 	}
 }
 
+func TestAGoalsBudgetBindsTheThreadsThatItWakes(t *testing.T) {
+	f := e2e.NewFamily(t, threadsOn)
+	waits := make(chan struct{})
+	f.Child.Otherwise(fake.Reply(fake.Stall(waits), e2e.Bash("echo $RANDOM"), fake.Usage(1000, 0)))
+	f.Main.Then(
+		fake.Reply(fake.Usage(10, 0), fake.Call("thread_create", fake.Args{"prompt": "Work", "model_alias": "small"})),
+		fake.From(func(fake.Request) fake.Step {
+			close(waits)
+			return fake.Reply(fake.Usage(10, 0), waitForLast(""))
+		}))
+
+	run := f.Run(e2e.Task("/goal --tokens 2500 Paint the fence", "--max-steps", "6", "--json")...)
+
+	_, goal := goalOf(t, run.Exits(3))
+	harness.Equal(t, "the thread's requests", len(f.Child.Requests()), 3)
+	harness.Equal(t, "the goal's thousands of tokens", goal.Spent.Tokens/1000, 3)
+}
+
+func TestTheUsageOfARunCoversTheThreadsThatItWakes(t *testing.T) {
+	f := e2e.NewFamily(t, threadsOn)
+	answered := make(chan struct{})
+	f.Child.Then(fake.Reply(fake.Stall(answered), e2e.Bash("true"), fake.Usage(1000, 1)), fake.Reply(fake.Say("Done."), fake.Usage(2000, 1)))
+	f.Main.Then(
+		fake.Reply(fake.Usage(10, 1), fake.Call("thread_create", fake.Args{"prompt": "Work", "model_alias": "small"})),
+		fake.From(func(fake.Request) fake.Step {
+			close(answered)
+			return fake.Reply(fake.Usage(20, 1), fake.Say("Begun."))
+		}))
+
+	answer := f.Run(e2e.Task("Go", "--json")...).Answer()
+
+	harness.Equal(t, "answer", answer.Result, "Begun.")
+	harness.Equal(t, "tokens in", answer.Usage.Input, 3030)
+}
+
 func TestContinueTakesTheUsersSessionAndNotOneThatItWoke(t *testing.T) {
 	f := e2e.NewFamily(t, threadsOn)
 	earlier, release := storedThread(f.World, f.Child), make(chan struct{})
