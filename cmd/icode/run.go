@@ -95,7 +95,6 @@ func (c *runCmd) Perform(ctx context.Context, w *wiring) error {
 		defer cancel()
 	}
 	w.limits = session.Limits{Cost: turn.NewMeter(deref(c.MaxCost)), Steps: deref(c.MaxSteps)}
-	w.store().OpenAhead(ctx)
 	options := ports.OpenOptions{
 		Surface: ports.SurfaceCLI,
 		Resume:  deref(c.Session),
@@ -111,8 +110,9 @@ func (c *runCmd) Perform(ctx context.Context, w *wiring) error {
 		}
 	}
 	if c.Session == nil && !c.Continue && !c.Worktree {
-		w.askGitAhead(options.Dir)
+		w.askGitAhead(options.Dir) // first, as it takes longest: with two cores, a third job waits its turn
 	}
+	w.store().OpenAhead(ctx)
 	var err error
 	if options.AgentFile, err = w.agentFile(c.AgentFile, options.Dir); err != nil {
 		return err
