@@ -37,7 +37,7 @@ func (t *toolbox) sender() ports.Sender {
 	cause.Rights = cause.Intersect(thread.RightsOf(mode, t.Project.Dir))
 	return ports.Sender{
 		Session: kit.ID, Dir: t.Project.Dir, Cause: cause, Payers: t.kit.Budget.Allowances(),
-		Attended: kit.Options.Attended && kit.Options.Surface != ports.SurfaceACP, // an editor shows only its own
+		Attended: kit.Options.Attended && t.workspace.Messaging.Shown,
 	}
 }
 

@@ -8,6 +8,7 @@ import (
 	"path/filepath"
 	"strings"
 
+	"icode/app/relay"
 	"icode/app/thread"
 	"icode/ports"
 )
@@ -69,8 +70,10 @@ func (b Bots) Tell(ctx context.Context, id string, like ports.OpenOptions, text 
 	return errors.Join(err, session.Close())
 }
 
-// Ask gives a Bot the user's message, and waits for the end of the turn.
-func (b Bots) Ask(ctx context.Context, card ports.Persona, like ports.OpenOptions, text string) (string, error) {
+// Ask gives a Bot the user's message, and waits for the end of the turn. Its questions go to the person of lead.
+func (b Bots) Ask(
+	ctx context.Context, card ports.Persona, like ports.OpenOptions, lead ports.Session, text string,
+) (string, error) {
 	id, err := b.Session(ctx, card, like)
 	if err != nil {
 		return "", err
@@ -80,9 +83,17 @@ func (b Bots) Ask(ctx context.Context, card ports.Persona, like ports.OpenOption
 		return "", err
 	}
 	_, events := session.Watch(context.WithoutCancel(ctx))
+	asking, withdraw := context.WithCancel(ctx)
+	defer withdraw()
+	questions := relay.New(lead, func(answer ports.Answer) { _, _ = session.Do(ctx, answer) }) // one that has closed needs none
+	questions.Show(asking, session.State().Questions)
 	follower := b.Courier.Hub.Follow(session, events, func(event ports.Event) {
-		if warning, ok := event.(ports.Warning); ok {
-			b.Courier.Warn(warning)
+		switch event := event.(type) {
+		case ports.Warning:
+			b.Courier.Warn(event)
+		case ports.QuestionOpened, ports.QuestionClosed:
+			questions.Show(asking, session.State().Questions)
+		default:
 		}
 	})
 	wait, err := follower.Run(ctx, ports.Send{Text: text})

@@ -9,6 +9,7 @@ import (
 	"slices"
 	"sync"
 
+	"icode/app/relay"
 	"icode/domain/persona"
 	"icode/domain/room"
 	"icode/ports"
@@ -154,9 +155,13 @@ func (s *Rooms) Close() error {
 }
 
 // Settle waits until nobody in a room is speaking or due to.
-func Settle(ctx context.Context, open ports.OpenRoom) (ports.RoomState, error) {
+// Meanwhile it puts the members' questions to the person of a session.
+func Settle(ctx context.Context, open ports.OpenRoom, lead ports.Session) (ports.RoomState, error) {
+	questions := relay.New(lead, func(answer ports.Answer) { _ = open.Answer(answer) }) // one that has closed needs none
+	defer questions.Show(ctx, nil)
 	for {
 		state := open.State()
+		questions.Show(ctx, state.Questions)
 		if _, _, due := room.Next(state.Room); state.Closed || state.Speaking == "" && !due {
 			return state, nil
 		}

@@ -55,7 +55,7 @@ func firstWord(text string) (word, rest string) {
 
 // like is what the sessions that a command opens take from the one that it was typed in.
 func (c call) like() ports.OpenOptions {
-	like := ports.OpenOptions{Surface: ports.SurfaceCLI, Mode: c.before.Info.Mode, Attended: c.InPerson}
+	like := ports.OpenOptions{Surface: ports.SurfaceCLI, Mode: c.before.Info.Mode, Attended: !c.OneShot}
 	like.Model = c.before.Chosen.Model
 	if c.InPerson {
 		like.Surface = ports.SurfaceTUI
@@ -75,7 +75,7 @@ func talkToBot(ctx context.Context, c call) (ports.SlashResult, error) {
 	}
 	if text != "" && !c.InPerson {
 		ask := func(ctx context.Context) (string, error) {
-			answer, err := c.Bots.Ask(ctx, card, c.like(), text)
+			answer, err := c.Bots.Ask(ctx, card, c.like(), c.session, text)
 			return cmp.Or(answer, card.Name+" sent you no message."), err
 		}
 		return ports.SlashResult{Aside: ask}, nil
@@ -161,7 +161,7 @@ func enterRoom(ctx context.Context, c call, name string, act func(ports.OpenRoom
 			return "", err
 		}
 		defer open.Close()
-		state, err := rooms.Settle(ctx, open)
+		state, err := rooms.Settle(ctx, open, c.session)
 		if err != nil {
 			return "", err
 		}

@@ -11,4 +11,6 @@ type Messaging struct {
 	Threads *thread.Threads // nil with threads off
 	Bots    *bot.Bots
 	Rooms   *room.Rooms
+	// Shown says that the front end shows every live session, as the chat does and an editor does not.
+	Shown bool
 }

@@ -65,6 +65,7 @@ func (c *chatCmd) Perform(ctx context.Context, w *wiring) (err error) {
 			return err
 		}
 	}
+	w.inChat = true
 	w.watchAgents()
 	if launch.AgentFile, err = w.agentFile(c.AgentFile, launch.Dir); err != nil {
 		return err

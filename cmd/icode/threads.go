@@ -25,6 +25,7 @@ func newMessaging(w *wiring, h *hub.Hub) workspace.Messaging {
 		Settings: settings, Warn: warn, OneShot: w.reloader == nil,
 	})
 	messaging := workspace.Messaging{
+		Shown: w.inChat,
 		Bots: &bot.Bots{
 			Courier: courier, Store: store.Inbox(), Personas: personas, Home: filepath.Join(w.home, "bots"),
 			MakeDir: func(path string) error { return os.MkdirAll(path, 0o700) },

@@ -48,6 +48,7 @@ type wiring struct {
 	warn    func(ports.Warning)
 	sandbox ports.SandboxMode // from --sandbox
 	limits  session.Limits    // from flags, and set before the hub is asked for
+	inChat  bool
 	used    session.Tally
 
 	// userConfig is the configuration that applies in no project.

@@ -58,7 +58,7 @@ func New(env ui.Env, deps Deps, try ports.Try) *Screen {
 		Moved: func(ports.Attempt) { s.detail = widget.NewText(s.layOutDetail) },
 	})
 	title := env.T("Attempts: %s", clip.Line(try.Request().Task, titleChars))
-	s.dialog = &widget.Dialog{Title: title, Width: dialogWidth, Rows: dialogRows, Body: s}
+	s.dialog = &widget.Dialog{Title: title, Width: dialogWidth, Rows: dialogRows, Leavable: true, Body: s}
 	s.follow()
 	return s
 }

@@ -38,7 +38,7 @@ func Open(env ui.Env, room ports.OpenRoom, settings func() ports.Settings) {
 		TypeAhead: func(input ui.Input) { s.draft.Handle(input) },
 		Settings:  settings,
 	})
-	s.dialog = &widget.Dialog{Docked: true, Body: s, Closed: s.closed}
+	s.dialog = &widget.Dialog{Docked: true, Leavable: true, Body: s, Closed: s.closed}
 	s.dialog.Open(env)
 	s.follow()
 }

@@ -11,6 +11,7 @@ import (
 	"icode/adapters/tui/notify"
 	"icode/adapters/tui/question"
 	"icode/adapters/tui/ui"
+	"icode/adapters/tui/widget"
 )
 
 // pane is a chat's share of the program, and its ui.Loop and ui.Layers. While the chat
@@ -153,13 +154,15 @@ type paneDialog struct {
 
 func (d paneDialog) Draw(c ui.Canvas) { d.pane.guard(func() { d.widget.Draw(c) }) }
 
-// Handle lets the user leave a question open, and go to another session.
+// Handle lets the user leave a question, a room or a comparison open, and go to another session.
 func (d paneDialog) Handle(input ui.Input) (used bool) {
 	key, _ := input.(ui.Key)
 	_, asks := d.widget.(*question.Card)
+	dialog, framed := d.widget.(*widget.Dialog)
+	leavable := asks || framed && dialog.Leavable
 	a, bound := d.pane.Actions().ForKey(key.Name)
 	d.pane.guard(func() {
-		if asks && bound && slices.Contains([]string{"dashboard", "next", "sessions", "new"}, a.Name) {
+		if leavable && bound && slices.Contains([]string{"dashboard", "next", "sessions", "new"}, a.Name) {
 			a.Try(d.pane.outer, "")
 			used = true
 		} else {

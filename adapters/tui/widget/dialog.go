@@ -35,6 +35,8 @@ type Dialog struct {
 	Docked bool
 	// Undimmed leaves what is behind it in its colours.
 	Undimmed bool
+	// Leavable lets the user go to another session, and find it open on coming back.
+	Leavable bool
 	Body     Control
 	// Hints are dropped from the end if they do not fit, all but the last.
 	Hints []Hint

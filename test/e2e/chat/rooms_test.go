@@ -29,6 +29,11 @@ func TestARoomInTheChatAsksPausesAndStops(t *testing.T) {
 	c.See("@bob, make it", "touch made")
 	c.Until("the approval", func() bool { c.ClickIfShown(" Allow "); return f.Exists("made") })
 	c.See("It is made, @ada", "2 of 2 messages", "Paused at the message limit", "next: Ada")
+	c.Type(dashboardKey)
+	c.See("Dashboard")
+	c.SeeNo("2 of 2 messages")
+	c.Type(dashboardKey)
+	c.See("2 of 2 messages")
 
 	c.Type(harness.Ctrl('p'))
 	c.See("Ada is at work", "0 of 2 messages")
