@@ -40,6 +40,9 @@ type ToolEntry struct {
 	ReadsFile bool
 	// MainOnly keeps it from sub-agents, whatever the standing of its family.
 	MainOnly bool
+	// Spare and SpareParameters are what a model with a small window is not offered.
+	Spare           bool
+	SpareParameters []string
 	// Approval, if set, replaces the family's.
 	Approval DefaultApproval
 }

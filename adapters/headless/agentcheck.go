@@ -10,8 +10,8 @@ import (
 	"icode/ports"
 )
 
-// Preview shows an agent's prompt.
-func (p Printer) Preview(preview ports.PromptPreview) {
+// PrintPreview shows an agent's prompt.
+func PrintPreview(p Printer, preview ports.PromptPreview) {
 	if p.JSON {
 		writeJSON(p.Out, preview)
 	} else {
@@ -19,8 +19,8 @@ func (p Printer) Preview(preview ports.PromptPreview) {
 	}
 }
 
-// AgentChecks shows what a check found, file by file.
-func (p Printer) AgentChecks(checks []ports.AgentCheck) {
+// PrintAgentChecks shows what a check found, file by file.
+func PrintAgentChecks(p Printer, checks []ports.AgentCheck) {
 	if p.JSON {
 		writeJSON(p.Out, map[string][]ports.AgentCheck{"files": checks})
 		return

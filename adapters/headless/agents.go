@@ -26,8 +26,8 @@ type agentJSON struct {
 	LaunchableAsMain bool              `json:"launchableAsMain"`
 }
 
-// Agents lists agent profiles.
-func (p Printer) Agents(agents []ports.AgentListing) {
+// PrintAgents lists agent profiles.
+func PrintAgents(p Printer, agents []ports.AgentListing) {
 	agents = slices.DeleteFunc(slices.Clone(agents), func(a ports.AgentListing) bool { return a.Private && !a.Default })
 	if p.JSON {
 		writeJSON(p.Out, newAgentsJSON(agents))

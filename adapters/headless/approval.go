@@ -6,8 +6,8 @@ import (
 	"icode/ports"
 )
 
-// SavedRules lists remembered approvals.
-func (p Printer) SavedRules(rules []ports.SavedRule) {
+// PrintSavedRules lists remembered approvals.
+func PrintSavedRules(p Printer, rules []ports.SavedRule) {
 	switch {
 	case p.JSON:
 		writeJSON(p.Out, rules)
@@ -22,8 +22,8 @@ func (p Printer) SavedRules(rules []ports.SavedRule) {
 	}
 }
 
-// RulesRevoked confirms that remembered approvals are gone.
-func (p Printer) RulesRevoked(rules []ports.SavedRule) {
+// PrintRulesRevoked confirms that remembered approvals are gone.
+func PrintRulesRevoked(p Printer, rules []ports.SavedRule) {
 	if p.JSON {
 		writeJSON(p.Out, rules)
 		return
@@ -36,8 +36,8 @@ func (p Printer) RulesRevoked(rules []ports.SavedRule) {
 	}
 }
 
-// Decision writes a verdict as the first word, then its grounds.
-func (p Printer) Decision(decision approval.Decision) {
+// PrintDecision writes a verdict as the first word, then its grounds.
+func PrintDecision(p Printer, decision approval.Decision) {
 	if p.JSON {
 		writeJSON(p.Out, decision)
 		return

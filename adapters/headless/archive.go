@@ -10,8 +10,8 @@ import (
 	"icode/ports"
 )
 
-// Hits lists the sessions that a search found.
-func (p Printer) Hits(hits []ports.SessionHit) {
+// PrintHits lists the sessions that a search found.
+func PrintHits(p Printer, hits []ports.SessionHit) {
 	if p.JSON {
 		writeJSON(p.Out, hits)
 		return
@@ -29,8 +29,8 @@ func (p Printer) Hits(hits []ports.SessionHit) {
 
 func listedTitle(title string) string { return cmp.Or(clip.Line(title, listedTitleChars), "-") }
 
-// Forked names a new copy of a session.
-func (p Printer) Forked(record ports.SessionRecord) {
+// PrintForked names a new copy of a session.
+func PrintForked(p Printer, record ports.SessionRecord) {
 	if p.JSON {
 		writeJSON(p.Out, record)
 		return
@@ -38,8 +38,8 @@ func (p Printer) Forked(record ports.SessionRecord) {
 	writeLine(p.Out, fmt.Sprintf("Forked as %[1]s. Continue it with: icode -s %[1]s", ports.ShortID(record.ID)))
 }
 
-// Exported names the file that a session was written to.
-func (p Printer) Exported(path string) {
+// PrintExported names the file that a session was written to.
+func PrintExported(p Printer, path string) {
 	if p.JSON {
 		writeJSON(p.Out, map[string]string{"path": path})
 		return

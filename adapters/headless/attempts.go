@@ -11,7 +11,7 @@ import (
 )
 
 // FollowTry waits for the attempts to end, and unless quiet writes a line for each of their steps.
-func (p Printer) FollowTry(try ports.Try, quiet bool) (state ports.TryState) {
+func FollowTry(p Printer, try ports.Try, quiet bool) (state ports.TryState) {
 	shown, warned := map[int]string{}, 0
 	for !state.Done {
 		state = try.After(context.Background(), state.Version) // an interrupt ends the attempts, and so the wait
@@ -37,8 +37,8 @@ type triedJSON struct {
 	Applied  *ports.ApplyReport `json:"applied,omitempty"`
 }
 
-// Tried prints ranked attempts, and the apply of the best if there was one.
-func (p Printer) Tried(attempts []ports.Attempt, applied *ports.ApplyReport) {
+// PrintTried prints ranked attempts, and the apply of the best if there was one.
+func PrintTried(p Printer, attempts []ports.Attempt, applied *ports.ApplyReport) {
 	if p.JSON {
 		writeJSON(p.Out, triedJSON{attempts, applied})
 		return
@@ -53,7 +53,7 @@ func (p Printer) Tried(attempts []ports.Attempt, applied *ports.ApplyReport) {
 	best := ports.ShortID(attempts[0].SessionID)
 	switch {
 	case applied != nil:
-		p.Applied(*applied)
+		PrintApplied(p, *applied)
 		if len(applied.Files) > 0 {
 			writeLine(p.Out, "`icode sessions apply "+best+" --undo` takes that back.")
 		}

@@ -19,8 +19,8 @@ func newSettingJSON(setting ports.Setting) settingJSON {
 	}
 }
 
-// Settings lists settings with the source of each value.
-func (p Printer) Settings(settings []ports.Setting) {
+// PrintSettings lists settings with the source of each value.
+func PrintSettings(p Printer, settings []ports.Setting) {
 	if p.JSON {
 		list := make([]settingJSON, len(settings))
 		for i, setting := range settings {
@@ -38,8 +38,8 @@ func (p Printer) Settings(settings []ports.Setting) {
 	p.table(rows)
 }
 
-// SettingValue prints a value bare, for scripts: an empty line if it is unset.
-func (p Printer) SettingValue(setting ports.Setting) {
+// PrintSettingValue prints a value bare, for scripts: an empty line if it is unset.
+func PrintSettingValue(p Printer, setting ports.Setting) {
 	if p.JSON {
 		writeJSON(p.Out, newSettingJSON(setting))
 		return
@@ -47,8 +47,8 @@ func (p Printer) SettingValue(setting ports.Setting) {
 	writeLine(p.Out, setting.Value.Text)
 }
 
-// SettingSaved shows the value that is in force after a change.
-func (p Printer) SettingSaved(setting ports.Setting) {
+// PrintSettingSaved shows the value that is in force after a change.
+func PrintSettingSaved(p Printer, setting ports.Setting) {
 	if p.JSON {
 		writeJSON(p.Out, newSettingJSON(setting))
 		return

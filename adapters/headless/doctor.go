@@ -7,7 +7,7 @@ import (
 	"icode/ports"
 )
 
-// Checkup is the doctor's report on one build.
+// PrintCheckup is the doctor's report on one build.
 type Checkup struct {
 	Version  string          `json:"version"`
 	Platform string          `json:"platform"`
@@ -15,8 +15,8 @@ type Checkup struct {
 	Findings []ports.Finding `json:"findings"`
 }
 
-// Checkup shows each finding, with its fix below it.
-func (p Printer) Checkup(checkup Checkup) {
+// PrintCheckup shows each finding, with its fix below it.
+func PrintCheckup(p Printer, checkup Checkup) {
 	if p.JSON {
 		writeJSON(p.Out, checkup)
 		return

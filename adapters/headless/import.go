@@ -7,8 +7,8 @@ import (
 	"icode/ports"
 )
 
-// ImportPlan shows what an import would do, and what it leaves.
-func (p Printer) ImportPlan(plan ports.ImportPlan) {
+// PrintImportPlan shows what an import would do, and what it leaves.
+func PrintImportPlan(p Printer, plan ports.ImportPlan) {
 	section := func(heading string, lines []string) {
 		writeLine(p.Out, "\n"+termtext.SafeLine(heading))
 		for _, line := range lines {

@@ -23,8 +23,8 @@ type serverJSON struct {
 
 const noServers = "No MCP server is configured. Add one with `icode mcp add NAME URL` or `icode mcp add NAME -- COMMAND`."
 
-// Servers lists MCP servers as they are written, without their env and headers.
-func (p Printer) Servers(servers []ports.MCPServer) {
+// PrintServers lists MCP servers as they are written, without their env and headers.
+func PrintServers(p Printer, servers []ports.MCPServer) {
 	list, rows := []serverJSON{}, [][]string{{"Name", "Source", "Server", "Note"}}
 	for _, s := range servers {
 		list = append(list, serverJSON{s.Name, s.Source, !s.Disabled, s.Description, s.Command, s.Args, s.URL, s.Problem})
@@ -44,8 +44,8 @@ func (p Printer) Servers(servers []ports.MCPServer) {
 	}
 }
 
-// ServersTried says how servers answered.
-func (p Printer) ServersTried(infos []ports.ServerInfo) {
+// PrintServersTried says how servers answered.
+func PrintServersTried(p Printer, infos []ports.ServerInfo) {
 	if p.JSON {
 		writeJSON(p.Out, append([]ports.ServerInfo{}, infos...))
 		return
@@ -62,8 +62,8 @@ func (p Printer) ServersTried(infos []ports.ServerInfo) {
 	}
 }
 
-// ServerChanged confirms what was done about a server.
-func (p Printer) ServerChanged(name, format string, args ...any) {
+// PrintServerChanged confirms what was done about a server.
+func PrintServerChanged(p Printer, name, format string, args ...any) {
 	if message := fmt.Sprintf(format, args...); p.JSON {
 		writeJSON(p.Out, map[string]string{"name": name, "message": message})
 	} else {
@@ -71,8 +71,8 @@ func (p Printer) ServerChanged(name, format string, args ...any) {
 	}
 }
 
-// SignInPage tells the user where to sign in.
-func (p Printer) SignInPage(page string) {
+// PrintSignInPage tells the user where to sign in.
+func PrintSignInPage(p Printer, page string) {
 	if p.JSON {
 		writeJSON(p.Err, map[string]string{"sign_in": page})
 	} else {

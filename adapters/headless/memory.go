@@ -10,8 +10,8 @@ import (
 	"icode/ports"
 )
 
-// Memory lists entries, a line to each.
-func (p Printer) Memory(listing ports.MemoryListing) {
+// PrintMemory lists entries, a line to each.
+func PrintMemory(p Printer, listing ports.MemoryListing) {
 	if p.JSON {
 		writeJSON(p.Out, listing)
 		return
@@ -32,8 +32,8 @@ func memoryScope(e ports.MemoryEntry) string {
 	return strings.TrimSpace(string(e.Scope) + " " + e.Persona)
 }
 
-// MemoryEntry shows one entry whole.
-func (p Printer) MemoryEntry(e ports.MemoryEntry) {
+// PrintMemoryEntry shows one entry whole.
+func PrintMemoryEntry(p Printer, e ports.MemoryEntry) {
 	if p.JSON {
 		writeJSON(p.Out, e)
 		return
@@ -55,15 +55,15 @@ func (p Printer) MemoryEntry(e ports.MemoryEntry) {
 	writeLine(p.Out, "\n  "+strings.ReplaceAll(e.Body, "\n", "\n  "))
 }
 
-// MemoryProposals shows each proposal whole, with the entry that it would change.
-func (p Printer) MemoryProposals(all ports.MemoryListing) {
+// PrintMemoryProposals shows each proposal whole, with the entry that it would change.
+func PrintMemoryProposals(p Printer, all ports.MemoryListing) {
 	proposals := memory.WithStatus(all.Entries, ports.MemoryPending)
 	if p.JSON {
 		writeJSON(p.Out, ports.MemoryListing{Entries: proposals, Skipped: all.Skipped})
 		return
 	}
 	for _, proposal := range proposals {
-		p.MemoryEntry(proposal)
+		PrintMemoryEntry(p, proposal)
 		if old, found := memory.Shelf(all.Entries).Find(proposal.Supersedes); found {
 			writeLine(p.Out, "\nIn force now: "+old.Title+"\n\n  "+strings.ReplaceAll(old.Body, "\n", "\n  "))
 		}
@@ -77,8 +77,8 @@ func (p Printer) MemoryProposals(all ports.MemoryListing) {
 	p.skipped(all.Skipped)
 }
 
-// MemoryChanged reports a change: its result as JSON, or else a line.
-func (p Printer) MemoryChanged(result ports.MemoryResult, line string) {
+// PrintMemoryChanged reports a change: its result as JSON, or else a line.
+func PrintMemoryChanged(p Printer, result ports.MemoryResult, line string) {
 	if p.JSON {
 		writeJSON(p.Out, result)
 	} else {
@@ -86,8 +86,8 @@ func (p Printer) MemoryChanged(result ports.MemoryResult, line string) {
 	}
 }
 
-// MemoryImported reports an import.
-func (p Printer) MemoryImported(report ports.MemoryImported) {
+// PrintMemoryImported reports an import.
+func PrintMemoryImported(p Printer, report ports.MemoryImported) {
 	if p.JSON {
 		writeJSON(p.Out, report)
 		return

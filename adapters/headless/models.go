@@ -27,8 +27,8 @@ type modelJSON struct {
 	Active           bool             `json:"active"`
 }
 
-// Models lists model profiles.
-func (p Printer) Models(models []ports.ModelListing) {
+// PrintModels lists model profiles.
+func PrintModels(p Printer, models []ports.ModelListing) {
 	if p.JSON {
 		writeJSON(p.Out, newModelsJSON(models))
 		return

@@ -9,8 +9,8 @@ import (
 	"icode/ports"
 )
 
-// Personas lists the usable cards, then those that are not.
-func (p Printer) Personas(cards []ports.Persona, skipped []ports.SkippedFile) {
+// PrintPersonas lists the usable cards, then those that are not.
+func PrintPersonas(p Printer, cards []ports.Persona, skipped []ports.SkippedFile) {
 	if p.JSON {
 		writeJSON(p.Out, struct {
 			Personas []ports.Persona     `json:"personas"`
@@ -41,8 +41,8 @@ func (p Printer) skipped(files []ports.SkippedFile) {
 	}
 }
 
-// Persona shows one card.
-func (p Printer) Persona(card ports.Persona) {
+// PrintPersona shows one card.
+func PrintPersona(p Printer, card ports.Persona) {
 	if p.JSON {
 		writeJSON(p.Out, card)
 		return
@@ -67,8 +67,8 @@ func (p Printer) fields(pairs [][]string) {
 	p.table(slices.DeleteFunc(pairs, func(pair []string) bool { return pair[1] == "" }))
 }
 
-// PersonaDeleted confirms a deletion.
-func (p Printer) PersonaDeleted(id string) {
+// PrintPersonaDeleted confirms a deletion.
+func PrintPersonaDeleted(p Printer, id string) {
 	if p.JSON {
 		writeJSON(p.Out, map[string]string{"deleted": id})
 	} else {

@@ -13,8 +13,8 @@ import (
 	"icode/ports"
 )
 
-// Plugins lists the installed plugins.
-func (p Printer) Plugins(all []ports.Plugin) {
+// PrintPlugins lists the installed plugins.
+func PrintPlugins(p Printer, all []ports.Plugin) {
 	switch {
 	case p.JSON:
 		writeJSON(p.Out, append([]ports.Plugin{}, all...))
@@ -22,13 +22,13 @@ func (p Printer) Plugins(all []ports.Plugin) {
 		writeLine(p.Out, "No plugins are installed. Add one with: icode plugins add PATH|GIT-URL")
 	default:
 		for _, plugin := range all {
-			p.Plugin(plugin)
+			PrintPlugin(p, plugin)
 		}
 	}
 }
 
-// Plugin shows what a plugin brings and what it runs, in full but for secrets.
-func (p Printer) Plugin(plugin ports.Plugin) {
+// PrintPlugin shows what a plugin brings and what it runs, in full but for secrets.
+func PrintPlugin(p Printer, plugin ports.Plugin) {
 	writeLine(p.Out, termtext.SafeLine(strings.TrimSpace(plugin.Name+" "+plugin.Version+"  "+clip.Line(plugin.Description, 200))))
 	line := func(label, text string) {
 		if text = strings.ReplaceAll(text, plugin.Dir+string(filepath.Separator), "./"); text != "" {

@@ -7,8 +7,8 @@ import (
 	"icode/ports"
 )
 
-// RolledBack prints what a rollback did or, in a dry run, would do.
-func (p Printer) RolledBack(report ports.RollbackReport, dryRun bool) {
+// PrintRolledBack prints what a rollback did or, in a dry run, would do.
+func PrintRolledBack(p Printer, report ports.RollbackReport, dryRun bool) {
 	if p.JSON {
 		writeJSON(p.Out, report)
 		return
@@ -22,8 +22,8 @@ func (p Printer) RolledBack(report ports.RollbackReport, dryRun bool) {
 	}
 }
 
-// Diff prints changes as a unified diff, or as a table of the files.
-func (p Printer) Diff(files []ports.ChangedFile, stat bool) {
+// PrintDiff prints changes as a unified diff, or as a table of the files.
+func PrintDiff(p Printer, files []ports.ChangedFile, stat bool) {
 	switch {
 	case p.JSON:
 		writeJSON(p.Out, files)

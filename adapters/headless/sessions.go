@@ -21,8 +21,8 @@ const (
 	transcriptResultRows = 10
 )
 
-// Sessions lists stored sessions.
-func (p Printer) Sessions(records []ports.SessionRecord) {
+// PrintSessions lists stored sessions.
+func PrintSessions(p Printer, records []ports.SessionRecord) {
 	if p.JSON {
 		writeJSON(p.Out, records)
 		return
@@ -41,8 +41,8 @@ func (p Printer) Sessions(records []ports.SessionRecord) {
 	p.table(rows)
 }
 
-// SessionDeleted confirms that a session is gone.
-func (p Printer) SessionDeleted(record ports.SessionRecord) {
+// PrintSessionDeleted confirms that a session is gone.
+func PrintSessionDeleted(p Printer, record ports.SessionRecord) {
 	if p.JSON {
 		writeJSON(p.Out, deletedJSON{ID: record.ID, Deleted: true})
 		return
@@ -60,9 +60,9 @@ type transcriptJSON struct {
 	Items   []ports.Item        `json:"items"`
 }
 
-// Transcript shows a stored session. What was said is indented under headings,
+// PrintTranscript shows a stored session. What was said is indented under headings,
 // so that no text can pass for another speaker's.
-func (p Printer) Transcript(record ports.SessionRecord, items []ports.Item) {
+func PrintTranscript(p Printer, record ports.SessionRecord, items []ports.Item) {
 	if p.JSON {
 		writeJSON(p.Out, transcriptJSON{Session: record, Items: items})
 		return

@@ -5,8 +5,8 @@ import (
 	"icode/ports"
 )
 
-// Skills lists the skills that are loaded, then those that are not.
-func (p Printer) Skills(loaded []ports.SkillListing, skipped []ports.SkippedFile) {
+// PrintSkills lists the skills that are loaded, then those that are not.
+func PrintSkills(p Printer, loaded []ports.SkillListing, skipped []ports.SkippedFile) {
 	if p.JSON {
 		writeJSON(p.Out, struct {
 			Skills  []ports.SkillListing `json:"skills"`

@@ -8,8 +8,8 @@ import (
 	"icode/ports"
 )
 
-// Trusted says what trusting a directory has let in.
-func (p Printer) Trusted(dir ports.TrustedDir) {
+// PrintTrusted says what trusting a directory has let in.
+func PrintTrusted(p Printer, dir ports.TrustedDir) {
 	if p.JSON {
 		writeJSON(p.Out, dir)
 		return
@@ -23,8 +23,8 @@ func (p Printer) Trusted(dir ports.TrustedDir) {
 	}
 }
 
-// Revoked says whether a directory had been trusted.
-func (p Printer) Revoked(dir string, was bool) {
+// PrintRevoked says whether a directory had been trusted.
+func PrintRevoked(p Printer, dir string, was bool) {
 	switch {
 	case p.JSON:
 		writeJSON(p.Out, struct {
@@ -38,8 +38,8 @@ func (p Printer) Revoked(dir string, was bool) {
 	}
 }
 
-// TrustedDirs lists the trusted directories.
-func (p Printer) TrustedDirs(dirs []ports.TrustedDir) {
+// PrintTrustedDirs lists the trusted directories.
+func PrintTrustedDirs(p Printer, dirs []ports.TrustedDir) {
 	if p.JSON {
 		writeJSON(p.Out, struct {
 			Trusted []ports.TrustedDir `json:"trusted"`

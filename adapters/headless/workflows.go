@@ -14,8 +14,8 @@ import (
 // maxFaults is how many faults a report lists.
 const maxFaults = 100
 
-// Workflows lists workflows.
-func (p Printer) Workflows(listings []ports.WorkflowListing) {
+// PrintWorkflows lists workflows.
+func PrintWorkflows(p Printer, listings []ports.WorkflowListing) {
 	if p.JSON {
 		writeJSON(p.Out, map[string]any{"workflows": listings})
 		return
@@ -27,8 +27,8 @@ func (p Printer) Workflows(listings []ports.WorkflowListing) {
 	p.table(rows)
 }
 
-// WorkflowRuns lists runs.
-func (p Printer) WorkflowRuns(records []ports.WorkflowRecord) {
+// PrintWorkflowRuns lists runs.
+func PrintWorkflowRuns(p Printer, records []ports.WorkflowRecord) {
 	if p.JSON {
 		writeJSON(p.Out, map[string]any{"runs": append([]ports.WorkflowRecord{}, records...)})
 		return
@@ -46,8 +46,8 @@ func (p Printer) WorkflowRuns(records []ports.WorkflowRecord) {
 	p.table(rows)
 }
 
-// WorkflowSource writes a workflow's entry: as it is, unless a terminal would act on it.
-func (p Printer) WorkflowSource(source ports.WorkflowSource, toTerminal bool) {
+// PrintWorkflowSource writes a workflow's entry: as it is, unless a terminal would act on it.
+func PrintWorkflowSource(p Printer, source ports.WorkflowSource, toTerminal bool) {
 	if toTerminal {
 		writeLine(p.Out, strings.TrimRight(strings.ReplaceAll(source.Text, "\r\n", "\n"), "\n"))
 	} else {
@@ -55,8 +55,8 @@ func (p Printer) WorkflowSource(source ports.WorkflowSource, toTerminal bool) {
 	}
 }
 
-// WorkflowReport shows the result of checking a workflow, as a compiler would.
-func (p Printer) WorkflowReport(report ports.WorkflowReport) {
+// PrintWorkflowReport shows the result of checking a workflow, as a compiler would.
+func PrintWorkflowReport(p Printer, report ports.WorkflowReport) {
 	if p.JSON {
 		writeJSON(p.Out, reportJSON(report))
 		return

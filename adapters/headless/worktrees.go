@@ -12,8 +12,8 @@ import (
 
 const listedPurposeChars = 40
 
-// Worktrees lists worktrees, with their origins if those may differ.
-func (p Printer) Worktrees(statuses []ports.WorktreeStatus, origins bool) {
+// PrintWorktrees lists worktrees, with their origins if those may differ.
+func PrintWorktrees(p Printer, statuses []ports.WorktreeStatus, origins bool) {
 	switch {
 	case p.JSON:
 		writeJSON(p.Out, statuses)
@@ -39,8 +39,8 @@ func (p Printer) Worktrees(statuses []ports.WorktreeStatus, origins bool) {
 	p.table(rows)
 }
 
-// WorktreesRemoved says what became of each.
-func (p Printer) WorktreesRemoved(removals []ports.WorktreeRemoval) {
+// PrintWorktreesRemoved says what became of each.
+func PrintWorktreesRemoved(p Printer, removals []ports.WorktreeRemoval) {
 	if p.JSON {
 		writeJSON(p.Out, removals)
 		return
@@ -59,8 +59,8 @@ func (p Printer) WorktreesRemoved(removals []ports.WorktreeRemoval) {
 	}
 }
 
-// Applied prints what an apply did or, in a dry run, would do.
-func (p Printer) Applied(report ports.ApplyReport) {
+// PrintApplied prints what an apply did or, in a dry run, would do.
+func PrintApplied(p Printer, report ports.ApplyReport) {
 	if p.JSON {
 		writeJSON(p.Out, report)
 		return

@@ -28,7 +28,7 @@ func isDamage(err error) bool {
 }
 
 // explain gives an error its code, and says what to do about it.
-func (s *Store) explain(err error) error {
+func (c *connection) explain(err error) error {
 	if err == nil {
 		return nil
 	}
@@ -48,9 +48,9 @@ func (s *Store) explain(err error) error {
 	case code == lib.SQLITE_IOERR:
 		advice = "the disk reported an error. Check that it is connected and has space"
 	default:
-		return ports.Errorf(ports.CodeStorage, "Cannot use the session store in %s: %w.", s.dir, err)
+		return ports.Errorf(ports.CodeStorage, "Cannot use the session store in %s: %w.", c.dir, err)
 	}
-	explained := ports.Errorf(ports.CodeStorage, "Cannot use the session store in %s: %s.", s.dir, advice)
+	explained := ports.Errorf(ports.CodeStorage, "Cannot use the session store in %s: %s.", c.dir, advice)
 	explained.Detail = err.Error()
 	return explained
 }

@@ -13,39 +13,39 @@ import (
 )
 
 // Examine implements ports.StoreExaminer, on a read-only connection of its own.
-func (s *Store) Examine(ctx context.Context) (ports.StoreHealth, error) {
-	health := ports.StoreHealth{Path: s.path()}
-	entries, _ := os.ReadDir(s.dir) // a folder that cannot be read fails below
+func (c *connection) Examine(ctx context.Context) (ports.StoreHealth, error) {
+	health := ports.StoreHealth{Path: c.path()}
+	entries, _ := os.ReadDir(c.dir) // a folder that cannot be read fails below
 	for _, entry := range entries {
 		if strings.HasPrefix(entry.Name(), "corrupt-") {
-			health.SetAside = append(health.SetAside, filepath.Join(s.dir, entry.Name()))
+			health.SetAside = append(health.SetAside, filepath.Join(c.dir, entry.Name()))
 		}
 	}
-	file, err := os.Stat(s.path())
+	file, err := os.Stat(c.path())
 	if errors.Is(err, fs.ErrNotExist) {
-		return health, s.explain(writable(s.dir))
+		return health, c.explain(writable(c.dir))
 	} else if err != nil {
-		return health, s.explain(err)
+		return health, c.explain(err)
 	}
 	health.Exists = true
-	err = s.inspect(ctx, &health)
-	if now, _ := os.Stat(s.path()); now != nil && !now.ModTime().Equal(file.ModTime()) {
-		err = s.inspect(ctx, &health) // a read without locks may have met a write
+	err = c.inspect(ctx, &health)
+	if now, _ := os.Stat(c.path()); now != nil && !now.ModTime().Equal(file.ModTime()) {
+		err = c.inspect(ctx, &health) // a read without locks may have met a write
 	}
 	if isDamage(err) {
 		health.Damage = err.Error()
 	} else if err != nil {
-		return health, s.explain(err)
+		return health, c.explain(err)
 	}
-	return health, s.explain(errors.Join(writable(s.dir), writable(s.path())))
+	return health, c.explain(errors.Join(writable(c.dir), writable(c.path())))
 }
 
-func (s *Store) inspect(ctx context.Context, health *ports.StoreHealth) error {
+func (c *connection) inspect(ctx context.Context, health *ports.StoreHealth) error {
 	scripts, err := migrations.Scripts()
 	if err != nil {
 		return err
 	}
-	pool, err := newPool(s.path(), s.tracelessOptions())
+	pool, err := newPool(c.path(), c.tracelessOptions())
 	if err != nil {
 		return err
 	}
@@ -55,7 +55,7 @@ func (s *Store) inspect(ctx context.Context, health *ports.StoreHealth) error {
 		return err
 	}
 	if version < 0 || version > len(scripts) {
-		return tooNew(s.path(), version, len(scripts))
+		return tooNew(c.path(), version, len(scripts))
 	}
 	health.Outdated = version < len(scripts)
 	err = pool.QueryRowContext(ctx, "PRAGMA integrity_check(1)").Scan(&health.Damage)
@@ -70,9 +70,9 @@ func (s *Store) inspect(ctx context.Context, health *ports.StoreHealth) error {
 }
 
 // tracelessOptions keep a reader from creating a WAL, or rebuilding the index of one.
-func (s *Store) tracelessOptions() string {
+func (c *connection) tracelessOptions() string {
 	has := func(suffix string) bool {
-		_, err := os.Stat(s.path() + suffix)
+		_, err := os.Stat(c.path() + suffix)
 		return err == nil
 	}
 	switch {

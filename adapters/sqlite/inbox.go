@@ -169,8 +169,8 @@ func (in Inbox) SetBotSession(ctx context.Context, persona, session string) (str
 }
 
 // useIfAny is useExisting for work to which a missing database or row is no failure.
-func (s *Store) useIfAny(ctx context.Context, work func(*database) error) error {
-	err := s.useExisting(ctx, work)
+func (c *connection) useIfAny(ctx context.Context, work func(*database) error) error {
+	err := c.useExisting(ctx, work)
 	if errors.Is(err, errNoDatabase) || errors.Is(err, sql.ErrNoRows) {
 		return nil
 	}

@@ -7,16 +7,16 @@ import (
 )
 
 // isReadOnly reports whether there is a database that cannot be written, as in a backup.
-func (s *Store) isReadOnly() bool {
-	_, err := os.Stat(s.path())
-	return err == nil && (s.writable(s.dir) != nil || s.writable(s.path()) != nil)
+func (c *connection) isReadOnly() bool {
+	_, err := os.Stat(c.path())
+	return err == nil && (c.writable(c.dir) != nil || c.writable(c.path()) != nil)
 }
 
 // connectReadOnly reads from a private copy, since SQLite has to write to take
 // in a journal, and so does a migration of an older store.
-func (s *Store) connectReadOnly() error {
-	_ = s.disconnect() // it may be a file that is gone
-	original, err := os.Stat(s.path())
+func (c *connection) connectReadOnly() error {
+	_ = c.disconnect() // it may be a file that is gone
+	original, err := os.Stat(c.path())
 	if err != nil {
 		return err
 	}
@@ -27,7 +27,7 @@ func (s *Store) connectReadOnly() error {
 	defer os.RemoveAll(dir) // the open file outlives its name; on Windows, close removes it
 	path := filepath.Join(dir, databaseName)
 	for _, suffix := range []string{"", "-wal", "-journal"} {
-		if err := copyFile(s.path()+suffix, path+suffix); err != nil {
+		if err := copyFile(c.path()+suffix, path+suffix); err != nil {
 			return err
 		}
 	}
@@ -39,6 +39,6 @@ func (s *Store) connectReadOnly() error {
 	if err := db.script("PRAGMA query_only = ON"); err != nil {
 		return errors.Join(err, db.close())
 	}
-	s.db = db
+	c.db = db
 	return nil
 }

@@ -45,7 +45,8 @@ func Build(workspace *workspace.Workspace, kit *Kit, binding Binding) (*Agent, e
 		basis: b, guards: guards, model: model, subAgents: subAgents, toolbox: toolbox,
 		titleModel: b.roleModel(ports.TitleModel, &turn.Budget{}), // a title is no part of a task
 		gate: &toolrun.Gate{
-			Tools: b.withGoalTool(toolbox.list), Hooks: guards.hooks, Approver: guards.approver, Recorder: kit.Recorder,
+			Tools: b.withGoalTool(toolbox.list), Offer: toolbox.offer,
+			Hooks: guards.hooks, Approver: guards.approver, Recorder: kit.Recorder,
 			OnlyReads: guards.approver.Policy.OnlyReads, CeilingTokens: b.resultCeiling(),
 			Window:  func() int { return b.gauge.Window(b.Model) },
 			Spiller: kit.Host, Tracer: workspace.Tracer, Clock: kit.Clock,

@@ -16,6 +16,7 @@ import (
 	"icode/app/tools/catalog"
 	"icode/app/tools/recall"
 	"icode/app/tools/shell"
+	"icode/domain/profile"
 	"icode/domain/secrets"
 	"icode/ports"
 )
@@ -114,6 +115,17 @@ func (t *toolbox) list() []ports.Tool {
 		return t.guards.box.Guard(list)
 	}
 	return list
+}
+
+// offer is lean for a built-in agent in a small window. A user's own profile has said what it wants.
+func (t *toolbox) offer(all []ports.ToolSpec) []ports.ToolSpec {
+	switch {
+	case t.Profile.Source != ports.SourceBuiltin || t.gauge.Window(t.Model) > profile.SmallWindow:
+		return all
+	case t.subAgents.HasRoster():
+		return profile.Lean(t.catalog, all, ports.KindSubAgent)
+	}
+	return profile.Lean(t.catalog, all)
 }
 
 func (t *toolbox) close() {

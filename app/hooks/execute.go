@@ -10,26 +10,26 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
-	"sync"
 	"time"
 
 	"icode/app/textfile"
-	"icode/domain/clip"
 	"icode/domain/hooks"
-	"icode/domain/termtext"
 	"icode/ports"
 )
 
-const (
-	// floodBytes is the output at which a hook is stopped.
-	floodBytes = 16 << 20
-	// quotedBytes is how much of the end of its output is quoted when a hook fails.
-	quotedBytes = 500
-)
+// executor starts the programs of the loaded hooks, at once or in the background.
+type executor struct {
+	Deps
+	scope   hooks.Scope
+	emit    func(ports.Event)
+	set     hooks.Set
+	sources map[string]Source
+	pool    *pool
+}
 
 // execute runs a hook to its end. Only a blocking one has a result.
-func (r *Runner) execute(ctx context.Context, hook hooks.Hook, payload []byte) (hooks.Result, error) {
-	spec, exchange, err := r.prepare(hook, payload)
+func (e *executor) execute(ctx context.Context, hook hooks.Hook, payload []byte) (hooks.Result, error) {
+	spec, exchange, err := e.prepare(hook, payload)
 	if err != nil {
 		return hooks.Result{}, err
 	}
@@ -40,7 +40,7 @@ func (r *Runner) execute(ctx context.Context, hook hooks.Hook, payload []byte) (
 	if hook.Foreign != nil {
 		spec.Stdin, spec.Stdout, spec.Stderr = bytes.NewReader(hook.Foreign.Input(payload)), answer, out
 	}
-	process, err := r.Processes.Start(spec)
+	process, err := e.Processes.Start(spec)
 	if err != nil {
 		return hooks.Result{}, err
 	}
@@ -49,12 +49,12 @@ func (r *Runner) execute(ctx context.Context, hook hooks.Hook, payload []byte) (
 		if code := process.Exit().Code; hook.Foreign != nil && (code == 0 || code == hooks.StatusBlock) {
 			return hooks.ForeignResult(hook.Event, code, answer.answer(), out.answer()), nil
 		} else if code == 1 && hook.Foreign != nil && out.quote() == "" {
-			r.warn(hook, "exited with 1 and gave no reason, which is no objection") // as `grep -q bad && exit 2` does
+			e.warn(hook, "exited with 1 and gave no reason, which is no objection") // as `grep -q bad && exit 2` does
 			return hooks.Result{}, nil
 		} else if code != 0 {
 			return hooks.Result{}, fmt.Errorf("it exited with %d%s", code, out.quote())
 		}
-		return r.result(ctx, hook, exchange.Result)
+		return e.result(ctx, hook, exchange.Result)
 	case <-time.After(hook.Timeout):
 		err = fmt.Errorf("it was stopped after %g s, its execution.timeout_seconds", hook.Timeout.Seconds())
 	case <-out.flooded:
@@ -66,11 +66,11 @@ func (r *Runner) execute(ctx context.Context, hook hooks.Hook, payload []byte) (
 	return hooks.Result{}, err
 }
 
-func (r *Runner) result(ctx context.Context, hook hooks.Hook, path string) (result hooks.Result, err error) {
+func (e *executor) result(ctx context.Context, hook hooks.Hook, path string) (result hooks.Result, err error) {
 	if hook.Mode != hooks.Blocking {
 		return result, nil
 	}
-	text, err := textfile.Read(ctx, r.Files, path, hooks.MaxResultBytes)
+	text, err := textfile.Read(ctx, e.Files, path, hooks.MaxResultBytes)
 	if err == nil {
 		result, err = hooks.ParseResult(text)
 	}
@@ -81,24 +81,24 @@ func (r *Runner) result(ctx context.Context, hook hooks.Hook, path string) (resu
 	case hook.OnError == hooks.Block:
 		return result, fmt.Errorf("its result cannot be read: %w", cause(err))
 	default:
-		r.warn(hook, "wrote a result that is ignored: %v", cause(err))
+		e.warn(hook, "wrote a result that is ignored: %v", cause(err))
 	}
 	return result, nil
 }
 
 // prepare works out a hook's process, and writes its files.
-func (r *Runner) prepare(hook hooks.Hook, payload []byte) (spec ports.ProcessSpec, exchange ports.HookExchange, err error) {
-	if !r.sources[hook.File].trusted() {
+func (e *executor) prepare(hook hooks.Hook, payload []byte) (spec ports.ProcessSpec, exchange ports.HookExchange, err error) {
+	if !e.sources[hook.File].trusted() {
 		return spec, exchange, errors.New("its folder has changed, or is no longer trusted; review it and run `icode trust`")
 	}
-	if spec.Argv, err = r.argv(hook); err != nil {
+	if spec.Argv, err = e.argv(hook); err != nil {
 		return spec, exchange, err
 	}
-	if exchange, err = r.Machine.Exchange(payload); err != nil {
+	if exchange, err = e.Machine.Exchange(payload); err != nil {
 		return spec, exchange, fmt.Errorf("its input could not be written: %w", err)
 	}
-	scope := r.scopeOf(hook)
-	spec.Dir = ports.AbsPath(scope.Base(), r.UserHome, scope.Expand(hook.Run.Dir))
+	scope := e.scopeOf(hook)
+	spec.Dir = ports.AbsPath(scope.Base(), e.UserHome, scope.Expand(hook.Run.Dir))
 	spec.Env = []string{"PYTHONUTF8=1", "PYTHONIOENCODING=utf-8"}
 	for _, variable := range hook.Run.Env {
 		spec.Env = append(spec.Env, scope.Expand(variable))
@@ -108,32 +108,32 @@ func (r *Runner) prepare(hook hooks.Hook, payload []byte) (spec ports.ProcessSpe
 	return spec, exchange, nil
 }
 
-func (r *Runner) argv(hook hooks.Hook) ([]string, error) {
-	run, bash := hook.Run, r.Shell.Interpreter("bash")
+func (e *executor) argv(hook hooks.Hook) ([]string, error) {
+	run, bash := hook.Run, e.Shell.Interpreter("bash")
 	switch {
 	case hook.Foreign != nil && run.Shell == "":
 		argv := slices.Clone(run.Argv)
 		for i, word := range argv {
-			argv[i] = r.scope.Expand(word)
+			argv[i] = e.scope.Expand(word)
 		}
-		argv[0] = cmp.Or(r.Shell.Interpreter(argv[0]), argv[0])
+		argv[0] = cmp.Or(e.Shell.Interpreter(argv[0]), argv[0])
 		return argv, nil
-	case hook.Foreign != nil && r.Installed(bash): // whatever the user's shell, these are written for bash
+	case hook.Foreign != nil && e.Installed(bash): // whatever the user's shell, these are written for bash
 		return []string{bash, "-c", run.Shell}, nil
 	case hook.Foreign != nil && ports.OnWindows:
-		return append(r.Machine.Shell(), run.ForCmd()), nil
+		return append(e.Machine.Shell(), run.ForCmd()), nil
 	case run.Shell != "":
-		return append(r.Machine.Shell(), run.Shell), nil
+		return append(e.Machine.Shell(), run.Shell), nil
 	case run.Script == "":
 		return slices.Concat(run.Argv, run.Args), nil
 	}
-	script := ports.AbsPath(filepath.Dir(hook.File), r.UserHome, run.Script)
-	if _, err := r.Files.Stat(script); err != nil {
+	script := ports.AbsPath(filepath.Dir(hook.File), e.UserHome, run.Script)
+	if _, err := e.Files.Stat(script); err != nil {
 		return nil, fmt.Errorf("its script %s cannot be read (%w); run.path starts at the folder of the hooks file", script, cause(err))
 	}
 	var tried []string
 	for _, interpreter := range hooks.Interpreters(script) {
-		if program := r.Shell.Interpreter(interpreter[0]); r.Installed(program) {
+		if program := e.Shell.Interpreter(interpreter[0]); e.Installed(program) {
 			return slices.Concat([]string{program}, interpreter[1:], []string{script}, run.Args), nil
 		}
 		tried = append(tried, interpreter[0])
@@ -141,34 +141,16 @@ func (r *Runner) argv(hook hooks.Hook) ([]string, error) {
 	return nil, fmt.Errorf("its script needs %s on the PATH", strings.Join(tried, " or "))
 }
 
-// output keeps the end of what a hook prints, and notices a flood.
-type output struct {
-	flooded chan struct{}
-
-	mu    sync.Mutex
-	head  []byte
-	tail  string
-	total int
+func (e *executor) failed(hook hooks.Hook, err error) {
+	if hook.OnError != hooks.Ignore {
+		e.warn(hook, "failed: %v", err)
+	}
 }
 
-func (o *output) Write(p []byte) (int, error) {
-	o.mu.Lock()
-	defer o.mu.Unlock()
-	if o.total <= floodBytes {
-		o.head = append(o.head, p[:min(len(p), hooks.MaxResultBytes-len(o.head))]...)
-		o.tail = clip.Tail(o.tail+string(p), quotedBytes)
-		if o.total += len(p); o.total > floodBytes {
-			close(o.flooded)
-		}
+// warn says each thing once in a session, since a hook may run at every call.
+func (e *executor) warn(hook hooks.Hook, format string, args ...any) {
+	warning := ports.Warnf("hook_failed", "The hook %q of %s %s", hook.ID, hook.File, fmt.Sprintf(format, args...))
+	if !e.pool.repeats(warning) {
+		e.emit(warning)
 	}
-	return len(p), nil
-}
-
-func (o *output) quote() string {
-	o.mu.Lock()
-	defer o.mu.Unlock()
-	if words := strings.Fields(termtext.Plain(strings.ToValidUTF8(o.tail, "\uFFFD"))); len(words) > 0 {
-		return ": " + strings.Join(words, " ")
-	}
-	return ""
 }

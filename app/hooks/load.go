@@ -48,14 +48,14 @@ func Sources(files ports.Files, config ports.Config, scope hooks.Scope) []Source
 }
 
 // scopeOf is the scope as a hook sees it: one from a folder above means what it means there.
-func (r *Runner) scopeOf(hook hooks.Hook) hooks.Scope {
-	scope := r.scope
-	scope.Folder, scope.Resolve = r.sources[hook.File].Folder, r.Files.Resolve
+func (e *executor) scopeOf(hook hooks.Hook) hooks.Scope {
+	scope := e.scope
+	scope.Folder, scope.Resolve = e.sources[hook.File].Folder, e.Files.Resolve
 	scope.IgnoresCase = ports.IgnoresCase
 	if scope.Folder == "" {
 		return scope
 	}
-	if dir, err := r.Files.Resolve(scope.Dir); err == nil {
+	if dir, err := e.Files.Resolve(scope.Dir); err == nil {
 		scope.Below, _ = filepath.Rel(scope.Folder, dir) // both are absolute
 	}
 	return scope
@@ -82,7 +82,7 @@ func (r *Runner) load(sources []Source) (warnings []ports.Warning, err error) {
 		if !source.trusted() {
 			continue
 		}
-		file, more, err := r.read(source.Path)
+		file, more, err := read(r.Deps, source.Path)
 		if err != nil {
 			return nil, ports.Errorf(ports.CodeInvalidInput, "No agent starts until this hooks file is corrected: %w", err)
 		}
@@ -92,12 +92,12 @@ func (r *Runner) load(sources []Source) (warnings []ports.Warning, err error) {
 	return warnings, nil
 }
 
-func (r *Runner) read(path string) (hooks.File, []ports.Warning, error) {
-	text, err := textfile.Read(context.Background(), r.Files, path, ports.MaxYAMLBytes)
+func read(deps Deps, path string) (hooks.File, []ports.Warning, error) {
+	text, err := textfile.Read(context.Background(), deps.Files, path, ports.MaxYAMLBytes)
 	if err != nil {
 		return hooks.File{}, nil, ports.Node{File: path}.Errorf("cannot be read: %v", cause(err))
 	}
-	document, err := r.YAML.Parse(path, []byte(text))
+	document, err := deps.YAML.Parse(path, []byte(text))
 	if err != nil {
 		return hooks.File{}, nil, err
 	}

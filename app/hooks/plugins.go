@@ -32,10 +32,3 @@ func (r *Runner) greeting() []ports.Notice {
 	}
 	return nil
 }
-
-// answer keeps the start of what a hook prints.
-func (o *output) answer() string {
-	o.mu.Lock()
-	defer o.mu.Unlock()
-	return string(o.head)
-}

@@ -45,14 +45,9 @@ type Spec struct {
 // when its agent is replaced. The zero value is ready for the first runner.
 type Shared struct{ pool *pool }
 
-// Runner runs the hooks of one agent. It is safe for concurrent use.
+// Runner puts the events of one agent to its hooks, and acts on their answers. It is safe for concurrent use.
 type Runner struct {
-	Deps
-	scope   hooks.Scope
-	emit    func(ports.Event)
-	set     hooks.Set
-	sources map[string]Source
-	pool    *pool
+	executor
 	// delegated is set for a sub-agent, whose messages, turns and end are not the session's.
 	delegated bool
 	// spec finds one of the agent's tools. It is nil until the agent has them.
@@ -62,7 +57,7 @@ type Runner struct {
 // New loads hooks, and runs none. It leaves out warnings that the session has
 // had, and fails if a guard might be lost.
 func New(deps Deps, spec Spec) (*Runner, []ports.Warning, error) {
-	r := &Runner{Deps: deps, scope: spec.Scope, emit: spec.Emit}
+	r := &Runner{executor: executor{Deps: deps, scope: spec.Scope, emit: spec.Emit}}
 	r.scope.UserHome = deps.UserHome
 	warnings, err := r.load(spec.Sources)
 	if err = cmp.Or(err, r.loadPlugins(spec.Plugins)); err != nil {
@@ -184,20 +179,6 @@ func (r *Runner) consult(ctx context.Context, hook hooks.Hook, occasion hooks.Oc
 		r.failed(hook, err)
 	}
 	return result
-}
-
-func (r *Runner) failed(hook hooks.Hook, err error) {
-	if hook.OnError != hooks.Ignore {
-		r.warn(hook, "failed: %v", err)
-	}
-}
-
-// warn says each thing once in a session, since a hook may run at every call.
-func (r *Runner) warn(hook hooks.Hook, format string, args ...any) {
-	warning := ports.Warnf("hook_failed", "The hook %q of %s %s", hook.ID, hook.File, fmt.Sprintf(format, args...))
-	if !r.pool.repeats(warning) {
-		r.emit(warning)
-	}
 }
 
 // blocked words the block of something for people and the model alike.

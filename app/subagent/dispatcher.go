@@ -80,6 +80,8 @@ type Dispatcher struct {
 	background *background
 	// briefed is set after the first message, and cut while the model's list of agents is not whole.
 	briefed, cut atomic.Bool
+	// listed is set once the model has been given that list.
+	listed atomic.Bool
 }
 
 // New starts nothing.

@@ -47,8 +47,12 @@ func (d *Dispatcher) Roster(items []ports.Item) []ports.Notice {
 	} else if profile.MayRun(d.Caller.Profile.Delegation, byDefault) {
 		text += "The default is " + byDefault + "."
 	}
+	d.listed.Store(true)
 	return []ports.Notice{{Topic: rosterTopic, Text: strings.TrimSpace("The profiles for agent_run:\n" + text)}}
 }
+
+// HasRoster reports whether the model has been told of agents other than the built-in ones.
+func (d *Dispatcher) HasRoster() bool { return d.listed.Load() }
 
 // offered lists the profiles worth naming to the caller: those that it prefers,
 // the built-in ones, the rest. Usual says that they are just the built-in ones.

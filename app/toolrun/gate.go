@@ -29,6 +29,8 @@ type Journal interface {
 type Gate struct {
 	// Tools lists the tools on offer now, in a stable order.
 	Tools func() []ports.Tool
+	// Offer, if set, narrows what the model is told of them. Calls are not held to it.
+	Offer func([]ports.ToolSpec) []ports.ToolSpec
 	// Hooks and Approver may be nil.
 	Hooks    Hooks
 	Approver Approver
@@ -52,6 +54,9 @@ func (g *Gate) Specs() []ports.ToolSpec {
 		if spec := tool.Spec(); !spec.Unlisted {
 			specs = append(specs, spec)
 		}
+	}
+	if g.Offer != nil {
+		return g.Offer(specs)
 	}
 	return specs
 }

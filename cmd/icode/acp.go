@@ -86,7 +86,7 @@ func (c *acpCmd) Perform(ctx context.Context, w *wiring) (err error) {
 		Disk:      osfs.Files{},
 		Agents:    w.agentProfiles(),
 		Models:    w.modelProfiles(),
-		MCP:       w.mcpManager(w.config(cmp.Or(defaults.Dir, w.home))),
+		MCP:       mcpManager(w, w.config(cmp.Or(defaults.Dir, w.home))),
 		Settings:  func(dir string) ports.SettingsEditor { return w.settingsEditor(cmp.Or(dir, w.home)) },
 		Config:    func(dir string) acp.Config { return w.config(cmp.Or(dir, w.home)) },
 		Picture:   picture.Prepare,
@@ -103,8 +103,8 @@ func setUpModel(ctx context.Context, w *wiring) error {
 	if !isTerminal(os.Stdin) || !isTerminal(os.Stdout) {
 		return ports.Errorf(ports.CodeInvalidInput, "--setup needs a terminal. Leave it out of the editor's settings.")
 	}
-	program, deps := tui.New(ctx, w.getenv), w.shellDeps()
-	deps.Themes = w.themes(program)
+	program, deps := tui.New(ctx, w.getenv), shellDeps(w)
+	deps.Themes = themeDeps(w, program)
 	screen := shell.NewSetupOnly(program.Env(), program, deps, w.userConfig().Settings())
 	if err := program.Run(screen); err != nil {
 		return err

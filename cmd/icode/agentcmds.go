@@ -7,6 +7,7 @@ import (
 	"slices"
 
 	"icode/adapters/fswatch"
+	"icode/adapters/headless"
 	"icode/app/config"
 	"icode/ports"
 )
@@ -20,13 +21,13 @@ func (w *wiring) watchAgents() {
 }
 
 // agentFile resolves the value of --agent-file, and fails unless it can be a main agent in dir.
-func (w *wiring) agentFile(flag *string, dir string) (string, error) {
+func (m *machine) agentFile(flag *string, dir string) (string, error) {
 	if flag == nil {
 		return "", nil
 	}
 	path, err := filepath.Abs(*flag)
 	if err == nil {
-		_, err = w.configWith(dir, path).Agent("")
+		_, err = m.configWith(dir, path).Agent("")
 	}
 	return path, err
 }
@@ -42,7 +43,7 @@ type agentsListCmd struct{}
 
 func (agentsListCmd) Perform(w *wiring, parent *agentsCmd) error {
 	return parent.use(w, func(cfg *config.Config) error {
-		w.printer.Agents(cfg.Agents())
+		headless.PrintAgents(w.printer, cfg.Agents())
 		w.printer.Warn(slices.Concat(cfg.AddOns.Warnings(), cfg.Profiles.Warnings(), cfg.Profiles.Notes())...)
 		return nil
 	})
@@ -68,7 +69,7 @@ func (c agentsShowCmd) Perform(ctx context.Context, w *wiring, parent *agentsCmd
 			preview, err = w.sessions().Preview(ctx, cfg, cfg.Dir(), c.Name, "")
 		}
 		if err == nil {
-			w.printer.Preview(preview)
+			headless.PrintPreview(w.printer, preview)
 		}
 		return err
 	})
@@ -93,7 +94,7 @@ func (agentsCheckCmd) Perform(w *wiring, parent *agentsCmd) error {
 	return parent.use(w, func(cfg *config.Config) error {
 		checks, unread := cfg.Profiles.Check()
 		w.printer.Warn(slices.Concat(cfg.AddOns.Warnings(), cfg.Prompts.Warnings(), unread)...)
-		w.printer.AgentChecks(checks)
+		headless.PrintAgentChecks(w.printer, checks)
 		faulty := slices.DeleteFunc(slices.Clone(checks), func(check ports.AgentCheck) bool {
 			return len(check.Problems) == 0
 		})

@@ -8,9 +8,9 @@ import (
 )
 
 // agentProfiles reads and changes the user's agents.
-func (w *wiring) agentProfiles() ports.AgentProfiles { return w.agentProfilesIn(w.home) }
+func (m *machine) agentProfiles() ports.AgentProfiles { return m.agentProfilesIn(m.home) }
 
 // agentProfilesIn takes in those of a directory's project, if it is trusted.
-func (w *wiring) agentProfilesIn(dir string) ports.AgentProfiles {
-	return profiles.Agents{Config: func() *config.Config { return w.config(dir) }, Private: osfs.ConfigWriter{}}
+func (m *machine) agentProfilesIn(dir string) ports.AgentProfiles {
+	return profiles.Agents{Config: func() *config.Config { return m.config(dir) }, Private: osfs.ConfigWriter{}}
 }

@@ -6,6 +6,7 @@ import (
 	"path/filepath"
 	"strings"
 
+	"icode/adapters/headless"
 	"icode/adapters/koanf"
 	"icode/adapters/osfs"
 	"icode/adapters/proc"
@@ -15,16 +16,16 @@ import (
 	"icode/ports"
 )
 
-func (w *wiring) approval() approval.Deps {
+func (m *machine) approval() approval.Deps {
 	files := osfs.Files{}
 	return approval.Deps{
 		Parser:      shellparse.Parser{},
-		Saved:       approval.Store{Home: w.home, Files: files, Writer: osfs.ConfigWriter{}},
-		UserHome:    w.userHome,
-		Secrets:     w.secrets,
+		Saved:       approval.Store{Home: m.home, Files: files, Writer: osfs.ConfigWriter{}},
+		UserHome:    m.userHome,
+		Secrets:     m.secrets,
 		ParseDotenv: koanf.Store{}.ParseDotenv,
-		Processes:   w.processes,
-		Path:        filepath.SplitList(w.getenv("PATH")),
+		Processes:   m.processes,
+		Path:        filepath.SplitList(m.getenv("PATH")),
 	}
 }
 
@@ -41,7 +42,7 @@ func (approvalListCmd) Perform(ctx context.Context, w *wiring, parent *approvalC
 	w.printer.JSON = parent.JSON
 	rules, err := w.approval().Saved.List(ctx)
 	if err == nil {
-		w.printer.SavedRules(rules)
+		headless.PrintSavedRules(w.printer, rules)
 	}
 	return err
 }
@@ -67,7 +68,7 @@ func (c approvalRevokeCmd) Perform(ctx context.Context, w *wiring, parent *appro
 	}
 	revoked, err := w.approval().Revoke(ctx, dir, strings.Join(c.Rule, " "))
 	if err == nil {
-		w.printer.RulesRevoked(revoked)
+		headless.PrintRulesRevoked(w.printer, revoked)
 	}
 	return err
 }
@@ -88,7 +89,7 @@ func (c approvalExplainCmd) Perform(ctx context.Context, w *wiring, parent *appr
 			Agent: c.Agent, Mode: c.Mode, Dir: dir, Shell: proc.DetectShell(w.getenv).Name, Words: c.Command,
 		})
 		if err == nil {
-			w.printer.Decision(decision)
+			headless.PrintDecision(w.printer, decision)
 		}
 		return err
 	})

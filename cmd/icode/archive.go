@@ -47,7 +47,7 @@ func (c sessionsSearchCmd) Perform(ctx context.Context, w *wiring, parent *sessi
 	if err != nil {
 		return err
 	}
-	if w.printer.Hits(hits); c.Limit > 0 && len(hits) == int(c.Limit) {
+	if headless.PrintHits(w.printer, hits); c.Limit > 0 && len(hits) == int(c.Limit) {
 		w.printer.Advise("There may be more: see them all with --limit 0.")
 	}
 	return nil
@@ -63,7 +63,7 @@ func (c sessionsForkCmd) Perform(ctx context.Context, w *wiring, parent *session
 		return err
 	}
 	if record, err = w.store().Fork(ctx, record.ID); err == nil {
-		w.printer.Forked(record)
+		headless.PrintForked(w.printer, record)
 	}
 	return err
 }
@@ -92,7 +92,7 @@ func (c sessionsExportCmd) Perform(ctx context.Context, w *wiring, parent *sessi
 		return err
 	}
 	if path, err = w.exporter().Save(ctx, c.ID, format, "", path); err == nil {
-		w.printer.Exported(path)
+		headless.PrintExported(w.printer, path)
 	}
 	return err
 }

@@ -9,7 +9,7 @@ import (
 )
 
 // buddyKeeper leaves buddy.json alone, which is iCode's and which it signs.
-func (w *wiring) buddyKeeper(connector ports.Connector) *buddy.Keeper {
+func buddyKeeper(w *wiring, connector ports.Connector) *buddy.Keeper {
 	return &buddy.Keeper{
 		Clock: w.clock,
 		Path:  filepath.Join(w.home, "extras", "buddy", "companion.json"), Files: osfs.Files{},

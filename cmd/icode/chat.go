@@ -74,8 +74,8 @@ func (c *chatCmd) Perform(ctx context.Context, w *wiring) (err error) {
 	program := tui.New(ctx, w.getenv)
 	var screen *shell.Shell
 	w.warn = func(warning ports.Warning) { program.Post(func() { screen.Warn(warning) }) }
-	deps := w.shellDeps()
-	deps.Themes = w.themes(program)
+	deps := shellDeps(w)
+	deps.Themes = themeDeps(w, program)
 	deps.Notifier = &notify.Notifier{
 		Env:      program.Env(),
 		Terminal: program,
@@ -91,8 +91,8 @@ func (c *chatCmd) Perform(ctx context.Context, w *wiring) (err error) {
 	return err
 }
 
-func (w *wiring) shellDeps() shell.Deps {
-	sessions, store, chats := w.hub(), w.store(), w.chatDeps()
+func shellDeps(w *wiring) shell.Deps {
+	sessions, store, chats := w.hub(), w.store(), chatDeps(w)
 	return shell.Deps{
 		Chat: chats,
 		Sessions: shell.SessionDeps{
@@ -127,7 +127,7 @@ func outsideWorktree(w *wiring, dir string) string {
 	return tree.Origin // a link leads there
 }
 
-func (w *wiring) chatDeps() chat.Deps {
+func chatDeps(w *wiring) chat.Deps {
 	files := osfs.Files{}
 	return chat.Deps{
 		Slash:   w.slash(),
@@ -144,8 +144,8 @@ func (w *wiring) chatDeps() chat.Deps {
 			return preferences.Editor{Config: w.freshUserConfig()}.KeepMode(ctx, mode)
 		},
 		Files:    files,
-		Mentions: w.mentions(),
-		History:  w.promptHistory(),
+		Mentions: mentions(w),
+		History:  promptHistory(w),
 		Branch:   func(ctx context.Context, dir string) string { return gitinfo.Branch(ctx, files, dir) },
 		UserHome: w.userHome,
 	}

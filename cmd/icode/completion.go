@@ -26,14 +26,15 @@ func (c completionCmd) Perform() error {
 }
 
 // complete answers a shell's script.
-func (w *wiring) complete(root *kong.Node, words []string) int {
+func complete(w *wiring, root *kong.Node, words []string) int {
 	defer w.close()
-	completion.Completer{Root: root, Values: w.candidates}.Answer(os.Stdout, words)
+	values := func(name string) []completion.Candidate { return candidates(w, name) }
+	completion.Completer{Root: root, Values: values}.Answer(os.Stdout, words)
 	return exitOK
 }
 
 // candidates offers what it can: a Tab key has nowhere to show an error.
-func (w *wiring) candidates(name string) (all []completion.Candidate) {
+func candidates(w *wiring, name string) (all []completion.Candidate) {
 	add := func(word, help string) { all = append(all, completion.Candidate{Word: word, Help: help}) }
 	dir, _ := workDir("")
 	switch name {

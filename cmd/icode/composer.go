@@ -11,7 +11,7 @@ import (
 )
 
 // promptHistory is nil if the user has turned it off.
-func (w *wiring) promptHistory() ports.PromptHistory {
+func promptHistory(w *wiring) ports.PromptHistory {
 	if !w.userConfig().Settings().Bool(ports.SavePromptHistory) {
 		return nil
 	}
@@ -19,7 +19,7 @@ func (w *wiring) promptHistory() ports.PromptHistory {
 }
 
 // mentions finds the files and images that a prompt names.
-func (w *wiring) mentions() ports.Mentions {
+func mentions(w *wiring) ports.Mentions {
 	return mention.Service{
 		Files:    osfs.Files{},
 		Searcher: search.New(w.userHome, w.getenv),

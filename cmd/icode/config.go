@@ -3,6 +3,7 @@ package main
 import (
 	"context"
 
+	"icode/adapters/headless"
 	"icode/adapters/koanf"
 	"icode/adapters/osfs"
 	"icode/adapters/web"
@@ -16,14 +17,14 @@ import (
 )
 
 // config is the settings and profiles that apply in a directory.
-func (w *wiring) config(dir string) *config.Config { return w.configWith(dir, "") }
+func (m *machine) config(dir string) *config.Config { return m.configWith(dir, "") }
 
 // configWith is config with the profile of --agent-file.
-func (w *wiring) configWith(dir, agentFile string) *config.Config {
+func (m *machine) configWith(dir, agentFile string) *config.Config {
 	files := osfs.Files{}
 	return config.New(config.Deps{
-		Home: w.home, UserHome: w.userHome, Dir: dir, Getenv: w.getenv,
-		Builtins: prompt.Builtins(), AgentFile: agentFile, Reloader: w.reloader,
+		Home: m.home, UserHome: m.userHome, Dir: dir, Getenv: m.getenv,
+		Builtins: prompt.Builtins(), AgentFile: agentFile, Reloader: m.reloader,
 		Files:     files,
 		YAML:      yamldoc.YAML{},
 		Store:     koanf.Store{},
@@ -34,8 +35,8 @@ func (w *wiring) configWith(dir, agentFile string) *config.Config {
 }
 
 // settingsEditor shows the settings of a directory, and changes the user's.
-func (w *wiring) settingsEditor(dir string) ports.SettingsEditor {
-	return preferences.Editor{Config: w.config(dir)}
+func (m *machine) settingsEditor(dir string) ports.SettingsEditor {
+	return preferences.Editor{Config: m.config(dir)}
 }
 
 // configFlags are the flags of every command that reads the configuration.
@@ -69,7 +70,7 @@ type configListCmd struct{}
 
 func (configListCmd) Perform(w *wiring, parent *configCmd) error {
 	return parent.use(w, func(cfg *config.Config) error {
-		w.printer.Settings(cfg.Values.List())
+		headless.PrintSettings(w.printer, cfg.Values.List())
 		return nil
 	})
 }
@@ -82,7 +83,7 @@ func (c configGetCmd) Perform(w *wiring, parent *configCmd) error {
 	return parent.use(w, func(cfg *config.Config) error {
 		setting, err := cfg.Values.Get(c.Key)
 		if err == nil {
-			w.printer.SettingValue(setting)
+			headless.PrintSettingValue(w.printer, setting)
 		}
 		return err
 	})
@@ -97,7 +98,7 @@ func (c configSetCmd) Perform(ctx context.Context, w *wiring, parent *configCmd)
 	return parent.use(w, func(cfg *config.Config) error {
 		setting, err := preferences.Editor{Config: cfg}.Set(ctx, c.Key, c.Value)
 		if err == nil {
-			w.printer.SettingSaved(setting)
+			headless.PrintSettingSaved(w.printer, setting)
 			w.printer.Warn(settings.Overridden(setting)...)
 		}
 		return err
@@ -112,7 +113,7 @@ func (c configUnsetCmd) Perform(ctx context.Context, w *wiring, parent *configCm
 	return parent.use(w, func(cfg *config.Config) error {
 		setting, err := preferences.Editor{Config: cfg}.Unset(ctx, c.Key)
 		if err == nil {
-			w.printer.SettingSaved(setting)
+			headless.PrintSettingSaved(w.printer, setting)
 			w.printer.Warn(settings.Overridden(setting)...)
 		}
 		return err

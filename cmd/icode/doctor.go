@@ -33,14 +33,14 @@ func (c *doctorCmd) Perform(ctx context.Context, w *wiring) error {
 	if err != nil {
 		return err
 	}
-	findings := w.doctor(dir, c.Offline).Examine(ctx)
+	findings := newDoctor(w, dir, c.Offline).Examine(ctx)
 	if ctx.Err() != nil {
 		return ctx.Err()
 	}
 	faults := slices.DeleteFunc(slices.Clone(findings), func(f ports.Finding) bool {
 		return f.Status != ports.HealthError
 	})
-	w.printer.Checkup(headless.Checkup{
+	headless.PrintCheckup(w.printer, headless.Checkup{
 		Version: w.version, Platform: runtime.GOOS + "/" + runtime.GOARCH, OK: len(faults) == 0, Findings: findings,
 	})
 	if len(faults) > 0 {
@@ -49,11 +49,11 @@ func (c *doctorCmd) Perform(ctx context.Context, w *wiring) error {
 	return nil
 }
 
-func (w *wiring) doctor(dir string, offline bool) doctor.Doctor {
+func newDoctor(w *wiring, dir string, offline bool) doctor.Doctor {
 	cfg, files, processes := w.config(dir), osfs.Files{}, w.processes
 	connector := w.mcpConnector(processes)
 	connector.Tokens.Update = func(context.Context, string, func() ([]byte, error)) error { return doctor.ErrRenewal }
-	servers := w.mcpManager(cfg)
+	servers := mcpManager(w, cfg)
 	servers.Connector = connector
 	usual, _ := cfg.Agent("") // the check of the agents has the fault
 	return doctor.Doctor{
@@ -66,8 +66,8 @@ func (w *wiring) doctor(dir string, offline bool) doctor.Doctor {
 		},
 		Lister:    w.modelServers(nil),
 		MCP:       servers,
-		Skills:    w.skillLibrary(cfg, usual),
-		Importer:  w.importer(cfg),
+		Skills:    skillLibrary(w, cfg, usual),
+		Importer:  newImporter(w, cfg),
 		Intel:     intel.Machine{Servers: lsp.Servers{}, Files: files, Searcher: search.New(w.userHome, w.getenv)},
 		Store:     w.store(),
 		Processes: processes,

@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"os"
 
+	"icode/adapters/headless"
 	"icode/app/config"
 	"icode/app/importer"
 	"icode/app/preferences"
@@ -20,11 +21,11 @@ type importCmd struct {
 
 func (c importCmd) Perform(ctx context.Context, w *wiring) error {
 	return configFlags{Workdir: c.Workdir}.use(w, func(cfg *config.Config) error {
-		plan, err := w.importer(cfg).Plan(ctx, c.Agent)
+		plan, err := newImporter(w, cfg).Plan(ctx, c.Agent)
 		if err != nil {
 			return err
 		}
-		w.printer.ImportPlan(plan.ImportPlan)
+		headless.PrintImportPlan(w.printer, plan.ImportPlan)
 		switch {
 		case c.DryRun || len(plan.Steps) == 0:
 			return nil
@@ -45,10 +46,10 @@ func (c importCmd) Perform(ctx context.Context, w *wiring) error {
 	})
 }
 
-func (w *wiring) importer(cfg *config.Config) importer.Importer {
+func newImporter(w *wiring, cfg *config.Config) importer.Importer {
 	approval := w.approval()
 	return importer.Importer{
-		Config: cfg, Settings: preferences.Editor{Config: cfg}, Servers: w.mcpManager(cfg),
-		Approval: approval, Plugins: w.pluginInstaller(), Masker: approval.Secrets().Masker(),
+		Config: cfg, Settings: preferences.Editor{Config: cfg}, Servers: mcpManager(w, cfg),
+		Approval: approval, Plugins: pluginInstaller(w), Masker: approval.Secrets().Masker(),
 	}
 }

@@ -51,7 +51,7 @@ func execute(args []string) int {
 	}
 	w := newWiring()
 	if len(args) > 0 && args[0] == completion.ChildCommand {
-		return w.complete(newParser(args).Model.Node, args[1:])
+		return complete(w, newParser(args).Model.Node, args[1:])
 	}
 	args, err := spellOut(args)
 	if err != nil {

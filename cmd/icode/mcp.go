@@ -11,15 +11,15 @@ import (
 	"icode/ports"
 )
 
-func (w *wiring) mcpConnector(processes ports.Processes) mcpclient.Connector {
+func (m *machine) mcpConnector(processes ports.Processes) mcpclient.Connector {
 	tokens := mcpclient.Tokens{
-		Dir: filepath.Join(w.home, "mcp-tokens"), Update: osfs.ConfigWriter{}.Update,
-		Network: w.network.Apply,
+		Dir: filepath.Join(m.home, "mcp-tokens"), Update: osfs.ConfigWriter{}.Update,
+		Network: m.network.Apply,
 	}
-	return mcpclient.Connector{Version: w.version, Processes: processes, Tokens: tokens, Network: w.network.Apply}
+	return mcpclient.Connector{Version: m.version, Processes: processes, Tokens: tokens, Network: m.network.Apply}
 }
 
-func (w *wiring) mcpManager(cfg *config.Config) mcp.Manager {
+func mcpManager(w *wiring, cfg *config.Config) mcp.Manager {
 	files := osfs.Files{}
 	return mcp.Manager{
 		Sources: mcp.Sources{
@@ -35,4 +35,4 @@ func (w *wiring) mcpManager(cfg *config.Config) mcp.Manager {
 }
 
 // variable reads the environment, and then the .env file as it is now.
-func (w *wiring) variable(name string) string { return w.credentials.Current().Values.Getenv(name) }
+func (m *machine) variable(name string) string { return m.credentials.Current().Values.Getenv(name) }

@@ -8,6 +8,7 @@ import (
 
 	"github.com/cli/browser"
 
+	"icode/adapters/headless"
 	"icode/app/config"
 	"icode/app/mcp"
 	"icode/ports"
@@ -30,7 +31,7 @@ func (c *mcpCmd) withServers(ctx context.Context, w *wiring, command func(mcp.Ma
 		if err != nil {
 			return err
 		}
-		manager := w.mcpManager(cfg)
+		manager := mcpManager(w, cfg)
 		servers, warnings := manager.List(ctx, profile.MCP)
 		_, withheld := cfg.Trust.Allows(cfg.Project, ports.PartMCP, manager.Path(mcp.SourceProject), cfg.Settings())
 		w.printer.Warn(slices.Concat(cfg.AddOns.Warnings(), profile.Warnings, withheld, warnings)...)
@@ -42,7 +43,7 @@ type mcpListCmd struct{}
 
 func (mcpListCmd) Perform(ctx context.Context, w *wiring, parent *mcpCmd) error {
 	return parent.withServers(ctx, w, func(_ mcp.Manager, servers []ports.MCPServer) error {
-		w.printer.Servers(servers)
+		headless.PrintServers(w.printer, servers)
 		return nil
 	})
 }
@@ -79,9 +80,9 @@ func (c mcpAddCmd) Perform(ctx context.Context, w *wiring, parent *mcpCmd) error
 		if err != nil {
 			return ports.Errorf(ports.CodeInvalidInput, "Nothing was added: %w.", err)
 		}
-		manager := w.mcpManager(cfg)
+		manager := mcpManager(w, cfg)
 		if err = manager.Add(ctx, c.source(), c.Name, mcp.EntryOf(endpoint)); err == nil {
-			w.printer.ServerChanged(c.Name, "Added %s to %s.%s Try it with `icode mcp test %[1]s`.",
+			headless.PrintServerChanged(w.printer, c.Name, "Added %s to %s.%s Try it with `icode mcp test %[1]s`.",
 				c.Name, manager.Path(c.source()), c.next())
 		}
 		return err
@@ -124,12 +125,12 @@ type mcpRemoveCmd struct {
 
 func (c mcpRemoveCmd) Perform(ctx context.Context, w *wiring, parent *mcpCmd) error {
 	return parent.use(w, func(cfg *config.Config) error {
-		manager := w.mcpManager(cfg)
+		manager := mcpManager(w, cfg)
 		removed, err := manager.Remove(ctx, c.source(), c.Name)
 		if err != nil {
 			return err
 		}
-		w.printer.ServerChanged(removed.Name, "Removed %s from %s.%s", removed.Name, manager.Path(c.source()), c.next())
+		headless.PrintServerChanged(w.printer, removed.Name, "Removed %s from %s.%s", removed.Name, manager.Path(c.source()), c.next())
 		return nil
 	})
 }
@@ -152,7 +153,7 @@ func (c mcpTestCmd) Perform(ctx context.Context, w *wiring, parent *mcpCmd) erro
 			return ctx.Err()
 		}
 		w.printer.Warn(warnings...)
-		w.printer.ServersTried(infos)
+		headless.PrintServersTried(w.printer, infos)
 		if slices.ContainsFunc(infos, func(info ports.ServerInfo) bool { return info.State != ports.ServerReady }) {
 			return ports.Errorf(ports.CodeOther, "Not every MCP server works.")
 		}
@@ -175,7 +176,7 @@ func (c mcpLoginCmd) Perform(ctx context.Context, w *wiring, parent *mcpCmd) err
 		asked := false
 		if err == nil {
 			asked, err = w.mcpConnector(nil).Login(ctx, endpoint, func(page string) {
-				w.printer.SignInPage(page)
+				headless.PrintSignInPage(w.printer, page)
 				if !c.NoBrowser {
 					go browse(page)
 				}
@@ -187,9 +188,9 @@ func (c mcpLoginCmd) Perform(ctx context.Context, w *wiring, parent *mcpCmd) err
 		case err != nil:
 			return ports.Errorf(ports.CodeOther, "Cannot sign in to %s: %w.", server.Name, err)
 		case asked:
-			w.printer.ServerChanged(server.Name, "Signed in to %s.", server.Name)
+			headless.PrintServerChanged(w.printer, server.Name, "Signed in to %s.", server.Name)
 		default:
-			w.printer.ServerChanged(server.Name, "%s asks for no sign-in.", server.Name)
+			headless.PrintServerChanged(w.printer, server.Name, "%s asks for no sign-in.", server.Name)
 		}
 		return nil
 	})

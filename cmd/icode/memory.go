@@ -8,6 +8,7 @@ import (
 	"slices"
 	"strings"
 
+	"icode/adapters/headless"
 	"icode/adapters/osfs"
 	"icode/adapters/tui"
 	"icode/adapters/yamldoc"
@@ -94,7 +95,7 @@ func order(ctx context.Context, w *wiring, view memory.View, changes ...rules.Ch
 		if err != nil {
 			return err
 		}
-		w.printer.MemoryChanged(result, memory.Report(result))
+		headless.PrintMemoryChanged(w.printer, result, memory.Report(result))
 	}
 	return nil
 }
@@ -113,9 +114,9 @@ type memoryListCmd struct {
 func (c memoryListCmd) Perform(w *wiring, parent *memoryCmd) error {
 	return parent.on(w, func(view memory.View) error {
 		if c.All {
-			w.printer.Memory(view.List())
+			headless.PrintMemory(w.printer, view.List())
 		} else {
-			w.printer.Memory(view.List(ports.MemoryActive, ports.MemoryPending))
+			headless.PrintMemory(w.printer, view.List(ports.MemoryActive, ports.MemoryPending))
 		}
 		return nil
 	})
@@ -129,7 +130,7 @@ func (c memoryShowCmd) Perform(w *wiring, parent *memoryCmd) error {
 	return parent.on(w, func(view memory.View) error {
 		entry, err := view.Find(c.ID)
 		if err == nil {
-			w.printer.MemoryEntry(entry)
+			headless.PrintMemoryEntry(w.printer, entry)
 		}
 		return err
 	})
@@ -223,7 +224,7 @@ type memoryReviewCmd struct {
 func (c memoryReviewCmd) Perform(ctx context.Context, w *wiring, parent *memoryCmd) error {
 	return parent.on(w, func(view memory.View) error {
 		if len(c.Keep)+len(c.Discard) == 0 {
-			w.printer.MemoryProposals(view.List())
+			headless.PrintMemoryProposals(w.printer, view.List())
 			return nil
 		}
 		if err := order(ctx, w, view, toEach(ports.MemoryKeep, c.Keep)...); err != nil {
@@ -247,7 +248,7 @@ func (c memoryUndoCmd) Perform(ctx context.Context, w *wiring, parent *memoryCmd
 	return parent.on(w, func(view memory.View) error {
 		result, err := view.Undo(ctx, c.ID)
 		if err == nil {
-			w.printer.MemoryChanged(result, memory.Report(result))
+			headless.PrintMemoryChanged(w.printer, result, memory.Report(result))
 		}
 		return err
 	})
@@ -265,7 +266,7 @@ func (c memoryImportCmd) Perform(ctx context.Context, w *wiring, parent *memoryC
 		folder := cmp.Or(c.Folder, filepath.Join(cfg.KikiHome(), ports.MemoryFolder))
 		report, err := memoryStore(w, cfg).Import(ctx, folder, cfg.Project)
 		if err == nil {
-			w.printer.MemoryImported(report)
+			headless.PrintMemoryImported(w.printer, report)
 		}
 		return err
 	})

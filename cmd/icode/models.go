@@ -1,6 +1,7 @@
 package main
 
 import (
+	"icode/adapters/headless"
 	"icode/adapters/osfs"
 	"icode/app/config"
 	"icode/app/profiles"
@@ -8,17 +9,17 @@ import (
 )
 
 // modelProfiles reads and changes the user's model profiles.
-func (w *wiring) modelProfiles() ports.ModelProfiles {
-	return profiles.Models{Config: w.freshUserConfig, Private: osfs.ConfigWriter{}}
+func (m *machine) modelProfiles() ports.ModelProfiles {
+	return profiles.Models{Config: m.freshUserConfig, Private: osfs.ConfigWriter{}}
 }
 
 // modelProbe tries out a profile before it is saved.
-func (w *wiring) modelProbe() ports.ModelProbe {
-	servers := w.modelServers(nil)
-	return profiles.Probe{Config: w.freshUserConfig, Connector: servers, Lister: servers}
+func (m *machine) modelProbe() ports.ModelProbe {
+	servers := m.modelServers(nil)
+	return profiles.Probe{Config: m.freshUserConfig, Connector: servers, Lister: servers}
 }
 
-func (w *wiring) freshUserConfig() *config.Config { return w.config(w.home) }
+func (m *machine) freshUserConfig() *config.Config { return m.config(m.home) }
 
 type modelsCmd struct {
 	configFlags
@@ -30,7 +31,7 @@ type modelsListCmd struct{}
 func (modelsListCmd) Perform(w *wiring, parent *modelsCmd) error {
 	return parent.use(w, func(cfg *config.Config) error {
 		list, warnings := cfg.Catalog.List()
-		w.printer.Models(list)
+		headless.PrintModels(w.printer, list)
 		w.printer.Warn(warnings...)
 		return nil
 	})

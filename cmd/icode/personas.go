@@ -5,6 +5,7 @@ import (
 	"context"
 	"slices"
 
+	"icode/adapters/headless"
 	"icode/app/userfile"
 	"icode/ports"
 )
@@ -26,7 +27,7 @@ type personasListCmd struct {
 func (c personasListCmd) Perform(w *wiring) error { //nolint:unparam // kong wants the error
 	cards, skipped := w.userConfig().Personas().List()
 	hidden := func(card ports.Persona) bool { return card.Archived && !c.All }
-	w.printer.Personas(slices.DeleteFunc(cards, hidden), skipped)
+	headless.PrintPersonas(w.printer, slices.DeleteFunc(cards, hidden), skipped)
 	return nil
 }
 
@@ -37,7 +38,7 @@ type personasShowCmd struct {
 func (c personasShowCmd) Perform(w *wiring) error {
 	card, err := w.userConfig().Personas().Load(c.ID)
 	if err == nil {
-		w.printer.Persona(card)
+		headless.PrintPersona(w.printer, card)
 	}
 	return err
 }
@@ -51,7 +52,7 @@ type personasAddCmd struct {
 func (c personasAddCmd) Perform(ctx context.Context, w *wiring) error {
 	card, err := w.userConfig().PersonaLibrary().Add(ctx, c.ID, cmp.Or(c.Name, c.ID), c.Identity)
 	if err == nil {
-		w.printer.Persona(card)
+		headless.PrintPersona(w.printer, card)
 	}
 	return err
 }
@@ -77,6 +78,6 @@ func (c personasDeleteCmd) Perform(ctx context.Context, w *wiring) error {
 	if err := userfile.RemoveAll(cfg.Deps.Files, folder); err != nil {
 		return err
 	}
-	w.printer.PersonaDeleted(c.ID)
+	headless.PrintPersonaDeleted(w.printer, c.ID)
 	return nil
 }

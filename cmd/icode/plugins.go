@@ -9,6 +9,7 @@ import (
 	"slices"
 	"strings"
 
+	"icode/adapters/headless"
 	"icode/adapters/osfs"
 	"icode/adapters/plugindir"
 	"icode/adapters/yamldoc"
@@ -33,7 +34,7 @@ func (c pluginsListCmd) Perform(ctx context.Context, w *wiring) error { //nolint
 	for i := range all {
 		all[i].Faults = cfg.AddOns.CheckPlugin(ctx, all[i])
 	}
-	w.printer.Plugins(all)
+	headless.PrintPlugins(w.printer, all)
 	w.printer.Warn(cfg.AddOns.Warnings()...)
 	return nil
 }
@@ -47,7 +48,7 @@ func (c pluginsAddCmd) Perform(ctx context.Context, w *wiring) error {
 	if strings.Trim(c.Source, `./\`) == "" && c.Source != "" { // a plugin with no manifest is named after its folder
 		c.Source, _ = filepath.Abs(c.Source)
 	}
-	plugin, err := w.pluginInstaller().Add(ctx, c.Source, func(replaces bool) error {
+	plugin, err := pluginInstaller(w).Add(ctx, c.Source, func(replaces bool) error {
 		if replaces {
 			fmt.Println("It replaces the installed plugin of that name.")
 		}
@@ -63,12 +64,12 @@ func (c pluginsAddCmd) Perform(ctx context.Context, w *wiring) error {
 	return nil
 }
 
-func (w *wiring) pluginInstaller() plugins.Installer {
+func pluginInstaller(w *wiring) plugins.Installer {
 	return plugins.Installer{
 		Reader: plugins.Reader{Files: osfs.Files{}, YAML: yamldoc.YAML{}},
 		Folder: plugindir.Dir(plugins.Folder(w.home)),
 		Check:  w.userConfig().AddOns.CheckPlugin,
-		Show:   w.printer.Plugin,
+		Show:   func(plugin ports.Plugin) { headless.PrintPlugin(w.printer, plugin) },
 	}
 }
 

@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"icode/adapters/headless"
 	"icode/adapters/osfs"
 	"icode/adapters/search"
 	"icode/adapters/snapshot"
@@ -71,7 +72,7 @@ func (c sessionsRollbackCmd) Perform(ctx context.Context, w *wiring, parent *ses
 	if err != nil {
 		return err
 	}
-	w.printer.RolledBack(report, c.DryRun)
+	headless.PrintRolledBack(w.printer, report, c.DryRun)
 	if report.Complete() || c.DryRun {
 		return nil
 	}
@@ -98,7 +99,7 @@ func (c sessionsDiffCmd) Perform(ctx context.Context, w *wiring, parent *session
 	}
 	files, err := w.changes().Diff(ctx, record.ID, c.Turn)
 	if err == nil {
-		w.printer.Diff(files, c.Stat)
+		headless.PrintDiff(w.printer, files, c.Stat)
 	}
 	return err
 }

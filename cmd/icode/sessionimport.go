@@ -39,7 +39,7 @@ func (c sessionsImportCmd) Perform(ctx context.Context, w *wiring, parent *sessi
 func (c sessionsImportCmd) sources(w *wiring, service sessionimport.Service) ([]sessionimport.Source, error) {
 	paths := slices.Clone(c.Paths)
 	if len(paths) == 0 {
-		paths = w.foreignSessionFolders()
+		paths = foreignSessionFolders(w)
 	}
 	for i, path := range paths {
 		resolved, err := filepath.Abs(path)
@@ -59,7 +59,7 @@ func (c sessionsImportCmd) sources(w *wiring, service sessionimport.Service) ([]
 }
 
 // foreignSessionFolders are where iCode and Claude Code keep sessions. iCode shares icode's home and settings.
-func (w *wiring) foreignSessionFolders() []string {
+func foreignSessionFolders(w *wiring) []string {
 	return slices.Compact([]string{
 		filepath.Join(w.home, "sessions"),
 		filepath.Join(w.userConfig().Settings().Text(ports.SessionRoot), "sessions"),

@@ -5,6 +5,7 @@ import (
 	"errors"
 	"slices"
 
+	"icode/adapters/headless"
 	"icode/ports"
 )
 
@@ -66,7 +67,7 @@ func (c sessionsListCmd) Perform(ctx context.Context, w *wiring, parent *session
 		defer w.printer.Warn(ports.Warnf("list_cut",
 			"These are the latest %d sessions. --limit 0 lists them all.", page))
 	}
-	w.printer.Sessions(records)
+	headless.PrintSessions(w.printer, records)
 	return nil
 }
 
@@ -82,7 +83,7 @@ func (c sessionsShowCmd) Perform(ctx context.Context, w *wiring, parent *session
 	}
 	items, err := store.Items(ctx, record.ID)
 	if err == nil {
-		w.printer.Transcript(record, items)
+		headless.PrintTranscript(w.printer, record, items)
 	}
 	return err
 }
@@ -111,7 +112,7 @@ func (c sessionsDeleteCmd) Perform(ctx context.Context, w *wiring, parent *sessi
 		if err := store.Delete(ctx, record.ID); err != nil {
 			return err
 		}
-		w.printer.SessionDeleted(record)
+		headless.PrintSessionDeleted(w.printer, record)
 	}
 	return nil
 }

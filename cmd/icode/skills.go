@@ -5,6 +5,7 @@ import (
 	"os/exec"
 	"slices"
 
+	"icode/adapters/headless"
 	"icode/adapters/osfs"
 	"icode/adapters/yamldoc"
 	"icode/app/config"
@@ -28,13 +29,13 @@ func (skillsListCmd) Perform(ctx context.Context, w *wiring, parent *skillsCmd) 
 		if err != nil {
 			return err
 		}
-		library := w.skillLibrary(cfg, profile)
+		library := skillLibrary(w, cfg, profile)
 		catalog, warnings := library.Scan(ctx)
 		var loaded []ports.SkillListing
 		for _, skill := range catalog.Skills {
 			loaded = append(loaded, skill.SkillListing)
 		}
-		w.printer.Skills(loaded, catalog.Skipped)
+		headless.PrintSkills(w.printer, loaded, catalog.Skipped)
 		for _, root := range library.Roots {
 			if root.Source == rules.SourceProject {
 				_, notices := cfg.Trust.Allows(cfg.Project, ports.PartSkills, root.Dir, cfg.Settings())
@@ -49,7 +50,7 @@ func (skillsListCmd) Perform(ctx context.Context, w *wiring, parent *skillsCmd) 
 	})
 }
 
-func (w *wiring) skillLibrary(cfg *config.Config, profile ports.AgentProfile) *skills.Library {
+func skillLibrary(w *wiring, cfg *config.Config, profile ports.AgentProfile) *skills.Library {
 	return &skills.Library{
 		Files: osfs.Files{}, YAML: yamldoc.YAML{}, Trusts: cfg.Trusts, Profile: profile,
 		Check: w.approval().Unasked(cfg.Settings(), cfg.Dir()).Check,

@@ -7,16 +7,16 @@ import (
 	"icode/ports"
 )
 
-func (w *wiring) externalAgents() ports.ExternalAgents {
+func (m *machine) externalAgents() ports.ExternalAgents {
 	return acpclient.Client{
-		Getenv:   func(name string) string { return w.userConfig().Values.Getenv(name) },
-		UserHome: w.userHome,
-		Version:  w.version,
+		Getenv:   func(name string) string { return m.userConfig().Values.Getenv(name) },
+		UserHome: m.userHome,
+		Version:  m.version,
 	}
 }
 
 // depth is how many agents stand above this process, if another icode has started it.
-func (w *wiring) depth() int {
-	depth, _ := strconv.Atoi(w.getenv(ports.DepthVariable))
+func (m *machine) depth() int {
+	depth, _ := strconv.Atoi(m.getenv(ports.DepthVariable))
 	return max(0, depth)
 }

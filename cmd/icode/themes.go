@@ -8,9 +8,9 @@ import (
 	"icode/ports"
 )
 
-// themes finds the applied theme before the first frame, so that no other flashes
+// themeDeps finds the applied theme before the first frame, so that no other flashes
 // by. The settings have been read by then for the session store.
-func (w *wiring) themes(program *tui.Program) themeedit.Deps {
+func themeDeps(w *wiring, program *tui.Program) themeedit.Deps {
 	applied, _ := themes.Library{Config: w.userConfig()}.Applied() // the chat hears of faults when it lists the themes
 	return themeedit.Deps{
 		Store: themes.Store{

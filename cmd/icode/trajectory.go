@@ -6,6 +6,7 @@ import (
 	"os"
 	"path/filepath"
 
+	"icode/adapters/headless"
 	"icode/adapters/osfs"
 	"icode/adapters/shellparse"
 	"icode/app/trajectory"
@@ -67,6 +68,6 @@ func (c trajectoryCmd) Perform(ctx context.Context, w *wiring) error {
 	if err := service.Save(ctx, path, content, c.Force); err != nil {
 		return err
 	}
-	w.printer.TrajectorySaved(string(c.Format), c.Out, analysis.Timeline)
+	headless.PrintTrajectorySaved(w.printer, string(c.Format), c.Out, analysis.Timeline)
 	return nil
 }

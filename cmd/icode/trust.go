@@ -5,6 +5,7 @@ import (
 	"context"
 	"path/filepath"
 
+	"icode/adapters/headless"
 	"icode/app/config"
 )
 
@@ -24,7 +25,7 @@ func (c trustGrantCmd) Perform(ctx context.Context, w *wiring, parent *trustCmd)
 	return flags.use(w, func(cfg *config.Config) error {
 		trusted, err := cfg.Trust.Grant(ctx, cfg.Project)
 		if err == nil {
-			w.printer.Trusted(trusted)
+			headless.PrintTrusted(w.printer, trusted)
 		}
 		return err
 	})
@@ -36,7 +37,7 @@ func (trustListCmd) Perform(w *wiring, parent *trustCmd) error {
 	w.printer.JSON = parent.JSON
 	dirs, err := w.userConfig().Trust.List()
 	if err == nil {
-		w.printer.TrustedDirs(dirs)
+		headless.PrintTrustedDirs(w.printer, dirs)
 	}
 	return err
 }
@@ -53,7 +54,7 @@ func (c trustRevokeCmd) Perform(ctx context.Context, w *wiring, parent *trustCmd
 	}
 	revoked, err := w.userConfig().Trust.Revoke(ctx, dir)
 	if err == nil {
-		w.printer.Revoked(cmp.Or(revoked, dir), revoked != "")
+		headless.PrintRevoked(w.printer, cmp.Or(revoked, dir), revoked != "")
 	}
 	return err
 }

@@ -5,6 +5,7 @@ import (
 	"errors"
 	"strings"
 
+	"icode/adapters/headless"
 	"icode/app/attempts"
 	"icode/app/turn"
 	"icode/domain/attempt"
@@ -67,12 +68,12 @@ func (c *tryCmd) Perform(ctx context.Context, w *wiring) (err error) {
 	if err != nil {
 		return err
 	}
-	state := w.printer.FollowTry(try, c.Quiet)
+	state := headless.FollowTry(w.printer, try, c.Quiet)
 	if state.Err != nil {
 		return state.Err
 	}
 	applied, err := c.conclude(ctx, runner.Worktrees, state.Attempts[0])
-	w.printer.Tried(state.Attempts, applied)
+	headless.PrintTried(w.printer, state.Attempts, applied)
 	return err
 }
 

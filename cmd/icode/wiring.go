@@ -5,14 +5,11 @@ import (
 	"path/filepath"
 	"runtime"
 	"slices"
-	"sync"
 
-	"icode/adapters/clock"
 	"icode/adapters/docconv"
 	"icode/adapters/headless"
 	"icode/adapters/hookdir"
 	"icode/adapters/lsp"
-	"icode/adapters/netenv"
 	"icode/adapters/osfs"
 	"icode/adapters/proc"
 	"icode/adapters/sandbox"
@@ -21,10 +18,7 @@ import (
 	"icode/adapters/sqlite"
 	"icode/adapters/syntax"
 	"icode/adapters/yamldoc"
-	"icode/app/apikey"
 	"icode/app/buddy"
-	"icode/app/config"
-	"icode/app/gitinfo"
 	"icode/app/hub"
 	"icode/app/prompt"
 	"icode/app/session"
@@ -33,33 +27,22 @@ import (
 	"icode/ports"
 )
 
-// wiring builds the parts that commands need. Nothing is built, opened or read
-// until a command asks for it.
+// wiring opens what a command needs on the machine, such as the store and the hub, and closes it
+// when the command ends. Nothing is built or opened until the command asks for it.
 type wiring struct {
-	version   string
-	home      string // icode's own folder
-	userHome  string
-	getenv    func(string) string
-	processes ports.Processes
-	clock     ports.Clock // the only one that app reads
+	*machine
 	// printer reports a command's error too: a command with --json sets its JSON first.
 	printer headless.Printer
-	// warn reports what belongs to no session. The chat takes it over from the printer.
-	warn    func(ports.Warning)
-	sandbox ports.SandboxMode // from --sandbox
-	limits  session.Limits    // from flags, and set before the hub is asked for
-	inChat  bool
-	used    session.Tally
 
-	// userConfig is the configuration that applies in no project.
-	userConfig   func() *config.Config
-	credentials  *config.Credentials
-	network      *netenv.Network
-	keys         func() *apikey.Keys
+	// A command sets these before it asks for the hub.
+	sandbox ports.SandboxMode
+	limits  session.Limits
+	inChat  bool
+
 	sessionStore *sqlite.Store
 	disk         *snapshot.Disk
-	reloader     *config.Reloader // nil unless the command lives long
-	buddy        *buddy.Keeper    // set together with the sessions
+	buddy        *buddy.Keeper // set together with the sessions
+	used         session.Tally
 	liveSessions *hub.Hub
 	messaging    workspace.Messaging // set together with the hub
 	gitState     func(root string) string
@@ -67,58 +50,10 @@ type wiring struct {
 }
 
 func newWiring() *wiring {
-	userHome, _ := os.UserHomeDir()
-	w := &wiring{
-		version:  version(),
-		home:     homeFolder(userHome),
-		userHome: userHome,
-		getenv:   os.Getenv,
-		clock:    clock.System{},
-		printer:  headless.Printer{Out: os.Stdout, Err: os.Stderr},
-	}
-	w.processes = proc.Inheriting(w.inherited)
+	w := &wiring{machine: newMachine(), printer: headless.Printer{Out: os.Stdout, Err: os.Stderr}}
 	w.gitState = w.gitReporter().State
 	w.warn = func(warning ports.Warning) { w.printer.Warn(warning) }
-	w.userConfig = sync.OnceValue(func() *config.Config { return w.config(w.home) })
-	w.credentials = &config.Credentials{Read: w.freshUserConfig, Clock: w.clock}
-	w.network, w.keys = w.newNetwork(), sync.OnceValue(w.newKeys)
 	return w
-}
-
-func homeFolder(userHome string) string {
-	home := os.Getenv("CHRYS_HOME")
-	switch {
-	case home != "":
-	case runtime.GOOS == "windows" && os.Getenv("APPDATA") != "":
-		home = filepath.Join(os.Getenv("APPDATA"), "chrys")
-	default:
-		home = filepath.Join(userHome, ".chrys")
-	}
-	if absolute, err := filepath.Abs(home); err == nil {
-		return absolute
-	}
-	return home
-}
-
-// workDir resolves the value of -C, or with none the directory of the launch.
-func workDir(flag string) (string, error) {
-	dir, err := filepath.Abs(flag)
-	if err != nil {
-		return "", ports.Errorf(ports.CodeWorkingDirMissing,
-			"The current directory no longer exists. Change to another one, or pass an absolute path with -C.")
-	}
-	info, err := os.Stat(dir)
-	if err != nil {
-		return "", ports.Errorf(ports.CodeOther, "Working directory does not exist: %s", flag)
-	}
-	if !info.IsDir() {
-		return "", ports.Errorf(ports.CodeOther, "Working directory is not a directory: %s", flag)
-	}
-	return dir, nil
-}
-
-func (w *wiring) gitReporter() gitinfo.Reporter {
-	return gitinfo.Reporter{Files: osfs.Files{}, Processes: w.processes, Wait: gitinfo.StartWait}
 }
 
 // askGitAhead starts on what a new session's prompt will say of its repository.
@@ -142,7 +77,7 @@ func (w *wiring) store() *sqlite.Store {
 // sessions is the core that every front end drives.
 func (w *wiring) sessions() *session.Service {
 	connector, tracer := w.diagnostics()
-	w.buddy = w.buddyKeeper(connector)
+	w.buddy = buddyKeeper(w, connector)
 	return &session.Service{
 		Store:      w.store(),
 		Rollback:   w.changes(),

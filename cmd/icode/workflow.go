@@ -81,7 +81,7 @@ func (c workflowListCmd) Perform(ctx context.Context, w *wiring) error {
 		return err
 	}
 	listings, warnings := newWorkflows(w, nil).List(ctx, dir)
-	w.printer.Workflows(listings)
+	headless.PrintWorkflows(w.printer, listings)
 	w.printer.Warn(warnings...)
 	return nil
 }
@@ -98,7 +98,7 @@ func (c workflowShowCmd) Perform(ctx context.Context, w *wiring) error {
 	}
 	source, err := newWorkflows(w, nil).Read(ctx, dir, c.ID)
 	if err == nil {
-		w.printer.WorkflowSource(source, isTerminal(os.Stdout))
+		headless.PrintWorkflowSource(w.printer, source, isTerminal(os.Stdout))
 	}
 	return err
 }
@@ -112,7 +112,7 @@ func (c workflowRunsCmd) Perform(w *wiring) error {
 	}
 	records, err := newWorkflows(w, nil).Runs(dir)
 	if err == nil {
-		w.printer.WorkflowRuns(records)
+		headless.PrintWorkflowRuns(w.printer, records)
 	}
 	return err
 }
@@ -153,7 +153,7 @@ func (c workflowValidateCmd) Perform(ctx context.Context, w *wiring) error {
 	if err != nil {
 		return err
 	}
-	w.printer.WorkflowReport(report)
+	headless.PrintWorkflowReport(w.printer, report)
 	if report.Failed {
 		return ports.Errorf(ports.CodeLoadFailed, "The workflow did not pass the check.")
 	}

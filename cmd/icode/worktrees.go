@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"icode/adapters/gittree"
+	"icode/adapters/headless"
 	"icode/adapters/osfs"
 	"icode/adapters/proc"
 	"icode/adapters/search"
@@ -71,7 +72,7 @@ func (c worktreesListCmd) Perform(ctx context.Context, w *wiring, parent *worktr
 	}
 	statuses, err := service.Inspect(ctx, trees)
 	if err == nil {
-		w.printer.Worktrees(statuses, c.All)
+		headless.PrintWorktrees(w.printer, statuses, c.All)
 	}
 	return err
 }
@@ -89,7 +90,7 @@ func (c worktreesDiffCmd) Perform(ctx context.Context, w *wiring, parent *worktr
 	}
 	files, err := service.Diff(ctx, tree.ID)
 	if err == nil {
-		w.printer.Diff(files, c.Stat)
+		headless.PrintDiff(w.printer, files, c.Stat)
 	}
 	return err
 }
@@ -113,7 +114,7 @@ func (c worktreesRemoveCmd) Perform(ctx context.Context, w *wiring, parent *work
 		}
 	}
 	removals, err := service.RemoveAll(ctx, trees, c.Force)
-	w.printer.WorktreesRemoved(removals)
+	headless.PrintWorktreesRemoved(w.printer, removals)
 	if err == nil && slices.ContainsFunc(removals, func(r ports.WorktreeRemoval) bool { return !r.Removed }) {
 		return ports.Errorf(ports.CodeWorktreeKept, "Not every worktree was removed. Close its session, "+
 			"and apply its work with `icode sessions apply ID` or give that up with --force.")
@@ -133,7 +134,7 @@ func (c worktreesPruneCmd) Perform(ctx context.Context, w *wiring, parent *workt
 		return err
 	}
 	removals, err := service.RemoveAll(ctx, trees, c.Force)
-	w.printer.WorktreesRemoved(removals)
+	headless.PrintWorktreesRemoved(w.printer, removals)
 	return err
 }
 
@@ -162,7 +163,7 @@ func (c sessionsApplyCmd) Perform(ctx context.Context, w *wiring, parent *sessio
 	if err != nil {
 		return err
 	}
-	w.printer.Applied(report)
+	headless.PrintApplied(w.printer, report)
 	return conflictsOf(report)
 }
 

@@ -9,7 +9,7 @@ func families() []family {
 		{Make: fileTools, ToolFamily: ports.ToolFamily{
 			Kind: ports.KindRead, Label: "Filesystem Read", Group: "fsRead", Agents: everyAgent,
 			Tools: []ports.ToolEntry{
-				{Name: "read_file", Usual: []string{"Read"}, ReadsFile: true},
+				{Name: "read_file", Usual: []string{"Read"}, ReadsFile: true, SpareParameters: []string{"max_tokens"}},
 				{Name: "view_image", Aliases: []string{"ReadMediaFile"}, ReadsFile: true},
 			},
 			Phrases: []string{"read", "view", "%d line", "%d lines", "lines %d-%d"},
@@ -27,8 +27,14 @@ func families() []family {
 		{Make: searchTools, ToolFamily: ports.ToolFamily{
 			Kind: ports.KindSearch, Label: "File search", Group: "fsRead", Agents: everyAgent,
 			Tools: []ports.ToolEntry{
-				{Name: "grep", Usual: []string{"Grep"}},
-				{Name: "glob", Usual: []string{"Glob"}, Aliases: []string{"LS", "list"}},
+				{
+					Name: "grep", Usual: []string{"Grep"},
+					SpareParameters: []string{"glob", "output_mode", "context_lines", "max_results", "offset", "hidden"},
+				},
+				{
+					Name: "glob", Usual: []string{"Glob"}, Aliases: []string{"LS", "list"},
+					SpareParameters: []string{"path", "max_results", "offset", "hidden"},
+				},
 				{Name: "code_intel", Usual: []string{"LSP"}},
 			},
 			Phrases: []string{
@@ -43,7 +49,7 @@ func families() []family {
 			Kind: ports.KindShell, Label: "Shell", Group: "shell", Agents: everyAgent,
 			Approval: ports.ApproveUnlessOverridden,
 			Tools: append(shells("bash", "zsh", "sh", "fish", "pwsh", "powershell", "cmd", "git_bash"), ports.ToolEntry{
-				Name: "shell_job", Group: "task", Helper: true,
+				Name: "shell_job", Group: "task", Helper: true, Spare: true,
 				Aliases: []string{
 					"BashOutput", "KillBash", "KillShell", "TaskList", "TaskOutput", "TaskStop", "TaskWait",
 				},
@@ -54,13 +60,13 @@ func families() []family {
 			Kind: ports.KindTodo, Label: "Todo List", Group: "plan", Agents: []string{"Code", "QA"},
 			Standing: ports.ForMainAgent, Approval: ports.ApproveNever,
 			Tools: []ports.ToolEntry{
-				{Name: "todo_write", Usual: []string{"TodoWrite"}, Aliases: []string{"TodoList"}, WholeKind: true},
+				{Name: "todo_write", Usual: []string{"TodoWrite"}, Aliases: []string{"TodoList"}, WholeKind: true, Spare: true},
 			},
 			Phrases: []string{"todo", "%d of %d completed"},
 		}},
 		{Make: sleepTools, ToolFamily: ports.ToolFamily{
 			Kind: ports.KindSleep, Label: "Sleep", Agents: everyAgent,
-			Tools:   []ports.ToolEntry{{Name: "sleep"}},
+			Tools:   []ports.ToolEntry{{Name: "sleep", Spare: true}},
 			Phrases: []string{"sleep"},
 		}},
 		{Make: threadTools, ToolFamily: ports.ToolFamily{
@@ -85,7 +91,7 @@ func families() []family {
 		{Make: memoryWriteTools, ToolFamily: ports.ToolFamily{
 			Kind: ports.KindMemoryWrite, Label: "Write memory", Group: "memory", Agents: []string{"Code"},
 			Standing: ports.ForMainAgent,
-			Tools:    []ports.ToolEntry{{Name: "memory_write"}},
+			Tools:    []ports.ToolEntry{{Name: "memory_write", Spare: true}},
 			Phrases:  []string{"remember", "forget", "saved", "unchanged", "proposed; /memory keeps it"},
 		}},
 		{Make: cronTools, ToolFamily: ports.ToolFamily{
@@ -96,7 +102,7 @@ func families() []family {
 		}},
 		{Make: documentTools, ToolFamily: ports.ToolFamily{
 			Kind: ports.KindDocuments, Label: "Document Converter (PDF, Office)", Group: "fsRead", Agents: everyAgent,
-			Tools:   []ports.ToolEntry{{Name: "convert_document", WholeKind: true, ReadsFile: true}},
+			Tools:   []ports.ToolEntry{{Name: "convert_document", WholeKind: true, ReadsFile: true, Spare: true}},
 			Phrases: []string{"about %d tokens", "about %d tokens, cut", "no text"},
 		}},
 		{Make: webTools, ToolFamily: ports.ToolFamily{
@@ -125,8 +131,8 @@ func families() []family {
 			Kind: ports.KindSubAgent, Label: "Start sub-agents", Group: "agent", Agents: []string{"Code"},
 			Approval: ports.ApproveByProfile, // the sub-agent's own calls are judged
 			Tools: []ports.ToolEntry{
-				{Name: "agent_run", Usual: []string{"Task", "Agent"}, WholeKind: true},
-				{Name: "agent_list", Helper: true},
+				{Name: "agent_run", Usual: []string{"Task", "Agent"}, WholeKind: true, Spare: true},
+				{Name: "agent_list", Helper: true, Spare: true},
 			},
 			Phrases: []string{"agents"},
 		}},
@@ -163,7 +169,10 @@ func families() []family {
 // shells declares the shell tool, which is named after the user's shell.
 func shells(names ...string) (tools []ports.ToolEntry) {
 	for _, name := range names {
-		tools = append(tools, ports.ToolEntry{Name: name, Usual: []string{"Bash", "Shell"}, WholeKind: true})
+		tools = append(tools, ports.ToolEntry{
+			Name: name, Usual: []string{"Bash", "Shell"}, WholeKind: true,
+			SpareParameters: []string{"reason", "working_dir", "max_tokens", "background", "tty"},
+		})
 	}
 	return tools
 }
