@@ -23,6 +23,8 @@ import (
 
 const (
 	maxFileBytes = 1 << 20
+	// maxTOMLBytes is lower, as the parser takes quadratic time over the keys of one table.
+	maxTOMLBytes = 256 << 10
 	// maxStateBytes is for the one file in which Claude Code keeps its servers among much else.
 	maxStateBytes = 64 << 20
 )
@@ -142,7 +144,7 @@ func (r *reader) json(path string, values ...any) {
 // toml decodes a file by way of JSON, so that one set of types serves both.
 func (r *reader) toml(path string, values ...any) {
 	var table map[string]any
-	err := toml.Unmarshal([]byte(r.read(path, maxFileBytes)), &table)
+	err := toml.Unmarshal([]byte(r.read(path, maxTOMLBytes)), &table)
 	content, unspellable := json.Marshal(table)
 	if err != nil || unspellable != nil {
 		at := ports.Node{File: path}
