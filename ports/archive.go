@@ -2,6 +2,7 @@ package ports
 
 import (
 	"context"
+	"errors"
 	"time"
 )
 
@@ -59,6 +60,9 @@ type Migration struct {
 	// Active is the id of the session that the caller has open, if any.
 	Active string
 }
+
+// ErrNoSessions is why a migration from a root without a database fails.
+var ErrNoSessions = errors.New("no sessions")
 
 // Fate is what a prune or a migration did with a session.
 type Fate string

@@ -31,7 +31,7 @@ func (a asker) askOnce(ctx context.Context, asked ports.Question, call sdk.ToolC
 	case asked.Approval != nil:
 		return a.askApproval(ctx, *asked.Approval, call)
 	case asked.Plan != nil:
-		return a.askPermission(ctx, planCall(call), planOffers())
+		return a.askPermission(ctx, planCall(call, asked), planOffers())
 	case asked.Failure != nil:
 		return a.askToRetry(ctx, asked, call)
 	case offered != nil && offered.Form != nil:
@@ -148,11 +148,16 @@ func rejection(name string) offer {
 
 const planTitle = "Carry out this plan?"
 
-// planCall needs no content: the plan ends the reply just above it.
-func planCall(id sdk.ToolCallId) sdk.ToolCallUpdate {
-	return sdk.ToolCallUpdate{
+// planCall holds only another session's plan: the session's own ends the reply just above it.
+func planCall(id sdk.ToolCallId, asked ports.Question) sdk.ToolCallUpdate {
+	call := sdk.ToolCallUpdate{
 		ToolCallId: id, Title: sdk.PatchSet(planTitle), Kind: sdk.PatchSet(sdk.ToolKindSwitchMode),
 	}
+	if asked.Relayed {
+		text := "Asked by " + asked.Agent + ".\n\n" + asked.Plan.Text
+		call.Content = sdk.PatchSet(verbatim(text))
+	}
+	return call
 }
 
 func planOffers() []offer { return []offer{consent("Carry it out"), rejection("Keep planning")} }

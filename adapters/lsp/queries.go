@@ -54,7 +54,7 @@ func (s *server) places(ctx context.Context, method string, params object) (plac
 	var found oneOrMany[location]
 	err = s.query(ctx, method, params, &found)
 	for _, l := range found {
-		if path := pathOf(l.URI); path != "" {
+		if path := ports.FileOfURI(l.URI); path != "" {
 			places = append(places, ports.CodePlace{Path: path, TextPosition: l.Range.Start})
 		}
 	}
@@ -107,7 +107,7 @@ func flatten(symbols []symbol, path, prefix string) (flat []ports.Symbol) {
 		one := ports.Symbol{Name: prefix + s.Name, Kind: kinds[0]}
 		one.Path, one.TextPosition = path, s.SelectionRange.Start
 		if s.Location != nil {
-			one.Path, one.TextPosition = pathOf(s.Location.URI), s.Location.Range.Start
+			one.Path, one.TextPosition = ports.FileOfURI(s.Location.URI), s.Location.Range.Start
 		}
 		if s.ContainerName != "" && !strings.Contains(s.ContainerName, "/") { // gopls gives an import path
 			one.Name = s.ContainerName + "." + s.Name
@@ -152,7 +152,7 @@ func (s *server) Rename(ctx context.Context, place ports.CodePlace, name string)
 	}
 	edits := map[string][]ports.TextEdit{}
 	for uri, list := range answer.Changes {
-		path := pathOf(uri)
+		path := ports.FileOfURI(uri)
 		for _, e := range list {
 			edits[path] = append(edits[path], ports.TextEdit{Start: e.Range.Start, End: e.Range.End, Text: e.NewText})
 		}

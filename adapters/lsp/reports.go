@@ -86,10 +86,10 @@ func (r *reports) published(params json.RawMessage) {
 		Version     int
 		Diagnostics []diagnostic
 	}
-	if json.Unmarshal(params, &report) != nil || pathOf(report.URI) == "" {
+	if json.Unmarshal(params, &report) != nil || ports.FileOfURI(report.URI) == "" {
 		return
 	}
-	path := pathOf(report.URI)
+	path := ports.FileOfURI(report.URI)
 	r.mu.Lock()
 	defer r.mu.Unlock()
 	if report.Version == 0 || report.Version >= r.awaited[path].version {

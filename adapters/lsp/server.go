@@ -148,16 +148,3 @@ func uriOf(path string) string {
 	}
 	return (&url.URL{Scheme: "file", Path: slashed}).String()
 }
-
-// pathOf is "" for what is not a file.
-func pathOf(uri string) string {
-	address, err := url.Parse(uri)
-	if err != nil || address.Scheme != "file" || !strings.HasPrefix(address.Path, "/") {
-		return ""
-	}
-	rest := filepath.FromSlash(address.Path[1:])
-	if drive := filepath.VolumeName(rest); len(drive) == len("C:") {
-		return filepath.Clean(strings.ToUpper(drive) + rest[len(drive):])
-	}
-	return filepath.Clean(filepath.FromSlash(address.Path))
-}

@@ -2,8 +2,6 @@ package runstore
 
 import (
 	"context"
-	"errors"
-	"io/fs"
 	"os"
 	"path/filepath"
 	"slices"
@@ -19,8 +17,10 @@ func (s Store) CopyTo(ctx context.Context, to Store, report func(ports.SessionOu
 			return ctx.Err()
 		}
 		outcome := ports.SessionOutcome{ID: record.ID, Title: "A run of the workflow " + record.Workflow, Fate: ports.FatePresent}
-		if _, err := os.Stat(to.journalPath(record.ID)); errors.Is(err, fs.ErrNotExist) {
+		if there, err := os.Stat(to.journalPath(record.ID)); err != nil {
 			outcome = outcome.After(ports.FateCopied, s.copyRun(to, record))
+		} else if here, err := os.Stat(s.journalPath(record.ID)); err == nil && there.Size() < here.Size() {
+			outcome.Note = "The copy is older. To replace it, delete " + filepath.Join(to.Dir, record.ID) + " and migrate again."
 		}
 		report(outcome)
 	}

@@ -38,6 +38,8 @@ type Disk struct {
 	// ScanOnly does without the kernel's change notifications, as most systems must.
 	ScanOnly bool
 
+	tracked tracked
+
 	mu    sync.Mutex
 	trees map[string]*tree // those that are open, by root
 }

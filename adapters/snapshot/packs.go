@@ -15,8 +15,6 @@ import (
 	"sort"
 	"strings"
 	"time"
-
-	"icode/domain/safegit"
 )
 
 const (
@@ -157,12 +155,8 @@ func (p *packs) get(e entry) []byte {
 
 func (p *packs) start() bool {
 	ctx, cancel := context.WithTimeout(context.Background(), gitPatience)
-	argv := safegit.Argv("--git-dir", p.dir, "cat-file", "--batch")
-	cmd := exec.CommandContext(ctx, argv[0], argv[1:]...)
-	// Git's own variables, as in a hook, could point it at another repository.
-	cmd.Env = slices.DeleteFunc(os.Environ(), func(variable string) bool { return strings.HasPrefix(variable, "GIT_") })
-	cmd.Env = append(append(cmd.Env, safegit.Env()...), "GIT_CONFIG_NOSYSTEM=1", "GIT_CONFIG_GLOBAL=/dev/null")
-	cmd.Dir, cmd.WaitDelay = p.dir, time.Second
+	cmd := git(ctx, p.dir, "--git-dir", p.dir, "cat-file", "--batch")
+	cmd.Env = append(cmd.Env, "GIT_CONFIG_NOSYSTEM=1", "GIT_CONFIG_GLOBAL=/dev/null")
 	asks, errIn := cmd.StdinPipe()
 	answers, errOut := cmd.StdoutPipe()
 	if errIn != nil || errOut != nil || cmd.Start() != nil {

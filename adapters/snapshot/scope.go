@@ -39,7 +39,7 @@ func (d *Disk) rootOf(folder string) string {
 }
 
 func (d *Disk) leftOut(folder string) bool {
-	return leftOut(folder, d.private(), func() ports.IgnoreRules { return d.Ignore(filepath.Dir(folder)) })
+	return d.leavesOut(folder, d.private(), func() ports.IgnoreRules { return d.Ignore(filepath.Dir(folder)) })
 }
 
 // ceiling is the nearest folder at or above a root that a tree further up would leave out, or else the topmost.
@@ -67,11 +67,12 @@ func pointer(path string) string {
 	return strings.TrimSpace(string(text))
 }
 
-// leftOut holds for icode's own folders, those that are plainly rebuilt,
+// leavesOut holds for icode's own folders, those that are plainly rebuilt and have no tracked file,
 // and linked worktrees, which are workspaces of their own.
-func leftOut(folder string, private []string, around ignoreRules) bool {
+func (d *Disk) leavesOut(folder string, private []string, around ignoreRules) bool {
 	name := filepath.Base(folder)
-	if slices.Contains(private, folder) || rollback.Rebuilt(name, func() bool { return around().Ignores(name, true) }) {
+	rebuilt := rollback.Rebuilt(name, func() bool { return around().Ignores(name, true) })
+	if slices.Contains(private, folder) || rebuilt && !d.tracked.holds(folder) {
 		return true
 	}
 	own, common := gitFolders(folder)

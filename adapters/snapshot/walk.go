@@ -189,8 +189,15 @@ func (n *node) merge(names []string) {
 
 func (k *walker) visit(dir string, n *node, now stamp, old bool, rules ignoreRules) {
 	was := n.entry
-	if now = now.essence(); now.hidden || was.skipped && now.kind() == was.stamp.kind() {
+	if now = now.essence(); now.hidden {
 		return
+	}
+	if was.skipped && now.kind() == was.stamp.kind() {
+		if !k.nowTracked(join(dir, n.name), rules) {
+			return
+		}
+		n.skipped, n.unlisted = false, true
+		was = n.entry
 	}
 	unchanged := now == was.stamp && !was.fresh
 	if unchanged && !now.mode.IsDir() && !now.linked {
@@ -207,7 +214,7 @@ func (k *walker) visit(dir string, n *node, now stamp, old bool, rules ignoreRul
 			unlisted: was.unlisted && now.mode.IsDir(),
 		}
 		if now.kind() != was.stamp.kind() && now.exists {
-			n.skipped = n.name == ".git" || now.mode.IsDir() && leftOut(path, k.tree.private, rules)
+			n.skipped = n.name == ".git" || now.mode.IsDir() && k.tree.disk.leavesOut(path, k.tree.private, rules)
 			n.unlisted = old && now.mode.IsDir()
 		}
 		k.note(change{path: path, node: n, was: was, old: old})
@@ -217,6 +224,12 @@ func (k *walker) visit(dir string, n *node, now stamp, old bool, rules ignoreRul
 	} else if !n.skipped {
 		k.descend(path, n, sync.OnceValue(func() ports.IgnoreRules { return rules().Enter(n.name) }))
 	}
+}
+
+// nowTracked reports whether git has come to track a file in a folder that was left out.
+func (k *walker) nowTracked(folder string, rules ignoreRules) bool {
+	disk := k.tree.disk
+	return filepath.Base(folder) != ".git" && disk.tracked.holds(folder) && !disk.leavesOut(folder, k.tree.private, rules)
 }
 
 // descend hands a folder to a helper if one is free.

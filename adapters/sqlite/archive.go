@@ -144,7 +144,8 @@ func (s *Store) Migrate(ctx context.Context, migration ports.Migration, report f
 func checkMigration(ctx context.Context, from, to *Store) error {
 	source, err := os.Stat(from.path())
 	if err != nil {
-		return ports.Errorf(ports.CodeInvalidInput, "There are no sessions in %s. Name the root, which is the folder that holds the sessions folder.", from.dir)
+		return ports.Errorf(ports.CodeInvalidInput,
+			"There are %w in %s. Name the root, which is the folder that holds the sessions folder.", ports.ErrNoSessions, from.dir)
 	}
 	if isAt(source, to.path()) {
 		return ports.Errorf(ports.CodeInvalidInput, "The sessions are in %s already. Name another root.", to.dir)

@@ -118,9 +118,10 @@ func (t *toolbox) list() []ports.Tool {
 }
 
 // offer is lean for a built-in agent in a small window. A user's own profile has said what it wants.
+// A window that the server states later does not count, since the tools would change in mid-task.
 func (t *toolbox) offer(all []ports.ToolSpec) []ports.ToolSpec {
 	switch {
-	case t.Profile.Source != ports.SourceBuiltin || t.gauge.Window(t.Model) > profile.SmallWindow:
+	case t.Profile.Source != ports.SourceBuiltin || t.Model.MaxContextTokens > profile.SmallWindow:
 		return all
 	case t.subAgents.HasRoster():
 		return profile.Lean(t.catalog, all, ports.KindSubAgent)

@@ -86,13 +86,14 @@ func (b Bots) Ask(
 	asking, withdraw := context.WithCancel(ctx)
 	defer withdraw()
 	questions := relay.New(lead, func(answer ports.Answer) { _, _ = session.Do(ctx, answer) }) // one that has closed needs none
-	questions.Show(asking, session.State().Questions)
+	showQuestions := func() { questions.Show(asking, relay.From(card.Name, session.State().Questions)) }
+	showQuestions()
 	follower := b.Courier.Hub.Follow(session, events, func(event ports.Event) {
 		switch event := event.(type) {
 		case ports.Warning:
 			b.Courier.Warn(event)
 		case ports.QuestionOpened, ports.QuestionClosed:
-			questions.Show(asking, session.State().Questions)
+			showQuestions()
 		default:
 		}
 	})

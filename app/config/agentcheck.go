@@ -35,7 +35,8 @@ func (a *Agents) Notes() (warnings []ports.Warning) {
 	}
 	if noted > 0 {
 		warnings = append(warnings, ports.Warnf("invalid_value",
-			"Parts of %d Markdown profile(s) are not used as written. Run `icode agents check` to see them.", noted))
+			"Parts of %s are not used as written. Run `icode agents check` to see them.",
+			ports.Counted(noted, "Markdown profile")))
 	}
 	return warnings
 }

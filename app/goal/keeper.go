@@ -24,8 +24,9 @@ type Keeper struct {
 	goals ports.Goals
 	// inUse stays set after a goal ends, so that the tools, and with them the cached prefix, change only once.
 	inUse    bool
-	turn     int    // the number of the latest
-	shift    *shift // nil unless the running turn works on the goal
+	turn     int     // the number of the latest
+	shift    *shift  // nil unless the running turn works on the goal
+	budget   *budget // the current goal's, once it has been asked for
 	progress rules.Progress
 	baseline rules.Baseline // since the goal was last started or resumed
 }
@@ -59,6 +60,9 @@ func (k *Keeper) InUse() bool {
 func (k *Keeper) Adopt(goals ports.Goals) {
 	k.mu.Lock()
 	defer k.mu.Unlock()
+	if resumed := goals.Current != nil && goals.Current.Spent.Turns > 0; !resumed {
+		k.closeBudget()
+	}
 	k.goals, k.inUse, k.progress = goals, k.inUse || goals.Current != nil, rules.Progress{}
 	k.baseline = rules.Untried
 }
@@ -83,9 +87,11 @@ func (k *Keeper) Change(change ports.ChangeGoal) error {
 	if err != nil {
 		return err
 	}
-	if k.goals = goals; goals.Current == nil {
+	if goals.Current == nil {
+		k.closeBudget()
 		k.shift = nil
 	}
+	k.goals = goals
 	return nil
 }
 
@@ -124,8 +130,7 @@ func (k *Keeper) charge(usage ports.Usage) {
 		k.shift.charged = k.shift.charged.Add(passed)
 	}
 	k.edit(func(g *ports.Goal) {
-		g.Spent.Tokens += usage.Input + usage.Output
-		g.Spent.Cost += usage.Cost
+		addUsage(g, usage)
 		g.Spent.MS += passed.Milliseconds()
 	})
 }
@@ -195,7 +200,9 @@ func (k *Keeper) EndTurn(turn rules.Turn, items []ports.Item) (left *ports.Goal,
 		return left, new(Opening(*left))
 	case left.Status != ports.GoalComplete:
 		return left, nil
-	case turn.Stopped || turn.OutOfSteps || len(k.goals.Upcoming) == 0:
+	}
+	k.closeBudget()
+	if turn.Stopped || turn.OutOfSteps || len(k.goals.Upcoming) == 0 {
 		k.goals.Current = nil
 		return left, nil
 	}

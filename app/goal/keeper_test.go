@@ -33,3 +33,23 @@ func TestOnlyTheTimeOfItsTurnsCountsAgainstAGoal(t *testing.T) {
 	harness.Contains(t, left.Reason, "budget of 1m is")
 	harness.Equal(t, "next", next, nil)
 }
+
+func TestABudgetOutlivesItsGoalAndChargesNoOther(t *testing.T) {
+	keeper := goal.NewKeeper(fakeclock.New(time.Unix(0, 0)), func() {})
+	begin := func() ports.Allowance {
+		keeper.Adopt(ports.Goals{Current: &ports.Goal{Status: ports.GoalActive, Budget: ports.GoalAmounts{Tokens: 100}}})
+		keeper.BeginTurn(1)
+		return keeper.Allowance()
+	}
+	first := begin()
+	first.Spend(ports.Usage{Input: 60})
+	harness.Must(t, keeper.Change(ports.ChangeGoal{Action: ports.CancelGoal}))
+	second := begin()
+
+	harness.Must(t, first.Permit(ports.ModelProfile{}))
+	first.Spend(ports.Usage{Input: 60})
+
+	harness.Equal(t, "the first", ports.AsError(first.Permit(ports.ModelProfile{})).Code, ports.CodeGoalBlocked)
+	harness.Must(t, second.Permit(ports.ModelProfile{}))
+	harness.Equal(t, "the second's tokens", keeper.Goals().Current.Spent.Tokens, 0)
+}

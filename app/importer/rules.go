@@ -49,11 +49,9 @@ func (r *rules) command(v verdict, pattern, written string) {
 		if strings.Contains(start, "*") { // there it stands for many words, and in icode for one
 			r.holdBack(pattern)
 		}
-	case v == asked: // icode asks anyway, unless an allowance covers it
-		r.holdBack(pattern)
 	default:
 		r.other(v, written)
-		if v == denied {
+		if v != allowed {
 			r.holdBack(pattern)
 		}
 	}

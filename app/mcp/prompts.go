@@ -70,33 +70,27 @@ func (e *Extension) CheckPrompt(message string) error {
 	return err
 }
 
-// promptArguments gives what was typed to a prompt's parameters: NAME=VALUE to that one, and
-// the other words in order, the last taking all that are left.
+// promptArguments gives what was typed to a prompt's parameters: NAME=VALUE to that one, and the
+// other words in order. The last takes the rest as it is, so prose or code keeps its lines and quotes.
 func promptArguments(parameters []ports.MCPParameter, typed string) (json.RawMessage, error) {
 	values := map[string]string{}
-	var words []string
-	for _, word := range commands.Words(typed) {
+	open := slices.Clone(parameters)
+	for rest := strings.TrimSpace(typed); rest != "" && len(open) > 0; {
+		word, after := commands.CutWord(rest)
 		name, value, named := strings.Cut(word, "=")
-		if named && slices.ContainsFunc(parameters, func(p ports.MCPParameter) bool { return p.Name == name }) {
-			values[name] = value
-		} else {
-			words = append(words, word)
-		}
-	}
-	if len(parameters) == 1 && len(values) == 0 && len(words) > 1 {
-		words = []string{typed} // prose or code keeps its lines and quotes
-	}
-	open := slices.DeleteFunc(slices.Clone(parameters), func(p ports.MCPParameter) bool { return values[p.Name] != "" })
-	for i, parameter := range open {
+		i := slices.IndexFunc(open, func(p ports.MCPParameter) bool { return named && p.Name == name })
 		switch {
-		case i >= len(words) && parameter.Required:
-			return nil, fmt.Errorf("needs its %.64s", parameter.Name)
-		case i >= len(words):
-		case i == len(open)-1:
-			values[parameter.Name] = strings.Join(words[i:], " ")
+		case i >= 0:
+		case len(open) == 1 && after != "":
+			i, value, after = 0, rest, ""
 		default:
-			values[parameter.Name] = words[i]
+			i, value = 0, word
 		}
+		values[open[i].Name], rest = value, after
+		open = slices.Delete(open, i, i+1)
+	}
+	if i := slices.IndexFunc(open, func(p ports.MCPParameter) bool { return p.Required }); i >= 0 {
+		return nil, fmt.Errorf("needs its %.64s", open[i].Name)
 	}
 	return json.Marshal(values)
 }

@@ -17,6 +17,10 @@ func TestPromptArgumentsGoByNameOrInOrder(t *testing.T) {
 		{two, "note=dry Oslo", `{"city":"Oslo","note":"dry"}`},
 		{two, "note=dry", "needs its city"},
 		{two[:1], "f(\"a\")\n  x=1", `{"city":"f(\"a\")\n  x=1"}`},
+		{two[:1], "why is city=5 wrong", `{"city":"why is city=5 wrong"}`},
+		{two, "Oslo f():\n    'a  b'", `{"city":"Oslo","note":"f():\n    'a  b'"}`},
+		{two, `Oslo "in the rain"`, `{"city":"Oslo","note":"in the rain"}`},
+		{two, "Oslo note=dry", `{"city":"Oslo","note":"dry"}`},
 		{nil, "and be brief", "{}"},
 	} {
 		got, err := promptArguments(c.parameters, c.typed)

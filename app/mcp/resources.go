@@ -57,6 +57,9 @@ func (r reader) prepare(_ context.Context, args readArguments) (ports.Plan, erro
 		Effects: []ports.Effect{{Kind: ports.EffectSession}},
 		Run:     func(ctx context.Context, _ func(string)) (ports.Output, error) { return r.read(ctx, args.URI) },
 	}
+	if path := ports.FileOfURI(args.URI); path != "" { // so that the rules on files hold
+		plan.Effects = append(plan.Effects, ports.Effect{Kind: ports.EffectRead, Target: path})
+	}
 	if args.URI == "" {
 		plan.Title = ports.Title{Verb: "list", Subject: r.server.Name + ":"}
 		plan.Run = func(ctx context.Context, _ func(string)) (ports.Output, error) { return r.list(ctx, args.Query) }

@@ -39,6 +39,15 @@ func (r *Relay) Show(ctx context.Context, open []ports.Question) {
 	}
 }
 
+// From gives questions the name of whoever asks them.
+func From(name string, questions []ports.Question) []ports.Question {
+	questions = slices.Clone(questions)
+	for i := range questions {
+		questions[i].Agent = name
+	}
+	return questions
+}
+
 func withJudge(question ports.Question) bool {
 	approval := question.Approval
 	return approval != nil && (approval.Review == ports.ReviewPending || approval.Review == ports.ReviewPassed)

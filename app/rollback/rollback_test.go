@@ -127,6 +127,22 @@ func TestLeftOutFoldersThatACommandDestroyedAreNamed(t *testing.T) {
 	harness.List(t, "gaps", report.Gaps, "Commands destroyed what snapshots leave out, so it is not restored: .git, node_modules, target")
 }
 
+func TestAFolderWithTrackedFilesIsCoveredWhateverItsName(t *testing.T) {
+	b := start(t, `git init -q; mkdir -p .cache vendor/p dist late/node_modules; printf 'vendor\ndist\n' > .gitignore
+		for f in .cache/t vendor/p/p.c dist/.gitkeep dist/out late/node_modules/i.js; do echo old > $f; done
+		git add -f .cache vendor dist/.gitkeep; echo mine >> vendor/p/p.c`)
+	b.begin()
+	b.shell("true")
+	b.sh("git add late")
+	b.restart()
+	b.begin()
+	b.shell("rm .cache/t; git checkout -q -- vendor; echo new | tee dist/out late/node_modules/i.js")
+
+	harness.Equal(t, "files", outcomes(b.rollBack(to(0))),
+		"restored .cache/t, restored late/node_modules/i.js, restored vendor/p/p.c")
+	harness.Equal(t, "the uncommitted work", b.sh("cat vendor/p/p.c"), "old\nmine\n")
+}
+
 func TestWhatARollbackReplacesOutlastsTheNextTurn(t *testing.T) {
 	b := start(t, "echo old > f")
 	b.begin()

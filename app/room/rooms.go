@@ -161,7 +161,7 @@ func Settle(ctx context.Context, open ports.OpenRoom, lead ports.Session) (ports
 	defer questions.Show(ctx, nil)
 	for {
 		state := open.State()
-		questions.Show(ctx, state.Questions)
+		questions.Show(ctx, relay.From("@"+state.Speaking, state.Questions))
 		if _, _, due := room.Next(state.Room); state.Closed || state.Speaking == "" && !due {
 			return state, nil
 		}

@@ -113,7 +113,7 @@ func (t Table) Run(ctx context.Context, session ports.Session, typed ports.Slash
 func stored(run handler) handler {
 	return func(ctx context.Context, c call) (ports.SlashResult, error) {
 		if c.OneShot && !c.before.Info.Resumed {
-			return fail(ports.CodeInvalidInput, "/%s needs an earlier session. Name one with -s.", c.Name)
+			return fail(ports.CodeInvalidInput, "/%s needs an earlier session. Name one with -s, or take the latest with -c.", c.Name)
 		}
 		return run(ctx, c)
 	}

@@ -114,7 +114,8 @@ func (t *turn) loop(ctx context.Context) error {
 		}
 	}
 	return ports.Errorf(ports.CodeMaxSteps,
-		"The agent had not finished at its limit of %d steps. Continue the session to let it go on.", t.MaxSteps)
+		"The agent had not finished at its limit of %s. Continue the session to let it go on.",
+		ports.Counted(t.MaxSteps, "step"))
 }
 
 // act runs a reply's calls, and steps in when the model is going in circles.

@@ -17,10 +17,10 @@ import (
 // pipePatience is how long a pipe may stay silent, since callers often leave one open by accident.
 const pipePatience = 3 * time.Second
 
-// withPiped adds what is piped in to a task. With wait, it reads standard input whatever that is.
-func withPiped(ctx context.Context, task string, wait bool, warn func(ports.Warning)) (string, error) {
+// readPiped gives what is piped in. With wait, it reads standard input whatever that is.
+func readPiped(ctx context.Context, wait bool, warn func(ports.Warning)) (string, error) {
 	if !wait && !isPiped(os.Stdin) {
-		return task, nil
+		return "", nil
 	}
 	var patience <-chan time.Time
 	if !wait {
@@ -44,7 +44,7 @@ func withPiped(ctx context.Context, task string, wait bool, warn func(ports.Warn
 		case <-patience:
 			warn(ports.Warnf("stdin_silent", "Nothing came through the pipe in %s, so the task runs without it. "+
 				"To wait for it, add --stdin. To skip this wait, add </dev/null.", pipePatience))
-			return task, nil
+			return "", nil
 		case <-ctx.Done():
 			return "", ctx.Err()
 		case err := <-done:
@@ -52,7 +52,7 @@ func withPiped(ctx context.Context, task string, wait bool, warn func(ports.Warn
 				return "", ports.Errorf(ports.CodeInvalidInput,
 					"The piped input cannot be used: %w. To run without it, add </dev/null.", err)
 			}
-			return joinPiped(task, text), nil
+			return text, nil
 		}
 	}
 }
@@ -71,12 +71,25 @@ func isPiped(file *os.File) bool {
 	return info.Mode()&fs.ModeNamedPipe != 0
 }
 
-func joinPiped(task, piped string) string {
-	switch {
-	case strings.TrimSpace(piped) == "":
-		return task
-	case task == "":
-		return piped
+// withPiped adds what is piped in to a task, masked like any output of a program.
+func (c *runCmd) withPiped(ctx context.Context, w *wiring, task, dir string) (string, error) {
+	piped, err := readPiped(ctx, c.Stdin || c.Prompt == nil && c.Task == nil, w.warn)
+	if err != nil || strings.TrimSpace(piped) == "" {
+		return task, err
 	}
-	return task + "\n\n<stdin>\n" + strings.TrimSuffix(piped, "\n") + "\n</stdin>"
+	if dir == "" {
+		dir, _ = os.Getwd() // without one, only the project's own secrets are not known
+	}
+	if masked := w.approval().Masker(w.config(dir).Settings(), dir)().Text(piped); masked != piped {
+		w.warn(ports.Warnf("stdin_masked", "Secrets in the piped input are masked. To send it as it is, use --task -."))
+		piped = masked
+	}
+	if task != "" {
+		return task + "\n\n<stdin>\n" + strings.TrimSuffix(piped, "\n") + "\n</stdin>", nil
+	}
+	if call, isCommand := w.slash().Find(piped); isCommand && !call.Prompts {
+		return "", ports.Errorf(ports.CodeInvalidInput,
+			"Piped text may be a program's, so it does not run /%s. Give the command as an argument.", call.Name)
+	}
+	return piped, nil
 }

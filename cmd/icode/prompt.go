@@ -14,8 +14,8 @@ import (
 
 const maxSchemaBytes = 256 << 10
 
-// prompt gathers the task and the files that go with it.
-func (c *runCmd) prompt(ctx context.Context, w *wiring) (prompt ports.Prompt, err error) {
+// prompt gathers the task and the files that go with it. Dir is "" for that of a stored session.
+func (c *runCmd) prompt(ctx context.Context, w *wiring, dir string) (prompt ports.Prompt, err error) {
 	prompt = ports.Prompt{Text: deref(c.Prompt), MaxSteps: deref(c.MaxSteps), MaxCost: deref(c.MaxCost)}
 	prompt.Check, prompt.MaxRounds = ports.Check{Command: deref(c.Check), FromUser: c.Check != nil}, c.MaxRounds
 	if c.Task != nil {
@@ -24,8 +24,7 @@ func (c *runCmd) prompt(ctx context.Context, w *wiring) (prompt ports.Prompt, er
 		}
 	}
 	if c.takesPiped(w.slash(), prompt.Text) {
-		wait := c.Stdin || c.Prompt == nil && c.Task == nil
-		if prompt.Text, err = withPiped(ctx, prompt.Text, wait, w.warn); err != nil {
+		if prompt.Text, err = c.withPiped(ctx, w, prompt.Text, dir); err != nil {
 			return prompt, err
 		}
 	}

@@ -117,7 +117,7 @@ func (c *runCmd) Perform(ctx context.Context, w *wiring) error {
 	if options.AgentFile, err = w.agentFile(c.AgentFile, options.Dir); err != nil {
 		return err
 	}
-	prompt, err := c.prompt(ctx, w)
+	prompt, err := c.prompt(ctx, w, options.Dir)
 	if err != nil {
 		return err
 	}

@@ -47,10 +47,12 @@ func archiveOf(w *wiring) archive {
 }
 
 func (a archive) Migrate(ctx context.Context, migration ports.Migration, report func(ports.SessionOutcome)) error {
-	if err := a.SessionArchive.Migrate(ctx, migration, report); err != nil {
-		return err
+	from, to := runsIn(cmp.Or(migration.From, a.root)), runsIn(cmp.Or(migration.To, a.root))
+	err := a.SessionArchive.Migrate(ctx, migration, report)
+	if runs, _ := from.List(); err != nil && (len(runs) == 0 || !errors.Is(err, ports.ErrNoSessions)) {
+		return err // but a root may have runs and no sessions
 	}
-	return runsIn(cmp.Or(migration.From, a.root)).CopyTo(ctx, runsIn(cmp.Or(migration.To, a.root)), report)
+	return from.CopyTo(ctx, to, report)
 }
 
 type workflowCmd struct {

@@ -40,18 +40,23 @@ func Find(all []ports.PromptCommand, name string) (ports.PromptCommand, bool) {
 // Words splits an argument at spaces. A quote groups words only where it opens
 // one and is closed, so that an apostrophe is just a letter.
 func Words(argument string) (words []string) {
-	for rest := strings.TrimSpace(argument); rest != ""; rest = strings.TrimSpace(rest) {
-		if quote := rest[:1]; quote == `"` || quote == "'" {
-			if word, after, closed := strings.Cut(rest[1:], quote); closed {
-				words, rest = append(words, word), after
-				continue
-			}
-		}
-		end := strings.IndexFunc(rest, unicode.IsSpace)
-		if end < 0 {
-			end = len(rest)
-		}
-		words, rest = append(words, rest[:end]), rest[end:]
+	for rest := strings.TrimSpace(argument); rest != ""; {
+		var word string
+		word, rest = CutWord(rest)
+		words = append(words, word)
 	}
 	return words
+}
+
+// CutWord gives the first of the Words of a text that starts with one, and the text from the second on.
+func CutWord(text string) (word, rest string) {
+	if quote := text[:1]; quote == `"` || quote == "'" {
+		if word, after, closed := strings.Cut(text[1:], quote); closed {
+			return word, strings.TrimSpace(after)
+		}
+	}
+	if end := strings.IndexFunc(text, unicode.IsSpace); end >= 0 {
+		return text[:end], strings.TrimSpace(text[end:])
+	}
+	return text, ""
 }

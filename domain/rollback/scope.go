@@ -19,6 +19,22 @@ func Rebuilt(name string, ignored func() bool) bool {
 	return false
 }
 
+// RebuiltAbove lists the folders on the way to a tracked file that may be Rebuilt, and are not after all.
+// A file that only keeps an empty folder in git says nothing of the rest.
+func RebuiltAbove(file string) (folders []string) {
+	end := 0
+	for name := range strings.SplitSeq(file, "/") {
+		if end += len(name) + 1; end > len(file) {
+			if name == ".gitkeep" || name == ".keep" || name == ".gitignore" {
+				return nil
+			}
+		} else if Rebuilt(name, func() bool { return true }) {
+			folders = append(folders, file[:end-1])
+		}
+	}
+	return folders
+}
+
 // Moves reports whether a command may move files.
 func Moves(command string) bool {
 	for word := range strings.FieldsFuncSeq(strings.ToLower(command), func(r rune) bool { return !unicode.IsLetter(r) }) {

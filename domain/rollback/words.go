@@ -41,6 +41,8 @@ func Summary(report ports.RollbackReport) string {
 	switch {
 	case report.Undone:
 		text, turns = "Undid the rollback", "back"
+	case report.Turns == 0:
+		text = "Rolled back the files"
 	case report.Turn == 0:
 		text = "Rolled back to the start"
 	}

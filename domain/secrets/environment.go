@@ -26,8 +26,8 @@ func (e Environment) Inherited(passed []string) []string {
 	keys := NewMasker(e.secrets(func(string) bool { return false }))
 	return slices.DeleteFunc(slices.Clone(e.Variables), func(variable string) bool {
 		name, value, _ := strings.Cut(variable, "=")
-		isKey := func(key Secret) bool { return key.Value == strings.TrimSpace(value) }
-		return !hasName(passed, name) && (hasName(e.ModelVariables, name) || slices.ContainsFunc(keys.known, isKey))
+		holds := func(key Secret) bool { return key.Value == strings.TrimSpace(value) }
+		return !hasName(passed, name) && (hasName(e.ModelVariables, name) || slices.ContainsFunc(keys.known, holds))
 	})
 }
 
@@ -43,7 +43,7 @@ func OfProject(variables, examples map[string]string, isSecret func(name string)
 		value, upper := variables[name], strings.ToUpper(name)
 		isAmount := strings.Trim(value, "0123456789") == "" && !strings.Contains(upper, "PASS")
 		isPublic := strings.Contains(upper, "PUBLIC") && !strings.Contains(upper, "SECRET")
-		if isSecret(name) && value != examples[name] && !isAmount && !isPublic && !isReference(value) {
+		if (isSecret(name) || isKey(value)) && value != examples[name] && !isAmount && !isPublic && !isReference(value) {
 			found = append(found, Secret{name, value})
 		}
 	}

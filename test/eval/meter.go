@@ -129,6 +129,7 @@ func (m *meter) forward(ctx context.Context, c completion) (status int, reply []
 	}
 	request.Header.Set("Content-Type", "application/json")
 	request.Header.Set("Authorization", "Bearer "+placeholderKey)
+	request.Close = true // a server may close an idle connection just as the next request takes it
 	response, err := http.DefaultClient.Do(request)
 	if err != nil {
 		return 0, nil, err

@@ -37,7 +37,7 @@ func (a *activity) lines(width int) []ui.Line {
 	if len(a.state.queue) > 0 {
 		hint = a.env.T("Esc takes queued text back")
 	}
-	if key := a.commands.actions.KeyLabel("skip"); key != "" && a.state.commanding && since >= slowCommand {
+	if key := a.commands.actions.KeyLabel("skip"); key != "" && a.state.commanding() && since >= slowCommand {
 		hint += " · " + a.env.T("%s moves it to the background", key)
 	}
 	tail := ui.Ink(theme.Faint, "  "+elapsed(since)+" · "+hint)

@@ -30,7 +30,7 @@ type State struct {
 	unconfirmed []ports.ApprovalMode
 
 	compacting bool
-	commanding bool // the turn waits for a shell command
+	commands   []string // the calls of the shell that are running
 	started    time.Time
 	last       ports.TurnEnded // of this visit
 }
@@ -70,16 +70,21 @@ func (s *State) apply(event ports.Event) {
 	case ports.JobsChanged:
 		s.jobs = event.Jobs
 	case ports.CallStarted:
-		s.commanding = event.Preview.Terminal != nil && event.Kind == ports.KindShell
+		if event.Preview.Terminal != nil && event.Kind == ports.KindShell {
+			s.commands = append(s.commands, event.ID)
+		}
 	case ports.Queued:
 		s.queue = event.Messages
 	case ports.TurnStarted:
 		s.Running, s.started = true, event.At
 	case ports.TurnEnded:
-		s.Running, s.compacting, s.last = false, false, event
+		s.Running, s.compacting, s.commands, s.last = false, false, nil, event
 	case ports.ItemStored:
 		s.add(event.Item)
-		s.compacting, s.commanding = false, false
+		s.compacting = false
+		if ended := cmp.Or(event.Item.Result, event.Item.Ran); ended != nil {
+			s.commands = slices.DeleteFunc(s.commands, func(id string) bool { return id == ended.ID })
+		}
 	case ports.Delta:
 		s.compacting = false
 	default:
@@ -98,6 +103,9 @@ func (s *State) add(item ports.Item) {
 		s.todos = item.Result.View.Todo.Todos
 	}
 }
+
+// commanding reports whether the turn waits for a shell command.
+func (s *State) commanding() bool { return len(s.commands) > 0 }
 
 // IsOpen reports whether there is a session.
 func (s *State) IsOpen() bool { return s.Info.ID != "" }

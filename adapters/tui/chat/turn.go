@@ -77,11 +77,11 @@ func (t turnControl) escape() {
 
 func (t turnControl) interrupt() { t.conn.send(ports.Cancel{}) }
 
-func (t turnControl) canSkip() bool { return t.transcript.CanSkip() || t.state.commanding }
+func (t turnControl) canSkip() bool { return t.transcript.CanSkip() || t.state.commanding() }
 
 // skip stops waiting, for a command or for a countdown.
 func (t turnControl) skip() {
-	if t.state.commanding {
+	if t.state.commanding() {
 		t.conn.send(ports.MoveToBackground{})
 	} else {
 		t.conn.send(ports.Skip{})

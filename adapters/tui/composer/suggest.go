@@ -49,7 +49,7 @@ func (c *Composer) suggestCommands(query string) {
 			label: "/" + command.Name, detail: cmp.Or(command.Disabled, command.Help), disabled: command.Disabled != "",
 			take: func(enter bool) {
 				c.editor.SetText("/" + command.Name + " ")
-				c.sendOrSuggest(enter && command.Arguments == nil)
+				c.sendOrSuggest(enter && command.Arguments == nil && command.startsWith(query))
 			},
 		})
 	}
@@ -76,6 +76,13 @@ func (c *Composer) suggestCommands(query string) {
 	if !c.deps.isCommand("/" + query) {
 		c.popup.selected = closest(choices, "/"+strings.ToLower(query))
 	}
+}
+
+// startsWith tells the start of a name from a slip of the fingers, which must not run a command unseen.
+func (c Command) startsWith(typed string) bool {
+	return slices.ContainsFunc(append([]string{c.Name}, c.Aliases...), func(name string) bool {
+		return strings.HasPrefix(name, strings.ToLower(typed))
+	})
 }
 
 // closest lets a skill that was spelled out beat a command that only resembles it.

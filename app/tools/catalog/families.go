@@ -29,11 +29,11 @@ func families() []family {
 			Tools: []ports.ToolEntry{
 				{
 					Name: "grep", Usual: []string{"Grep"},
-					SpareParameters: []string{"glob", "output_mode", "context_lines", "max_results", "offset", "hidden"},
+					SpareParameters: []string{"glob", "output_mode", "context_lines", "max_results", "hidden"},
 				},
 				{
 					Name: "glob", Usual: []string{"Glob"}, Aliases: []string{"LS", "list"},
-					SpareParameters: []string{"path", "max_results", "offset", "hidden"},
+					SpareParameters: []string{"path", "max_results", "hidden"},
 				},
 				{Name: "code_intel", Usual: []string{"LSP"}},
 			},
@@ -102,7 +102,7 @@ func families() []family {
 		}},
 		{Make: documentTools, ToolFamily: ports.ToolFamily{
 			Kind: ports.KindDocuments, Label: "Document Converter (PDF, Office)", Group: "fsRead", Agents: everyAgent,
-			Tools:   []ports.ToolEntry{{Name: "convert_document", WholeKind: true, ReadsFile: true, Spare: true}},
+			Tools:   []ports.ToolEntry{{Name: "convert_document", WholeKind: true, ReadsFile: true}},
 			Phrases: []string{"about %d tokens", "about %d tokens, cut", "no text"},
 		}},
 		{Make: webTools, ToolFamily: ports.ToolFamily{

@@ -4,6 +4,7 @@ import (
 	"testing"
 
 	"icode/test/e2e"
+	fake "icode/test/fakemodel"
 	"icode/test/harness"
 )
 
@@ -43,4 +44,15 @@ func TestAnEditorIsAskedTheQuestionsOfBotsAndRooms(t *testing.T) {
 			})
 		}
 	}
+}
+
+func TestAnEditorIsShownThePlanOfABot(t *testing.T) {
+	f := e2e.NewFamily(t)
+	e2e.Speaker(f.World, "ada").Then(fake.Say("# Proposed plan\n\nPaint the fence."))
+	e := f.ACP(nil, "--approval", "plan")
+	e.Permit("reject")
+
+	e.Prompt(e.NewSession(), "/bot ada Make it")
+
+	harness.Contains(t, e.AwaitSent("session/request_permission").String(), "Asked by Ada", "Paint the fence.")
 }

@@ -17,6 +17,8 @@ func TestTheChatMovesShowsAndStopsAJob(t *testing.T) {
 	chat.See("% context")
 	chat.Type("Serve", harness.Enter)
 	chat.See("Ctrl+X moves it to the background")
+	chat.Type("!echo meanwhile$((2*2))", harness.Enter)
+	chat.See("meanwhile4")
 	chat.Type(harness.Ctrl('x'))
 	chat.See("It runs on.", "1 job")
 	chat.SeeNo("Esc interrupts")

@@ -73,3 +73,17 @@ func TestAMistypedCommandIsNeverAPrompt(t *testing.T) {
 	harness.Contains(t, w.Run("run", "fix the bug").Exits(2).Stderr, "name an agent")
 	harness.Contains(t, w.Run("fix the bug").Exits(1).Stderr, "needs a terminal", "icode -p")
 }
+
+func TestPipedInputIsMaskedAndRunsNoCommand(t *testing.T) {
+	w := harness.New(t)
+	model := w.Model(fake.Chat, fake.Say("Done."))
+	key := "sk_live_" + strings.Repeat("x7", 12)
+	w.Write(".env", "STRIPE="+key+"\n")
+	diff := "diff --git a/.env b/.env\n--- a/.env\n+++ b/.env\n@@ -1 +1 @@\n-A=1\n+PLACE=under-the-mat\n"
+
+	run := runWithInput(w, strings.NewReader("log: "+key+"\n"+diff), "-p", "Review").OK()
+
+	harness.Contains(t, run.Stderr, "are masked")
+	harness.Lacks(t, e2e.AllText(e2e.LastRequest(model)), key, "under-the-mat")
+	harness.Contains(t, runWithInput(w, strings.NewReader("/undo\n"), "-p", "-c").Exits(1).Stderr, "does not run /undo")
+}

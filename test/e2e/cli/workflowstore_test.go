@@ -67,8 +67,6 @@ wf.chain(a, b, c); wf.start(a); wf.output(c)`)
 
 func TestARunFollowsTheSessionsToAnotherRootAndResumesThere(t *testing.T) {
 	w := e2e.WorkflowWorld(t)
-	w.Model(fake.Chat, fake.Say("Hello."))
-	w.Run(e2e.Task("Hello")...).OK()
 	e2e.WriteWorkflow(w, `
 def first(value):
     with open("ran", "a") as file: file.write("a")
@@ -78,8 +76,12 @@ wf.chain(a, b); wf.start(a); wf.output(b)`)
 	runFlow(t, w, 1)
 	root := t.TempDir()
 
-	harness.Contains(t, w.Run("sessions", "migrate", root).OK().Stdout, "A run of the workflow", "2 copied.")
-	harness.Contains(t, w.Run("sessions", "migrate", root).OK().Stdout, "2 already present.")
+	harness.Contains(t, w.Run("sessions", "migrate", root).OK().Stdout, "A run of the workflow", "1 copied.")
+	w.Model(fake.Chat, fake.Say("Hello."))
+	w.Run(e2e.Task("Hello")...).OK()
+	harness.Lacks(t, w.Run("sessions", "migrate", root).OK().Stdout, "older")
+	runFlow(t, w, 1, "--resume")
+	harness.Contains(t, w.Run("sessions", "migrate", root).OK().Stdout, "2 already present.", "The copy is older")
 
 	w.Run("config", "set", string(ports.SessionRoot), root).OK()
 	harness.Must(t, os.RemoveAll(filepath.Join(w.Config, ports.WorkflowRuns)))

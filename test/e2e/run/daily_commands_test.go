@@ -61,7 +61,7 @@ func TestTaskCommandsKeepTheLimitsOfTheRun(t *testing.T) {
 	w.Run(e2e.Task("/init stress the tests")...).OK()
 	harness.Contains(t, lastPrompt(model), "Write this project's AGENTS.md.")
 	harness.Contains(t, lastPrompt(model), "stress the tests")
-	harness.Contains(t, w.Run(e2e.Task("/commit", "--max-steps", "1")...).Exits(1).Stderr, "limit of 1 steps")
+	harness.Contains(t, w.Run(e2e.Task("/commit", "--max-steps", "1")...).Exits(1).Stderr, "limit of 1 step.")
 	harness.Contains(t, lastPrompt(model), "Commit the current changes.")
 }
 

@@ -87,6 +87,25 @@ func TestMCPResourcesAreListedAndReadOnlyWhereThereAreSome(t *testing.T) {
 	harness.Contains(t, results[4], "behind a link")
 }
 
+func TestAnMCPResourceThatIsADeniedFileIsNotRead(t *testing.T) {
+	w := harness.New(t)
+	uri := func(name string) string { return "file://" + filepath.ToSlash(w.Write(name, "On the disk.")) }
+	denied, open := uri("private/key.txt"), uri("notes.txt")
+	escaped := strings.Replace(denied, "private", "%70rivate", 1)
+	server := fakemcp.Config{Resources: map[string]string{denied: "hidden", escaped: "hidden", open: "shown"}}
+	w.WriteConfig("mcp.json", e2e.MCPFile(harness.Object{"fs": e2e.StdioServer(server)}))
+	read := func(uri string) fake.Step { return fake.Call("mcp_fs_read_resource", fake.Args{"uri": uri}) }
+	model := w.Model(fake.Chat, fake.Reply(read(denied), read(escaped), read(open)), fake.Say("Done."))
+	w.Run("config", "set", "approval.deny_paths", "private/**").OK()
+
+	w.Run(e2e.Task("Go", "--approval", "manual")...).OK()
+
+	results := e2e.ToolResults(t, model, 3)
+	harness.Contains(t, results[0], "deny_paths")
+	harness.Contains(t, results[1], "deny_paths")
+	harness.Contains(t, results[2], "shown")
+}
+
 func TestMCPMentionedResourceIsQuotedMaskedAndCapped(t *testing.T) {
 	w := harness.New(t)
 	const key = "a-key-that-must-stay-here"
