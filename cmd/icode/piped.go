@@ -89,7 +89,7 @@ func (c *runCmd) withPiped(ctx context.Context, w *wiring, task, dir string) (st
 	}
 	if call, isCommand := w.slash().Find(piped); isCommand && !call.Prompts {
 		return "", ports.Errorf(ports.CodeInvalidInput,
-			"Piped text may be a program's, so it does not run /%s. Give the command as an argument.", call.Name)
+			"Piped text may be a program's, so it does not run /%s. Type the command yourself.", call.Name)
 	}
 	return piped, nil
 }

@@ -143,7 +143,10 @@ func TestChatKeepsTheDraftThroughErrors(t *testing.T) {
 	w.Profile("small", model.URL, fake.Chat, "max_context_tokens: 2000", "max_output_tokens: 100")
 	chat := openChat(w, "-m", "small")
 
-	chat.Type("/sesions", enter) // the list offers what was meant
+	chat.Type("/sesions", enter) // the list offers what was meant, and runs nothing unseen
+	chat.See("› /sessions")
+	chat.SeeNo("Chat Sessions")
+	chat.Type(enter)
 	chat.See("Chat Sessions")
 	chat.Type(harness.Esc)
 	slash(chat, "/renmae this")

@@ -147,7 +147,7 @@ func TestPipedTextJoinsAReviewAndInvokesNoTrust(t *testing.T) {
 	}
 	piped("+an added line\n", "-p", "/review").OK()
 	harness.Contains(t, lastPrompt(model), "path:line", "+an added line")
-	harness.Contains(t, piped("/trust\n", "-p").Exits(1).Stderr, "only when you type it")
+	harness.Contains(t, piped("/trust\n", "-p").Exits(1).Stderr, "does not run /trust")
 }
 
 func TestAHookBlocksASideQuestion(t *testing.T) {

@@ -101,8 +101,8 @@ func TestAnMCPResourceThatIsADeniedFileIsNotRead(t *testing.T) {
 	w.Run(e2e.Task("Go", "--approval", "manual")...).OK()
 
 	results := e2e.ToolResults(t, model, 3)
-	harness.Contains(t, results[0], "deny_paths")
-	harness.Contains(t, results[1], "deny_paths")
+	harness.Contains(t, results[0], "denies private/key.txt")
+	harness.Contains(t, results[1], "denies private/key.txt")
 	harness.Contains(t, results[2], "shown")
 }
 
