@@ -13,9 +13,10 @@ const SmallWindow = 8192
 
 // Lean is the offer for a small window: the tools, and their parameters, less those that the catalogue
 // calls spare. It leaves room for the work, and a small model tends to fill in whatever it is shown.
+// Such a model also favours the last tools, so the order is reversed to end with those for files.
 // A family that is in use stays.
 func Lean(tools ports.ToolCatalog, offer []ports.ToolSpec, inUse ...ports.ToolKind) (lean []ports.ToolSpec) {
-	for _, spec := range offer {
+	for _, spec := range slices.Backward(offer) {
 		family, _ := tools.Family(spec.Kind)
 		entry, _ := family.Tool(spec.Name)
 		if entry.Spare && !slices.Contains(inUse, spec.Kind) {

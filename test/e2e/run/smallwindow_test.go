@@ -38,6 +38,7 @@ func TestASmallWindowIsOfferedOnlyWhatItNeeds(t *testing.T) {
 			harness.Equal(t, "sleep", slices.Contains(first.Tools, "sleep"), !c.lean)
 			harness.Equal(t, "working_dir", strings.Contains(string(first.Body), `"working_dir"`), !c.lean)
 			harness.Contains(t, string(first.Body), `"line_range"`, `"overwrite"`, `"timeout"`)
+			harness.Equal(t, "ends with read_file", first.Tools[len(first.Tools)-1] == "read_file", c.lean)
 			harness.List(t, "the second offer", second.Tools, first.Tools...)
 			harness.Contains(t, e2e.ToolResults(t, model, 1)[0], "note.txt:1") // what is not offered still works
 		})
