@@ -24,7 +24,7 @@ var editDescription string
 const maxEchoBytes = 1500
 
 type editArgs struct {
-	Path       string `json:"path" jsonschema:"The file"`
+	Path       string `json:"path" jsonschema:"Relative to the working directory"`
 	OldString  string `json:"old_string" jsonschema:"Text in it now"`
 	NewString  string `json:"new_string" jsonschema:"Its replacement"`
 	ReplaceAll bool   `json:"replace_all,omitempty" jsonschema:"Replace every match"`

@@ -9,6 +9,7 @@ import (
 	"fmt"
 	"io"
 	"math"
+	"slices"
 	"strings"
 
 	"golang.org/x/text/transform"
@@ -33,7 +34,7 @@ const (
 )
 
 type readArgs struct {
-	Path      string `json:"path" jsonschema:"Absolute or relative"`
+	Path      string `json:"path" jsonschema:"Relative to the working directory, or absolute"`
 	MaxTokens int    `json:"max_tokens,omitempty" jsonschema:"Most to return"`
 	LineRange []int  `json:"line_range,omitempty" jsonschema:"[first, last], from 1; -1 is the end"`
 }
@@ -61,7 +62,7 @@ func (a readArgs) window(ceiling int) (window, error) {
 		a.MaxTokens = min(a.MaxTokens, max(ceiling-noteTokens, ceiling/2))
 	}
 	w := window{first: 1, last: math.MaxInt, bytes: min(a.MaxTokens, maxTokens) * ports.BytesPerToken, lineChars: maxLineChars}
-	if len(a.LineRange) == 0 {
+	if !slices.ContainsFunc(a.LineRange, func(line int) bool { return line != -1 }) { // at most "to the end"
 		return w, nil
 	}
 	w.first = max(a.LineRange[0], 1)

@@ -20,6 +20,8 @@ func TestRead(t *testing.T) {
 		{"", nil, "(0 lines, 0 chars)\n[The file is empty.]"},
 		{"a\nb\nc\n", []int{2, 2}, "(3 lines, 6 chars)\n2|b"},
 		{"a\nb\nc\n", []int{2, -1}, "(3 lines, 6 chars)\n2|b\n3|c"},
+		{"a\nb\n", []int{-1}, "(2 lines, 4 chars)\n1|a\n2|b"},
+		{"a\nb\n", []int{-1, -1}, "(2 lines, 4 chars)\n1|a\n2|b"},
 		{"a\nb\nc\n", []int{3, 99}, "(3 lines, 6 chars)\n3|c"},
 	} {
 		b := newBench(t)

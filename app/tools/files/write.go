@@ -17,7 +17,7 @@ import (
 var writeDescription string
 
 type writeArgs struct {
-	Path      string `json:"path" jsonschema:"The file"`
+	Path      string `json:"path" jsonschema:"Relative to the working directory"`
 	Content   string `json:"content" jsonschema:"Its whole text"`
 	Overwrite bool   `json:"overwrite,omitempty" jsonschema:"Replace a file that exists"`
 }
