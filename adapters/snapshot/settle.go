@@ -226,6 +226,9 @@ func (s *settlement) deliver() error {
 			continue
 		}
 		own := s.disk.store(c.SessionID)
+		if !c.died.IsZero() {
+			own.dropTorn() // its changes never reached the journal, so they are among these
+		}
 		if err := own.Append(footprint); err != nil && own.exists() {
 			return err
 		}

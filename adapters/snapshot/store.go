@@ -90,6 +90,15 @@ func (s store) Append(footprint ports.Footprint) error {
 	return s.explain(errors.Join(err, file.Close()))
 }
 
+// dropTorn removes a last footprint that a kill has cut short. If that fails, it counts as damage.
+func (s store) dropTorn() {
+	path := filepath.Join(s.dir, historyName)
+	text, _ := os.ReadFile(path)
+	if start := bytes.LastIndexByte(text, '\n'); start >= 0 && !json.Valid(text[start:]) {
+		_ = os.Truncate(path, int64(start))
+	}
+}
+
 func (s store) Content(digest string) ([]byte, error) {
 	content, err := os.ReadFile(s.path(digest))
 	if err == nil && rollback.Digest(content) != digest {

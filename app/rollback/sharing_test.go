@@ -164,3 +164,17 @@ func TestAKilledProcessesCallIsPutOnRecordByTheNext(t *testing.T) {
 	harness.Equal(t, "files", outcomes(report), "restored "+filepath.Dir(b.dir)+"/outside, restored f")
 	b.sh("test ! -e ../.icode-1.tmp")
 }
+
+func TestARecordThatAKillCutShortIsMadeAgain(t *testing.T) {
+	b := start(t, "echo old > f")
+	b.begin()
+	b.tracker.Record(t.Context(), []ports.Effect{{Kind: ports.EffectExec}})
+	b.sh(`rm f; printf '\n{"turn":1,"mutations":[{}' >> ../home/sessions/session/snapshots/trail.jsonl`)
+	b.sh("for h in ../home/sessions/workspaces/*/holders/*; do rm $h; touch $h; done") // no longer locked
+
+	report, err := b.neighbour(b.dir, false).service.Preview(t.Context(), b.id, to(0))
+
+	b.must(err)
+	harness.Equal(t, "files", outcomes(report), "restored f")
+	harness.List(t, "gaps", report.Gaps)
+}
