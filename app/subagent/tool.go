@@ -33,7 +33,7 @@ type Call struct {
 	Prompt           string   `json:"prompt" jsonschema:"The whole task"`
 	Description      string   `json:"description" jsonschema:"3-5 words"`
 	Profile          string   `json:"profile,omitempty" jsonschema:"Which agent"`
-	ProfileFile      string   `json:"profile_file,omitempty" jsonschema:"A Markdown profile in the workspace"`
+	ProfileFile      string   `json:"profile_file,omitempty" jsonschema:"A Markdown profile's path"`
 	Name             string   `json:"name,omitempty" jsonschema:"To resume it by; a-z, 0-9, _"`
 	Background       bool     `json:"background,omitempty" jsonschema:"Do not wait; its report follows"`
 	ModelAlias       string   `json:"model_alias,omitempty" jsonschema:"Another model to run it on"`

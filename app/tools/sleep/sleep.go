@@ -18,7 +18,7 @@ const maxSeconds = 3600
 
 type arguments struct {
 	Seconds float64 `json:"seconds" jsonschema:"How long"`
-	Reason  string  `json:"reason,omitempty" jsonschema:"What you wait for"`
+	Reason  string  `json:"reason,omitempty" jsonschema:"What for"`
 }
 
 // Pause waits, and reports whether the user cut the wait short.

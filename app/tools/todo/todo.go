@@ -22,7 +22,7 @@ const (
 )
 
 type arguments struct {
-	Todos []entry `json:"todos" jsonschema:"The whole list"`
+	Todos []entry `json:"todos" jsonschema:"All of them"`
 }
 
 type entry struct {
