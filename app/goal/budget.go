@@ -38,7 +38,8 @@ func (b *budget) Permit(model ports.ModelProfile) error {
 		return ports.Errorf(ports.CodeInvalidInput, "No price is known for the model, so a budget of cost cannot "+
 			"be kept. Set price in its model profile, or lift the budget with /goal resume --cost 0.")
 	}
-	if g.Status, g.Reason = ports.GoalBlocked, rules.Overspent(g); g.Reason != "" {
+	if reason := rules.Overspent(g); reason != "" {
+		g.Status, g.Reason = ports.GoalBlocked, reason
 		return rules.Failure(&g)
 	}
 	return nil

@@ -31,7 +31,8 @@ func (b *Budget) Reset(limit float64) {
 func (b *Budget) WorkFor(message ports.UserMessage) {
 	b.mu.Lock()
 	defer b.mu.Unlock()
-	if b.payers = nil; message.Envelope != nil {
+	b.payers = nil
+	if message.Envelope != nil {
 		b.payers = message.Envelope.Payers
 	}
 }
