@@ -6,6 +6,8 @@ import (
 	"cmp"
 	"context"
 	"fmt"
+	"io"
+	"log"
 	"os"
 	"os/signal"
 	"runtime/debug"
@@ -36,6 +38,7 @@ const (
 func main() {
 	stack.Reserve()
 	collectSmallHeapsLess()
+	log.SetOutput(io.Discard) // libraries, net/http among them, would write over the screen and into a script's warnings
 	os.Exit(execute(os.Args[1:]))
 }
 

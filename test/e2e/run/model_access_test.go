@@ -153,6 +153,24 @@ func TestAHostedModelBehindTheProxyOfTheEnvFileIsPricedByItsTier(t *testing.T) {
 	}
 }
 
+func TestBytesAfterAResponseDoNotReachTheTerminal(t *testing.T) {
+	w := harness.New(t)
+	model := inFrontOf(t, w.Serve(fake.Call("bash", fake.Args{"command": "true"}), fake.Say("Hello.")))
+	server := httptest.NewServer(http.HandlerFunc(func(rw http.ResponseWriter, r *http.Request) {
+		answer := httptest.NewRecorder()
+		model.ServeHTTP(answer, r)
+		connection, _, err := http.NewResponseController(rw).Hijack()
+		harness.Must(t, err)
+		defer connection.Close()
+		fmt.Fprintf(connection, "HTTP/1.1 200 OK\r\nContent-Type: text/event-stream\r\nContent-Length: %d\r\n\r\n%sstray",
+			answer.Body.Len(), answer.Body)
+	}))
+	defer server.Close()
+	w.Profile("m", server.URL, fake.Chat)
+
+	harness.Equal(t, "stderr", w.Run("run", "Hi", "-a", "Code", "-m", "m", "--json").OK().Stderr, "")
+}
+
 func TestTheEnvFileNamesACertificateAuthority(t *testing.T) {
 	w := harness.New(t)
 	server := httptest.NewTLSServer(inFrontOf(t, w.Serve(fake.Say("Hello."))))
