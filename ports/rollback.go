@@ -39,6 +39,8 @@ type RollbackReport struct {
 	Files  []RestoredFile `json:"files"`
 	// Gaps say what may have been changed unseen, and so is not restored.
 	Gaps []string `json:"gaps,omitempty"`
+	// Uncovered names the folders that tools rebuild, and that may have changed since. They stay, but for the Files.
+	Uncovered []string `json:"uncovered,omitempty"`
 	// SetAside is the folder with a copy of each file that was replaced or removed.
 	SetAside string `json:"set_aside,omitempty"`
 }

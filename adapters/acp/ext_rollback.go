@@ -4,6 +4,7 @@ import (
 	"context"
 	"slices"
 
+	"icode/domain/rollback"
 	"icode/ports"
 )
 
@@ -71,9 +72,13 @@ func rollbackResult(report ports.RollbackReport) object {
 			})
 		}
 	}
+	warnings := append([]string{}, report.Gaps...)
+	if len(report.Uncovered) > 0 {
+		warnings = append(warnings, rollback.UncoveredNote(report))
+	}
 	return object{
 		"targetTurn": report.Turn, "rolledBackUserText": report.Prompt, "filesReverted": len(results),
-		"restoreResults": results, "exclusions": exclusions, "warnings": append([]string{}, report.Gaps...), "setAside": report.SetAside,
+		"restoreResults": results, "exclusions": exclusions, "warnings": warnings, "setAside": report.SetAside,
 	}
 }
 

@@ -4,6 +4,7 @@ import (
 	"crypto/rand"
 	"errors"
 	"io/fs"
+	"math"
 	"os"
 	"path/filepath"
 	"slices"
@@ -21,6 +22,8 @@ const (
 	heartbeat   = time.Second
 	// afterlife is how long after its last heartbeat a killed process's commands may have run.
 	afterlife = 5 * time.Second
+	// maxOperandBytes is how much of what a command names in left-out folders is copied before it starts.
+	maxOperandBytes = 64 << 20
 )
 
 // claim is a watcher's claim, as all processes see it.
@@ -128,10 +131,11 @@ func (t *tree) publish(c claim) error {
 		c.Activity = min(c.Activity, ports.JobRuns) // whoever can scan does not know when a change was made
 	}
 	for _, path := range c.Paths {
-		if t.index.pins[path] == nil {
-			t.index.pins[path] = t.pin(path)
-			t.journal.add(pinRecord, &t.index.pins[path].entry, path)
-		}
+		t.pin(path, math.MaxInt64)
+	}
+	room := int64(maxOperandBytes)
+	for _, path := range c.Operands {
+		room -= t.pin(path, room)
 	}
 	c.Holder, c.Since = t.holder.name(), time.Now()
 	t.replaceClaim(c)
@@ -141,27 +145,38 @@ func (t *tree) publish(c claim) error {
 func (t *tree) replaceClaim(c claim) {
 	t.index.setClaim(c)
 	t.journal.addClaim(c)
-	var named []string
-	busy := false
+	named, busy := map[string]bool{}, false
 	for _, other := range t.index.claims {
-		named, busy = append(named, other.Paths...), busy || other.Holder == t.holder.name()
+		busy = busy || other.Holder == t.holder.name()
+		for _, path := range slices.Concat(other.Paths, other.Operands) {
+			named[path] = true
+		}
 	}
 	if t.holder.beating != nil {
 		t.holder.beating.Store(busy)
 	}
 	for path := range t.index.pins {
-		if !slices.Contains(named, path) {
+		if !named[path] {
 			delete(t.index.pins, path)
 			t.journal.add(unpinRecord, nil, path)
 		}
 	}
 }
 
-func (t *tree) pin(path string) *node {
+// pin follows a path by itself. It copies a content that fits the room, and reports how much that took.
+func (t *tree) pin(path string, room int64) (taken int64) {
+	if t.index.pins[path] != nil {
+		return 0
+	}
 	now := t.disk.exactStamp(path).essence()
 	n := &node{entry: entry{stamp: now, fresh: now.hasContent() && now.fresh(time.Now())}}
-	t.learn(path, n)
-	return n
+	if now.size <= room {
+		_, content := t.learn(path, n)
+		taken = int64(len(content))
+	}
+	t.index.pins[path] = n
+	t.journal.add(pinRecord, &n.entry, path)
+	return taken
 }
 
 // bury ends the claims of killed processes, and removes the copies that their writes left unfinished.

@@ -96,6 +96,7 @@ func (f recoding) history(t ports.FileHistory) ports.FileHistory {
 			file.Path, file.Name = f(file.Path), f(file.Name)
 			return file
 		})
+		intent.Report.Uncovered = mapped(intent.Report.Uncovered, f)
 		t.Intent = &intent
 	}
 	return t
@@ -113,7 +114,7 @@ func (f recoding) mutation(m ports.Mutation) ports.Mutation {
 }
 
 func (f recoding) claim(c claim) claim {
-	c.Paths, c.Exempt = mapped(c.Paths, f), mapped(c.Exempt, f)
+	c.Paths, c.Operands, c.Exempt = mapped(c.Paths, f), mapped(c.Operands, f), mapped(c.Exempt, f)
 	return c
 }
 

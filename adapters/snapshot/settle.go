@@ -48,7 +48,7 @@ func (t *tree) settle(ctx context.Context) error {
 	}
 	pinned := t.lookAtPins()
 	for _, c := range pinned {
-		s.record(c, rollback.Declarers(s.claimants, c.path), false)
+		s.recordPinned(c)
 	}
 	arrived := s.arrivals(changes)
 	for _, c := range changes {
@@ -81,6 +81,16 @@ func (t *tree) lookAtPins() (changes []change) {
 		}
 	}
 	return changes
+}
+
+// recordPinned takes a path that no call declares for an operand of a command.
+func (s *settlement) recordPinned(c change) {
+	shares := rollback.Declarers(s.claimants, c.path)
+	if len(shares) == 0 {
+		shares = s.suspects(c)
+		c.was.skipped = c.was.stamp.mode.IsDir() && !c.node.stamp.mode.IsDir() // what it held has no copy
+	}
+	s.record(c, shares, false)
 }
 
 // suspects are those whose commands may have made a change.

@@ -224,6 +224,24 @@ func TestWhatChangesLongAfterAKillIsInDoubt(t *testing.T) {
 	harness.Equal(t, "record", s.takeRecord(), "f=old g=old"+rollback.AfterTheKill)
 }
 
+func TestOperandsInALeftOutFolderOutlastAKillAsFarAsTheyFit(t *testing.T) {
+	s := newSite(t, fmt.Sprintf(
+		"mkdir node_modules; cd node_modules; printf old | tee a c; dd of=b bs=1 count=0 seek=%d", maxOperandBytes))
+	operands := mapped([]string{"a", "b", "c"}, func(name string) string { return filepath.Join(s.root, "node_modules", name) })
+	_, err := s.Claim(t.Context(), ports.Claim{Turn: 1, Activity: ports.CommandRuns, Operands: operands})
+	harness.Must(t, err)
+	tree := s.trees[0]
+	harness.Must(t, tree.use(t.Context(), func() error {
+		c := tree.index.claims[s.id]
+		c.Holder = "gone"
+		tree.replaceClaim(c)
+		return nil
+	}))
+	s.sh("rm node_modules/*")
+	harness.Must(t, s.restarted().disk.Sync(t.Context(), "session"))
+	harness.Equal(t, "record", s.takeRecord(), "node_modules/a=old node_modules/b="+noRoom+" node_modules/c=old")
+}
+
 func TestAScanEndsAtTooManyEntries(t *testing.T) {
 	s := newSite(t, "touch f")
 	s.claim(ports.NothingRuns)

@@ -39,14 +39,23 @@ func (t *tree) enrol(sessionID string) error {
 	return errors.Join(create(filepath.Join(t.dir, usersName, sessionID), []byte(t.root)), t.holder.open(t.dir))
 }
 
+// rootsOf lists the roots of the trees in which a session has worked.
+func (d *Disk) rootsOf(sessionID string) (roots []string) {
+	for _, dir := range d.treeFolders() {
+		if root, _ := os.ReadFile(filepath.Join(dir, usersName, sessionID)); len(root) > 0 {
+			roots = append(roots, string(root))
+		}
+	}
+	return roots
+}
+
 // Sync implements ports.Snapshots.
 func (d *Disk) Sync(ctx context.Context, sessionID string) (err error) {
-	for _, dir := range d.treeFolders() {
-		root, _ := os.ReadFile(filepath.Join(dir, usersName, sessionID)) // the session may never have worked there
-		if len(root) == 0 || len(holders(dir)) == 0 {
+	for _, root := range d.rootsOf(sessionID) {
+		if len(holders(d.treeFolder(root))) == 0 {
 			continue
 		}
-		t := d.acquire(string(root))
+		t := d.acquire(root)
 		err = errors.Join(err, t.use(ctx, func() error {
 			for _, c := range t.index.claims {
 				if c.SessionID == sessionID {

@@ -48,6 +48,16 @@ func (w *watcher) open() {
 	}
 }
 
+// treeOf is the innermost tree that holds a path, or nil.
+func (w *watcher) treeOf(path string) (found *tree) {
+	for _, t := range w.trees {
+		if ports.Within(t.root, path) && (found == nil || len(t.root) > len(found.root)) {
+			found = t
+		}
+	}
+	return found
+}
+
 // each works on one tree after the other, with its lock.
 func (w *watcher) each(ctx context.Context, work func(*tree) error) (err error) {
 	for _, t := range w.trees {
@@ -93,7 +103,7 @@ func (w *watcher) Prepare(ctx context.Context) error {
 
 func (w *watcher) Claim(ctx context.Context, claimed ports.Claim) (coverage ports.Coverage, err error) {
 	w.open()
-	claimed.Paths = mapped(claimed.Paths, w.disk.spelling)
+	claimed.Paths, claimed.Operands = mapped(claimed.Paths, w.disk.spelling), mapped(claimed.Operands, w.disk.spelling)
 	claimed.Exempt = slices.Sorted(slices.Values(claimed.Exempt))
 	err = w.each(ctx, func(t *tree) error {
 		c := claim{
@@ -106,6 +116,9 @@ func (w *watcher) Claim(ctx context.Context, claimed ports.Claim) (coverage port
 		if err := t.settle(ctx); err != nil {
 			return err
 		}
+		c.Operands = slices.DeleteFunc(slices.Clone(c.Operands), func(path string) bool {
+			return w.treeOf(path) != t || !t.index.inOutput(path)
+		})
 		var failure error // to copy, after which the claim is still worth making
 		if c.Activity != ports.NothingRuns {
 			failure = t.copyForCommand(ctx)

@@ -47,7 +47,7 @@ func Build(workspace *workspace.Workspace, kit *Kit, binding Binding) (*Agent, e
 		gate: &toolrun.Gate{
 			Tools: b.withGoalTool(toolbox.list), Offer: toolbox.offer,
 			Hooks: guards.hooks, Approver: guards.approver, Recorder: kit.Recorder,
-			OnlyReads: guards.approver.Policy.OnlyReads, CeilingTokens: b.resultCeiling(),
+			Reach: guards.approver.Policy.Reach, CeilingTokens: b.resultCeiling(),
 			Window:  func() int { return b.gauge.Window(b.Model) },
 			Spiller: kit.Host, Tracer: workspace.Tracer, Clock: kit.Clock,
 		},

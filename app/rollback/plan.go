@@ -1,6 +1,7 @@
 package rollback
 
 import (
+	"cmp"
 	"context"
 	"math"
 	"slices"
@@ -42,12 +43,7 @@ func (s *subject) plan(ctx context.Context, command ports.Rollback, c *contents)
 		}
 		intent.Then.Footprints = rules.Without(chosen.footprints, keep, s.revert(intent, chosen.sure, c))
 		s.reportDoubts(intent, chosen.doubted)
-		if intent.Report.Gaps = rules.Gaps(s.history.Footprints, keep, s.dir); s.unsynced != nil {
-			intent.Report.Gaps = append(
-				intent.Report.Gaps,
-				"The latest changes may not be on record. "+s.unsynced.Error(),
-			)
-		}
+		s.reportUnseen(ctx, &intent.Report, items)
 	}
 	undoable := ports.Undoable{Writes: intent.Writes, Footprints: s.history.Footprints, Floor: s.history.Floor}
 	if undoable.Notice = s.notice(intent, command.Conversation); command.Conversation {
@@ -60,6 +56,21 @@ func (s *subject) plan(ctx context.Context, command ports.Rollback, c *contents)
 	}
 	intent.Then.Undo = append(slices.Clip(s.history.Undo), undoable)
 	return intent, c.err
+}
+
+// reportUnseen says what the dropped items may have changed beyond the files that are on record.
+func (s *subject) reportUnseen(ctx context.Context, report *ports.RollbackReport, dropped []ports.Item) {
+	var err error
+	if slices.ContainsFunc(dropped, func(item ports.Item) bool { return item.Reply != nil && len(item.Reply.Calls()) > 0 }) {
+		report.Uncovered, err = s.Disk.Uncovered(ctx, s.record.ID, dropped[0].At)
+	}
+	for i, folder := range report.Uncovered {
+		report.Uncovered[i] = s.name(folder)
+	}
+	report.Gaps = rules.Gaps(s.history.Footprints, report.Turn, s.dir)
+	if err := cmp.Or(s.unsynced, err); err != nil {
+		report.Gaps = append(report.Gaps, "The latest changes may not be on record. "+err.Error())
+	}
 }
 
 func (s *subject) target(command ports.Rollback) (keep int, err error) {

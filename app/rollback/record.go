@@ -9,17 +9,20 @@ import (
 	"icode/ports"
 )
 
+// maxOperands is how many of a command's paths are followed into the folders that snapshots leave out.
+const maxOperands = 2000
+
 // call is one that may be changing files.
 type call struct {
-	paths          []string
-	command, moves bool
+	paths, operands []string
+	command, moves  bool
 	// job is set once the call has ended, while a program that it started runs on.
 	job bool
 }
 
 // Record implements toolrun.Recorder. What has changed before a call is
 // someone else's doing, and what has changed after it the agent's.
-func (t *Tracker) Record(ctx context.Context, effects []ports.Effect) (done func(gone <-chan struct{})) {
+func (t *Tracker) Record(ctx context.Context, effects []ports.Effect, operands ...string) (done func(gone <-chan struct{})) {
 	t.warmUp()
 	c := t.service.reach(effects)
 	if len(c.paths) == 0 && !c.command {
@@ -27,6 +30,7 @@ func (t *Tracker) Record(ctx context.Context, effects []ports.Effect) (done func
 	}
 	if c.command {
 		t.awaitCopies(ctx)
+		c.operands = t.service.atRisk(operands)
 	}
 	ready := await(ctx, t.update(func() { t.calls, t.working = append(t.calls, c), true }), patience)
 	if !ready && ctx.Err() == nil {
@@ -79,6 +83,16 @@ func (v *Service) reach(effects []ports.Effect) *call {
 	return c
 }
 
+// atRisk gives those of a command's operands that exist, and may lie in a folder that snapshots leave out.
+func (v *Service) atRisk(operands []string) (paths []string) {
+	for _, operand := range operands {
+		if len(paths) < maxOperands && rules.MayBeLeftOut(operand) && !v.missing(operand) {
+			paths = append(paths, filepath.Join(v.resolve(filepath.Dir(operand)), filepath.Base(operand)))
+		}
+	}
+	return paths
+}
+
 func (v *Service) missing(path string) bool {
 	_, err := v.Files.Lstat(path)
 	return err != nil
@@ -101,6 +115,7 @@ func (t *Tracker) claim() ports.Claim {
 	}
 	for _, c := range t.calls {
 		claim.Paths, claim.Moves = append(claim.Paths, c.paths...), claim.Moves || c.moves
+		claim.Operands = append(claim.Operands, c.operands...)
 		if c.job && !t.working {
 			claim.Activity = max(claim.Activity, ports.JobRuns)
 		} else if c.command || c.job {

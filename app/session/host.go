@@ -125,6 +125,6 @@ func (h host) Sending(model string, request ports.Request) {
 }
 
 // Record implements toolrun.Recorder, with the tracker of the session's present folders.
-func (h host) Record(ctx context.Context, effects []ports.Effect) func(gone <-chan struct{}) {
-	return h.currentTracker().Record(ctx, effects)
+func (h host) Record(ctx context.Context, effects []ports.Effect, operands ...string) func(gone <-chan struct{}) {
+	return h.currentTracker().Record(ctx, effects, operands...)
 }

@@ -10,22 +10,25 @@ import (
 // Recorder notes what calls do to files. It is safe for concurrent use.
 type Recorder interface {
 	// Record is called just before a call runs, and done after it, with the output's Gone.
-	Record(ctx context.Context, effects []ports.Effect) (done func(gone <-chan struct{}))
+	// Operands are the paths that a command names and may write to.
+	Record(ctx context.Context, effects []ports.Effect, operands ...string) (done func(gone <-chan struct{}))
 }
 
 // NoUndo is the Recorder for calls that no rollback is meant to take back.
 type NoUndo struct{}
 
 // Record implements Recorder.
-func (NoUndo) Record(context.Context, []ports.Effect) func(<-chan struct{}) {
+func (NoUndo) Record(context.Context, []ports.Effect, ...string) func(<-chan struct{}) {
 	return func(<-chan struct{}) {}
 }
 
 func (c *call) record(ctx context.Context) (done func(gone <-chan struct{})) {
-	effects := c.Effects
 	runs := func(e ports.Effect) bool { return e.Kind == ports.EffectExec }
-	if slices.ContainsFunc(effects, runs) && c.gate.OnlyReads != nil && c.gate.OnlyReads(c.CallInfo) {
-		effects = slices.DeleteFunc(slices.Clone(effects), runs)
+	if c.gate.Reach == nil || !slices.ContainsFunc(c.Effects, runs) {
+		return c.gate.Recorder.Record(ctx, c.Effects)
 	}
-	return c.gate.Recorder.Record(ctx, effects)
+	if operands, changes := c.gate.Reach(c.CallInfo); changes {
+		return c.gate.Recorder.Record(ctx, c.Effects, operands...)
+	}
+	return c.gate.Recorder.Record(ctx, slices.DeleteFunc(slices.Clone(c.Effects), runs))
 }

@@ -165,6 +165,9 @@ const (
 func (r *review) touch(path string, how access) (real string) {
 	real = r.resolve(path)
 	for _, spelling := range slices.Compact([]string{filepath.Clean(path), real}) {
+		if how == writing {
+			r.written = append(r.written, spelling)
+		}
 		if how == writing && r.inMemory(spelling) {
 			r.flagMemory()
 		}

@@ -150,7 +150,8 @@ type review struct {
 	certain   string // why a command is sure to change something
 	excuse    string // why a change needs no approval
 	needs     []need
-	budget    int // how much more may be looked at
+	written   []string // the paths that may be written to, as spelled and as resolved
+	budget    int      // how much more may be looked at
 	// planning is set in plan mode, where the sandbox excuses no change: it lets the project be written.
 	planning bool
 	// altersMemory is set if the call may change the memory.

@@ -2,12 +2,13 @@ package approval
 
 import "icode/ports"
 
-// OnlyReads reports whether a call is known to change nothing, by the test of plan mode.
-func (p Policy) OnlyReads(call ports.CallInfo) bool {
+// Reach reports whether a call may change anything, by the test of plan mode, and
+// gives the absolute paths that it hands to programs which may write to them.
+func (p Policy) Reach(call ports.CallInfo) (operands []string, changes bool) {
 	r := p.review()
 	r.onlyChanges = true
 	for _, effect := range call.Effects {
 		r.effect(call, effect)
 	}
-	return r.changes == "" && r.denied == ""
+	return r.written, r.changes != "" || r.denied != ""
 }

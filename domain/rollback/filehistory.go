@@ -40,7 +40,7 @@ func gather(footprints []ports.Footprint, wanted func(turn int, m ports.Mutation
 // Gaps says what the turns after keep changed beyond their mutations, naming paths from dir.
 func Gaps(footprints []ports.Footprint, keep int, dir string) (gaps []string) {
 	var ignored []string
-	made := map[string]bool{} // to destroy these loses nothing of before
+	var made []string // to destroy these loses nothing of before
 	for _, footprint := range footprints {
 		if footprint.Turn <= keep {
 			continue
@@ -49,13 +49,11 @@ func Gaps(footprints []ports.Footprint, keep int, dir string) (gaps []string) {
 			gaps = append(gaps, footprint.Gap)
 		}
 		for _, path := range footprint.Ignored {
-			if !made[path] {
+			if !slices.ContainsFunc(made, func(folder string) bool { return ports.Within(folder, path) }) {
 				ignored = append(ignored, path)
 			}
 		}
-		for _, path := range footprint.Made {
-			made[path] = true
-		}
+		made = append(made, footprint.Made...)
 	}
 	if len(ignored) > 0 {
 		gaps = append(gaps, ignoredGap(dir, ignored))

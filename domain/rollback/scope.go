@@ -1,6 +1,8 @@
 package rollback
 
 import (
+	"path/filepath"
+	"slices"
 	"strings"
 	"unicode"
 )
@@ -9,14 +11,34 @@ import (
 // say so by themselves. Others are also given to people's own folders, and count if git ignores them.
 func Rebuilt(name string, ignored func() bool) bool {
 	switch name {
-	case "node_modules", "bower_components", "__pycache__", ".venv", ".tox", ".nox", ".mypy_cache", ".pytest_cache",
-		".ruff_cache", ".gradle", ".next", ".nuxt", ".svelte-kit", ".turbo", ".parcel-cache", ".dart_tool",
-		".stack-work", ".zig-cache", ".cache", ".hg", ".svn", ".jj":
+	case "node_modules", "bower_components", ".venv", ".tox", ".nox", ".next", ".nuxt", ".svelte-kit", ".dart_tool",
+		".stack-work", ".cache":
 		return true
 	case "target", "build", "_build", ".build", "dist", "obj", "venv", "vendor", "Pods", "DerivedData", "coverage":
 		return ignored()
 	}
+	return selfKept(name)
+}
+
+// selfKept holds for the folders that a tool keeps up to date unasked, and in which nobody else writes.
+func selfKept(name string) bool {
+	switch name {
+	case "__pycache__", ".mypy_cache", ".pytest_cache", ".ruff_cache", ".gradle", ".turbo", ".parcel-cache",
+		".zig-cache", ".hg", ".svn", ".jj":
+		return true
+	}
 	return false
+}
+
+// Output reports whether a folder of this name, if it is left out, is one that a person
+// may have put work in, or must build or install again after a rollback.
+func Output(name string) bool {
+	return !selfKept(name) && Rebuilt(name, func() bool { return true })
+}
+
+// MayBeLeftOut reports whether a path lies below a folder that is named like an Output.
+func MayBeLeftOut(path string) bool {
+	return slices.ContainsFunc(strings.Split(filepath.Dir(path), string(filepath.Separator)), Output)
 }
 
 // RebuiltAbove lists the folders on the way to a tracked file that may be Rebuilt, and are not after all.

@@ -118,23 +118,40 @@ func Details(report ports.RollbackReport) (lines []string) {
 	for _, file := range report.Files {
 		lines = append(lines, strings.TrimSuffix(fmt.Sprintf("%-8s  %s: %s", file.Outcome, plainName(file.Name), file.Reason), ": "))
 	}
-	if lines = append(lines, report.Gaps...); report.SetAside != "" {
+	lines = append(lines, report.Gaps...)
+	if len(report.Uncovered) > 0 {
+		lines = append(lines, UncoveredNote(report))
+	}
+	if report.SetAside != "" {
 		lines = append(lines, "The files as they were before this rollback are in "+report.SetAside)
 	}
 	return lines
 }
 
-// ignoredGap names the first few of the paths that commands have destroyed, and that snapshots leave out.
+// UncoveredNote says what a report's Uncovered means.
+func UncoveredNote(report ports.RollbackReport) string {
+	return "Snapshots leave out these folders, so other changes in them stay: " + Some(report.Uncovered)
+}
+
+// ignoredGap names the paths that commands have destroyed, and that snapshots leave out.
 func ignoredGap(dir string, paths []string) string {
-	const named = 10
 	slices.Sort(paths)
-	paths = slices.Compact(paths)
 	var names []string
-	for _, path := range paths[:min(len(paths), named)] {
-		names = append(names, plainName(ports.RelPath(dir, path)))
+	for _, path := range slices.Compact(paths) {
+		names = append(names, ports.RelPath(dir, path))
 	}
-	if len(paths) > named {
-		names = append(names, fmt.Sprintf("and %d more", len(paths)-named))
+	return "Commands destroyed what snapshots leave out, so it is not restored: " + Some(names)
+}
+
+// Some lists the first few names, and counts the rest.
+func Some(names []string) string {
+	const named = 10
+	var shown []string
+	for _, name := range names[:min(len(names), named)] {
+		shown = append(shown, plainName(name))
 	}
-	return "Commands destroyed what snapshots leave out, so it is not restored: " + strings.Join(names, ", ")
+	if len(names) > named {
+		shown = append(shown, fmt.Sprintf("and %d more", len(names)-named))
+	}
+	return strings.Join(shown, ", ")
 }

@@ -10,6 +10,7 @@ import (
 	"icode/adapters/tui/ui"
 	"icode/adapters/tui/widget"
 	"icode/domain/clip"
+	"icode/domain/rollback"
 	"icode/ports"
 )
 
@@ -131,7 +132,15 @@ func (p *picker) describe(report ports.RollbackReport, width int) []ui.Line {
 	for _, gap := range report.Gaps {
 		lines = append(lines, widget.Paragraph(theme.Warning, gap)(width)...)
 	}
+	if len(report.Uncovered) > 0 {
+		lines = append(lines, widget.Paragraph(theme.Muted, UncoveredNote(p.env, report))(width)...)
+	}
 	return lines
+}
+
+// UncoveredNote names the folders that a rollback leaves as they are.
+func UncoveredNote(env ui.Env, report ports.RollbackReport) string {
+	return env.T("Snapshots leave out these folders, so other changes in them stay: %s", rollback.Some(report.Uncovered))
 }
 
 const verbWidth = 9

@@ -124,6 +124,9 @@ func (r *rollbacks) rolledBack(event ports.RolledBack) {
 		r.transcript.Note(ui.Caution, gap)
 	}
 	r.transcript.Note(ui.Info, r.rollbackSummary(event.RollbackReport, left))
+	if len(event.Uncovered) > 0 {
+		r.transcript.Note(ui.Info, changes.UncoveredNote(r.env, event.RollbackReport))
+	}
 	if event.SetAside != "" {
 		r.transcript.Note(ui.Info, r.env.T("The files as they were before this rollback are in %s", event.SetAside))
 	}
