@@ -10,8 +10,6 @@ import (
 	"iter"
 	"strings"
 
-	"github.com/tmaxmax/go-sse"
-
 	"icode/adapters/provider/wire"
 	"icode/ports"
 )
@@ -21,7 +19,6 @@ const (
 	maxStreamBytes = 256 << 20
 	readBytes      = 16 << 10
 	startBytes     = 4 << 10 // of a body, kept to say what it was instead of a reply
-	endMarker      = "[DONE]"
 )
 
 var errTooLarge = errors.New("the reply is too large")
@@ -91,31 +88,6 @@ func startsStream(text string) bool {
 		}
 	}
 	return false
-}
-
-// streamEvents yields the objects of a stream of server-sent events.
-func streamEvents(body *bufio.Reader) iter.Seq2[wire.Event, error] {
-	return func(yield func(wire.Event, error) bool) {
-		for event, err := range sse.Read(&framer{source: body}, &sse.ReadConfig{MaxEventSize: maxEventBytes}) {
-			var next wire.Event
-			switch data := strings.TrimSpace(event.Data); {
-			case errors.Is(err, bufio.ErrTooLong):
-				err = errTooLarge
-			case err != nil:
-			case data == endMarker:
-				next.End = true
-			case strings.HasPrefix(data, "{"):
-				next = wire.Event{Name: event.Type, Data: []byte(data)}
-			case event.Type == "error":
-				err = wire.ParseFault([]byte(data))
-			default:
-				continue // other text only keeps the connection alive
-			}
-			if !yield(next, err) {
-				return
-			}
-		}
-	}
 }
 
 // jsonEvents yields JSON values that follow one another.

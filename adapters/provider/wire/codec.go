@@ -33,7 +33,7 @@ type Decoder interface {
 // Event is one JSON object of a response, or the end marker.
 type Event struct {
 	Name string // the server-sent event's name, if it had one
-	Data []byte
+	Data []byte // reused for the next event
 	End  bool // the [DONE] marker, which has no data
 }
 
