@@ -70,7 +70,7 @@ func (ps *processes) Start(spec ports.ProcessSpec) (ports.Process, error) {
 		return nil, fmt.Errorf("cannot start %s in %s: %w", spec.Argv[0], spec.Dir, err)
 	}
 	p := &process{group: group, stop: make(chan struct{}), exited: make(chan struct{}), gone: make(chan struct{})}
-	go p.supervise(pipes)
+	go p.supervise(pipes, spec.Alone)
 	return p, nil
 }
 
@@ -111,7 +111,7 @@ func (p *process) Stop() {
 }
 
 // supervise alone signals and releases the group, so no signal can follow the release.
-func (p *process) supervise(pipes pipes) {
+func (p *process) supervise(pipes pipes, alone bool) {
 	defer close(p.gone)
 	defer p.group.release()
 	ended := make(chan ports.Exit, 1)
@@ -129,7 +129,7 @@ func (p *process) supervise(pipes pipes) {
 	pipes.flush()
 	close(p.exited)
 
-	for p.group.running() {
+	for !alone && p.group.running() {
 		select {
 		case <-time.After(leftoverPoll):
 		case <-p.stop:

@@ -58,7 +58,7 @@ func Build(workspace *workspace.Workspace, kit *Kit, binding Binding) (*Agent, e
 
 // MakeSchemas does ahead what the first listing of the tools would.
 func (a *Agent) MakeSchemas() {
-	for _, tool := range a.toolbox.builtins {
+	for _, tool := range slices.Concat(a.toolbox.builtins, a.subAgents.Tools()) {
 		tool.Spec()
 	}
 }

@@ -13,6 +13,9 @@ import (
 func schemaOf[A any](defaults A) *jsonschema.Schema {
 	schema := must(jsonschema.For[A](nil))
 	refine(schema, reflect.TypeFor[A]())
+	if reflect.ValueOf(defaults).IsZero() {
+		return schema // which spares a start an encoder for A
+	}
 	var values map[string]json.RawMessage
 	_ = json.Unmarshal(must(json.Marshal(defaults)), &values) // a struct marshals to an object
 	for name, value := range values {

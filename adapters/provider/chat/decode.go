@@ -57,6 +57,7 @@ type decoder struct {
 	// Each event is decoded into these, so that it leaves little garbage.
 	piece chunk
 	room  [1]choice
+	delta delta
 }
 
 func (d *decoder) Progress() wire.Progress { return d.progress }
@@ -69,9 +70,8 @@ func (d *decoder) Decode(event wire.Event) error {
 		d.progress = wire.Closed
 		return nil
 	}
-	d.room, d.piece = [1]choice{}, chunk{Choices: d.room[:0]}
-	piece := &d.piece
-	if err := wire.Unmarshal(event.Data, piece); err != nil {
+	piece, err := d.read(event.Data)
+	if err != nil {
 		return err
 	}
 	if wire.IsError(piece.Error) || piece.Object == "error" || event.Name == "error" {
@@ -86,6 +86,17 @@ func (d *decoder) Decode(event wire.Event) error {
 		return nil
 	}
 	return d.addChoice(piece.Choices[0])
+}
+
+// read gives a chunk that lasts until the next.
+func (d *decoder) read(data []byte) (*chunk, error) {
+	d.delta, d.room, d.piece = delta{}, [1]choice{{Delta: &d.delta}}, chunk{Choices: d.room[:0]}
+	err := wire.Unmarshal(data, &d.piece)
+	if len(d.piece.Choices) > 0 && d.piece.Choices[0].Message != nil { // then it matters whether a delta came too
+		d.piece = chunk{}
+		err = wire.Unmarshal(data, &d.piece)
+	}
+	return &d.piece, err
 }
 
 func (d *decoder) addChoice(first choice) error {

@@ -17,7 +17,7 @@ import (
 const (
 	maxEventBytes  = 16 << 20 // also of a reply that is not streamed
 	maxStreamBytes = 256 << 20
-	readBytes      = 16 << 10
+	readBytes      = 64 << 10
 	startBytes     = 4 << 10 // of a body, kept to say what it was instead of a reply
 )
 
