@@ -34,7 +34,7 @@ func (w *watcher) Mark(ctx context.Context) ([]ports.Difference, error) {
 			return nil, own.explain(err)
 		}
 		if !bytes.Equal(saved, list) {
-			differences = w.unignored(compare(versions(saved[len(head):]), versions(list[len(head):])))
+			differences = w.unignored(compare(unmatched(saved[len(head):], list[len(head):])))
 		}
 	}
 	return differences, own.explain(os.Rename(path+".new", path))
@@ -99,14 +99,25 @@ func (w *watcher) unignored(differences []ports.Difference) []ports.Difference {
 	})
 }
 
-func versions(list []byte) map[string]string {
-	byPath := make(map[string]string, bytes.Count(list, []byte{0}))
-	for line := range strings.SplitSeq(string(list), "\x00") {
-		if version, path, ok := strings.Cut(line, " "); ok {
-			byPath[path] = version
+// unmatched gives the versions, by path, of what two lists do not plainly share. It goes through
+// them side by side, as they are nearly in order; a line that it fails to pair is in both results.
+func unmatched(before, after []byte) (was, now map[string]string) {
+	was, now = map[string]string{}, map[string]string{}
+	for len(before) > 0 || len(after) > 0 {
+		oldLine, oldRest, _ := bytes.Cut(before, []byte{0})
+		newLine, newRest, _ := bytes.Cut(after, []byte{0})
+		oldVersion, oldPath, _ := bytes.Cut(oldLine, []byte(" "))
+		newVersion, newPath, _ := bytes.Cut(newLine, []byte(" "))
+		switch {
+		case bytes.Equal(oldLine, newLine):
+			before, after = oldRest, newRest
+		case len(after) == 0 || len(before) > 0 && bytes.Compare(oldPath, newPath) <= 0:
+			was[string(oldPath)], before = string(oldVersion), oldRest
+		default:
+			now[string(newPath)], after = string(newVersion), newRest
 		}
 	}
-	return byPath
+	return was, now
 }
 
 func compare(before, after map[string]string) (differences []ports.Difference) {
