@@ -15,9 +15,11 @@ const maxWrapping = 16
 
 // shell follows one command line.
 type shell struct {
-	location
+	*location
 	gitState
-	depth int
+	bans    bans
+	guesser guesser
+	depth   int
 }
 
 func dialectOf(name string) (dialect ports.Dialect, known bool) {
@@ -28,9 +30,12 @@ func dialectOf(name string) (dialect ports.Dialect, known bool) {
 }
 
 func (r *review) commandLine(call ports.CallInfo, effect ports.Effect) {
+	here := &location{review: r, dirs: []string{cmp.Or(effect.Dir, r.Dir)}}
 	s := &shell{
-		location: location{review: r, dirs: []string{cmp.Or(effect.Dir, r.Dir)}},
+		location: here,
 		gitState: gitState{gitRisks: map[string][]ports.GitRisk{}},
+		bans:     bans{here},
+		guesser:  guesser{here, bans{here}},
 	}
 	s.touch(s.dirs[0], naming)
 	if call.Kind != ports.KindShell { // the filter is for the shell tool alone
@@ -44,14 +49,14 @@ func (r *review) commandLine(call ports.CallInfo, effect ports.Effect) {
 	case isWindowsShell(call.Tool):
 		s.windowsLine(call.Tool, effect.Target)
 	default:
-		s.foreign(call.Tool, effect.Target)
+		s.guesser.foreign(call.Tool, effect.Target)
 	}
 }
 
 func (s *shell) line(dialect ports.Dialect, text string) {
 	script, err := s.Parser.Parse(dialect, text)
 	if err != nil {
-		s.unreadable("it cannot be parsed: " + brief(err.Error()))
+		s.bans.unreadable("it cannot be parsed: " + brief(err.Error()))
 		return
 	}
 	if script.Opaque != "" {
@@ -62,7 +67,7 @@ func (s *shell) line(dialect ports.Dialect, text string) {
 			s.flag("$%s may be a secret", brief(name))
 		}
 	}
-	s.filterSyntax(script.Subshells, slices.ContainsFunc(script.Commands, func(c ports.SimpleCommand) bool { return len(c.Redirects) > 0 }))
+	s.bans.filterSyntax(script.Subshells, slices.ContainsFunc(script.Commands, func(c ports.SimpleCommand) bool { return len(c.Redirects) > 0 }))
 	piped := strings.Contains(strings.ReplaceAll(text, "||", ""), "|")
 	s.filtered = s.filtered || script.Subshells || (piped && slices.ContainsFunc(script.Commands, mayFilter))
 	for _, command := range script.Commands {
@@ -74,14 +79,6 @@ func mayFilter(command ports.SimpleCommand) bool {
 	words := texts(command.Words)
 	plainCat := slices.Equal(words, []string{"cat"})
 	return len(words) > 0 && !plainCat && !isOneOf(words[0], "git head wc cd echo ls pwd true")
-}
-
-// unreadable is for a line whose commands cannot be told, so no rule against them can be checked.
-func (s *shell) unreadable(why string) {
-	s.doubt("%s", why)
-	if len(s.DenyCommands)+len(s.DenyPaths)+len(s.Filter.Programs) > 0 {
-		s.deny("%s, so the user's rules cannot be checked; write it more plainly", why)
-	}
 }
 
 func splitAt(text, separators string) []string {
@@ -102,8 +99,8 @@ func (s *shell) simple(command ports.SimpleCommand) {
 	switch {
 	case len(words) == 0:
 	case isOneOf(words[0].Text, "cd pushd"):
-		s.checkDenied(words)
-		s.filterCommand(words)
+		s.bans.checkDenied(words)
+		s.bans.filterCommand(words)
 		s.enter(words[1:], command.Gates, command.Repeats)
 	default:
 		s.run(words)
@@ -138,13 +135,13 @@ func (s *shell) redirect(redirect ports.Redirect, file ports.Word) {
 // run judges one program with its arguments.
 func (s *shell) run(words []ports.Word) {
 	if s.budget--; s.depth > maxWrapping || s.budget < 0 {
-		s.unreadable("it is too large or too deeply wrapped")
+		s.bans.unreadable("it is too large or too deeply wrapped")
 		return
 	}
 	s.depth++
 	defer func() { s.depth-- }()
-	s.checkDenied(words)
-	s.filterCommand(words)
+	s.bans.checkDenied(words)
+	s.bans.filterCommand(words)
 
 	name, args := words[0].Text, words[1:]
 	if folder, base := path.Split(name); folder == "/bin/" || folder == "/usr/bin/" {
@@ -197,33 +194,6 @@ func scriptOf(words []ports.Word) int {
 		return -1
 	}
 	return at
-}
-
-func (s *shell) filterCommand(words []ports.Word) {
-	filter, program := s.Filter, words[0]
-	matches := func(pattern string) bool {
-		line := strings.Join(texts(words), " ")
-		return !anyUnknown(words) && (wildcard(pattern, line) || pattern == line+" *")
-	}
-	isProgram := func(listed string) bool { return ports.ProgramName(listed) == ports.ProgramName(program.Text) }
-	switch name := path.Base(program.Text); {
-	case len(filter.Programs) == 0:
-	case len(filter.Patterns) > 0 && !slices.ContainsFunc(filter.Patterns, matches):
-		s.deny("the agent's profile allows only these commands, spelled out: %s", strings.Join(filter.Patterns, ", "))
-	case filter.Blacklist && (program.Unknown || slices.ContainsFunc(filter.Programs, isProgram)):
-		s.deny("the agent's shell filter forbids %s", brief(name))
-	case !filter.Blacklist && (program.Unknown || !slices.Contains(filter.Programs, name) && !slices.Contains(filter.Programs, program.Text)):
-		s.deny("the agent's shell filter does not allow %s, only %s", brief(name), strings.Join(filter.Programs, ", "))
-	}
-}
-
-func (s *shell) filterSyntax(subshells, redirections bool) {
-	if s.Filter.NoSubshells && subshells {
-		s.deny("the agent's shell filter forbids subshells and substitutions")
-	}
-	if s.Filter.NoRedirections && redirections {
-		s.deny("the agent's shell filter forbids redirections")
-	}
 }
 
 func texts(words []ports.Word) []string {

@@ -7,18 +7,24 @@ import (
 	"icode/ports"
 )
 
+// guesser judges text whose commands cannot be told apart. It can find fault, and never finds anything safe.
+type guesser struct {
+	*location
+	bans bans
+}
+
 // foreign does what can be done for a line that is not parsed.
-func (s *shell) foreign(name, text string) {
+func (g guesser) foreign(name, text string) {
 	if isWindowsShell(name) {
-		s.doubt("it is more than plain %s commands, so it cannot be checked", name)
+		g.doubt("it is more than plain %s commands, so it cannot be checked", name)
 	} else {
-		s.doubt("%s commands cannot be checked", name)
+		g.doubt("%s commands cannot be checked", name)
 	}
-	s.filterSyntax(strings.ContainsAny(text, "(`"), strings.ContainsAny(text, "<>"))
+	g.bans.filterSyntax(strings.ContainsAny(text, "(`"), strings.ContainsAny(text, "<>"))
 	for _, words := range roughCommands(text) {
-		s.filterCommand(words)
+		g.bans.filterCommand(words)
 	}
-	s.guessLine(text)
+	g.line(text)
 }
 
 // roughCommands splits a line at punctuation.
@@ -35,15 +41,15 @@ func roughCommands(text string) (commands [][]ports.Word) {
 	return commands
 }
 
-// guessLine applies the rules to all that a line may run or name.
-func (s *shell) guessLine(text string) {
+// line applies the rules to all that a line may run or name.
+func (g guesser) line(text string) {
 	commands := roughCommands(text)
-	if s.windows != "" { // these may stand inside a word, as in n^pm or @npm, and change nothing
+	if g.windows != "" { // these may stand inside a word, as in n^pm or @npm, and change nothing
 		commands = append(commands, roughCommands(without(text, "^`\"'@"))...)
-		s.files(s.windowsFiles(slices.Concat(append(commands, inQuotes(text))...)), writing)
+		g.files(g.windowsFiles(slices.Concat(append(commands, inQuotes(text))...)), writing)
 	}
 	for _, words := range commands {
-		s.guess(words)
+		g.words(words)
 	}
 }
 
@@ -59,12 +65,29 @@ func inQuotes(text string) (words []ports.Word) {
 	return words
 }
 
-// guess applies the rules to words of which any may start a command or name a file.
-func (s *shell) guess(words []ports.Word) {
+// words applies the rules to words of which any may start a command or name a file.
+func (g guesser) words(words []ports.Word) {
 	for i := range words {
 		if i == 0 || !words[i].Unknown {
-			s.checkDenied(words[i:min(i+maxWrapping, len(words))])
+			g.bans.checkDenied(words[i:min(i+maxWrapping, len(words))])
 		}
 	}
-	s.files(words, writing)
+	g.files(words, writing)
+}
+
+// wrapped is for a wrapper whose options hide where its command starts.
+func (g guesser) wrapped(name string, args []ports.Word) {
+	var words []ports.Word
+	for _, arg := range args {
+		if arg.Unknown {
+			g.bans.checkDenied([]ports.Word{arg})
+		}
+		for _, field := range splitAt(arg.Text, " \t\n;&|'\"") {
+			words = append(words, ports.Word{Text: field})
+		}
+	}
+	g.words(words)
+	if len(g.Filter.Programs) > 0 {
+		g.deny("the agent's shell filter cannot tell what %s runs; write it more plainly", brief(name))
+	}
 }

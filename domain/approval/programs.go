@@ -37,11 +37,11 @@ func (s *shell) readOnly(name string, args []ports.Word) bool {
 	}
 	switch name {
 	case "git":
-		return gitCommand{&s.location, &s.gitState}.readOnly(args)
+		return gitCommand{s.location, &s.gitState}.readOnly(args)
 	case "grep", "egrep", "fgrep":
-		return s.grep(args)
+		return search{s.location}.grep(args)
 	case "rg":
-		return s.ripgrep(args)
+		return search{s.location}.ripgrep(args)
 	case "sed", "awk", "jq":
 		return s.textProgram(name, args)
 	case "test", "[":

@@ -10,14 +10,17 @@ import (
 const searchFlags = "line-number ignore-case count files-with-matches files-without-match fixed-strings word-regexp " +
 	"only-matching invert-match quiet with-filename no-filename no-messages text null"
 
-func (s *shell) grep(args []ports.Word) bool {
+// search judges one run of grep or ripgrep by the files that it reads.
+type search struct{ *location }
+
+func (s search) grep(args []ports.Word) bool {
 	call, ok := grammar{
 		flags: "EFGPiwxvcLloqsbHhnZzaIrR" + digits, valued: "emABC",
 		longFlags:  searchFlags + " recursive extended-regexp perl-regexp color colour line-buffered",
 		longValued: "regexp include exclude exclude-dir max-count after-context before-context binary-files",
 	}.parse(args)
 	if !ok {
-		return s.unknownSearch(args)
+		return s.unknown(args)
 	}
 	files := s.searched(call, !call.has("e regexp"))
 	if call.has("r R recursive") {
@@ -30,7 +33,7 @@ func (s *shell) grep(args []ports.Word) bool {
 	return true
 }
 
-func (s *shell) ripgrep(args []ports.Word) bool {
+func (s search) ripgrep(args []ports.Word) bool {
 	call, ok := grammar{
 		flags: "FPiSswxvcloqHInN0aUuL.", valued: "emABCgtTMrdj",
 		longFlags: searchFlags + " files hidden no-ignore follow smart-case case-sensitive no-heading heading json multiline " +
@@ -38,7 +41,7 @@ func (s *shell) ripgrep(args []ports.Word) bool {
 		longValued: "regexp glob iglob type type-not max-count max-depth max-columns context after-context before-context color sort replace",
 	}.parse(args)
 	if !ok {
-		return s.unknownSearch(args)
+		return s.unknown(args)
 	}
 	files := s.searched(call, !call.has("e regexp files"))
 	if !call.has("files type-list") {
@@ -53,8 +56,8 @@ func (s *shell) ripgrep(args []ports.Word) bool {
 	return true
 }
 
-// unknownSearch judges the most that a search with unknown options can read.
-func (s *shell) unknownSearch(args []ports.Word) bool {
+// unknown judges the most that a search with unknown options can read.
+func (s search) unknown(args []ports.Word) bool {
 	if len(s.DenyPaths) > 0 {
 		s.folders(append(slices.Clip(args), ports.Word{Text: "."}), sweep{hidden: true})
 	}
@@ -62,7 +65,7 @@ func (s *shell) unknownSearch(args []ports.Word) bool {
 }
 
 // searched judges and returns the files of a search, which are the folder itself if it names none.
-func (s *shell) searched(call invocation, patternFirst bool) []ports.Word {
+func (s search) searched(call invocation, patternFirst bool) []ports.Word {
 	files := call.operands
 	if patternFirst && len(files) > 0 {
 		files = files[1:]

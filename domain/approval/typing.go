@@ -29,7 +29,7 @@ func (s *shell) typed(job ports.Typing, text string) {
 		}
 	}
 	// Other languages reach the shell too, as in os.system("ls") or !ls.
-	s.foreign(job.Shell, strings.ReplaceAll(plain, "!", " "))
+	s.guesser.foreign(job.Shell, strings.ReplaceAll(plain, "!", " "))
 
 	s.needs, s.changes = s.needs[:before], changes
 	s.change(exactly(
@@ -65,7 +65,7 @@ func (s *shell) withoutKeys(text string) string {
 		return keys.MatchString(line) && strings.TrimSpace(keys.ReplaceAllString(line, "")) != ""
 	}
 	if slices.ContainsFunc(slices.Collect(strings.Lines(text)), edited) {
-		s.unreadable("keys such as Tab or Backspace may change what is typed")
+		s.bans.unreadable("keys such as Tab or Backspace may change what is typed")
 	}
 	return keys.ReplaceAllString(text, "")
 }

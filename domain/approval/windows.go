@@ -19,14 +19,14 @@ func (s *shell) windowsLine(name, text string) {
 	}
 	script, err := s.Parser.Parse(dialect, text)
 	if err != nil {
-		s.foreign(name, text)
+		s.guesser.foreign(name, text)
 		return
 	}
-	s.filterSyntax(false, strings.Contains(text, "2>"))
+	s.bans.filterSyntax(false, strings.Contains(text, "2>"))
 	s.filtered = slices.ContainsFunc(script.Commands, func(command ports.SimpleCommand) bool { return command.Piped })
 	for _, command := range script.Commands {
 		if s.budget--; s.budget < 0 {
-			s.unreadable("it is too large")
+			s.bans.unreadable("it is too large")
 			return
 		}
 		s.windowsCommand(command)
@@ -36,8 +36,8 @@ func (s *shell) windowsLine(name, text string) {
 func (s *shell) windowsCommand(command ports.SimpleCommand) {
 	words := command.Words
 	name, args := strings.ToLower(words[0].Text), words[1:]
-	s.checkDenied(words)
-	s.filterCommand(words)
+	s.bans.checkDenied(words)
+	s.bans.filterCommand(words)
 	isEnvironment := func(arg ports.Word) bool { return strings.HasPrefix(strings.ToLower(arg.Text), "env:") }
 	if name == "set" && s.windows == "cmd" && len(args) == 0 || slices.ContainsFunc(args, isEnvironment) {
 		s.flag("%s shows the environment, which may hold secrets", name)
@@ -57,7 +57,7 @@ func (s *shell) windowsCommand(command ports.SimpleCommand) {
 		s.unsafeOnWindows(words)
 	}
 	s.files(s.windowsFiles(args), writing)
-	s.guessLine(strings.Join(texts(words), " ")) // it may start another, as call and Invoke-Expression do
+	s.guesser.line(strings.Join(texts(words), " ")) // it may start another, as call and Invoke-Expression do
 }
 
 func namesServer(word ports.Word) bool {
@@ -107,16 +107,16 @@ func (s *shell) unsafeOnWindows(words []ports.Word) {
 }
 
 // windowsFiles spells words as paths, with the home folder and wildcards filled in.
-func (s *shell) windowsFiles(words []ports.Word) (files []ports.Word) {
+func (l *location) windowsFiles(words []ports.Word) (files []ports.Word) {
 	for _, word := range words {
 		file := ports.Word{Text: slashed(word.Text), Glob: strings.ContainsAny(word.Text, "*?")}
 		for _, home := range []string{"~", "$home", "$env:userprofile", "%userprofile%"} {
 			first, _, _ := strings.Cut(file.Text, "/")
-			if strings.EqualFold(first, home) && (home != "~" || s.windows != "cmd") {
+			if strings.EqualFold(first, home) && (home != "~" || l.windows != "cmd") {
 				file.Home, file.Text = true, file.Text[len(first):]
 			}
 		}
-		files = append(files, s.expand(file)...)
+		files = append(files, l.expand(file)...)
 	}
 	return files
 }

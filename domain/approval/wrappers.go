@@ -53,7 +53,7 @@ func (s *shell) unwrap(name string, args []ports.Word) bool {
 	if isWindowsShell(plain) {
 		outer := s.windows
 		s.windows = plain
-		s.guessLine(strings.Join(texts(args), " "))
+		s.guesser.line(strings.Join(texts(args), " "))
 		s.windows = outer
 		return false
 	}
@@ -65,7 +65,7 @@ func (s *shell) unwrap(name string, args []ports.Word) bool {
 	call, ok := w.parse(args)
 	inner := call.operands[min(w.skip, len(call.operands)):]
 	if !ok || (len(inner) > 0 && isOption(inner[0].Text)) {
-		s.guessWrapped(name, args)
+		s.guesser.wrapped(name, args)
 		return false
 	}
 	for plain == "env" && len(inner) > 0 && !inner[0].Unknown && strings.Contains(inner[0].Text, "=") {
@@ -100,23 +100,6 @@ func (s *shell) keepDoubts(since int) {
 	s.needs = s.needs[:since+len(doubts)]
 }
 
-// guessWrapped is for a wrapper whose options hide where its command starts.
-func (s *shell) guessWrapped(name string, args []ports.Word) {
-	var words []ports.Word
-	for _, arg := range args {
-		if arg.Unknown {
-			s.checkDenied([]ports.Word{arg})
-		}
-		for _, field := range splitAt(arg.Text, " \t\n;&|'\"") {
-			words = append(words, ports.Word{Text: field})
-		}
-	}
-	s.guess(words)
-	if len(s.Filter.Programs) > 0 {
-		s.deny("the agent's shell filter cannot tell what %s runs; write it more plainly", brief(name))
-	}
-}
-
 // fed is a command as it runs once its placeholders, or else its end, are filled from input.
 func fed(words []ports.Word, placeholders []string) []ports.Word {
 	words = slices.Clone(words)
@@ -138,7 +121,7 @@ func (s *shell) innerShell(dialect ports.Dialect, name string, args []ports.Word
 		if call, ok := (grammar{flags: "dtegx", valued: "n", ordered: true}).parse(args); ok {
 			code = call.operands
 		} else {
-			s.guessWrapped(name, args)
+			s.guesser.wrapped(name, args)
 		}
 	case "trap":
 		code = args[:min(1, len(args))]
@@ -154,7 +137,7 @@ func (s *shell) innerShell(dialect ports.Dialect, name string, args []ports.Word
 		code = code[:min(1, len(code))]
 	}
 	if anyUnknown(code) {
-		s.unreadable("the text that " + name + " runs is computed")
+		s.bans.unreadable("the text that " + name + " runs is computed")
 		return
 	}
 	before := len(s.needs)
@@ -169,7 +152,7 @@ func (s *shell) innerShell(dialect ports.Dialect, name string, args []ports.Word
 // scriptless is for a shell with no -c: without a file either, it runs its input.
 func (s *shell) scriptless(name string, args []ports.Word) {
 	if !mayGive(args, "", "version help") && !slices.ContainsFunc(args, func(arg ports.Word) bool { return !strings.HasPrefix(arg.Text, "-") }) {
-		s.unreadable(name + " runs whatever it is fed")
+		s.bans.unreadable(name + " runs whatever it is fed")
 	}
 }
 
@@ -190,8 +173,8 @@ func (s *shell) find(args []ports.Word) bool {
 				i++
 			}
 			if text == "-exec" && i < len(args) && showsNoContent(texts(args[start:i])) {
-				s.checkDenied(args[start:i])
-				s.filterCommand(args[start:i])
+				s.bans.checkDenied(args[start:i])
+				s.bans.filterCommand(args[start:i])
 				continue
 			}
 			if i > start {
