@@ -23,7 +23,7 @@ const summaryTries = 3
 
 // Compact summarises the whole conversation, and reports how that ended.
 func (l Loop) Compact(ctx context.Context, journal Journal, focus string) ports.TurnEnded {
-	t := &turn{Loop: l, journal: journal}
+	t := l.begin(journal)
 	planner := t.planner()
 	plan, ok := planner.Everything()
 	if !ok {
@@ -68,11 +68,11 @@ func (t *turn) summarise(ctx context.Context, planner compaction.Planner, plan *
 				"so the conversation was compacted without a new one."))
 			return nil
 		}
-		reply, _, err := t.persist(ctx, request, func(ports.Delta) {})
+		reply, _, err := t.sender.persist(ctx, request, func(ports.Delta) {})
 		if failure, ok := errors.AsType[*ports.ModelError](err); ok {
 			if failure.Failure == ports.FailureOverflow {
 				room = t.Gauge.tokens(request) / 2
-			} else if err := t.omitRefused(request, failure); err != nil {
+			} else if err := t.sender.omitRefused(request, failure); err != nil {
 				return err
 			}
 			planner.Items = t.journal.Items()
@@ -80,7 +80,7 @@ func (t *turn) summarise(ctx context.Context, planner compaction.Planner, plan *
 		} else if err != nil {
 			return err
 		}
-		plan.Usage = plan.Usage.Plus(t.account(request, reply))
+		plan.Usage = plan.Usage.Plus(t.sender.account(request, reply))
 		if text := strings.TrimSpace(reply.Text()); text != "" {
 			plan.Summary = clip.Head(text, limit*ports.BytesPerToken*3/2)
 			return nil

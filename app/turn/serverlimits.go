@@ -6,6 +6,7 @@ import (
 	"slices"
 	"time"
 
+	"icode/app/compaction"
 	"icode/app/crash"
 	"icode/ports"
 )
@@ -31,31 +32,49 @@ type inquiry struct {
 	answered bool
 }
 
-// wantsLimits reports whether only the server can know them, and has not yet said.
-func (t *turn) wantsLimits() bool {
-	return t.Inspector != nil && !t.Gauge.inquiry.answered && (t.Profile.Provider.IsLocal() || t.Profile.Assumed.Window)
+// limits learns a model's limits from what its server states and counts, and keeps them in the gauge.
+type limits struct {
+	profile   ports.ModelProfile
+	inspector ports.ModelInspector
+	gauge     *Gauge
+	journal   Journal
+	// warnedCut keeps the warning about a cut prompt to once a turn.
+	warnedCut bool
+}
+
+func (l *limits) budget() compaction.Budget {
+	return compaction.Budget{
+		Window:    l.gauge.Window(l.profile),
+		MaxOutput: cmp.Or(l.gauge.output, l.profile.MaxOutputTokens),
+		Early:     l.profile.Tuning.AutoCompact,
+	}
+}
+
+// unknown reports whether only the server can know them, and has not yet said.
+func (l *limits) unknown() bool {
+	return l.inspector != nil && !l.gauge.inquiry.answered && (l.profile.Provider.IsLocal() || l.profile.Assumed.Window)
 }
 
 // askServerIfUnderWay leaves a conversation's first request alone: it has nothing to compact, and must not wait.
-func (t *turn) askServerIfUnderWay() {
+func (l *limits) askServerIfUnderWay() {
 	isReply := func(item ports.Item) bool { return item.Reply != nil }
-	if t.wantsLimits() && slices.ContainsFunc(t.journal.Items(), isReply) {
-		t.askServer()
+	if l.unknown() && slices.ContainsFunc(l.journal.Items(), isReply) {
+		l.askServer()
 	}
 }
 
 // askServer adopts the limits that the server states, now or on a later call.
-func (t *turn) askServer() {
-	if !t.wantsLimits() {
+func (l *limits) askServer() {
+	if !l.unknown() {
 		return
 	}
-	q, tries, patience := &t.Gauge.inquiry, 1, hostedPatience
-	if t.Profile.Provider.IsLocal() {
+	q, tries, patience := &l.gauge.inquiry, 1, hostedPatience
+	if l.profile.Provider.IsLocal() {
 		tries, patience = localInquiries, localPatience
 	}
 	if q.pending == nil && q.made < tries {
 		q.made, q.pending = q.made+1, make(chan ports.ModelFacts, 1)
-		go inspect(t.Inspector, t.Profile, q.pending)
+		go inspect(l.inspector, l.profile, q.pending)
 	} else if len(q.pending) == 0 {
 		return
 	}
@@ -63,7 +82,7 @@ func (t *turn) askServer() {
 	case facts := <-q.pending:
 		q.pending, q.answered = nil, facts.MaxContextTokens > 0
 		if q.answered {
-			t.adopt(facts)
+			l.adopt(facts)
 		}
 	case <-time.After(patience):
 	}
@@ -79,40 +98,48 @@ func inspect(inspector ports.ModelInspector, profile ports.ModelProfile, answer 
 }
 
 // adopt raises only a limit that was assumed, and never above the agent's own.
-func (t *turn) adopt(stated ports.ModelFacts) {
-	p, window := t.Profile, stated.MaxContextTokens
+func (l *limits) adopt(stated ports.ModelFacts) {
+	p, window := l.profile, stated.MaxContextTokens
 	switch {
 	case p.Assumed.Window:
-		t.Gauge.limit.Store(int64(min(window, cmp.Or(p.Tuning.ContextBudget, window))))
-	case window < t.budget().Window:
-		t.lowerWindow(window)
+		l.gauge.limit.Store(int64(min(window, cmp.Or(p.Tuning.ContextBudget, window))))
+	case window < l.budget().Window:
+		l.lowerWindow(window)
 	}
 	if output := stated.MaxOutputTokens; output > 0 && p.Assumed.Output {
-		t.Gauge.output = min(output, cmp.Or(p.Tuning.MaxOutput, output), t.budget().Window/2)
+		l.gauge.output = min(output, cmp.Or(p.Tuning.MaxOutput, output), l.budget().Window/2)
 	}
 	if window < crampedWindow && p.Assumed.Window {
-		t.journal.Emit(ports.Warnf("window_small",
+		l.journal.Emit(ports.Warnf("window_small",
 			"The server runs %s with a context window of only %d tokens, "+
 				"so the conversation will be compacted often. %s",
 			p.Name, window, raiseWindow))
 	}
 }
 
+func (l *limits) lowerWindow(limit int) {
+	l.gauge.limit.Store(int64(limit))
+	l.journal.Emit(ports.Warnf("window_smaller",
+		"The server's context window is %d tokens, not the %d expected of %s. "+
+			"Set max_context_tokens: %d in a profile for it.",
+		limit, l.profile.MaxContextTokens, l.profile.Name, limit))
+}
+
 // checkWindow looks for the window of a local server, which cuts a long prompt in silence.
-func (t *turn) checkWindow(request ports.Request, counted ports.Usage) {
-	sent, cut := t.Gauge.scale.WasCut(request, counted)
-	if t.Profile.Provider.IsLocal() {
-		t.askServer()
-		if t.Gauge.inquiry.answered {
-			cut = cut || sent > t.budget().Window && counted.Input < sent*9/10
-		} else if window, found := t.Gauge.ceiling.observe(sent, counted.Input); found && window < t.budget().Window {
-			t.Gauge.limit.Store(int64(window))
+func (l *limits) checkWindow(request ports.Request, counted ports.Usage) {
+	sent, cut := l.gauge.scale.WasCut(request, counted)
+	if l.profile.Provider.IsLocal() {
+		l.askServer()
+		if l.gauge.inquiry.answered {
+			cut = cut || sent > l.budget().Window && counted.Input < sent*9/10
+		} else if window, found := l.gauge.ceiling.observe(sent, counted.Input); found && window < l.budget().Window {
+			l.gauge.limit.Store(int64(window))
 			cut = true
 		}
 	}
-	if cut && !t.warnedCut {
-		t.warnedCut = true
-		t.journal.Emit(ports.Warnf("prompt_truncated",
+	if cut && !l.warnedCut {
+		l.warnedCut = true
+		l.journal.Emit(ports.Warnf("prompt_truncated",
 			"The server counted %d prompt tokens of about %d sent, "+
 				"so it has cut the prompt and the model is missing part of it. %s",
 			counted.Input, sent, raiseWindow))

@@ -59,21 +59,31 @@ type Loop struct {
 type turn struct {
 	Loop
 	journal Journal
+	limits  *limits
+	sender  *sender
 	repeats repeats
 	lapses  int // replies running that were neither a call nor an answer
 	todos   ports.TodoView
 	sent    history.Growing
 	end     ports.TurnEnded
-	// warnedCut keeps the warning about a cut prompt to once a turn.
-	warnedCut bool
 	// noteTokens counts the input spent on progress notes.
 	noteTokens int
+}
+
+func (l Loop) begin(journal Journal) *turn {
+	t := &turn{Loop: l, journal: journal}
+	t.limits = &limits{profile: l.Profile, inspector: l.Inspector, gauge: l.Gauge, journal: journal}
+	t.sender = &sender{
+		model: l.Model, profile: l.Profile, budget: l.Budget, clock: l.Clock, maxRetries: l.MaxRetries,
+		journal: journal, limits: t.limits, used: &t.end.Usage,
+	}
+	return t
 }
 
 // Run answers the conversation in the journal. It reports how the turn ended,
 // whatever happened in it.
 func (l Loop) Run(ctx context.Context, journal Journal) ports.TurnEnded {
-	t := &turn{Loop: l, journal: journal}
+	t := l.begin(journal)
 	end := t.ended(ctx, t.loop(ctx))
 	// The next turn is sound without these notices, so failing to store one changes nothing.
 	if end.Outcome == ports.TurnInterrupted {

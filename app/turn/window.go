@@ -43,17 +43,9 @@ func (g *Gauge) tokens(request ports.Request) int {
 	return int(float64(g.scale.Tokens(request)) * (1 + g.extra))
 }
 
-func (t *turn) budget() compaction.Budget {
-	return compaction.Budget{
-		Window:    t.Gauge.Window(t.Profile),
-		MaxOutput: cmp.Or(t.Gauge.output, t.Profile.MaxOutputTokens),
-		Early:     t.Profile.Tuning.AutoCompact,
-	}
-}
-
 func (t *turn) planner() compaction.Planner {
 	return compaction.Planner{
-		Budget: t.budget(),
+		Budget: t.limits.budget(),
 		Items:  t.journal.Items(),
 		Size:   func(items []ports.Item) int { return t.Gauge.tokens(t.request(items)) },
 	}
@@ -84,16 +76,16 @@ func (t *turn) requestOf(messages []ports.Message) ports.Request {
 	if t.AnchorSteps > 0 {
 		request.System = t.Anchor
 	}
-	request.MaxOutputTokens = cmp.Or(t.budget().OutputCap(t.Gauge.tokens(request)), t.Gauge.output)
+	request.MaxOutputTokens = cmp.Or(t.limits.budget().OutputCap(t.Gauge.tokens(request)), t.Gauge.output)
 	return request
 }
 
 // fittingRequest compacts the conversation first if it has grown too long. One
 // that cannot shrink is sent all the same: only the server knows for sure.
 func (t *turn) fittingRequest(ctx context.Context) (ports.Request, error) {
-	t.askServerIfUnderWay()
+	t.limits.askServerIfUnderWay()
 	request := t.nextRequest()
-	if t.Gauge.tokens(request) <= t.budget().Trigger() {
+	if t.Gauge.tokens(request) <= t.limits.budget().Trigger() {
 		return request, nil
 	}
 	planner := t.planner()
@@ -106,8 +98,8 @@ func (t *turn) fittingRequest(ctx context.Context) (ports.Request, error) {
 
 // overflowed learns from a request that did not fit, and compacts for the one resend.
 func (t *turn) overflowed(ctx context.Context, request ports.Request, failure *ports.ModelError) error {
-	if limit := failure.ContextLimit; limit > 0 && limit < t.budget().Window {
-		t.lowerWindow(limit)
+	if limit := failure.ContextLimit; limit > 0 && limit < t.limits.budget().Window {
+		t.limits.lowerWindow(limit)
 	}
 	// Whatever was estimated, this request was too much: plan as if it filled the window.
 	planner := t.planner()
@@ -121,14 +113,6 @@ func (t *turn) overflowed(ctx context.Context, request ports.Request, failure *p
 	return t.stillTooLong(failure)
 }
 
-func (t *turn) lowerWindow(limit int) {
-	t.Gauge.limit.Store(int64(limit))
-	t.journal.Emit(ports.Warnf("window_smaller",
-		"The server's context window is %d tokens, not the %d expected of %s. "+
-			"Set max_context_tokens: %d in a profile for it.",
-		limit, t.Profile.MaxContextTokens, t.Profile.Name, limit))
-}
-
 func (t *turn) stillTooLong(failure *ports.ModelError) error {
-	return turnError(failure, fmt.Sprintf(" Compacting did not bring it within %d tokens.", t.budget().Window))
+	return turnError(failure, fmt.Sprintf(" Compacting did not bring it within %d tokens.", t.limits.budget().Window))
 }
