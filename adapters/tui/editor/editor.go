@@ -29,12 +29,12 @@ type Editor struct {
 	OnPress func()
 
 	Draft
-	past, future []Draft
-	last         change // what the previous input did, so that a run of it is one step
-	killed       string
-	chips        []*Chip
-	goal         int // the column that a run of Up and Down aims for
-	view         view
+	steps  undoSteps
+	last   change // what the previous input did, so that a run of it is one step
+	killed string
+	chips  []*Chip
+	goal   int // the column that a run of Up and Down aims for
+	view   view
 }
 
 // Draft is an editor's content and caret, to put back later with Restore.
@@ -61,15 +61,16 @@ func (e *Editor) SetText(text string) {
 // Restore is SetText for a draft that was taken from this editor since its last Reset.
 func (e *Editor) Restore(draft Draft) {
 	if !e.Empty() && draft.text != e.text {
-		e.remember()
+		e.steps.remember(e.Draft)
 	}
-	e.Draft, e.last, e.future = draft, moved, nil
+	e.Draft, e.last = draft, moved
+	e.steps.forgetRedo()
 }
 
 // Reset empties the editor and forgets its undo steps and chips.
 func (e *Editor) Reset() {
 	e.killed = e.clean(e.expand(e.killed))
-	e.Draft, e.last, e.past, e.future, e.chips, e.view = Draft{}, moved, nil, nil, nil, view{}
+	e.Draft, e.last, e.steps, e.chips, e.view = Draft{}, moved, undoSteps{}, nil, view{}
 }
 
 // Insert puts text in at the caret.
@@ -111,10 +112,11 @@ func (e *Editor) replace(from, to int, text string, kind change) {
 		return
 	}
 	if kind != e.last || kind == edited {
-		e.remember()
+		e.steps.remember(e.Draft)
 	}
 	e.text = e.text[:from] + text + e.text[to:]
-	e.caret, e.last, e.future = from+len(text), kind, nil
+	e.caret, e.last = from+len(text), kind
+	e.steps.forgetRedo()
 	// What is now on both sides of the caret may have become one character.
 	if e.caret > 0 {
 		e.caret = e.next(e.previous(e.caret))

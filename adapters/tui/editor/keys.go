@@ -79,9 +79,9 @@ func (e *Editor) edit(key ui.Key) bool {
 	case "ctrl+t":
 		e.transpose()
 	case "ctrl+_", "ctrl+/", "ctrl+-", "ctrl+shift+-", "ctrl+shift+_", "alt+z": // terminals differ in what they call Ctrl+_
-		e.travel(&e.past, &e.future)
+		e.Draft, e.last = e.steps.undo(e.Draft), moved
 	case "alt+Z", "alt+shift+z": // not Alt+_, whose bytes open a control string
-		e.travel(&e.future, &e.past)
+		e.Draft, e.last = e.steps.redo(e.Draft), moved
 	default:
 		text := e.clean(key.Text)
 		if text == "" || key.Name == "enter" || key.Name == "tab" {

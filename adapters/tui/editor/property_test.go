@@ -103,7 +103,7 @@ func TestUndoKeepsABoundedPast(t *testing.T) {
 	for range 2 * maxSteps {
 		e.Insert("a")
 	}
-	if len(e.past) != maxSteps {
-		t.Errorf("%d steps are kept", len(e.past))
+	if len(e.steps.past) != maxSteps {
+		t.Errorf("%d steps are kept", len(e.steps.past))
 	}
 }

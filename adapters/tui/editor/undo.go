@@ -19,21 +19,35 @@ const (
 	killed
 )
 
-func (e *Editor) remember() {
-	e.past = append(e.past, e.Draft)
-	first, size := len(e.past)-1, 0
-	for first > 0 && len(e.past)-first < maxSteps && size < maxStepBytes {
-		size += len(e.past[first].text)
-		first--
-	}
-	e.past = slices.Delete(e.past, 0, first)
+// undoSteps are the drafts that undo and redo lead to, nearest last.
+type undoSteps struct {
+	past, future []Draft
 }
 
-// travel takes the newest draft of one stack, and leaves the present on the other.
-func (e *Editor) travel(from, to *[]Draft) {
-	if top := len(*from) - 1; top >= 0 {
-		*to = append(*to, e.Draft)
-		e.Draft, *from = (*from)[top], (*from)[:top]
+// remember adds a step, and drops the oldest beyond the limits.
+func (u *undoSteps) remember(draft Draft) {
+	u.past = append(u.past, draft)
+	first, size := len(u.past)-1, 0
+	for first > 0 && len(u.past)-first < maxSteps && size < maxStepBytes {
+		size += len(u.past[first].text)
+		first--
 	}
-	e.last = moved
+	u.past = slices.Delete(u.past, 0, first)
+}
+
+func (u *undoSteps) forgetRedo() { u.future = nil }
+
+func (u *undoSteps) undo(present Draft) Draft { return travel(present, &u.past, &u.future) }
+
+func (u *undoSteps) redo(present Draft) Draft { return travel(present, &u.future, &u.past) }
+
+// travel takes the newest draft of one stack, if any, and leaves the present on the other.
+func travel(present Draft, from, to *[]Draft) Draft {
+	top := len(*from) - 1
+	if top < 0 {
+		return present
+	}
+	draft := (*from)[top]
+	*from, *to = (*from)[:top], append(*to, present)
+	return draft
 }
