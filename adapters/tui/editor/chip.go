@@ -20,15 +20,14 @@ type Chip struct {
 
 // InsertChip puts a chip in at the caret.
 func (e *Editor) InsertChip(chip *Chip) {
-	e.chips = append(e.chips, chip)
-	e.replace(e.caret, e.caret, string(markStart)+strconv.Itoa(len(e.chips)-1)+string(markEnd), edited)
+	e.replace(e.caret, e.caret, e.chips.add(chip), edited)
 }
 
 // Text is the content, with each chip's text in its place.
-func (e *Editor) Text() string { return e.expand(e.text) }
+func (e *Editor) Text() string { return e.chips.expand(e.text) }
 
 // Parts yields the content as runs of text, each with the chip that follows it or nil.
-func (e *Editor) Parts() iter.Seq2[string, *Chip] { return e.parts(e.text) }
+func (e *Editor) Parts() iter.Seq2[string, *Chip] { return e.chips.parts(e.text) }
 
 // ChipBefore is the chip just before the caret, or nil.
 func (e *Editor) ChipBefore() *Chip {
@@ -36,7 +35,7 @@ func (e *Editor) ChipBefore() *Chip {
 	if !strings.HasSuffix(before, string(markEnd)) {
 		return nil
 	}
-	return e.chipOf(before[strings.LastIndexByte(before, markStart):])
+	return e.chips.of(before[strings.LastIndexByte(before, markStart):])
 }
 
 // OpenChip turns the chip before the caret into its text.
@@ -46,23 +45,31 @@ func (e *Editor) OpenChip() {
 	}
 }
 
-func (e *Editor) parts(text string) iter.Seq2[string, *Chip] {
+// chipTable holds the chips that marks stand for, by their numbers.
+type chipTable []*Chip
+
+func (t *chipTable) add(chip *Chip) (mark string) {
+	*t = append(*t, chip)
+	return string(markStart) + strconv.Itoa(len(*t)-1) + string(markEnd)
+}
+
+func (t chipTable) parts(text string) iter.Seq2[string, *Chip] {
 	return func(yield func(string, *Chip) bool) {
 		for part := range strings.SplitAfterSeq(text, string(markEnd)) {
 			plain, _, _ := strings.Cut(part, string(markStart))
-			if !yield(plain, e.chipOf(part[len(plain):])) {
+			if !yield(plain, t.of(part[len(plain):])) {
 				return
 			}
 		}
 	}
 }
 
-func (e *Editor) expand(text string) string {
+func (t chipTable) expand(text string) string {
 	if !strings.ContainsRune(text, markStart) {
 		return text
 	}
 	var all strings.Builder
-	for plain, chip := range e.parts(text) {
+	for plain, chip := range t.parts(text) {
 		all.WriteString(plain)
 		if chip != nil {
 			all.WriteString(chip.Text)
@@ -71,11 +78,11 @@ func (e *Editor) expand(text string) string {
 	return all.String()
 }
 
-// chipOf is nil for a character that is not a mark.
-func (e *Editor) chipOf(character string) *Chip {
+// of is nil for a character that is not a mark.
+func (t chipTable) of(character string) *Chip {
 	if character == "" || character[0] != markStart {
 		return nil
 	}
 	number, _ := strconv.Atoi(character[1 : len(character)-1])
-	return e.chips[number]
+	return t[number]
 }

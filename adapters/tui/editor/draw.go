@@ -1,9 +1,22 @@
 package editor
 
 import (
+	"math"
+
 	"icode/adapters/tui/theme"
 	"icode/adapters/tui/ui"
 )
+
+// Height is how many rows the text takes at a width.
+func (e *Editor) Height(width int) int { return len(e.layout(width)) }
+
+// layout brings the view up to date with the text.
+func (e *Editor) layout(width int) []row {
+	if !e.MultiLine || width <= 0 {
+		width = math.MaxInt32
+	}
+	return e.view.layout(e.text, width, glyphs{masked: e.Masked, chips: e.chips})
+}
 
 // Draw shows the part of the text that holds the caret.
 func (e *Editor) Draw(c ui.Canvas) {
@@ -12,10 +25,10 @@ func (e *Editor) Draw(c ui.Canvas) {
 		return
 	}
 	rows, v := e.layout(width), &e.view
-	x, y := e.place(rows)
+	x, y := v.place(e.caret)
 	v.top = scroll(v.top, y, height, len(rows))
 	if !e.MultiLine {
-		v.left = scroll(v.left, x, width, e.width(e.text)+1)
+		v.left = scroll(v.left, x, width, v.glyphs.width(e.text)+1)
 	}
 	if !e.Focused && !e.MultiLine { // a field at rest reads from its start
 		v.left = 0
@@ -26,7 +39,7 @@ func (e *Editor) Draw(c ui.Canvas) {
 	for i, r := range rows[v.top:min(len(rows), v.top+height)] {
 		column := -v.left
 		for _, character := range characters(e.text[r.start:r.end]) {
-			if column = c.Line(column, i, e.span(character)); column >= width {
+			if column = c.Line(column, i, v.glyphs.span(character)); column >= width {
 				break
 			}
 		}
@@ -54,7 +67,7 @@ func (e *Editor) mouse(m ui.Mouse) bool {
 			e.OnPress()
 		}
 		rows := e.layout(e.view.width)
-		e.caret, e.last = e.offset(rows[min(m.Y+e.view.top, len(rows)-1)], m.X+e.view.left), moved
+		e.caret, e.last = e.view.offset(rows[min(m.Y+e.view.top, len(rows)-1)], m.X+e.view.left), moved
 		return true
 	case ui.WheelUp:
 		return e.moveRows(-1)

@@ -32,7 +32,7 @@ type Editor struct {
 	steps  undoSteps
 	last   change // what the previous input did, so that a run of it is one step
 	killed string
-	chips  []*Chip
+	chips  chipTable
 	goal   int // the column that a run of Up and Down aims for
 	view   view
 }
@@ -69,7 +69,7 @@ func (e *Editor) Restore(draft Draft) {
 
 // Reset empties the editor and forgets its undo steps and chips.
 func (e *Editor) Reset() {
-	e.killed = e.clean(e.expand(e.killed))
+	e.killed = e.clean(e.chips.expand(e.killed))
 	e.Draft, e.last, e.steps, e.chips, e.view = Draft{}, moved, undoSteps{}, nil, view{}
 }
 

@@ -47,6 +47,19 @@ func (e *Editor) move(key string) bool {
 	return true
 }
 
+func (e *Editor) moveRows(by int) bool {
+	rows := e.layout(e.view.width)
+	x, y := e.view.place(e.caret)
+	if y += by; y < 0 || y >= len(rows) {
+		return false
+	}
+	if e.last != movedRow {
+		e.goal = x
+	}
+	e.caret, e.last = e.view.offset(rows[y], e.goal), movedRow
+	return true
+}
+
 func (e *Editor) erase(key string) bool {
 	switch key {
 	case "backspace", "shift+backspace", "ctrl+h":

@@ -1,19 +1,14 @@
 package editor
 
 import (
-	"math"
 	"sort"
 	"strings"
-
-	"icode/adapters/tui/theme"
-	"icode/adapters/tui/ui"
 )
-
-const tab = "    "
 
 // view is the text as it was last laid out and scrolled.
 type view struct {
 	text      string
+	glyphs    glyphs
 	width     int
 	rows      []row
 	breaks    map[string][]int // by line, so that an edit wraps only its own line again
@@ -26,26 +21,21 @@ type row struct {
 	wrapped    bool // the next row continues it, and a caret at its end shows there
 }
 
-// Height is how many rows the text takes at a width.
-func (e *Editor) Height(width int) int { return len(e.layout(width)) }
-
-func (e *Editor) layout(width int) []row {
-	v := &e.view
-	if !e.MultiLine || width <= 0 {
-		width = math.MaxInt32
-	}
+// layout breaks text into rows. The other methods answer for the last layout.
+func (v *view) layout(text string, width int, g glyphs) []row {
+	v.glyphs = g
 	if width != v.width {
 		v.breaks = nil
-	} else if v.text == e.text {
+	} else if v.text == text {
 		return v.rows
 	}
 	known := v.breaks
-	v.text, v.width, v.rows, v.breaks = e.text, width, v.rows[:0], make(map[string][]int, len(known))
+	v.text, v.width, v.rows, v.breaks = text, width, v.rows[:0], make(map[string][]int, len(known))
 	at := 0
-	for line := range strings.SplitSeq(e.text, "\n") {
+	for line := range strings.SplitSeq(text, "\n") {
 		breaks, ok := known[line]
 		if !ok {
-			breaks = e.wrap(line, width)
+			breaks = v.wrap(line, width)
 		}
 		v.breaks[line] = breaks
 		start := at
@@ -60,10 +50,10 @@ func (e *Editor) layout(width int) []row {
 
 // wrap finds where the rows of a line end: after a space or beside a wide
 // character where it can. The last column is kept for the caret, or a space.
-func (e *Editor) wrap(line string, width int) (breaks []int) {
+func (v *view) wrap(line string, width int) (breaks []int) {
 	start, used, gap, usedAtGap, afterGap := 0, 0, 0, 0, false
 	for at, character := range characters(line) {
-		cells, room := e.cells(character), width-1
+		cells, room := v.glyphs.cells(character), width-1
 		if character == " " {
 			room = width
 		} else if afterGap || cells > 1 {
@@ -84,54 +74,19 @@ func (e *Editor) wrap(line string, width int) (breaks []int) {
 	return breaks
 }
 
-// span is how a character is drawn.
-func (e *Editor) span(character string) ui.Span {
-	switch chip := e.chipOf(character); {
-	case e.Masked:
-		return ui.Span{Text: "•"}
-	case chip != nil:
-		return ui.Ink(theme.Secondary, chip.Label)
-	case character == "\t":
-		return ui.Span{Text: tab}
-	}
-	return ui.Span{Text: character}
-}
-
-func (e *Editor) cells(character string) int { return ui.Width(e.span(character).Text) }
-
-// place is the caret's column and row.
-func (e *Editor) place(rows []row) (x, y int) {
-	y = sort.Search(len(rows), func(i int) bool { return rows[i].start > e.caret }) - 1
-	return e.width(e.text[rows[y].start:e.caret]), y
-}
-
-func (e *Editor) width(text string) (cells int) {
-	for _, character := range characters(text) {
-		cells += e.cells(character)
-	}
-	return cells
+// place is a caret's column and row.
+func (v *view) place(caret int) (x, y int) {
+	y = sort.Search(len(v.rows), func(i int) bool { return v.rows[i].start > caret }) - 1
+	return v.glyphs.width(v.text[v.rows[y].start:caret]), y
 }
 
 // offset is the place in a row of the character that covers a column.
-func (e *Editor) offset(r row, x int) int {
-	for at, character := range characters(e.text[r.start:r.end]) {
-		x -= e.cells(character)
+func (v *view) offset(r row, x int) int {
+	for at, character := range characters(v.text[r.start:r.end]) {
+		x -= v.glyphs.cells(character)
 		if x < 0 || (r.wrapped && r.start+at+len(character) == r.end) {
 			return r.start + at
 		}
 	}
 	return r.end
-}
-
-func (e *Editor) moveRows(by int) bool {
-	rows := e.layout(e.view.width)
-	x, y := e.place(rows)
-	if y += by; y < 0 || y >= len(rows) {
-		return false
-	}
-	if e.last != movedRow {
-		e.goal = x
-	}
-	e.caret, e.last = e.offset(rows[y], e.goal), movedRow
-	return true
 }

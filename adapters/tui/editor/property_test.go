@@ -58,11 +58,11 @@ func TestCaretStaysBetweenCharactersAndInView(t *testing.T) {
 				if shown.WriteString(e.text[r.start:r.end]); !r.wrapped {
 					shown.WriteByte('\n')
 				}
-				if e.width(e.text[r.start:r.end]) > width {
+				if e.view.glyphs.width(e.text[r.start:r.end]) > width {
 					t.Fatalf("row %q is wider than %d", e.text[r.start:r.end], width)
 				}
 			}
-			if x, _ := e.place(e.layout(width)); x >= width || shown.String() != e.text+"\n" {
+			if x, _ := e.view.place(e.caret); x >= width || shown.String() != e.text+"\n" {
 				t.Fatalf("caret in column %d of %d; rows hold %q of %q", x, width, shown.String(), e.text)
 			}
 		}
