@@ -18,14 +18,15 @@ type Composer struct {
 	// Placeholder, if set, replaces the hint of an empty composer.
 	Placeholder string
 
-	env    ui.Env
-	deps   Deps
-	editor *editor.Editor
-	shell  bool
-	popup  *popup
-	recall recall
-	images map[*editor.Chip]ports.Image
-	wait   *wait
+	env     ui.Env
+	deps    Deps
+	editor  *editor.Editor
+	shell   bool
+	popup   *popup
+	recall  recall
+	prompts pastPrompts
+	images  map[*editor.Chip]ports.Image
+	wait    *wait
 }
 
 // wait is a key whose effect needs background work. What is typed meanwhile is
@@ -39,8 +40,9 @@ type wait struct {
 func New(env ui.Env, deps Deps) *Composer {
 	return &Composer{
 		Focused: true, env: env, deps: deps,
-		editor: editor.New(env, editor.Options{MultiLine: true}),
-		images: map[*editor.Chip]ports.Image{},
+		editor:  editor.New(env, editor.Options{MultiLine: true}),
+		prompts: pastPrompts{env: env, store: deps.History},
+		images:  map[*editor.Chip]ports.Image{},
 	}
 }
 

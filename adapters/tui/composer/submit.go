@@ -55,5 +55,6 @@ func (c *Composer) send(s Submission) {
 		c.editor.Reset()
 		clear(c.images)
 	}
-	c.record(ports.PastPrompt{Text: s.Text, Shell: s.Shell})
+	c.recall.position = 0
+	c.prompts.record(ports.PastPrompt{Text: s.Text, Shell: s.Shell})
 }
