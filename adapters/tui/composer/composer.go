@@ -7,7 +7,6 @@ import (
 
 	"icode/adapters/tui/editor"
 	"icode/adapters/tui/ui"
-	"icode/ports"
 )
 
 // Composer is a Widget. It leaves Esc to its owner once it has nothing of its
@@ -25,7 +24,7 @@ type Composer struct {
 	popup   *popup
 	recall  recall
 	prompts pastPrompts
-	images  map[*editor.Chip]ports.Image
+	images  *images
 	wait    *wait
 }
 
@@ -42,7 +41,7 @@ func New(env ui.Env, deps Deps) *Composer {
 		Focused: true, env: env, deps: deps,
 		editor:  editor.New(env, editor.Options{MultiLine: true}),
 		prompts: pastPrompts{env: env, store: deps.History},
-		images:  map[*editor.Chip]ports.Image{},
+		images:  newImages(env, deps),
 	}
 }
 
@@ -64,7 +63,7 @@ func (c *Composer) Restore(s Submission) {
 	c.editor.Prepend(func() {
 		c.editor.Insert(s.Text)
 		for _, image := range s.Images {
-			c.insertImage(c.env.T("[Image]"), "", image)
+			c.editor.InsertChip(c.images.newChip(c.env.T("[Image]"), "", image))
 		}
 	})
 }
@@ -127,7 +126,7 @@ func (c *Composer) key(key ui.Key) bool {
 
 // tab expands the paste before the caret, or else asks for completions.
 func (c *Composer) tab() {
-	if chip := c.editor.ChipBefore(); chip != nil && c.isPaste(chip) {
+	if c.afterPaste() {
 		c.editor.OpenChip()
 	} else {
 		c.suggest()

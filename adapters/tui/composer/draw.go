@@ -42,14 +42,14 @@ func (c *Composer) Draw(canvas ui.Canvas) {
 
 // hint is the text on the bottom border. Ctrl+J is the one newline key that every terminal sends.
 func (c *Composer) hint(below int) string {
-	switch chip := c.editor.ChipBefore(); {
+	switch {
 	case c.wait != nil:
 		return c.env.T("Loading… Esc cancels")
 	case c.popup != nil:
 		return ""
 	case below > 0:
 		return c.env.N(below, "%d row below", "%d rows below")
-	case chip != nil && c.isPaste(chip):
+	case c.afterPaste():
 		return c.env.T("Tab expands the paste")
 	case c.shell:
 		return c.env.T("Enter runs · Esc leaves")

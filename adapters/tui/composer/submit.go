@@ -16,19 +16,19 @@ func (c *Composer) submit() {
 	var paths []string
 	for text, chip := range c.editor.Parts() {
 		paths = append(paths, imagePaths(text)...)
-		if image, ok := c.images[chip]; ok {
+		if image, ok := c.images.of(chip); ok {
 			s.Images = append(s.Images, image)
 		}
 	}
 	if c.shell || c.deps.isCommand(s.Text) {
 		s.Images, paths = nil, nil
 	}
-	if len(paths) == 0 || !c.takesImages() {
+	if len(paths) == 0 || !c.images.accepted() {
 		c.send(s)
 		return
 	}
 	resume := c.await()
-	c.loadImages(paths, func(loaded []attachment) {
+	c.images.load(paths, func(loaded []attachment) {
 		resume(func() {
 			for _, a := range loaded {
 				if !slices.ContainsFunc(s.Images, func(image ports.Image) bool { return bytes.Equal(image.Data, a.image.Data) }) {
@@ -53,7 +53,7 @@ func (c *Composer) send(s Submission) {
 	}
 	if c.editor.Empty() {
 		c.editor.Reset()
-		clear(c.images)
+		c.images.forget()
 	}
 	c.recall.position = 0
 	c.prompts.record(ports.PastPrompt{Text: s.Text, Shell: s.Shell})
