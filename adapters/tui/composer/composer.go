@@ -17,15 +17,15 @@ type Composer struct {
 	// Placeholder, if set, replaces the hint of an empty composer.
 	Placeholder string
 
-	env     ui.Env
-	deps    Deps
-	editor  *editor.Editor
-	shell   bool
-	popup   *popup
-	recall  recall
-	prompts pastPrompts
-	images  *images
-	wait    *wait
+	env       ui.Env
+	deps      Deps
+	editor    *editor.Editor
+	shell     bool
+	completer completer
+	recall    recall
+	prompts   pastPrompts
+	images    *images
+	wait      *wait
 }
 
 // wait is a key whose effect needs background work. What is typed meanwhile is
@@ -37,12 +37,17 @@ type wait struct {
 
 // New makes an empty composer. It reads nothing until the user asks for it.
 func New(env ui.Env, deps Deps) *Composer {
-	return &Composer{
+	c := &Composer{
 		Focused: true, env: env, deps: deps,
 		editor:  editor.New(env, editor.Options{MultiLine: true}),
 		prompts: pastPrompts{env: env, store: deps.History},
 		images:  newImages(env, deps),
 	}
+	c.completer = completer{
+		env: env, deps: deps, editor: c.editor,
+		inShell: func() bool { return c.shell }, replaceDraft: c.SetText, submit: c.submit,
+	}
+	return c
 }
 
 // Text is the draft, with its chips expanded.
@@ -72,11 +77,11 @@ func (c *Composer) Restore(s Submission) {
 // agents, and "$" the models.
 func (c *Composer) Open(text string) {
 	c.SetText(text)
-	c.suggest()
+	c.completer.suggest()
 }
 
 // Active reports whether a pop-up or shell mode is open, which Esc would close.
-func (c *Composer) Active() bool { return c.popup != nil || c.shell || c.wait != nil }
+func (c *Composer) Active() bool { return c.completer.popup != nil || c.shell || c.wait != nil }
 
 // Handle takes a key or a paste.
 func (c *Composer) Handle(input ui.Input) bool {
@@ -85,7 +90,7 @@ func (c *Composer) Handle(input ui.Input) bool {
 	case c.wait != nil:
 		c.hold(input)
 		return true
-	case c.popup != nil && c.popupInput(input):
+	case c.completer.popup != nil && c.popupInput(input):
 		return true
 	case isKey:
 		return c.key(key)
@@ -118,8 +123,8 @@ func (c *Composer) key(key ui.Key) bool {
 		c.vertical(key, -1)
 	case !c.editor.Handle(key):
 		return false
-	case c.popup != nil || opensPopup(key.Text):
-		c.suggest()
+	case c.completer.popup != nil || opensPopup(key.Text):
+		c.completer.suggest()
 	}
 	return true
 }
@@ -129,7 +134,7 @@ func (c *Composer) tab() {
 	if c.afterPaste() {
 		c.editor.OpenChip()
 	} else {
-		c.suggest()
+		c.completer.suggest()
 	}
 }
 
@@ -158,7 +163,7 @@ func (c *Composer) hold(input ui.Input) {
 
 // interrupt closes the pop-up and gives up any wait, keeping what was typed during it.
 func (c *Composer) interrupt() {
-	c.closePopup()
+	c.completer.closePopup()
 	if c.wait == nil {
 		return
 	}

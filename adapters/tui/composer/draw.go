@@ -26,7 +26,7 @@ func (c *Composer) Draw(canvas ui.Canvas) {
 	}
 	canvas.Border(border)
 	canvas.Line(2, 1, mark)
-	c.editor.Focused = c.Focused && (c.popup == nil || c.popup.filter == nil)
+	c.editor.Focused = c.Focused && (c.completer.popup == nil || c.completer.popup.filter == nil)
 	c.editor.OnPress = c.interrupt
 	c.editor.Draw(canvas.Sub(gutter, 1, width-gutter-1, height-2))
 
@@ -45,7 +45,7 @@ func (c *Composer) hint(below int) string {
 	switch {
 	case c.wait != nil:
 		return c.env.T("Loading… Esc cancels")
-	case c.popup != nil:
+	case c.completer.popup != nil:
 		return ""
 	case below > 0:
 		return c.env.N(below, "%d row below", "%d rows below")

@@ -44,8 +44,5 @@ func (c *Composer) setPrompt(prompt ports.PastPrompt) {
 // SearchHistory opens the list of saved prompts, as the file has them now.
 func (c *Composer) SearchHistory() {
 	c.interrupt()
-	c.show(history, c.env.T("Prompt history"))
-	c.popup.filter = editor.New(c.env, editor.Options{Placeholder: c.env.T("Type to search")})
-	c.popup.search = c.prompts.search(c.setPrompt)
-	c.popup.ask("")
+	c.completer.searchHistory(c.prompts.search(c.setPrompt))
 }

@@ -21,8 +21,8 @@ func (c *Composer) paste(text string) {
 		return
 	}
 	c.insertPaste(text)
-	if c.popup != nil {
-		c.suggest()
+	if c.completer.popup != nil {
+		c.completer.suggest()
 	}
 }
 
@@ -39,7 +39,7 @@ func (c *Composer) insertPaste(text string) {
 
 // drop loads pasted images at once, since a screenshot's file may not last.
 func (c *Composer) drop(text string, paths []string) {
-	c.closePopup()
+	c.completer.closePopup()
 	resume := c.await()
 	c.wait.pasted = text
 	c.images.load(paths, func(loaded []attachment) {

@@ -53,24 +53,6 @@ type choice struct {
 	take func(enter bool)
 }
 
-// show opens a pop-up, or keeps the one that is open on that topic, and reports which.
-func (c *Composer) show(topic topic, title string) (opened bool) {
-	if c.popup != nil && c.popup.topic == topic {
-		return false
-	}
-	c.closePopup()
-	c.popup = &popup{env: c.env, topic: topic, title: title}
-	c.popup.closed, c.popup.close = context.WithCancel(context.Background())
-	return true
-}
-
-func (c *Composer) closePopup() {
-	if c.popup != nil {
-		c.popup.close()
-		c.popup = nil
-	}
-}
-
 func (p *popup) list(l listing) { p.listing, p.selected, p.top = l, 0, 0 }
 
 // ask searches for a query. The last listing shows until its answer comes, and
@@ -105,11 +87,11 @@ func (p *popup) ask(query string) {
 }
 
 func (c *Composer) popupInput(input ui.Input) bool {
-	p := c.popup
+	p := c.completer.popup
 	key, _ := input.(ui.Key)
 	switch name := key.Name; {
 	case name == "esc" || name == "ctrl+c":
-		c.closePopup()
+		c.completer.closePopup()
 	case name == "up" || name == "ctrl+p":
 		p.step(-1)
 	case name == "down" || name == "ctrl+n" || (name == "ctrl+r" && p.topic == history):

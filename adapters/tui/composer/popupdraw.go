@@ -20,7 +20,7 @@ type popupRow struct {
 
 // DrawPopup draws the open pop-up, if any, at the foot of the canvas above the composer.
 func (c *Composer) DrawPopup(above ui.Canvas) {
-	p := c.popup
+	p := c.completer.popup
 	if p == nil {
 		return
 	}
@@ -44,7 +44,7 @@ func (c *Composer) DrawPopup(above ui.Canvas) {
 		p.drawChoice(line, row.index, column)
 		take := p.choices[row.index].take
 		line.OnClick(func() {
-			if c.popup == p && c.wait == nil {
+			if c.completer.popup == p && c.wait == nil {
 				take(true)
 			}
 		})

@@ -7,7 +7,7 @@ import (
 
 // withResources puts the resources that fit a query among the files: ahead
 // of them if it spells the start of one, and else behind.
-func (c *Composer) withResources(files []choice, resources []Item, query string) []choice {
+func (c *completer) withResources(files []choice, resources []Item, query string) []choice {
 	var ahead, behind []choice
 	ranked := rank(resources, query, func(item Item) []string { return []string{item.Name, item.Detail} })
 	for _, resource := range ranked[:min(len(ranked), maxPaths)] {

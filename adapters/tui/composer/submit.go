@@ -11,7 +11,7 @@ import (
 
 // submit sends the draft, once the images that it names are loaded.
 func (c *Composer) submit() {
-	c.closePopup()
+	c.completer.closePopup()
 	s := Submission{Text: strings.TrimRight(c.Text(), " \t\n"), Shell: c.shell}
 	var paths []string
 	for text, chip := range c.editor.Parts() {

@@ -10,22 +10,63 @@ import (
 
 	"github.com/sahilm/fuzzy"
 
+	"icode/adapters/tui/editor"
+	"icode/adapters/tui/ui"
 	"icode/ports"
 )
 
 const maxPaths = 100
 
+// completer decides which pop-up is open and what it offers, and writes a choice into the draft.
+type completer struct {
+	env    ui.Env
+	deps   Deps
+	editor *editor.Editor
+
+	inShell      func() bool
+	replaceDraft func(text string) // also leaves shell mode and the walk through the history
+	submit       func()
+
+	popup *popup // nil if none is open
+}
+
+// show opens a pop-up, or keeps the one that is open on that topic, and reports which.
+func (c *completer) show(topic topic, title string) (opened bool) {
+	if c.popup != nil && c.popup.topic == topic {
+		return false
+	}
+	c.closePopup()
+	c.popup = &popup{env: c.env, topic: topic, title: title}
+	c.popup.closed, c.popup.close = context.WithCancel(context.Background())
+	return true
+}
+
+func (c *completer) closePopup() {
+	if c.popup != nil {
+		c.popup.close()
+		c.popup = nil
+	}
+}
+
+// searchHistory opens a pop-up that has a field of its own, and so leaves the draft as it is.
+func (c *completer) searchHistory(search func(context.Context, string) listing) {
+	c.show(history, c.env.T("Prompt history"))
+	c.popup.filter = editor.New(c.env, editor.Options{Placeholder: c.env.T("Type to search")})
+	c.popup.search = search
+	c.popup.ask("")
+}
+
 func opensPopup(typed string) bool { return len(typed) == 1 && strings.Contains("/@#$", typed) }
 
 // suggest opens, updates or closes the pop-up to suit the text before the caret.
-func (c *Composer) suggest() {
+func (c *completer) suggest() {
 	text, whole := c.editor.Before()
 	word, argument, spaced := strings.Cut(text, " ")
 	opening := whole && text != "" && !strings.Contains(text, "\n") && c.editor.AtEnd()
 	command, isCommand := c.deps.command(word)
 	typed, mentioned := mention(text)
 	switch {
-	case c.shell:
+	case c.inShell():
 		c.closePopup()
 	case opening && !spaced && word[0] == '/' && !strings.Contains(word[1:], "/"):
 		c.suggestCommands(word[1:])
@@ -42,7 +83,7 @@ func (c *Composer) suggest() {
 	}
 }
 
-func (c *Composer) suggestCommands(query string) {
+func (c *completer) suggestCommands(query string) {
 	var choices []choice
 	for _, command := range rank(c.deps.commands(), query, func(c Command) []string { return append([]string{c.Name}, c.Aliases...) }) {
 		choices = append(choices, choice{
@@ -68,7 +109,7 @@ func (c *Composer) suggestCommands(query string) {
 			continue
 		}
 		choices = append(choices, choice{label: "/" + skill.Name, detail: skill.Detail, group: group, take: func(bool) {
-			c.SetText("/" + skill.Name + " ")
+			c.replaceDraft("/" + skill.Name + " ")
 		}})
 	}
 	c.show(commands, c.env.T("Commands"))
@@ -93,7 +134,7 @@ func closest(choices []choice, typed string) int {
 	return max(0, slices.IndexFunc(choices, func(c choice) bool { return strings.HasPrefix(c.label, typed) }))
 }
 
-func (c *Composer) suggestArguments(command Command, query string) {
+func (c *completer) suggestArguments(command Command, query string) {
 	var choices []choice
 	if query == "" { // so that a second Enter never picks an argument unseen
 		choices = append(choices, choice{label: "/" + command.Name, detail: command.Help, take: func(enter bool) { c.sendOrSuggest(enter) }})
@@ -108,7 +149,7 @@ func (c *Composer) suggestArguments(command Command, query string) {
 	c.popup.list(listing{choices: choices})
 }
 
-func (c *Composer) sendOrSuggest(send bool) {
+func (c *completer) sendOrSuggest(send bool) {
 	if send {
 		c.submit()
 	} else {
@@ -116,7 +157,7 @@ func (c *Composer) sendOrSuggest(send bool) {
 	}
 }
 
-func (c *Composer) suggestPicks(topic topic, title string, picker Picker, query string) {
+func (c *completer) suggestPicks(topic topic, title string, picker Picker, query string) {
 	if c.show(topic, title) {
 		more := c.popup.fetchMore(picker)
 		c.popup.search = searchIn(picker.List, func(items []Item, query string) (found listing) {
@@ -125,7 +166,7 @@ func (c *Composer) suggestPicks(topic topic, title string, picker Picker, query 
 			}
 			for _, item := range rank(items, query, itemNames) {
 				found.choices = append(found.choices, choice{label: item.Name, detail: item.Detail, take: func(bool) {
-					c.SetText("")
+					c.replaceDraft("")
 					picker.Pick(item)
 				}})
 			}
@@ -155,7 +196,7 @@ func (p *popup) fetchMore(picker Picker) *atomic.Pointer[[]Item] {
 	return more
 }
 
-func (c *Composer) suggestFiles(typed string) {
+func (c *completer) suggestFiles(typed string) {
 	if c.show(files, c.env.T("Files")) {
 		dir := c.deps.Dir()
 		var resources []Item
@@ -178,7 +219,7 @@ func (c *Composer) suggestFiles(typed string) {
 }
 
 // completePath ends a mention, except that Tab on a folder goes into it.
-func (c *Composer) completePath(path string, enter bool) {
+func (c *completer) completePath(path string, enter bool) {
 	text, _ := c.editor.Before()
 	typed, _ := mention(text)
 	if enter || !strings.HasSuffix(path, "/") {
