@@ -39,7 +39,7 @@ type RollbackReport struct {
 	Files  []RestoredFile `json:"files"`
 	// Gaps say what may have been changed unseen, and so is not restored.
 	Gaps []string `json:"gaps,omitempty"`
-	// Uncovered names the folders that tools rebuild, and that may have changed since. They stay, but for the Files.
+	// Uncovered names the build folders that may have changed since. Of what they hold, only the Files go back.
 	Uncovered []string `json:"uncovered,omitempty"`
 	// SetAside is the folder with a copy of each file that was replaced or removed.
 	SetAside string `json:"set_aside,omitempty"`

@@ -113,7 +113,7 @@ type Snapshots interface {
 	Watch(sessionID string, options WatchOptions) TreeWatcher
 	// Sync completes a session's file history with what its jobs, or a call that a kill cut short, have changed.
 	Sync(ctx context.Context, sessionID string) error
-	// Uncovered lists the folders in a session's workspaces that tools rebuild, and that may have changed since a time.
+	// Uncovered lists the build folders in a session's workspaces that are left out, and may have changed since a time.
 	Uncovered(ctx context.Context, sessionID string, since time.Time) ([]string, error)
 	// Read follows no link and minds case: a path below a link, or spelled otherwise on the
 	// disk, is absent. It reads a file of up to maxBytes, where 0 is no limit.
@@ -160,7 +160,7 @@ type Claim struct {
 	Turn int
 	// Paths are named by calls that are running, and may lie anywhere.
 	Paths []string
-	// Operands are named by commands that are running. They are covered even in a folder that tools rebuild.
+	// Operands are named by commands that are running. They are covered even in a build folder that is left out.
 	Operands []string
 	// Exempt paths are being written by a rollback, which is nobody's change.
 	Exempt   []string

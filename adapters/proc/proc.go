@@ -110,7 +110,7 @@ func (p *process) Stop() {
 	<-p.gone
 }
 
-// supervise alone signals and releases the group, so no signal can follow the release.
+// supervise is all that signals and releases the group, so no signal can follow the release.
 func (p *process) supervise(pipes pipes, alone bool) {
 	defer close(p.gone)
 	defer p.group.release()

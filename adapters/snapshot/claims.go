@@ -168,7 +168,7 @@ func (t *tree) pin(path string, room int64) (taken int64) {
 	if t.index.pins[path] != nil {
 		return 0
 	}
-	now := t.disk.exactStamp(path).essence()
+	now := t.disk.pinStamp(path)
 	n := &node{entry: entry{stamp: now, fresh: now.hasContent() && now.fresh(time.Now())}}
 	if now.size <= room {
 		_, content := t.learn(path, n)

@@ -69,6 +69,16 @@ func (d *Disk) exactStamp(path string) stamp {
 	return stampOf(path)
 }
 
+// pinStamp also tells a folder from a new one in its place, which may well have got the same inode.
+func (d *Disk) pinStamp(path string) stamp {
+	whole := d.exactStamp(path)
+	s := whole.essence()
+	if s.mode.IsDir() {
+		s.inode, s.changed = whole.inode, born(path)
+	}
+	return s
+}
+
 // direct reports whether no link leads to a path.
 func (d *Disk) direct(path string) bool {
 	resolved, err := d.Files.Resolve(filepath.Dir(path))

@@ -47,10 +47,18 @@ func (t *tree) settle(ctx context.Context) error {
 		return err
 	}
 	pinned := t.lookAtPins()
+	var operands []change // which no call declares
 	for _, c := range pinned {
-		s.recordPinned(c)
+		if shares := rollback.Declarers(s.claimants, c.path); len(shares) > 0 {
+			s.record(c, shares, false)
+		} else {
+			operands = append(operands, c)
+		}
 	}
-	arrived := s.arrivals(changes)
+	arrived := s.arrivals(slices.Concat(changes, operands))
+	for _, c := range operands {
+		s.recordOperand(c, arrived[c.path])
+	}
 	for _, c := range changes {
 		s.record(c, s.suspects(c), arrived[c.path])
 	}
@@ -74,23 +82,13 @@ func (t *tree) settle(ctx context.Context) error {
 
 func (t *tree) lookAtPins() (changes []change) {
 	for _, path := range slices.Sorted(maps.Keys(t.index.pins)) {
-		n, at, now := t.index.pins[path], time.Now(), t.disk.exactStamp(path).essence()
+		n, at, now := t.index.pins[path], time.Now(), t.disk.pinStamp(path)
 		if !now.hidden && (now != n.stamp || n.fresh) {
 			changes = append(changes, change{path: path, node: n, was: n.entry})
 			n.entry = entry{stamp: now, fresh: now.hasContent() && now.fresh(at)}
 		}
 	}
 	return changes
-}
-
-// recordPinned takes a path that no call declares for an operand of a command.
-func (s *settlement) recordPinned(c change) {
-	shares := rollback.Declarers(s.claimants, c.path)
-	if len(shares) == 0 {
-		shares = s.suspects(c)
-		c.was.skipped = c.was.stamp.mode.IsDir() && !c.node.stamp.mode.IsDir() // what it held has no copy
-	}
-	s.record(c, shares, false)
 }
 
 // suspects are those whose commands may have made a change.
@@ -132,14 +130,10 @@ func (s *settlement) record(c change, shares []rollback.Share, movedIn bool) {
 	case len(shares) == 0:
 		return
 	case c.was.skipped:
-		for _, share := range shares {
-			s.footprints[share.Claimant].Ignored = append(s.footprints[share.Claimant].Ignored, c.path)
-		}
+		s.noteDestroyed(c.path, shares)
 		return
 	case c.node.skipped && !c.was.stamp.exists:
-		for _, share := range shares {
-			s.footprints[share.Claimant].Made = append(s.footprints[share.Claimant].Made, c.path)
-		}
+		s.noteMade(c.path, shares)
 		return
 	}
 	steady := c.node.stamp == c.was.stamp
@@ -164,6 +158,19 @@ func (s *settlement) record(c change, shares []rollback.Share, movedIn bool) {
 			Before: s.keep(owner, before, earlier, maxStoreBytes),
 			After:  s.keep(owner, after, content, maxStoreBytes/2),
 		})
+	}
+}
+
+// noteDestroyed and noteMade are for a folder that snapshots leave out.
+func (s *settlement) noteDestroyed(folder string, shares []rollback.Share) {
+	for _, share := range shares {
+		s.footprints[share.Claimant].Ignored = append(s.footprints[share.Claimant].Ignored, folder)
+	}
+}
+
+func (s *settlement) noteMade(folder string, shares []rollback.Share) {
+	for _, share := range shares {
+		s.footprints[share.Claimant].Made = append(s.footprints[share.Claimant].Made, folder)
 	}
 }
 

@@ -117,7 +117,7 @@ func (w *watcher) Claim(ctx context.Context, claimed ports.Claim) (coverage port
 			return err
 		}
 		c.Operands = slices.DeleteFunc(slices.Clone(c.Operands), func(path string) bool {
-			return w.treeOf(path) != t || !t.index.inOutput(path)
+			return w.treeOf(path) != t || !t.inBuildFolder(path)
 		})
 		var failure error // to copy, after which the claim is still worth making
 		if c.Activity != ports.NothingRuns {

@@ -47,7 +47,7 @@ func Build(workspace *workspace.Workspace, kit *Kit, binding Binding) (*Agent, e
 		gate: &toolrun.Gate{
 			Tools: b.withGoalTool(toolbox.list), Offer: toolbox.offer,
 			Hooks: guards.hooks, Approver: guards.approver, Recorder: kit.Recorder,
-			Reach: guards.approver.Policy.Reach, CeilingTokens: b.resultCeiling(),
+			MayWrite: guards.approver.Policy.MayWrite, CeilingTokens: b.resultCeiling(),
 			Window:  func() int { return b.gauge.Window(b.Model) },
 			Spiller: kit.Host, Tracer: workspace.Tracer, Clock: kit.Clock,
 		},

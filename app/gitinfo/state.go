@@ -104,7 +104,7 @@ func (r Reporter) Ahead(root string) func(root string) string {
 		defer close(early) // after a panic the prompt goes without the state
 		_ = crash.Catch("Reading the Git state", func() { early <- r.State(root) })
 	}()
-	runtime.Gosched() // git takes longest, and would else wait for another thread to wake
+	runtime.Gosched() // start git on this thread now: waking another takes a millisecond
 	var taken atomic.Bool
 	return func(asked string) string {
 		if asked == root && !taken.Swap(true) {

@@ -9,9 +9,6 @@ import (
 	"icode/ports"
 )
 
-// maxOperands is how many of a command's paths are followed into the folders that snapshots leave out.
-const maxOperands = 2000
-
 // call is one that may be changing files.
 type call struct {
 	paths, operands []string
@@ -30,7 +27,7 @@ func (t *Tracker) Record(ctx context.Context, effects []ports.Effect, operands .
 	}
 	if c.command {
 		t.awaitCopies(ctx)
-		c.operands = t.service.atRisk(operands)
+		c.operands = t.inBuildFolders(operands)
 	}
 	ready := await(ctx, t.update(func() { t.calls, t.working = append(t.calls, c), true }), patience)
 	if !ready && ctx.Err() == nil {
@@ -81,16 +78,6 @@ func (v *Service) reach(effects []ports.Effect) *call {
 		}
 	}
 	return c
-}
-
-// atRisk gives those of a command's operands that exist, and may lie in a folder that snapshots leave out.
-func (v *Service) atRisk(operands []string) (paths []string) {
-	for _, operand := range operands {
-		if len(paths) < maxOperands && rules.MayBeLeftOut(operand) && !v.missing(operand) {
-			paths = append(paths, filepath.Join(v.resolve(filepath.Dir(operand)), filepath.Base(operand)))
-		}
-	}
-	return paths
 }
 
 func (v *Service) missing(path string) bool {

@@ -37,8 +37,8 @@ type Gate struct {
 	// Recorder is required: without one no call runs.
 	Recorder Recorder
 	Clock    ports.Clock
-	// Reach, if set, spares a command that changes nothing the scans of a Recorder, and tells it what another names.
-	Reach func(ports.CallInfo) (operands []string, changes bool)
+	// MayWrite, if set, spares a command that changes nothing the scans of a Recorder, and tells it what another names.
+	MayWrite func(ports.CallInfo) (operands []string, changes bool)
 	// CeilingTokens caps the text of one result; 0 is no cap.
 	CeilingTokens int
 	// Window, if set, is the model's window as now known. It lowers the cap when a server turns out to have less.

@@ -24,10 +24,10 @@ func (NoUndo) Record(context.Context, []ports.Effect, ...string) func(<-chan str
 
 func (c *call) record(ctx context.Context) (done func(gone <-chan struct{})) {
 	runs := func(e ports.Effect) bool { return e.Kind == ports.EffectExec }
-	if c.gate.Reach == nil || !slices.ContainsFunc(c.Effects, runs) {
+	if c.gate.MayWrite == nil || !slices.ContainsFunc(c.Effects, runs) {
 		return c.gate.Recorder.Record(ctx, c.Effects)
 	}
-	if operands, changes := c.gate.Reach(c.CallInfo); changes {
+	if operands, changes := c.gate.MayWrite(c.CallInfo); changes {
 		return c.gate.Recorder.Record(ctx, c.Effects, operands...)
 	}
 	return c.gate.Recorder.Record(ctx, slices.DeleteFunc(slices.Clone(c.Effects), runs))

@@ -2,9 +2,9 @@ package approval
 
 import "icode/ports"
 
-// Reach reports whether a call may change anything, by the test of plan mode, and
+// MayWrite reports whether a call may change anything, by the test of plan mode, and
 // gives the absolute paths that it hands to programs which may write to them.
-func (p Policy) Reach(call ports.CallInfo) (operands []string, changes bool) {
+func (p Policy) MayWrite(call ports.CallInfo) (operands []string, changes bool) {
 	r := p.review()
 	r.onlyChanges = true
 	for _, effect := range call.Effects {

@@ -17,11 +17,11 @@ func Rebuilt(name string, ignored func() bool) bool {
 	case "target", "build", "_build", ".build", "dist", "obj", "venv", "vendor", "Pods", "DerivedData", "coverage":
 		return ignored()
 	}
-	return selfKept(name)
+	return toolOnly(name)
 }
 
-// selfKept holds for the folders that a tool keeps up to date unasked, and in which nobody else writes.
-func selfKept(name string) bool {
+// toolOnly holds for the folders that a tool keeps up to date unasked, and in which nobody else writes.
+func toolOnly(name string) bool {
 	switch name {
 	case "__pycache__", ".mypy_cache", ".pytest_cache", ".ruff_cache", ".gradle", ".turbo", ".parcel-cache",
 		".zig-cache", ".hg", ".svn", ".jj":
@@ -30,15 +30,15 @@ func selfKept(name string) bool {
 	return false
 }
 
-// Output reports whether a folder of this name, if it is left out, is one that a person
-// may have put work in, or must build or install again after a rollback.
-func Output(name string) bool {
-	return !selfKept(name) && Rebuilt(name, func() bool { return true })
+// BuildFolder reports whether a name, if it is left out, is that of a folder which a build or an
+// install makes. A person may have put work in it, and may have to make it again after a rollback.
+func BuildFolder(name string) bool {
+	return !toolOnly(name) && Rebuilt(name, func() bool { return true })
 }
 
-// MayBeLeftOut reports whether a path lies below a folder that is named like an Output.
-func MayBeLeftOut(path string) bool {
-	return slices.ContainsFunc(strings.Split(filepath.Dir(path), string(filepath.Separator)), Output)
+// MayBeInBuildFolder goes by the names in a path alone.
+func MayBeInBuildFolder(path string) bool {
+	return slices.ContainsFunc(strings.Split(path, string(filepath.Separator)), BuildFolder)
 }
 
 // RebuiltAbove lists the folders on the way to a tracked file that may be Rebuilt, and are not after all.

@@ -130,7 +130,7 @@ func Details(report ports.RollbackReport) (lines []string) {
 
 // UncoveredNote says what a report's Uncovered means.
 func UncoveredNote(report ports.RollbackReport) string {
-	return "Snapshots leave out these folders, so other changes in them stay: " + Some(report.Uncovered)
+	return "Snapshots leave out these folders, so other changes in them stay: " + ListNames(report.Uncovered)
 }
 
 // ignoredGap names the paths that commands have destroyed, and that snapshots leave out.
@@ -140,11 +140,11 @@ func ignoredGap(dir string, paths []string) string {
 	for _, path := range slices.Compact(paths) {
 		names = append(names, ports.RelPath(dir, path))
 	}
-	return "Commands destroyed what snapshots leave out, so it is not restored: " + Some(names)
+	return "Commands destroyed what snapshots leave out, so it is not restored: " + ListNames(names)
 }
 
-// Some lists the first few names, and counts the rest.
-func Some(names []string) string {
+// ListNames lists the first few names, and counts the rest.
+func ListNames(names []string) string {
 	const named = 10
 	var shown []string
 	for _, name := range names[:min(len(names), named)] {

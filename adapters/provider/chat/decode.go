@@ -92,7 +92,8 @@ func (d *decoder) Decode(event wire.Event) error {
 func (d *decoder) read(data []byte) (*chunk, error) {
 	d.delta, d.room, d.piece = delta{}, [1]choice{{Delta: &d.delta}}, chunk{Choices: d.room[:0]}
 	err := wire.Unmarshal(data, &d.piece)
-	if len(d.piece.Choices) > 0 && d.piece.Choices[0].Message != nil { // then it matters whether a delta came too
+	// A message with no delta is a whole reply, and the reused delta would hide that none came.
+	if len(d.piece.Choices) > 0 && d.piece.Choices[0].Message != nil {
 		d.piece = chunk{}
 		err = wire.Unmarshal(data, &d.piece)
 	}

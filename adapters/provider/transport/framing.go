@@ -66,7 +66,8 @@ func (f *framer) next() (name string, data []byte, err error) {
 			name = string(value)
 		case string(field) == "data" && len(f.data)+len(value) > 0:
 			ended = len(f.data) == 0 && f.standsAlone(bytes.TrimSpace(value))
-			if f.data = append(append(f.data, value...), '\n'); len(f.data) > maxEventBytes {
+			f.data = append(append(f.data, value...), '\n')
+			if len(f.data) > maxEventBytes {
 				return "", nil, errTooLarge
 			}
 		}
@@ -101,7 +102,8 @@ func (f *framer) fill() {
 	for errors.Is(f.err, bufio.ErrBufferFull) {
 		var piece []byte
 		piece, f.err = f.source.ReadSlice('\n')
-		if f.line = append(f.line, piece...); len(f.line) > maxEventBytes {
+		f.line = append(f.line, piece...)
+		if len(f.line) > maxEventBytes {
 			f.line, f.err = nil, errTooLarge
 		}
 	}

@@ -140,7 +140,7 @@ func (p *picker) describe(report ports.RollbackReport, width int) []ui.Line {
 
 // UncoveredNote names the folders that a rollback leaves as they are.
 func UncoveredNote(env ui.Env, report ports.RollbackReport) string {
-	return env.T("Snapshots leave out these folders, so other changes in them stay: %s", rollback.Some(report.Uncovered))
+	return env.T("Snapshots leave out these folders, so other changes in them stay: %s", rollback.ListNames(report.Uncovered))
 }
 
 const verbWidth = 9
