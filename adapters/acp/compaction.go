@@ -63,12 +63,14 @@ func (c *compactions) stored(item ports.Item) {
 	c.finish(update, done.Summary, "")
 }
 
-// abandoned closes a summary whose turn has ended first.
+// abandoned closes a summary that its turn has not stored.
 func (c *compactions) abandoned(end ports.TurnEnded) {
 	c.pressed = false
 	status, reason := sdk.CompactionStatusCancelled, "It was interrupted."
 	if end.Error != nil && end.Outcome == ports.TurnFailed {
 		status, reason = sdk.CompactionStatusFailed, end.Error.Message
+	} else if end.Outcome == ports.TurnOK {
+		reason = "There was nothing to gain, so the conversation was left as it was."
 	}
 	update := c.endCall(sdk.ToolCallStatusFailed, reason)
 	if c.native() {

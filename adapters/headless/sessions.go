@@ -119,7 +119,7 @@ func transcriptEntry(item ports.Item) (heading, body string) {
 	case item.Failure() != nil:
 		return "The turn failed:", item.Failure().Message + "\n" + item.Failure().Detail
 	case item.Notice != nil && item.Notice.Lost.Input > 0:
-		return "Notice: a reply failed, and was charged for", ""
+		return "Notice: a reply failed or was not used, and was charged for", ""
 	case item.Notice != nil:
 		return "Notice: " + clip.Line(cmp.Or(item.Notice.Text, "no more "+string(item.Notice.Omit)+" will be sent"), transcriptLineLimit), ""
 	}

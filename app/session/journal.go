@@ -28,7 +28,7 @@ func (j *journal) store(item ports.Item) error {
 	s.conversation.add(item)
 	s.count(item.Usage())
 	s.feed.publish(ports.ItemStored{Item: item})
-	if item.Reply != nil || item.Compaction != nil || item.SubAgent() != nil {
+	if item.Reply != nil || item.Compaction != nil || item.SubAgent() != nil || item.Usage() != (ports.Usage{}) {
 		s.feed.publish(s.usage())
 	}
 	if c := item.Compaction; c != nil && c.Kind != ports.CompactMasked {

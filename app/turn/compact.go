@@ -29,18 +29,22 @@ func (l Loop) Compact(ctx context.Context, journal Journal, focus string) ports.
 	if !ok {
 		return t.ended(ctx, ports.Errorf(ports.CodeInvalidInput, "There is nothing to compact: the agent has said nothing since the last summary."))
 	}
-	return t.ended(ctx, t.compact(ctx, planner, plan, focus))
+	_, err := t.compact(ctx, planner, plan, focus)
+	return t.ended(ctx, err)
 }
 
-// compact carries out a plan and stores it.
-func (t *turn) compact(ctx context.Context, planner compaction.Planner, plan ports.Compaction, focus string) error {
+// compact carries out a plan, and stores it if it makes the conversation smaller.
+func (t *turn) compact(
+	ctx context.Context, planner compaction.Planner, plan ports.Compaction, focus string,
+) (applied bool, err error) {
 	if t.BeforeCompaction != nil {
 		t.BeforeCompaction(ctx, plan)
 	}
+	var missing ports.Warning
 	if plan.Kind != ports.CompactMasked {
 		t.journal.Emit(ports.Compacting{Tokens: plan.TokensBefore})
-		if err := t.summarise(ctx, planner, &plan, focus); err != nil {
-			return err
+		if missing, err = t.summarise(ctx, planner, &plan, focus); err != nil {
+			return false, err
 		}
 		if t.Changed != nil {
 			plan.Changed = planner.Unnamed(t.Changed())
@@ -50,12 +54,34 @@ func (t *turn) compact(ctx context.Context, planner compaction.Planner, plan por
 	}
 	plan.TokensAfter = planner.Size(planner.With(plan))
 	t.end.Usage = t.end.Usage.Plus(plan.Usage)
-	return t.journal.Store(ports.Item{Compaction: &plan})
+	if plan.TokensAfter >= plan.TokensBefore {
+		return false, t.discard(plan)
+	}
+	if missing.Code != "" {
+		t.journal.Emit(missing)
+	}
+	t.postponedTo = 0
+	return true, t.journal.Store(ports.Item{Compaction: &plan})
+}
+
+// discard keeps only the cost of a compaction that gains nothing. The next one waits until the
+// conversation has grown by a summary's length, or every step would pay for another.
+func (t *turn) discard(plan ports.Compaction) error {
+	t.postponedTo = plan.TokensBefore + t.limits.budget().SummaryTokens()
+	t.journal.Emit(ports.Warnf("nothing_to_gain",
+		"There is nothing to gain: compacting would take the conversation from about %d tokens to %d, "+
+			"so it is left as it is.", plan.TokensBefore, plan.TokensAfter))
+	if plan.Usage == (ports.Usage{}) {
+		return nil
+	}
+	return t.journal.Store(ports.Item{Notice: &ports.Notice{Lost: plan.Usage}})
 }
 
 // summarise has the model write a plan's summary. If it gives none, the one
-// before stands, and the digest's own facts have to do for the rest.
-func (t *turn) summarise(ctx context.Context, planner compaction.Planner, plan *ports.Compaction, focus string) error {
+// before stands, the digest's own facts have to do for the rest, and missing says why.
+func (t *turn) summarise(
+	ctx context.Context, planner compaction.Planner, plan *ports.Compaction, focus string,
+) (missing ports.Warning, err error) {
 	if earlier, _ := history.Summarised(planner.Items); earlier.Compaction != nil {
 		plan.Summary = earlier.Compaction.Summary
 	}
@@ -64,32 +90,30 @@ func (t *turn) summarise(ctx context.Context, planner compaction.Planner, plan *
 	for range summaryTries {
 		request := t.summaryRequest(planner, *plan, room, t.summaryPrompt(plan.Kind, limit, focus))
 		if !t.mayWriteNote(plan.Kind, request) {
-			t.journal.Emit(ports.Warnf(ports.NoteBudgetSpent, "This turn has spent its budget for progress notes, "+
-				"so the conversation was compacted without a new one."))
-			return nil
+			return ports.Warnf(ports.NoteBudgetSpent, "This turn has spent its budget for progress notes, "+
+				"so the conversation was compacted without a new one."), nil
 		}
 		reply, _, err := t.sender.persist(ctx, request, func(ports.Delta) {})
 		if failure, ok := errors.AsType[*ports.ModelError](err); ok {
 			if failure.Failure == ports.FailureOverflow {
 				room = t.Gauge.tokens(request) / 2
 			} else if err := t.sender.omitRefused(request, failure); err != nil {
-				return err
+				return ports.Warning{}, err
 			}
 			planner.Items = t.journal.Items()
 			continue
 		} else if err != nil {
-			return err
+			return ports.Warning{}, err
 		}
 		plan.Usage = plan.Usage.Plus(t.sender.account(request, reply))
 		if text := strings.TrimSpace(reply.Text()); text != "" {
 			plan.Summary = clip.Head(text, limit*ports.BytesPerToken*3/2)
-			return nil
+			return ports.Warning{}, nil
 		}
 		break
 	}
-	t.journal.Emit(ports.Warnf("summary_missing",
-		"The model wrote no summary. The conversation was compacted without one; the requests, the todo list and the changed files are kept."))
-	return nil
+	return ports.Warnf("summary_missing", "The model wrote no summary. The conversation was compacted without one; "+
+		"the requests, the todo list and the changed files are kept."), nil
 }
 
 func (t *turn) summaryPrompt(kind ports.CompactionKind, tokens int, focus string) string {

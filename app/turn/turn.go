@@ -68,6 +68,8 @@ type turn struct {
 	end     ports.TurnEnded
 	// noteTokens counts the input spent on progress notes.
 	noteTokens int
+	// postponedTo is the size of request up to which no compaction is tried, after one that gained nothing.
+	postponedTo int
 }
 
 func (l Loop) begin(journal Journal) *turn {

@@ -85,12 +85,12 @@ func (t *turn) requestOf(messages []ports.Message) ports.Request {
 func (t *turn) fittingRequest(ctx context.Context) (ports.Request, error) {
 	t.limits.askServerIfUnderWay()
 	request := t.nextRequest()
-	if t.Gauge.tokens(request) <= t.limits.budget().Trigger() {
+	if t.Gauge.tokens(request) <= max(t.limits.budget().Trigger(), t.postponedTo) {
 		return request, nil
 	}
 	planner := t.planner()
 	if plan, ok := planner.Next(); ok {
-		err := t.compact(ctx, planner, plan, "")
+		_, err := t.compact(ctx, planner, plan, "")
 		return t.nextRequest(), err
 	}
 	return request, nil
@@ -105,7 +105,10 @@ func (t *turn) overflowed(ctx context.Context, request ports.Request, failure *p
 	planner := t.planner()
 	planner.Window = min(planner.Window, t.Gauge.tokens(request))
 	if plan, ok := planner.Next(); ok {
-		return t.compact(ctx, planner, plan, "")
+		applied, err := t.compact(ctx, planner, plan, "")
+		if applied || err != nil {
+			return err
+		}
 	}
 	if t.request(planner.Items).MaxOutputTokens != request.MaxOutputTokens {
 		return nil // it may be only the room for the reply that did not fit

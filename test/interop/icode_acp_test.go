@@ -135,7 +135,8 @@ func turnsScene(s *side) {
 
 	release := make(chan struct{})
 	remove := fake.Call("bash", fake.Args{"command": "rm note.txt", "reason": "Tidy up"})
-	s.script(fake.Reply(fake.Stall(release), remove), fake.Say("Left alone."))
+	long := strings.Repeat("Left alone. ", 100) // or a summary would gain nothing
+	s.script(fake.Reply(fake.Stall(release), remove), fake.Say(long))
 	running := e.prompt("Go")
 	awaitRequest(1)
 	e.Result(e.send("_session/inject", object{"text": "Also this"}))

@@ -254,7 +254,8 @@ func TestACPSwitchesOnlyTheSessionAndWritesNoSetting(t *testing.T) {
 func TestACPOffersCommandsAndSkillsAfterTheSessionIsKnown(t *testing.T) {
 	w := harness.New(t)
 	w.WriteConfig("skills/tidy/SKILL.md", "---\nname: tidy\ndescription: Tidies up.\n---\nSweep twice.\n")
-	model := w.Model(fake.Chat, fake.Fail(400, "invalid_request_error", "No."), fake.Say("Swept."), fake.Say("It is a path."), fake.Say("A summary."))
+	model := w.Model(fake.Chat, fake.Fail(400, "invalid_request_error", "No."), fake.Say("Swept."),
+		fake.Say(strings.Repeat("It is a path. ", 100)), fake.Say("A summary."))
 	e := w.ACP(nil)
 	opening := e.Send("session/new", in(w.Dir, ""))
 	session := e.Result(opening).Text("sessionId")

@@ -2,6 +2,7 @@ package acp
 
 import (
 	"slices"
+	"strings"
 	"testing"
 
 	"icode/test/e2e"
@@ -82,9 +83,22 @@ func TestACPNamesCallsAndKeepsMessagesApart(t *testing.T) {
 	harness.Equal(t, "messages", len(ids), 2)
 }
 
+func TestACPTellsOfACompactionThatGainsNothing(t *testing.T) {
+	w := harness.New(t)
+	w.Model(fake.Chat, fake.Say("Hello."), fake.Say("We have greeted each other."))
+	e := w.ACP(nil)
+	session := e.NewSession()
+	e.Prompt(session, "Hi")
+
+	harness.Equal(t, "stop", e.Prompt(session, "/compact"), "end_turn")
+
+	harness.Contains(t, e.AwaitUpdate("tool_call_update").String(), "nothing to gain")
+	harness.Equal(t, "summaries", len(e.Sent("_chrys/context_compressed")), 0)
+}
+
 func TestACPCompactionIsTheProtocolsOwnWhereOffered(t *testing.T) {
 	w := harness.New(t)
-	w.Model(fake.Chat, fake.Say("One."), fake.Say("Two."), e2e.BadRequest(), fake.Say("A summary."))
+	w.Model(fake.Chat, fake.Say("One."), fake.Say(strings.Repeat("Two. ", 200)), e2e.BadRequest(), fake.Say("A summary."))
 	e := w.ACP(e2e.Object{"session": e2e.Object{"compaction": e2e.Object{}}})
 	session := e.NewSession()
 	e.Prompt(session, "First")

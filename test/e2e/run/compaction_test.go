@@ -114,7 +114,7 @@ func TestTheTaskTodosAndChangesSurviveInA16kWindow(t *testing.T) {
 
 func TestCompactByHandThenRecall(t *testing.T) {
 	e2e.EachFormat(t, func(t *testing.T, w *harness.World, format fake.Format) {
-		model := w.Model(format, e2e.Bash("echo the code is $((6*7))"), fake.Say("Noted."))
+		model := w.Model(format, e2e.Bash("echo the code is $((6*7))"), fake.Say(strings.Repeat("Noted. ", 100)))
 		id := w.Run(e2e.Task("Find the code", "--json")...).Answer().SessionID
 		if slices.Contains(e2e.LastRequest(model).Tools, "recall_context") {
 			t.Error("recall_context is offered with nothing to recall")
@@ -195,4 +195,46 @@ compaction: {last_words_template: Name the last line., last_words_max_output_tok
 	notes := slices.DeleteFunc(model.Requests(), func(r fake.Request) bool { return !wantsSummary(r) })
 	harness.Equal(t, "notes within the budget", len(notes), 1)
 	harness.Contains(t, e2e.AllText(notes[0]), "at most 200 words", "Name the last line.")
+}
+
+func TestACompactionThatGainsNothingIsPaidForButNotApplied(t *testing.T) {
+	w := harness.New(t)
+	model := w.Model(fake.Chat,
+		fake.Reply(fake.Say("Hello."), fake.Usage(2000, 2)),
+		fake.Reply(fake.Say("We have greeted each other."), fake.Usage(2200, 7)),
+		fake.Say("Goodbye."))
+	id := w.Run(e2e.Task("Hi", "--json")...).Answer().SessionID
+
+	run := w.Run(e2e.Task("/compact", "-s", id)...).OK()
+
+	harness.Contains(t, run.Stderr, "There is nothing to gain")
+	harness.Lacks(t, run.Stderr, "Compacted from")
+	harness.Contains(t, w.Run(e2e.Task("/usage", "-s", id)...).OK().Stdout, "4200")
+	w.Run(e2e.Task("Bye", "-s", id)...).OK()
+	harness.List(t, "replies", e2e.LastRequest(model).Texts(fake.Assistant), "Hello.")
+	harness.Lacks(t, e2e.AllText(e2e.LastRequest(model)), "greeted")
+}
+
+func TestAnAutomaticCompactionThatGainsNothingIsNotTriedAtEveryStep(t *testing.T) {
+	w := harness.New(t)
+	w.WriteConfig("agents/Terse.yaml", "name: Terse\ntools: {builtins: [filesystem.read]}")
+	model := w.Model(fake.Chat, fake.Say(strings.Repeat("Ready. ", 1300)))
+	w.Profile("fake", model.URL, fake.Chat, "max_context_tokens: 32000")
+	id := w.Run("run", "First", "-a", "Terse", "--json").Answer().SessionID
+	read := reader(w, 8, 1)
+	model.Otherwise(fake.From(func(request fake.Request) fake.Step {
+		usage := fake.Usage(len(request.Body)/2, 5) // with so fine a tokenizer, a summary is longer than planned
+		if wantsSummary(request) {
+			return fake.Reply(fake.Say(strings.Repeat("At great length. ", 2000)), usage)
+		}
+		return fake.Reply(read(request), usage)
+	}))
+
+	run := w.Run("run", strings.Repeat("Read it. ", 3600), "-a", "Terse", "-s", id).OK()
+
+	harness.Equal(t, "answer", run.Stdout, "Done.\n")
+	harness.Equal(t, "warnings", strings.Count(run.Stderr, "There is nothing to gain"), 1)
+	harness.Lacks(t, run.Stderr, "Compacted from")
+	summaries := slices.DeleteFunc(model.Requests(), func(r fake.Request) bool { return !wantsSummary(r) })
+	harness.Equal(t, "requests for a summary", len(summaries), 1)
 }

@@ -20,7 +20,7 @@ func TestASubfoldersInstructionsAreAttachedOnce(t *testing.T) {
 	w.Write("api/CLAUDE.md", "API-RULE")
 	w.Write("web/node_modules/p/AGENTS.md", "FOREIGN-RULE")
 	read := fake.Call("read_file", fake.Args{"path": "web/ui/a.ts"})
-	model := w.Model(fake.Chat, fake.Say("Hello."))
+	model := w.Model(fake.Chat, fake.Say(strings.Repeat("Hello. ", 200)))
 	id := w.Run("run", "Hi", "-a", "Code", "--json").Answer().SessionID
 	turn := func(what string, want int, steps ...fake.Step) {
 		t.Helper()

@@ -3,6 +3,7 @@ package run
 import (
 	"os"
 	"slices"
+	"strings"
 	"testing"
 
 	"icode/ports"
@@ -13,7 +14,8 @@ import (
 
 func TestASessionKilledDuringACallCanBeCompacted(t *testing.T) {
 	e2e.EachFormat(t, func(t *testing.T, w *harness.World, format fake.Format) {
-		model := w.Model(format, fake.Call("sleep", fake.Args{"seconds": 600}), fake.Say("It was asleep."), fake.Say("Back."))
+		asleep := fake.Reply(fake.Say(strings.Repeat("So tired. ", 100)), fake.Call("sleep", fake.Args{"seconds": 600}))
+		model := w.Model(format, asleep, fake.Say("It was asleep."), fake.Say("Back."))
 		process := w.Start(e2e.Task("Go", "--events")...)
 		process.AwaitOutput(`"call_started"`)
 		process.Signal(os.Kill)
