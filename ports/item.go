@@ -114,7 +114,7 @@ type Notice struct {
 	Agent *AgentView `json:"agent,omitempty"`
 	// Failure is the error that ended a turn. It is for people, and comes with no Text.
 	Failure *Error `json:"failure,omitempty"`
-	// Lost is the usage of a reply that failed, and was charged for. It too comes with no Text.
+	// Lost is the usage of a reply that failed or was not used, and was charged for. It too comes with no Text.
 	Lost Usage `json:"lost,omitzero"`
 }
 
