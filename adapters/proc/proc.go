@@ -33,6 +33,13 @@ func Inheriting(pick func(environment []string) []string) ports.Processes {
 	return &processes{pick: pick}
 }
 
+// WarmUp does ahead what the first Start would: on Linux, Go tries out process handles on a child of its own.
+func WarmUp() {
+	if self, err := os.FindProcess(os.Getpid()); err == nil {
+		_ = self.Release() // it was never used
+	}
+}
+
 type processes struct {
 	launcher
 	pick func(environment []string) []string

@@ -13,12 +13,14 @@ import (
 	"runtime/debug"
 	"slices"
 	"strings"
+	"sync"
 	"syscall"
 
 	"github.com/alecthomas/kong"
 
 	"icode/adapters/completion"
 	"icode/adapters/docconv"
+	"icode/adapters/proc"
 	"icode/adapters/sandbox"
 	"icode/domain/stack"
 	"icode/ports"
@@ -60,6 +62,12 @@ func execute(args []string) int {
 	if err != nil {
 		return usageError(nil, err)
 	}
+	// Each of these mostly waits for the kernel, so they run while the line is parsed.
+	interruptible := sync.OnceValues(listenForSignals)
+	go interruptible()
+	if len(args) > 0 && args[0] == "run" {
+		go proc.WarmUp()
+	}
 	traced, err := kong.Trace(newParser(args), args)
 	if err != nil || traced.Error != nil {
 		return usageError(traced, cmp.Or(err, traced.Error))
@@ -72,9 +80,8 @@ func execute(args []string) int {
 		return usageError(traced, err)
 	}
 
-	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM, syscall.SIGHUP)
+	ctx, stop := interruptible()
 	defer stop()
-	context.AfterFunc(ctx, stop) // a second Ctrl+C ends the process at once
 
 	defer w.close()
 	command.BindTo(ctx, (*context.Context)(nil))
@@ -83,6 +90,13 @@ func execute(args []string) int {
 		return exitStatus(ports.AsError(err).Code)
 	}
 	return exitOK
+}
+
+// listenForSignals gives a context that the first of them ends.
+func listenForSignals() (context.Context, context.CancelFunc) {
+	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM, syscall.SIGHUP)
+	context.AfterFunc(ctx, stop) // a second Ctrl+C ends the process at once
+	return ctx, stop
 }
 
 // usageError explains a bad command line, in plain text whatever the flags say.
