@@ -34,7 +34,7 @@ type Decoder interface {
 type Event struct {
 	Name string // the server-sent event's name, if it had one
 	Data []byte // reused for the next event
-	End  bool // the [DONE] marker, which has no data
+	End  bool   // the [DONE] marker, which has no data
 }
 
 // Progress says how much of a reply has arrived.

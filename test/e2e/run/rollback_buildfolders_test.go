@@ -14,14 +14,16 @@ import (
 	"icode/test/harness"
 )
 
-var usersFiles = []string{"node_modules/lib/i.js", "dist/notes.txt", "dist/reports/q1.txt", "target/a", "src/__pycache__/a"}
+func usersFiles() []string {
+	return []string{"node_modules/lib/i.js", "dist/notes.txt", "dist/reports/q1.txt", "target/a", "src/__pycache__/a"}
+}
 
 // withBuildFolders is a repository with a person's work in folders that snapshots leave out.
 func withBuildFolders(t *testing.T) *harness.World {
 	w := harness.New(t)
 	w.Git("init", "-q")
 	w.Write(".gitignore", "dist\ntarget\n")
-	for _, name := range usersFiles {
+	for _, name := range usersFiles() {
 		earlier := time.Now().Add(-time.Hour)
 		harness.Must(t, os.Chtimes(w.Write(name, "mine\n"), earlier, earlier))
 	}
@@ -71,7 +73,7 @@ func TestARollbackTakesBackWhatCommandsNameInABuildFolder(t *testing.T) {
 				harness.Equal(t, file.Name+" exists", w.Exists(file.Name), file.Outcome == ports.FileRestored)
 			}
 			harness.Equal(t, "files", strings.Join(outcomes, ", "), want)
-			for _, name := range usersFiles {
+			for _, name := range usersFiles() {
 				harness.Equal(t, name, w.Read(name), "mine\n")
 			}
 		})
