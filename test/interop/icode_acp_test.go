@@ -58,6 +58,7 @@ func (e *editor) noteReply(name, id string) harness.Value {
 	news = news[:slices.IndexFunc(news, func(m harness.Value) bool { return m.Text("id") == id })+1]
 	e.noted += len(news)
 	var order []string
+	var said strings.Builder
 	calls := map[string]object{}
 	for _, message := range news {
 		update := message.Get("params.update")
@@ -69,6 +70,11 @@ func (e *editor) noteReply(name, id string) harness.Value {
 			if calls[call] != nil {
 				maps.Copy(calls[call], update.Object())
 			}
+		case update.Text("sessionUpdate") == "agent_message_chunk": // where one ends is a matter of timing
+			said.WriteString(update.Text("content.text"))
+			joined, content := maps.Clone(update.Object()), maps.Clone(update.Get("content").Object())
+			joined["content"], content["text"] = content, said.String()
+			last["agent_message_chunk"] = joined
 		case method == "session/update":
 			last[update.Text("sessionUpdate")] = update
 		case method != "":
@@ -99,7 +105,15 @@ func editorScene(s *side) {
 		fake.Call("read_file", fake.Args{"path": "new.txt"}), fake.Say("Found."),
 		fake.Say("Done."))
 	e := s.edit()
-	e.Permit("allow")
+	// iCode runs no hook for a question that is answered before it begins to wait.
+	asked, log := 0, filepath.Join(s.Home, "hooks.log")
+	e.On("session/request_permission", func(harness.Value) any {
+		asked++
+		harness.Eventually(s.t, "the hook of an approval", func() bool {
+			return s.Exists(log) && strings.Count(s.Read(log), `"approval_requested"`) >= asked
+		})
+		return object{"outcome": object{"outcome": "selected", "optionId": "allow"}}
+	})
 	e.On("_chrys/request_input", func(harness.Value) any {
 		return object{"answers": []object{{"values": []string{"A"}, "note": ""}}, "cancelled": false}
 	})
