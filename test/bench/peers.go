@@ -94,8 +94,8 @@ func installPeers(prefix string) error {
 }
 
 const (
-	// iCodeVersion is installed if there is none. The interop tests share that installation.
-	iCodeVersion = "0.29.1"
+	// iCodeVersion is installed if there is none. The interop tests keep to the one whose manual icode follows.
+	iCodeVersion = "0.32.0"
 	// iCodeVariable names the bin folder of an iCode that is installed already.
 	iCodeVariable = "ICODE_INTEROP_ICODE"
 	iCodePrefix   = ".tools/icode-" + iCodeVersion
