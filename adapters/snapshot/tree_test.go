@@ -73,6 +73,17 @@ func (s site) claim(activity ports.Activity) ports.Coverage {
 	return coverage
 }
 
+// killedAt makes the standing claim that of a process which died at a time.
+func (s site) killedAt(at time.Time) {
+	tree := s.trees[0]
+	harness.Must(s.t, tree.use(s.t.Context(), func() error {
+		c := tree.index.claims[s.id]
+		c.Holder, c.Since = "gone", at
+		tree.replaceClaim(c)
+		return nil
+	}))
+}
+
 // command runs a script under a claim, and gives what is then put on record.
 func (s site) command(script string) string {
 	s.t.Helper()
@@ -212,13 +223,7 @@ func TestAFullStoreKeepsNoMoreAndSaysSo(t *testing.T) {
 func TestWhatChangesLongAfterAKillIsInDoubt(t *testing.T) {
 	s := newSite(t, "printf old > f; printf old > g")
 	s.claim(ports.CommandRuns)
-	tree := s.trees[0]
-	harness.Must(t, tree.use(t.Context(), func() error {
-		c := tree.index.claims[s.id]
-		c.Holder, c.Since = "gone", time.Now().Add(-time.Hour)
-		tree.replaceClaim(c)
-		return nil
-	}))
+	s.killedAt(time.Now().Add(-time.Hour))
 	s.sh("rm f; printf mine > g")
 	harness.Must(t, s.restarted().disk.Sync(t.Context(), "session"))
 	harness.Equal(t, "record", s.takeRecord(), "f=old g=old"+rollback.AfterTheKill)
@@ -230,13 +235,7 @@ func TestOperandsInALeftOutFolderOutlastAKillAsFarAsTheyFit(t *testing.T) {
 	operands := mapped([]string{"a", "b", "c"}, func(name string) string { return filepath.Join(s.root, "node_modules", name) })
 	_, err := s.Claim(t.Context(), ports.Claim{Turn: 1, Activity: ports.CommandRuns, Operands: operands})
 	harness.Must(t, err)
-	tree := s.trees[0]
-	harness.Must(t, tree.use(t.Context(), func() error {
-		c := tree.index.claims[s.id]
-		c.Holder = "gone"
-		tree.replaceClaim(c)
-		return nil
-	}))
+	s.killedAt(time.Now())
 	s.sh("rm node_modules/*")
 	harness.Must(t, s.restarted().disk.Sync(t.Context(), "session"))
 	harness.Equal(t, "record", s.takeRecord(), "node_modules/a=old node_modules/b="+noRoom+" node_modules/c=old")

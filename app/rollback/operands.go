@@ -14,14 +14,14 @@ const maxEntriesSearched = 1000
 // It passes over a folder with nothing from before the turn, whose removal is no loss.
 func (t *Tracker) inBuildFolders(operands []string) (paths []string) {
 	t.mu.Lock()
-	began := t.began
+	turnStart := t.turnStart
 	t.mu.Unlock()
 	for _, operand := range operands {
 		if !rules.MayBeInBuildFolder(operand) {
 			continue
 		}
 		info, err := t.service.Files.Lstat(operand)
-		if err != nil || !info.IsDir() || t.service.holdsOlder(operand, began) {
+		if err != nil || !info.IsDir() || t.service.holdsOlder(operand, turnStart) {
 			paths = append(paths, filepath.Join(t.service.resolve(filepath.Dir(operand)), filepath.Base(operand)))
 		}
 	}

@@ -44,10 +44,10 @@ type Tracker struct {
 	owed   chan struct{} // the same for the latest job that records
 	marked chan struct{} // and for the latest prompt's scan
 	// copied is closed once commands need not wait for the workspace's copies, and nil if none are being made.
-	copied <-chan struct{}
-	turn   int
-	began  time.Time // the turn's start
-	calls  []*call
+	copied    <-chan struct{}
+	turn      int
+	turnStart time.Time
+	calls     []*call
 	// working is set while the agent has its turn, and cold until that has looked at the workspace.
 	working, cold, paused bool
 	begun                 ports.FileHistory // as the turn found it
@@ -133,7 +133,7 @@ func (t *Tracker) Begin(turn int) {
 	for _, undoable := range history.Undo {
 		t.tell(undoable.Notice)
 	}
-	t.shift(func() { t.turn, t.began, t.begun = turn, t.service.Clock.Now(), history })
+	t.shift(func() { t.turn, t.turnStart, t.begun = turn, t.service.Clock.Now(), history })
 }
 
 // shift is update for a change that matters to the claim only while a job runs.
