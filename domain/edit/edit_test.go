@@ -128,15 +128,17 @@ func FuzzApply(f *testing.F) {
 	f.Add("a\nb\n", "b", "c", false)
 	f.Add("\ta\r\n\t\tb\xE9\n", "  a\n    b\uFFFD\n", "x\n      y", false)
 	f.Add("aaa", "a", "", true)
+	f.Add("a\na\n", "a  \n", "x y", true)
 	f.Fuzz(func(t *testing.T, text, from, to string, all bool) {
 		got, err := edit.Apply(text, edit.Request{Old: from, New: to, All: all})
 		if err != nil || strings.Contains(text+from+to, "\r") || slices.ContainsFunc([]string{text, from, to}, func(s string) bool { return !utf8.ValidString(s) }) {
 			return
 		}
-		if !got.Loose && got.Text != strings.ReplaceAll(text, from, to) {
+		exact := !got.Loose && !got.Lookalike
+		if exact && got.Text != strings.ReplaceAll(text, from, to) {
 			t.Errorf("got %q", got.Text)
 		}
-		if got.Loose && ink(got.Text) != ink(text)-ink(from)+ink(to) {
+		if !exact && ink(got.Text) != ink(text)+got.Count*(ink(to)-ink(from)) {
 			t.Errorf("more than whitespace was lost or added: %q", got.Text)
 		}
 	})
