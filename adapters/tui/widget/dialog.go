@@ -99,9 +99,9 @@ func (d *Dialog) Draw(c ui.Canvas) {
 	}
 	c = c.Fill(theme.Panel)
 	c.Border(theme.Border)
+	d.Body.Draw(c.Inset(sides/2, 1+padding)) // first, since it may set the title and the hints
 	d.drawTitle(c)
 	d.drawHints(c)
-	d.Body.Draw(c.Inset(sides/2, 1+padding))
 }
 
 func (d *Dialog) place(screen ui.Canvas) (box ui.Canvas, padding int) {

@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"slices"
 	"strconv"
+	"strings"
 	"testing"
 
 	"pgregory.net/rapid"
@@ -171,4 +172,30 @@ func TestLongTextScrolls(t *testing.T) {
 	x, y := s.Find("┃")
 	s.Drag(x, y, x, 0)
 	s.Want("line 00")
+}
+
+// counter is a body that puts the number of each frame into itself and its dialog's border.
+type counter struct {
+	widget.Control
+	dialog *widget.Dialog
+	frames int
+}
+
+func (b *counter) Draw(c ui.Canvas) {
+	b.frames++
+	b.dialog.Title = fmt.Sprint("title ", b.frames)
+	b.dialog.Hints = []widget.Hint{{Key: "x", Label: fmt.Sprint("hint ", b.frames)}}
+	c.Line(0, 0, ui.Span{Text: fmt.Sprint("body ", b.frames)})
+}
+
+func TestADialogsBorderIsAsNewAsItsBody(t *testing.T) {
+	s, dialog := screen(t, 80, 24), &widget.Dialog{Rows: 3}
+	dialog.Body = &counter{Control: widget.NewList(s.Env, nil, widget.ListOptions[string]{}), dialog: dialog}
+	dialog.Open(s.Env)
+	shown := s.Text()
+	for _, text := range []string{"title 1", "body 1", "hint 1"} {
+		if !strings.Contains(shown, text) {
+			t.Errorf("the first frame lacks %q:\n%s", text, shown)
+		}
+	}
 }
