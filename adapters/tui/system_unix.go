@@ -21,7 +21,10 @@ func stopUntilContinued() {
 	continued := make(chan os.Signal, 1)
 	signal.Notify(continued, syscall.SIGCONT)
 	defer signal.Stop(continued)
+	// A child stopped between vfork and exec keeps its parent from ever stopping, and the shell waiting.
+	syscall.ForkLock.RLock()
 	_ = syscall.Kill(0, syscall.SIGTSTP) // a process may always signal its own group
+	syscall.ForkLock.RUnlock()
 	select {
 	case <-continued:
 	case <-time.After(time.Second / 2):
