@@ -21,14 +21,23 @@ func stopUntilContinued() {
 	continued := make(chan os.Signal, 1)
 	signal.Notify(continued, syscall.SIGCONT)
 	defer signal.Stop(continued)
-	// A child stopped between vfork and exec keeps its parent from ever stopping, and the shell waiting.
-	syscall.ForkLock.RLock()
-	_ = syscall.Kill(0, syscall.SIGTSTP) // a process may always signal its own group
-	syscall.ForkLock.RUnlock()
+	stopGroup()
 	select {
 	case <-continued:
 	case <-time.After(time.Second / 2):
 	}
+}
+
+// stopGroup waits until no child is being started. One that is stopped inside vfork
+// keeps its parent from ever stopping, so the shell never gets the terminal back.
+func stopGroup() {
+	// Go's one trial of process handles forks without the lock. This call sees it through.
+	if self, err := os.FindProcess(os.Getpid()); err == nil {
+		_ = self.Release() // it was never used
+	}
+	syscall.ForkLock.RLock()
+	defer syscall.ForkLock.RUnlock()
+	_ = syscall.Kill(0, syscall.SIGTSTP) // a process may always signal its own group
 }
 
 // editorCommand takes the editor as shell text, as git does, so it may carry flags.
