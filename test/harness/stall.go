@@ -3,6 +3,8 @@
 package harness
 
 import (
+	"errors"
+
 	"golang.org/x/sys/unix"
 )
 
@@ -12,11 +14,15 @@ func (t *Terminal) Stall() {
 	t.t.Helper()
 	t.mu.Lock()
 	t.t.Cleanup(t.mu.Unlock)
+	fd, err := unix.Open(t.slave.Name(), unix.O_WRONLY|unix.O_NOCTTY|unix.O_NONBLOCK|unix.O_CLOEXEC, 0)
+	Must(t.t, err)
+	defer unix.Close(fd)
 	rows := 100
 	Eventually(t.t, "the terminal's buffer filling", func() bool {
 		rows = 250 - rows
 		Must(t.t, setSize(t.slave, 300, rows))
-		writable, _ := unix.Poll([]unix.PollFd{{Fd: int32(t.slave.Fd()), Events: unix.POLLOUT}}, 0)
-		return writable == 0
+		// Room that opens after the command has blocked does not wake it, so this fills the rest.
+		_, err := unix.Write(fd, make([]byte, 64))
+		return errors.Is(err, unix.EAGAIN)
 	})
 }
