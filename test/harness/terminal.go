@@ -145,11 +145,11 @@ func (t *Terminal) Paste(text string) { t.Type("\x1b[200~", text, "\x1b[201~") }
 // Click waits for text and clicks on its start.
 func (t *Terminal) Click(text string) {
 	t.t.Helper()
-	t.Until("showing "+text, func() bool { return t.ClickIfShown(text) })
+	t.Until("showing "+text, func() bool { return t.clickIfShown(text) })
 }
 
-// ClickIfShown clicks on the start of text, if it shows now and the command has asked for the mouse.
-func (t *Terminal) ClickIfShown(text string) bool {
+// clickIfShown clicks on the start of text, if it shows now and the command has asked for the mouse.
+func (t *Terminal) clickIfShown(text string) bool {
 	t.t.Helper()
 	if !t.reportsMouse() {
 		return false

@@ -171,11 +171,9 @@ func TestChatAsksBeforeARiskyCommand(t *testing.T) {
 	chat.See("Approval Required", "./build.sh")
 	harness.Equal(t, "ran unasked", w.Exists("built"), false)
 
-	chat.Until("the answer", func() bool {
-		chat.ClickIfShown(" Allow ") // a click too soon after the dialog opens is ignored
-		return w.Exists("built")
-	})
+	decide(chat, " Allow ")
 	chat.See("Built.")
+	harness.Equal(t, "ran", w.Exists("built"), true)
 }
 
 func TestChatQuestionClosesWithItsTurn(t *testing.T) {
@@ -321,9 +319,8 @@ func TestChatOffersThePlanAndCarriesItOut(t *testing.T) {
 	chat.See("● plan", "Carry out this plan?")
 	harness.Equal(t, "written in plan mode", w.Exists("a.txt"), false)
 
-	chat.Until("the file", func() bool {
-		chat.ClickIfShown("Accept")
-		return w.Exists("a.txt")
-	})
+	chat.See("y accept")
+	chat.Click(" Accept ")
 	chat.See("Written.", "● manual")
+	harness.Equal(t, "written", w.Exists("a.txt"), true)
 }

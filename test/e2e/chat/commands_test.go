@@ -20,11 +20,9 @@ func TestACommandAsksBeforeItRunsAProgram(t *testing.T) {
 	c.Type("/git:make ", harness.Enter)
 	c.See("Approval Required", "touch made", "y allow")
 	harness.Equal(t, "made before the answer", w.Exists("made"), false)
-	c.Until("the command's run", func() bool {
-		c.ClickIfShown("For session") // a click too soon after the dialog opens is ignored
-		return w.Exists("made")
-	})
+	decide(c, "For session")
 	c.See("Made: indeed", "All done.")
+	harness.Equal(t, "made", w.Exists("made"), true)
 	harness.Contains(t, strings.Join(model.Requests()[0].Texts(fake.User), "\n"), "Made: indeed")
 }
 

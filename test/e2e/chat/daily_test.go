@@ -135,10 +135,8 @@ func TestEscTwiceGoesBackAndTheTitleFollowsTheTurn(t *testing.T) {
 	chat.Type("Tidy up", enter)
 	titled("… Working")
 	titled("● Waiting for you")
-	chat.Until("the call is declined", func() bool {
-		chat.ClickIfShown("Decline")
-		return strings.Contains(chat.Screen(), "Left alone.")
-	})
+	decide(chat, "Decline")
+	chat.See("Left alone.")
 	titled("√ Done")
 
 	chat.Type(harness.Esc, harness.Esc)

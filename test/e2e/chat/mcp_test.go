@@ -3,7 +3,6 @@
 package chat
 
 import (
-	"strings"
 	"testing"
 
 	"icode/test/e2e"
@@ -19,10 +18,8 @@ func TestMCPServersShowTheirStateAndToolsInTheChat(t *testing.T) {
 	chat.See("Ask anything")
 	chat.Type("Go", harness.Enter)
 	chat.See("Approval Required", "any call of query")
-	chat.Until("the answer", func() bool {
-		chat.ClickIfShown("For session") // a click too soon after the dialog opens is ignored
-		return strings.Contains(chat.Screen(), "Queried at last.")
-	})
+	decide(chat, "For session")
+	chat.See("Queried at last.")
 	chat.Type("/runtime", harness.Enter)
 	chat.See("Runtime Details")
 	chat.Type(harness.Right, harness.Right)
@@ -56,11 +53,11 @@ func TestMCPResourcesPromptsAndQuestionsInTheChat(t *testing.T) {
 	chat.SeeNo("The users")
 	chat.Type(harness.Enter)
 	chat.See("The MCP server db asks: Sampling users.", "How many rows?")
-	chat.Until("the answer to be taken", func() bool {
-		chat.ClickIfShown("Seventy") // a click too soon after the dialog opens is ignored
-		chat.ClickIfShown("Submit")
-		return strings.Contains(chat.Screen(), "Sampled.")
-	})
+	chat.See("Enter choose")
+	chat.Click("Seventy")
+	chat.See("● 1. Seventy")
+	chat.Click("Submit")
+	chat.See("Sampled.")
 
 	harness.Contains(t, string(model.Requests()[1].Body), "prompt review", "id, email")
 	harness.Contains(t, e2e.ToolResults(t, model, 1)[0], `"action":"accept"`, `"rows":"70"`)

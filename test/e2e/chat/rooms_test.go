@@ -27,8 +27,9 @@ func TestARoomInTheChatAsksPausesAndStops(t *testing.T) {
 	c.See("Room design", "Ada @ada host", "Nothing has been said")
 	c.Type("Go", harness.Enter)
 	c.See("@bob, make it", "touch made")
-	c.Until("the approval", func() bool { c.ClickIfShown(" Allow "); return f.Exists("made") })
+	decide(c, " Allow ")
 	c.See("It is made, @ada", "2 of 2 messages", "Paused at the message limit", "next: Ada")
+	harness.Equal(t, "made", f.Exists("made"), true)
 	c.Type(dashboardKey)
 	c.See("Dashboard")
 	c.SeeNo("2 of 2 messages")
@@ -81,6 +82,7 @@ func TestAThreadThatTheChatStartsAsksThere(t *testing.T) {
 
 	c.Type("/resume "+strings.Fields(e2e.ToolResults(t, f.Main, 1)[0])[1], harness.Enter)
 	c.See("touch made")
-	c.Until("the approval", func() bool { c.ClickIfShown(" Allow "); return f.Exists("made") })
+	decide(c, " Allow ")
 	c.See("From thread", "It is made.")
+	harness.Equal(t, "made", f.Exists("made"), true)
 }

@@ -18,12 +18,9 @@ func TestTheChatAsksOnlyToLeaveTheSandboxAndTellsTheHooks(t *testing.T) {
 	chat.Type("Go", harness.Enter)
 	chat.See("asks to run outside the sandbox")
 	harness.List(t, "written", []bool{w.Exists("inside"), w.Exists("../new.txt")}, true, false)
-	chat.See("Decline")
-	chat.Until("the command outside", func() bool { // a new question ignores the first clicks
-		chat.ClickIfShown("Allow")
-		return w.Exists("../new.txt")
-	})
+	decide(chat, "Allow")
 	chat.See("Finished.")
+	harness.Equal(t, "written outside", w.Exists("../new.txt"), true)
 
 	lines, events := e2e.Payloads(t, w)
 	harness.List(t, "events", events, "approval_requested", "approval_resolved")

@@ -15,10 +15,10 @@ import (
 
 const keyF5, keyF6 = "\x1b[15~", "\x1b[17~"
 
-// choose clicks a button until its dialog has gone, since a new question ignores input for a moment.
-func choose(chat *harness.Terminal, button string) {
-	chat.See(button)
-	chat.Until(button+" to be taken", func() bool { return !chat.ClickIfShown(button) })
+// decide clicks a button of an approval, which ignores input until it offers its keys.
+func decide(chat *harness.Terminal, button string) {
+	chat.See("y allow")
+	chat.Click(button)
 }
 
 func TestChatSkipsCountdownsAndRetriesAFailedTurn(t *testing.T) {
@@ -56,7 +56,7 @@ func TestChatShowsTheJudgeAtWorkAndThenWhatItFlagged(t *testing.T) {
 	harness.Lacks(t, chat.Screen(), "Decline")
 	close(ruled)
 	chat.See("Nobody asked.")
-	choose(chat, "Decline")
+	decide(chat, "Decline")
 	chat.See("Left alone.")
 	harness.Equal(t, "the command ran", w.Exists("made"), false)
 }
@@ -74,7 +74,8 @@ func TestChatOffersAPlanAndCarriesItOutBehindAFoldedLine(t *testing.T) {
 	chat.See("● plan")
 	chat.Type("think first", harness.Enter)
 	chat.See("Carry out this plan?")
-	choose(chat, " Accept ")
+	chat.See("y accept")
+	chat.Click(" Accept ")
 	chat.See("Carried out.", "● manual", "2 tool calls  a.txt +1  b.txt +1  F6 opens")
 	chat.Type(keyF6, harness.Enter)
 	chat.See("text of b.txt")
