@@ -46,13 +46,17 @@ func TestChatRestoresTheTerminalAfterASignal(t *testing.T) {
 
 func TestChatEndsOnSIGTERMWhileTheTerminalIsStalled(t *testing.T) {
 	w := harness.New(t)
-	w.Model(fake.Chat)
+	w.Model(fake.Chat, fake.Say("Started."))
+	e2e.UserHooks(w, e2e.LogHooks("session_end"))
 	chat := openChat(w)
+	converse(chat, "Go", "Started.")
 	chat.Stall()
 
 	chat.Signal(syscall.SIGTERM)
 
 	chat.Wait().Exits(130)
+	_, events := e2e.Payloads(t, w)
+	harness.List(t, "hooks, which a forced exit skips", events, "session_end")
 }
 
 func TestChatRestoresTheTerminalAfterACrash(t *testing.T) {
