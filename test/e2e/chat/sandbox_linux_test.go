@@ -18,6 +18,7 @@ func TestTheChatAsksOnlyToLeaveTheSandboxAndTellsTheHooks(t *testing.T) {
 	chat.Type("Go", harness.Enter)
 	chat.See("asks to run outside the sandbox")
 	harness.List(t, "written", []bool{w.Exists("inside"), w.Exists("../new.txt")}, true, false)
+	chat.See("Decline")
 	decide(chat, "Allow")
 	chat.See("Finished.")
 	harness.Equal(t, "written outside", w.Exists("../new.txt"), true)
